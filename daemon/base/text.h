@@ -1,0 +1,26 @@
+/* Text from outside: checked once here, then trusted. */
+#ifndef TARE_TEXT_H
+#define TARE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "status.h"
+
+/** Room for the name of a board, unit or clock, with its terminator. */
+#define TARE_NAME_SIZE 64
+
+/** A name is 1 to 63 of letters, digits, '_', '-' and '.', and starts with a letter or digit.
+ *  `what` ("board") goes into the message. Fails with TARE_ERR_INVALID. */
+enum tare_status tare_name_check(const char *what, const char *name, struct tare_error *err);
+
+/** Copies what fits, always terminated and never cut inside a character. Control characters and
+ *  bytes that are not UTF-8 become '?'. Returns false if `from` did not fit. */
+bool tare_text_copy(char *to, size_t size, const char *from);
+
+#define TARE_TEXT_SET(array, from) tare_text_copy(array, sizeof(array), from)
+
+/** The length of the well-formed UTF-8 character that starts `text`; 0 if there is none. */
+size_t tare_utf8_length(const char *text);
+
+#endif
