@@ -1,0 +1,145 @@
+/* What is known about one clock of one build of one board. Plain data: copy it by assignment.
+ * A run's result for a clock has the same shape, without the fields that the store fills in. */
+#ifndef TARE_PROFILE_H
+#define TARE_PROFILE_H
+
+#include "facts.h"
+#include "model.h"
+#include "rate.h"
+#include "stats.h"
+
+#define TARE_NOTE_SIZE 320
+#define TARE_WARNINGS_MAX 12
+#define TARE_PERIODICS_MAX 6
+
+/* Each in order of preference. */
+enum tare_origin {
+    TARE_HARDWARE,
+    TARE_HOST,
+    TARE_SIMULATOR,
+    TARE_EMULATOR
+};
+enum tare_standing {
+    TARE_VERIFIED,
+    TARE_UNVERIFIED,
+    TARE_REJECTED
+};
+enum tare_health {
+    TARE_HEALTH_OK,
+    TARE_DRIFTED,
+    TARE_UNSAFE
+};
+
+enum tare_reference {
+    TARE_OWN_CLOCK,
+    TARE_PIN
+};
+
+enum tare_condition {
+    TARE_LONE = 1 << 0,
+    TARE_OVERLAPPING = 1 << 1,
+    TARE_PERIODIC = 1 << 2,
+    TARE_PENDING = 1 << 3, /* Several later timers on the list. */
+    TARE_LOADED = 1 << 4,  /* Background work. */
+    TARE_COLD = 1 << 5,    /* The clock was stopped. */
+};
+
+struct tare_warnings {
+    size_t count;
+    char items[TARE_WARNINGS_MAX][TARE_NOTE_SIZE];
+};
+
+/** One way to wait: set (a callback) or sleep. In JSON the field comes first: `floor_ns.set`. */
+struct tare_wait {
+    int64_t floor_ns;                /* Shorter requests are late by more than usual. */
+    int64_t shortest_safe_ns;        /* Shorter requests hang the board, or were not tried. */
+    struct tare_summary lateness;    /* With the constants, above the floor. */
+    struct tare_histogram histogram; /* Of the same samples. */
+    struct tare_curve before, after; /* Without and with the constants. */
+    struct tare_model model;         /* Without. */
+};
+
+struct tare_verification {
+    int64_t samples; /* 0: there was none. */
+    int64_t early;
+    double early_rate_bound; /* Upper bound on the share of early firings, at 95 %. */
+    enum tare_reference reference;
+    int64_t resolution_ns;
+    unsigned conditions;       /* enum tare_condition */
+    int64_t own_clock_bias_ns; /* With a pin: the board's own figure minus the pin's. */
+};
+
+struct tare_periodic {
+    bool absolute; /* Re-armed from the last deadline, not from now. */
+    bool adjusted; /* With the constants in force. */
+    bool runaway;  /* The periods came in a rush. */
+    int64_t periods, period_ns, elapsed_ns;
+    int64_t drift_ns;  /* Per period. */
+    int64_t jitter_ns; /* Longest period minus shortest. */
+};
+
+struct tare_profile {
+    char board[TARE_NAME_SIZE], clock[TARE_NAME_SIZE];
+    struct tare_build build;
+    enum tare_origin origin;
+    enum tare_standing status;
+    char reason[TARE_NOTE_SIZE]; /* Why it is rejected, or why its constants are 0. */
+    int64_t clock_hz, tick_ns;
+
+    /* Filled in by the store. */
+    int64_t revision;  /* Counts per board and clock, over all builds and origins. */
+    int64_t run;       /* The latest run behind it. */
+    int64_t created_s; /* Unix time; `created_at` in JSON. */
+    enum tare_health health;
+    char health_reason[TARE_NOTE_SIZE];
+    bool pinned;
+    struct {
+        int64_t units, set_min, set_max, total_min, total_max;
+    } spread;
+
+    struct {
+        int64_t irq, kernel, user;
+    } overhead_ns;
+    struct tare_adjust adjust;      /* Safe in every condition measured. */
+    struct tare_adjust adjust_lone; /* Safe for a lone timer only. */
+    struct tare_adjust baked;       /* What the firmware had in force before the run. */
+    int64_t guard_ns;               /* Kept back from the best case. */
+    struct tare_wait set, sleep;
+    struct tare_verification verification;
+    struct tare_rate rate;
+
+    struct {
+        int64_t arm, entry, wake;
+    } breakdown_ns;
+    struct {
+        int64_t read, set, cancel, expiry;
+    } cost_ns;
+    struct { /* Best-case overhead of the primary wait, by condition. */
+        int64_t lone, overlapping, pending, loaded, cold;
+    } condition_ns;
+    struct tare_summary absolute, relative; /* Sleeping until and for, without constants. */
+    size_t periodic_count;
+    struct tare_periodic periodic[TARE_PERIODICS_MAX];
+    struct {
+        int64_t derive, verify;
+    } board_time_ms;
+    struct tare_warnings warnings;
+};
+
+/** Marks everything as not measured, of the unknown build, and unverified. */
+void tare_profile_init(struct tare_profile *profile);
+
+/** Adds a warning, unless it is there already or there is no room. */
+void tare_warn(struct tare_warnings *warnings, const char *format, ...) TARE_PRINTF(2);
+
+const char *tare_origin_name(enum tare_origin origin);
+const char *tare_standing_name(enum tare_standing standing);
+const char *tare_health_name(enum tare_health health);
+bool tare_origin_parse(const char *name, enum tare_origin *origin);
+bool tare_standing_parse(const char *name, enum tare_standing *standing);
+bool tare_health_parse(const char *name, enum tare_health *health);
+
+/** The upper bound at 95 % on the share of early firings, given `early` of `samples`. */
+double tare_early_rate_bound(int64_t early, int64_t samples);
+
+#endif

@@ -1,0 +1,63 @@
+/* A dialect conducts one run with one kind of firmware. It is a pure state machine: bytes and time
+ * come in as arguments, and all that it wants done goes out through its host. */
+#ifndef TARE_DIALECT_H
+#define TARE_DIALECT_H
+
+#include "outcome.h"
+
+enum tare_job_kind {
+    TARE_CALIBRATE,
+    TARE_VERIFY
+};
+
+struct tare_job {
+    enum tare_job_kind kind;
+    char board[TARE_NAME_SIZE]; /* The board that must answer; empty for any. */
+    char clock[TARE_NAME_SIZE]; /* Empty: every clock; in marker mode, the default one. */
+    enum tare_origin origin;
+    uint32_t baud; /* 0 if the link has none. */
+    uint32_t seed; /* Random, and new for each attempt. */
+    bool quick;
+    bool marker; /* Verify with the pin pulsing. */
+    uint32_t rate_seconds;
+    bool adjust_given; /* Verify `adjust` in place of the stored constants. */
+    struct tare_adjust adjust;
+};
+
+/** None of these may call back into the dialect, or destroy it, before returning. */
+struct tare_dialect_host {
+    void *context;
+    /** Copies the bytes and writes them at once. */
+    void (*send)(void *context, const char *bytes, size_t count);
+    /** Asks for one call of on_timer, in place of any that is pending. */
+    void (*set_timer)(void *context, uint32_t after_ms);
+    void (*progress)(void *context, const char *stage, double fraction);
+    /** Asks for on_profiles with the current profile of each clock of this board and build, at
+     *  the job's origin. */
+    void (*look_up)(void *context, const char *board, const struct tare_build *build);
+    /** Called once, last. err is NULL on success. The host may move what it wants out of the
+     *  outcome, leaving it zeroed; after a failure that holds the samples so far and no result. */
+    void (*finish)(void *context, struct tare_outcome *outcome, const struct tare_error *err);
+};
+
+struct tare_dialect {
+    const char *name;
+    uint32_t default_baud;
+    /** Copies the job and the host, and starts once the link is open. NULL if out of memory. */
+    void *(*start)(const struct tare_job *job, const struct tare_dialect_host *host,
+                   struct tare_instant now);
+    void (*on_bytes)(void *self, const char *bytes, size_t count, struct tare_instant now);
+    void (*on_timer)(void *self, struct tare_instant now);
+    /** The other end closed the link, for the given reason. The dialect finishes. */
+    void (*on_hangup)(void *self, const char *cause);
+    /** Borrows the profiles. May be NULL in a dialect that never looks up. */
+    void (*on_profiles)(void *self, const struct tare_profile *profiles, size_t count,
+                        struct tare_instant now);
+    /** Safe at any time, finished or not. */
+    void (*destroy)(void *self);
+};
+
+extern const struct tare_dialect tare_dialect_tare; /* Our probe. */
+extern const struct tare_dialect tare_dialect_riot; /* RIOT's own test firmware. */
+
+#endif
