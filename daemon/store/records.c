@@ -1,0 +1,48 @@
+#include "records.h"
+
+#include <string.h>
+
+static const char *const hooks[] = {"acquire", "flash", "reset", "release"};
+static const char *const kinds[] = {"calibrate", "verify", "import"};
+static const char *const statuses[] = {"queued", "running",  "done",
+                                       "failed", "rejected", "cancelled"};
+
+static int find(const char *const *names, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
+const char *tare_hook_name(enum tare_hook hook)
+{
+    return hooks[hook];
+}
+
+const char *tare_run_kind_name(enum tare_run_kind kind)
+{
+    return kinds[kind];
+}
+
+const char *tare_run_status_name(enum tare_run_status status)
+{
+    return statuses[status];
+}
+
+bool tare_run_kind_parse(const char *name, enum tare_run_kind *kind)
+{
+    const int found = find(kinds, TARE_COUNT(kinds), name);
+    if (found >= 0)
+        *kind = (enum tare_run_kind)found;
+    return found >= 0;
+}
+
+bool tare_run_status_parse(const char *name, enum tare_run_status *status)
+{
+    const int found = find(statuses, TARE_COUNT(statuses), name);
+    if (found >= 0)
+        *status = (enum tare_run_status)found;
+    return found >= 0;
+}

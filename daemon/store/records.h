@@ -1,0 +1,83 @@
+/* Units and runs, as the store keeps them. Plain data: copy them by assignment. */
+#ifndef TARE_RECORDS_H
+#define TARE_RECORDS_H
+
+#include "profile.h"
+
+#define TARE_COMMAND_SIZE 2048 /* A link, a hook or a path. */
+
+enum tare_hook {
+    TARE_HOOK_ACQUIRE,
+    TARE_HOOK_FLASH,
+    TARE_HOOK_RESET,
+    TARE_HOOK_RELEASE,
+    TARE_HOOKS
+};
+
+enum tare_run_kind {
+    TARE_RUN_CALIBRATE,
+    TARE_RUN_VERIFY,
+    TARE_RUN_IMPORT
+};
+
+enum tare_run_status {
+    TARE_RUN_QUEUED,
+    TARE_RUN_RUNNING,
+    TARE_RUN_DONE,
+    TARE_RUN_FAILED,
+    TARE_RUN_REJECTED,
+    TARE_RUN_CANCELLED,
+    TARE_RUN_STATUSES
+};
+
+struct tare_unit {
+    char name[TARE_NAME_SIZE];
+    char link[TARE_COMMAND_SIZE];
+    char board[TARE_NAME_SIZE]; /* Empty until it is given, or a run finds it out. */
+    uint32_t baud;              /* 0: the dialect's default. */
+    enum tare_origin origin;
+    char dialect[TARE_LABEL_SIZE];             /* "tare" or "riot" */
+    char hooks[TARE_HOOKS][TARE_COMMAND_SIZE]; /* Shell commands; empty for none. */
+    uint32_t hook_timeout_s;                   /* Never 0. */
+    uint32_t verify_every_s;                   /* 0: never. */
+
+    /* Filled in by the store. */
+    bool queued, running;
+    int64_t last_run; /* 0: none. */
+};
+
+/** What a run was asked to do. */
+struct tare_run_request {
+    char clock[TARE_NAME_SIZE];
+    bool quick, marker;
+    bool scheduled; /* By the unit's verify_every_s. */
+    uint32_t rate_seconds;
+    bool adjust_given;
+    struct tare_adjust adjust;
+    char flash[TARE_COMMAND_SIZE]; /* An image for the flash hook; empty for none. */
+    char name[256];                /* An import's file. */
+    int64_t paired_run;            /* The marker run that an imported capture is of, or 0. */
+};
+
+struct tare_run {
+    int64_t id;
+    enum tare_run_kind kind;
+    enum tare_run_status status;
+    char unit[TARE_NAME_SIZE];  /* Empty for an import. */
+    char board[TARE_NAME_SIZE]; /* Empty if not known. */
+    char build[16];             /* Empty until there is a result. */
+    enum tare_origin origin;
+    struct tare_run_request request;
+    int64_t created_s, started_s, finished_s; /* Unix time; 0 until then. */
+    uint32_t attempts;
+    char error[512];     /* Why it failed; while it waits for a retry, why the last attempt did. */
+    bool samples_pruned; /* Retention has taken its raw data. */
+};
+
+const char *tare_hook_name(enum tare_hook hook);
+const char *tare_run_kind_name(enum tare_run_kind kind);
+const char *tare_run_status_name(enum tare_run_status status);
+bool tare_run_kind_parse(const char *name, enum tare_run_kind *kind);
+bool tare_run_status_parse(const char *name, enum tare_run_status *status);
+
+#endif

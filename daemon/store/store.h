@@ -1,0 +1,119 @@
+/* The database, and the threads that keep it off the loop.
+ *
+ * Work is handed over as a task. Its `work` runs on a thread of the store, inside one transaction,
+ * and may call any tare_db_* function. Its `done` then runs on the loop. */
+#ifndef TARE_STORE_H
+#define TARE_STORE_H
+
+#include <uv.h>
+
+#include "outcome.h"
+#include "records.h"
+
+struct tare_store;
+struct tare_db; /* A connection, lent to a task's work. */
+
+/** The caller owns it, and keeps it until `done`, which may free it or submit it again. */
+struct tare_task {
+    /** TARE_OK commits; any other status undoes all that it wrote. */
+    enum tare_status (*work)(struct tare_db *db, void *context, struct tare_error *err);
+    /** err is NULL if the work succeeded and, for a write, is on disk. A full disk is
+     *  TARE_ERR_SYSTEM. Never called before the submitting function has returned. */
+    void (*done)(void *context, const struct tare_error *err);
+    void *context;
+
+    /* Private. */
+    struct tare_task *next;
+    struct tare_change *changes;
+    struct tare_error error;
+};
+
+/** Takes the lock on the state folder, then opens and migrates the database. Blocks. Fails, with
+ *  nothing changed, with TARE_ERR_BUSY (another daemon) or TARE_ERR_REFUSED (a newer database). */
+enum tare_status tare_store_open(uv_loop_t *loop, const char *folder, struct tare_store **store,
+                                 struct tare_error *err);
+/** Frees the store once no task is left, counting those that `done` callbacks go on to submit. */
+void tare_store_close(struct tare_store *store);
+
+/** Writes run one at a time, and are done in the order submitted. */
+void tare_store_write(struct tare_store *store, struct tare_task *task);
+/** Reads run beside the writes, and see every write that was done before they were submitted. */
+void tare_store_read(struct tare_store *store, struct tare_task *task);
+
+/** What a write changed. */
+struct tare_change {
+    enum tare_change_kind {
+        TARE_CHANGED_UNIT,
+        TARE_REMOVED_UNIT,
+        TARE_CHANGED_RUN,
+        TARE_CHANGED_PROFILE,
+        TARE_CHANGED_HEALTH
+    } kind;
+    union {
+        struct tare_unit *unit;
+        struct tare_run *run;
+        struct tare_profile *profile;
+    };
+    struct tare_change *next;
+};
+
+/** Sets the one function that hears of each committed change, on the loop, before `done`. */
+void tare_store_watch(struct tare_store *store,
+                      void (*on_change)(void *context, const struct tare_change *change),
+                      void *context);
+
+/* Each call below fails with TARE_ERR_NOT_FOUND for an unknown unit or run. */
+
+enum tare_status tare_db_unit_get(struct tare_db *db, const char *name, struct tare_unit *unit,
+                                  struct tare_error *err);
+enum tare_status tare_db_run_get(struct tare_db *db, int64_t id, struct tare_run *run,
+                                 struct tare_error *err);
+
+/** Queues a run from its kind, unit and request, and fills in the rest. */
+enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struct tare_error *err);
+
+/** Takes the oldest queued run that is due, on a unit with no running or older queued run. Marks
+ *  it running and counts the attempt. Sets run->id to 0 if there is none. */
+enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
+                                   struct tare_error *err);
+
+/** Ends a queued or running run. With no `failure` it is done, or rejected if it is a calibration
+ *  whose every result is; profiles are made and judged. With one it is cancelled
+ *  (TARE_ERR_CANCELLED) or failed, and only the samples and warnings are kept. `outcome` is
+ *  borrowed and may be NULL. Fails with TARE_ERR_CONFLICT if the run has ended already. */
+enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
+                                    const struct tare_outcome *outcome,
+                                    const struct tare_error *failure, struct tare_error *err);
+
+/** Puts a running run back in the queue, due after delay_ms. */
+enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,
+                                   uint32_t delay_ms, struct tare_error *err);
+
+/** Appends to a run's log, ended or not. The log keeps its last 64 K characters. */
+enum tare_status tare_db_run_log(struct tare_db *db, int64_t id, const char *text,
+                                 struct tare_error *err);
+
+/** For start-up: queues again each run that was left running, or fails it if it has had
+ *  max_attempts. */
+enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, struct tare_error *err);
+
+/** Queues a verification on each idle unit that has calibrated before and whose last run ended
+ *  verify_every_s ago. */
+enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err);
+/** The time until tare_db_schedule or tare_db_run_claim has something to do; -1 for never. */
+enum tare_status tare_db_next_due(struct tare_db *db, int64_t *after_ms, struct tare_error *err);
+
+/** Marks that a run's release hook has yet to run, or that it has. Meanwhile its unit cannot be
+ *  changed or removed, and no run of that unit is claimed. */
+enum tare_status tare_db_release_owe(struct tare_db *db, int64_t id, bool owed,
+                                     struct tare_error *err);
+/** The first run with an id above `after` that is so marked. Sets run->id to 0 if there is none. */
+enum tare_status tare_db_release_next(struct tare_db *db, int64_t after, struct tare_run *run,
+                                      struct tare_unit *unit, struct tare_error *err);
+
+/** The current profile of each clock of a board's build. The caller frees *profiles. */
+enum tare_status tare_db_profiles_current(struct tare_db *db, const char *board, const char *build,
+                                          enum tare_origin origin, struct tare_profile **profiles,
+                                          size_t *count, struct tare_error *err);
+
+#endif
