@@ -18,7 +18,8 @@ struct tare_build {
 
 /** A build with no facts, whose id is "unknown". */
 void tare_build_init(struct tare_build *build);
-/** Adds or replaces a fact and updates the id. Keys are [a-z0-9_]+. */
+/** Adds or replaces a fact and updates the id. Keys are [a-z0-9_]+. Only the keys listed in
+ *  docs/profile.md are hashed; with none of them the id stays "unknown". */
 enum tare_status tare_build_set(struct tare_build *build, const char *key, const char *value,
                                 struct tare_error *err);
 /** NULL if the build does not state it. */

@@ -18,6 +18,11 @@ struct tare_model {
     int64_t residual_ns;       /* Typical distance of the samples from the model. */
 };
 
+#define TARE_NO_MODEL                                                                        \
+    ((struct tare_model){false, false, TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED,    \
+                         TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED, \
+                         TARE_UNMEASURED})
+
 /** Fits samples taken with no adjustment. noise_ns is the resolution they were read with.
  *  Fails with TARE_ERR_NO_DATA when they cover too few requests. */
 enum tare_status tare_model_fit(const struct tare_sample *samples, size_t count, int64_t noise_ns,

@@ -12,6 +12,10 @@ struct tare_summary {
     int64_t count, min_ns, p50_ns, p99_ns, max_ns, mean_ns;
 };
 
+#define TARE_NO_SUMMARY                                                                           \
+    ((struct tare_summary){0, TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED, \
+                           TARE_UNMEASURED})
+
 struct tare_histogram {
     int64_t start_ns, width_ns;
     size_t bins; /* 0: not measured. */
@@ -37,5 +41,17 @@ enum tare_status tare_histogram_make(const struct tare_sample *samples, size_t c
 /** Merges neighbouring requests when there are more than the curve has points. */
 enum tare_status tare_curve_make(const struct tare_sample *samples, size_t count,
                                  struct tare_curve *curve);
+
+/** Lays out empty bins for a distribution, at least step_ns wide. They span it all unless its
+ *  outliers would squeeze the bulk into a corner. */
+void tare_histogram_start(struct tare_histogram *histogram, const struct tare_summary *summary,
+                          int64_t step_ns);
+void tare_histogram_add(struct tare_histogram *histogram, int64_t late_ns, int64_t weight);
+
+/** The index of a percentile among `count` sorted values, by nearest rank. */
+int64_t tare_percentile_index(int64_t count, int percent);
+
+/** A copy, by rising request and then lateness, for the caller to free. NULL if out of memory. */
+struct tare_sample *tare_samples_sorted(const struct tare_sample *samples, size_t count);
 
 #endif

@@ -1,0 +1,138 @@
+#include "profile.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define NONE TARE_UNMEASURED
+
+static const char *const ORIGINS[] = {"hardware", "host", "simulator", "emulator"};
+static const char *const STANDINGS[] = {"verified", "unverified", "rejected"};
+static const char *const HEALTHS[] = {"ok", "drifted", "unsafe"};
+
+void tare_profile_init(struct tare_profile *profile)
+{
+    const struct tare_adjust no_adjust = {NONE, NONE, NONE};
+    *profile = (struct tare_profile){
+        .status = TARE_UNVERIFIED,
+        .clock_hz = NONE,
+        .tick_ns = NONE,
+        .revision = NONE,
+        .run = NONE,
+        .created_s = NONE,
+        .spread = {NONE, NONE, NONE, NONE, NONE},
+        .overhead_ns = {NONE, NONE, NONE},
+        .adjust = no_adjust,
+        .adjust_lone = no_adjust,
+        .baked = no_adjust,
+        .guard_ns = NONE,
+        .set = {.floor_ns = NONE,
+                .shortest_safe_ns = NONE,
+                .lateness = TARE_NO_SUMMARY,
+                .model = TARE_NO_MODEL},
+        .verification = {.early_rate_bound = NAN, .resolution_ns = NONE, .own_clock_bias_ns = NONE},
+        .rate = {NAN, NAN, NAN, NAN},
+        .breakdown_ns = {NONE, NONE, NONE},
+        .cost_ns = {NONE, NONE, NONE, NONE},
+        .condition_ns = {NONE, NONE, NONE, NONE, NONE},
+        .absolute = TARE_NO_SUMMARY,
+        .relative = TARE_NO_SUMMARY,
+        .board_time_ms = {NONE, NONE},
+    };
+    profile->sleep = profile->set;
+    tare_build_init(&profile->build);
+}
+
+void tare_warn(struct tare_warnings *warnings, const char *format, ...)
+{
+    if (warnings->count == TARE_WARNINGS_MAX)
+        return;
+    char raw[2 * TARE_NOTE_SIZE], note[TARE_NOTE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+    TARE_TEXT_SET(note, raw);
+    for (size_t i = 0; i < warnings->count; i++)
+        if (strcmp(warnings->items[i], note) == 0)
+            return;
+    TARE_TEXT_SET(warnings->items[warnings->count++], note);
+}
+
+const char *tare_origin_name(enum tare_origin origin)
+{
+    return ORIGINS[origin];
+}
+
+const char *tare_standing_name(enum tare_standing standing)
+{
+    return STANDINGS[standing];
+}
+
+const char *tare_health_name(enum tare_health health)
+{
+    return HEALTHS[health];
+}
+
+static int index_of(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
+bool tare_origin_parse(const char *name, enum tare_origin *origin)
+{
+    int index = index_of(name, ORIGINS, TARE_COUNT(ORIGINS));
+    if (index >= 0)
+        *origin = (enum tare_origin)index;
+    return index >= 0;
+}
+
+bool tare_standing_parse(const char *name, enum tare_standing *standing)
+{
+    int index = index_of(name, STANDINGS, TARE_COUNT(STANDINGS));
+    if (index >= 0)
+        *standing = (enum tare_standing)index;
+    return index >= 0;
+}
+
+bool tare_health_parse(const char *name, enum tare_health *health)
+{
+    int index = index_of(name, HEALTHS, TARE_COUNT(HEALTHS));
+    if (index >= 0)
+        *health = (enum tare_health)index;
+    return index >= 0;
+}
+
+/* The chance of at most k in n at a rate above k / n, where the terms fall away from the k-th. */
+static double binomial_tail(double k, double n, double rate)
+{
+    int sign;
+    double term = exp(lgamma_r(n + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(n - k + 1, &sign) +
+                      k * log(rate) + (n - k) * log1p(-rate));
+    double sum = term;
+    for (int64_t i = (int64_t)k; i > 0 && term > sum * 1e-12; i--) {
+        term *= (double)i / (n - (double)i + 1) * (1 - rate) / rate;
+        sum += term;
+    }
+    return sum;
+}
+
+/* Clopper and Pearson's exact bound, one-sided. */
+double tare_early_rate_bound(int64_t early, int64_t samples)
+{
+    if (early >= samples)
+        return 1;
+    double low = (double)early / (double)samples, high = 1;
+    for (int step = 0; step < 60; step++) {
+        double middle = (low + high) / 2;
+        if (binomial_tail((double)early, (double)samples, middle) > 0.05)
+            low = middle;
+        else
+            high = middle;
+    }
+    return high;
+}
