@@ -1,0 +1,51 @@
+pkg_check_modules(CLIENT_CURL REQUIRED libcurl)
+pkg_check_modules(CLIENT_CJSON REQUIRED libcjson)
+pkg_check_modules(CLIENT_EDIT REQUIRED IMPORTED_TARGET libedit)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+add_library(tare_client_objects OBJECT ${sources})
+target_include_directories(tare_client_objects PRIVATE include)
+target_include_directories(tare_client_objects SYSTEM PRIVATE
+                           ${CLIENT_CURL_INCLUDE_DIRS} ${CLIENT_CJSON_INCLUDE_DIRS})
+set_target_properties(tare_client_objects PROPERTIES
+                      POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+
+add_library(tare_client SHARED $<TARGET_OBJECTS:tare_client_objects>)
+add_library(tare_client_static STATIC $<TARGET_OBJECTS:tare_client_objects>)
+# The ABI's number is apart from the release's. It changes only if a program would break.
+set_target_properties(tare_client PROPERTIES SOVERSION 1 VERSION 1.0.0)
+foreach(name client client_static)
+  add_library(Tare::${name} ALIAS tare_${name})
+  set_target_properties(tare_${name} PROPERTIES OUTPUT_NAME tare EXPORT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  target_include_directories(tare_${name} PUBLIC
+                             $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  # Plain flags, so that the exported targets need no other package's.
+  target_link_libraries(tare_${name} PRIVATE ${CLIENT_CURL_LDFLAGS} ${CLIENT_CJSON_LDFLAGS})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(tare ${sources})
+target_link_libraries(tare PRIVATE Tare::client_static PkgConfig::CLIENT_EDIT m)
+
+foreach(folder emit cmake example)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+if(TARGET tare_emit)
+  target_link_libraries(tare PRIVATE tare_emit)
+endif()
+
+# The pkg-config file finds the prefix from its own place, so an installation can be moved.
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(src/tare.pc.in tare.pc @ONLY)
+
+install(TARGETS tare)
+install(TARGETS tare_client tare_client_static EXPORT TareClientTargets)
+install(EXPORT TareClientTargets NAMESPACE Tare:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Tare)
+install(FILES include/tare.h TYPE INCLUDE)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tare.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

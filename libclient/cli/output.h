@@ -1,0 +1,43 @@
+/* All that the client prints goes through here, so outside text never becomes a control code. */
+#ifndef TARE_OUTPUT_H
+#define TARE_OUTPUT_H
+
+#include <stdio.h>
+
+#include "tare.h"
+
+#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+
+enum cli_style {
+    CLI_PLAIN,
+    CLI_BOLD,
+    CLI_DIM,
+    CLI_GOOD,
+    CLI_DOUBTFUL,
+    CLI_BAD,
+};
+
+/** To stdout. Control characters other than the newline, and bytes that are not UTF-8, show as
+ *  '?'. Styles apply only on a terminal, and not under NO_COLOR. */
+void cli_print(const char *format, ...) CLI_PRINTF(1);
+void cli_styled(enum cli_style style, const char *format, ...) CLI_PRINTF(2);
+void cli_write(FILE *stream, enum cli_style style, const char *text);
+
+/** The one value that --json promises. */
+void cli_print_json(const struct tare_value *value);
+
+/* To stderr; each adds the newline. */
+void cli_note(const char *format, ...) CLI_PRINTF(1);
+/** "warning: ..." */
+void cli_warn(const char *format, ...) CLI_PRINTF(1);
+/** What to do next, after a failure. */
+void cli_hint(const char *format, ...) CLI_PRINTF(1);
+
+/* A command can do nothing useful without memory, so these end the program. */
+void *cli_need(void *allocated);
+/** For the status of a tare_value_set...() or tare_value_append...(). */
+void cli_must(enum tare_status status);
+/** To release with free(). */
+char *cli_format(const char *format, ...) CLI_PRINTF(1);
+
+#endif
