@@ -1,0 +1,401 @@
+#include "profile_json.h"
+
+#include <inttypes.h>
+
+#include "shape.h"
+
+/* A field of the struct that OWNER names where the macro is used. */
+#define FIELD(key, member, shape_)                                   \
+    {                                                                \
+        .path = (key), .shape = &(shape_), TARE_PLACE(OWNER, member) \
+    }
+#define INT(member) FIELD(#member, member, tare_shape_int)
+#define REAL(member) FIELD(#member, member, tare_shape_real)
+#define BOOL(member) FIELD(#member, member, tare_shape_bool)
+
+static const char *origin_name(unsigned number)
+{
+    return tare_origin_name(number);
+}
+
+static const char *standing_name(unsigned number)
+{
+    return tare_standing_name(number);
+}
+
+static const char *health_name(unsigned number)
+{
+    return tare_health_name(number);
+}
+
+static const char *reference_name(unsigned number)
+{
+    return number == TARE_PIN ? "pin" : "own-clock";
+}
+
+static const char *const CONDITIONS[] = {"lone",    "overlapping", "periodic",
+                                         "pending", "loaded",      "cold"};
+
+static const char *condition_name(unsigned bit)
+{
+    return CONDITIONS[bit];
+}
+
+static const char *mode_name(unsigned absolute)
+{
+    return absolute ? "absolute" : "relative";
+}
+
+static cJSON *mode_write(const struct tare_shape *shape, const void *value)
+{
+    return cJSON_CreateString(mode_name(*(const bool *)value));
+}
+
+static bool mode_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
+{
+    unsigned absolute = 0;
+    bool known = tare_choice_read(shape, item, &absolute, sizeof absolute);
+    *(bool *)value = absolute;
+    return known;
+}
+
+static const struct tare_shape ORIGIN = {TARE_CHOICE(origin_name, TARE_EMULATOR + 1)};
+static const struct tare_shape STANDING = {TARE_CHOICE(standing_name, TARE_REJECTED + 1)};
+static const struct tare_shape HEALTH = {TARE_CHOICE(health_name, TARE_UNSAFE + 1)};
+static const struct tare_shape REFERENCE = {TARE_CHOICE(reference_name, TARE_PIN + 1)};
+static const struct tare_shape CONDITION_SET = {TARE_FLAGS(condition_name, TARE_COUNT(CONDITIONS))};
+static const struct tare_shape MODE = {
+    .write = mode_write, .read = mode_read, .name = mode_name, .names = 2};
+static const struct tare_shape WARNINGS = {
+    TARE_LIST(struct tare_warnings, count, items, tare_shape_text)};
+
+cJSON *tare_build_to_json(const struct tare_build *build)
+{
+    cJSON *object = cJSON_CreateObject();
+    bool complete = tare_json_add_text(object, "id", build->id);
+    cJSON *facts = cJSON_AddObjectToObject(object, "facts");
+    for (const struct tare_fact *fact = build->facts; fact < build->facts + build->count; fact++)
+        complete &= cJSON_AddStringToObject(facts, fact->key, fact->value) != NULL;
+    return tare_json_finish(object, complete && facts);
+}
+
+static cJSON *build_write(const struct tare_shape *shape, const void *value)
+{
+    return tare_build_to_json(value);
+}
+
+static bool build_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
+{
+    struct tare_build *build = value;
+    const cJSON *facts = NULL;
+    if (!cJSON_IsObject(item) || tare_json_get_object(item, "facts", &facts, NULL) != TARE_OK)
+        return false;
+    for (const cJSON *fact = facts ? facts->child : NULL; fact; fact = fact->next)
+        if (!cJSON_IsString(fact) ||
+            tare_build_set(build, fact->string, fact->valuestring, NULL) != TARE_OK)
+            return false;
+    /* The stated id stands: a later version may have hashed more keys. */
+    return tare_json_get_text(item, "id", build->id, sizeof build->id, NULL) == TARE_OK;
+}
+
+static const struct tare_shape BUILD = {.write = build_write, .read = build_read};
+
+#define OWNER struct tare_adjust
+static const struct tare_field ADJUST_FIELDS[] = {INT(set), INT(sleep), INT(clock_start), {0}};
+#undef OWNER
+
+static bool adjust_absent(const void *value)
+{
+    const struct tare_adjust *adjust = value;
+    return adjust->set == TARE_UNMEASURED && adjust->sleep == TARE_UNMEASURED &&
+           adjust->clock_start == TARE_UNMEASURED;
+}
+
+static const struct tare_shape ADJUST = {TARE_RECORD(ADJUST_FIELDS), .absent = adjust_absent};
+
+#define OWNER struct tare_summary
+static const struct tare_field SUMMARY_FIELDS[] = {
+    INT(count),
+    FIELD("min", min_ns, tare_shape_int),
+    FIELD("p50", p50_ns, tare_shape_int),
+    FIELD("p99", p99_ns, tare_shape_int),
+    FIELD("max", max_ns, tare_shape_int),
+    FIELD("mean", mean_ns, tare_shape_int),
+    {0},
+};
+#undef OWNER
+
+static bool summary_absent(const void *value)
+{
+    return ((const struct tare_summary *)value)->count == 0;
+}
+
+static void summary_prepare(void *value)
+{
+    struct tare_summary *summary = value;
+    *summary = TARE_NO_SUMMARY;
+    summary->count = TARE_UNMEASURED;
+}
+
+static const struct tare_shape SUMMARY = {TARE_RECORD(SUMMARY_FIELDS), .absent = summary_absent,
+                                          .prepare = summary_prepare};
+
+#define OWNER struct tare_point
+static const struct tare_field POINT_FIELDS[] = {
+    INT(request_ns),
+    FIELD("count", lateness.count, tare_shape_int),
+    FIELD("min", lateness.min_ns, tare_shape_int),
+    FIELD("p50", lateness.p50_ns, tare_shape_int),
+    FIELD("p99", lateness.p99_ns, tare_shape_int),
+    FIELD("max", lateness.max_ns, tare_shape_int),
+    FIELD("mean", lateness.mean_ns, tare_shape_int),
+    {0},
+};
+#undef OWNER
+
+static void point_prepare(void *value)
+{
+    summary_prepare(&((struct tare_point *)value)->lateness);
+}
+
+static bool curve_absent(const void *value)
+{
+    return ((const struct tare_curve *)value)->count == 0;
+}
+
+static const struct tare_shape POINT = {TARE_RECORD(POINT_FIELDS), .prepare = point_prepare};
+static const struct tare_shape CURVE = {TARE_LIST(struct tare_curve, count, points, POINT),
+                                        .absent = curve_absent};
+
+/* A list finds its count and its items from the start of the struct that holds them. */
+#define LIST_FIELD(key, shape_)           \
+    {                                     \
+        .path = (key), .shape = &(shape_) \
+    }
+
+static const struct tare_shape BINS = {
+    TARE_LIST(struct tare_histogram, bins, counts, tare_shape_int)};
+
+#define OWNER struct tare_histogram
+static const struct tare_field HISTOGRAM_FIELDS[] = {
+    INT(start_ns), INT(width_ns), LIST_FIELD("counts", BINS), INT(above), {0},
+};
+#undef OWNER
+
+static bool histogram_absent(const void *value)
+{
+    return ((const struct tare_histogram *)value)->bins == 0;
+}
+
+static const struct tare_shape HISTOGRAM = {TARE_RECORD(HISTOGRAM_FIELDS),
+                                            .absent = histogram_absent};
+
+#define OWNER struct tare_model
+static const struct tare_field MODEL_FIELDS[] = {
+    BOOL(good),
+    INT(fixed_ns),
+    INT(floor_ns),
+    INT(granularity_ns),
+    INT(proportional_ppm),
+    INT(cap_ns),
+    INT(spin_threshold_ns),
+    INT(spin_fixed_ns),
+    INT(residual_ns),
+    {0},
+};
+#undef OWNER
+
+static bool model_absent(const void *value)
+{
+    return !((const struct tare_model *)value)->fitted;
+}
+
+static void model_prepare(void *value)
+{
+    ((struct tare_model *)value)->fitted = true;
+}
+
+static const struct tare_shape MODEL = {TARE_RECORD(MODEL_FIELDS), .absent = model_absent,
+                                        .prepare = model_prepare};
+
+#define OWNER struct tare_verification
+static const struct tare_field VERIFICATION_FIELDS[] = {
+    INT(samples),           INT(early),
+    REAL(early_rate_bound), FIELD("reference", reference, REFERENCE),
+    INT(resolution_ns),     FIELD("conditions", conditions, CONDITION_SET),
+    INT(own_clock_bias_ns), {0},
+};
+#undef OWNER
+
+static bool verification_absent(const void *value)
+{
+    return ((const struct tare_verification *)value)->samples == 0;
+}
+
+static const struct tare_shape VERIFICATION = {TARE_RECORD(VERIFICATION_FIELDS),
+                                               .absent = verification_absent};
+
+#define OWNER struct tare_periodic
+static const struct tare_field PERIODIC_FIELDS[] = {
+    FIELD("mode", absolute, MODE),
+    BOOL(adjusted),
+    BOOL(runaway),
+    INT(periods),
+    INT(period_ns),
+    INT(elapsed_ns),
+    INT(drift_ns),
+    INT(jitter_ns),
+    {0},
+};
+#undef OWNER
+
+static void periodic_prepare(void *value)
+{
+    struct tare_periodic *check = value;
+    check->periods = check->period_ns = check->elapsed_ns = TARE_UNMEASURED;
+    check->drift_ns = check->jitter_ns = TARE_UNMEASURED;
+}
+
+static bool periodics_absent(const void *value)
+{
+    return ((const struct tare_profile *)value)->periodic_count == 0;
+}
+
+static const struct tare_shape PERIODIC = {TARE_RECORD(PERIODIC_FIELDS),
+                                           .prepare = periodic_prepare};
+static const struct tare_shape PERIODICS = {
+    TARE_LIST(struct tare_profile, periodic_count, periodic, PERIODIC), .absent = periodics_absent};
+
+#define OWNER struct tare_profile
+#define BRIEF(key, member, shape_)                                                  \
+    {                                                                               \
+        .path = (key), .shape = &(shape_), TARE_PLACE(OWNER, member), .brief = true \
+    }
+#define BRIEF_INT(member) BRIEF(#member, member, tare_shape_int)
+#define PER_WAIT(key, member, shape_) \
+    FIELD(key ".set", set.member, shape_), FIELD(key ".sleep", sleep.member, shape_)
+
+static const struct tare_field PROFILE_FIELDS[] = {
+    BRIEF("board", board, tare_shape_text),
+    BRIEF("clock", clock, tare_shape_text),
+    BRIEF_INT(clock_hz),
+    BRIEF_INT(tick_ns),
+    BRIEF_INT(revision),
+    BRIEF("status", status, STANDING),
+    FIELD("reason", reason, tare_shape_text),
+    BRIEF("health", health, HEALTH),
+    BRIEF("health_reason", health_reason, tare_shape_text),
+    BRIEF("origin", origin, ORIGIN),
+    BRIEF("build", build, BUILD),
+    BRIEF_INT(run),
+    BRIEF("created_at", created_s, tare_shape_time),
+    BRIEF("pinned", pinned, tare_shape_bool),
+    BRIEF_INT(spread.units),
+    BRIEF_INT(spread.set_min),
+    BRIEF_INT(spread.set_max),
+    BRIEF_INT(spread.total_min),
+    BRIEF_INT(spread.total_max),
+    BRIEF_INT(overhead_ns.irq),
+    BRIEF_INT(overhead_ns.kernel),
+    BRIEF_INT(overhead_ns.user),
+    BRIEF("adjust", adjust, ADJUST),
+    BRIEF("adjust_lone", adjust_lone, ADJUST),
+    FIELD("baked", baked, ADJUST),
+    INT(guard_ns),
+    BRIEF("floor_ns.set", set.floor_ns, tare_shape_int),
+    BRIEF("floor_ns.sleep", sleep.floor_ns, tare_shape_int),
+    PER_WAIT("shortest_safe_ns", shortest_safe_ns, tare_shape_int),
+    PER_WAIT("lateness_ns", lateness, SUMMARY),
+    BRIEF("verification", verification, VERIFICATION),
+    PER_WAIT("model", model, MODEL),
+    REAL(rate.ppm),
+    REAL(rate.bound_ppm),
+    REAL(rate.seconds),
+    REAL(rate.host_steer_ppm),
+    INT(breakdown_ns.arm),
+    INT(breakdown_ns.entry),
+    INT(breakdown_ns.wake),
+    INT(cost_ns.read),
+    INT(cost_ns.set),
+    INT(cost_ns.cancel),
+    INT(cost_ns.expiry),
+    INT(condition_ns.lone),
+    INT(condition_ns.overlapping),
+    INT(condition_ns.pending),
+    INT(condition_ns.loaded),
+    INT(condition_ns.cold),
+    FIELD("wait_ns.absolute", absolute, SUMMARY),
+    FIELD("wait_ns.relative", relative, SUMMARY),
+    LIST_FIELD("periodic", PERIODICS),
+    INT(board_time_ms.derive),
+    INT(board_time_ms.verify),
+    FIELD("warnings", warnings, WARNINGS),
+    PER_WAIT("histogram", histogram, HISTOGRAM),
+    FIELD("curve.set.before", set.before, CURVE),
+    FIELD("curve.set.after", set.after, CURVE),
+    FIELD("curve.sleep.before", sleep.before, CURVE),
+    FIELD("curve.sleep.after", sleep.after, CURVE),
+    {0},
+};
+
+static cJSON *profile_write(const struct tare_profile *profile, bool brief)
+{
+    cJSON *object = cJSON_CreateObject();
+    bool complete = (brief || tare_json_add_int(object, "schema", TARE_PROFILE_SCHEMA)) &&
+                    tare_fields_write(PROFILE_FIELDS, profile, brief, object);
+    if (profile->revision == TARE_UNMEASURED && profile->health == TARE_HEALTH_OK &&
+        !profile->pinned) {
+        cJSON_DeleteItemFromObjectCaseSensitive(object, "health");
+        cJSON_DeleteItemFromObjectCaseSensitive(object, "pinned");
+    }
+    return tare_json_finish(object, complete);
+}
+
+cJSON *tare_profile_to_json(const struct tare_profile *profile)
+{
+    return profile_write(profile, false);
+}
+
+cJSON *tare_profile_summary_to_json(const struct tare_profile *profile)
+{
+    return profile_write(profile, true);
+}
+
+cJSON *tare_adjust_to_json(const struct tare_adjust *adjust)
+{
+    return tare_record_write(&ADJUST, adjust);
+}
+
+cJSON *tare_warnings_to_json(const struct tare_warnings *warnings)
+{
+    return tare_list_write(&WARNINGS, warnings);
+}
+
+enum tare_status tare_profile_from_json(const cJSON *object, struct tare_profile *profile,
+                                        struct tare_error *err)
+{
+    int64_t schema = TARE_PROFILE_SCHEMA;
+    if (!cJSON_IsObject(object))
+        return tare_fail(err, TARE_ERR_INVALID, "a profile must be a JSON object");
+    enum tare_status status = tare_json_get_int(object, "schema", 1, INT32_MAX, &schema, err);
+    if (status != TARE_OK)
+        return status;
+    if (schema > TARE_PROFILE_SCHEMA)
+        return tare_fail(err, TARE_ERR_REFUSED,
+                         "the profile has schema %" PRId64 ", and this version reads up to %d",
+                         schema, TARE_PROFILE_SCHEMA);
+    tare_profile_init(profile);
+    const struct tare_field *bad = tare_fields_read(PROFILE_FIELDS, object, profile);
+    if (bad)
+        return tare_fail(err, TARE_ERR_INVALID, "the profile's \"%s\" is malformed", bad->path);
+    return TARE_OK;
+}
+
+enum tare_status tare_warnings_from_json(const cJSON *array, struct tare_warnings *warnings,
+                                         struct tare_error *err)
+{
+    if (array && tare_list_read(&WARNINGS, array, warnings, sizeof *warnings))
+        return TARE_OK;
+    return tare_fail(err, TARE_ERR_INVALID, "warnings must be an array of at most %d short strings",
+                     TARE_WARNINGS_MAX);
+}

@@ -1,0 +1,28 @@
+/* A profile as JSON: schema/profile.schema.json. What was not measured is left out. */
+#ifndef TARE_PROFILE_JSON_H
+#define TARE_PROFILE_JSON_H
+
+#include "json.h"
+#include "profile.h"
+
+#define TARE_PROFILE_SCHEMA 1
+
+/* Each returns a tree for the caller to delete, or NULL if out of memory. */
+
+/** A run's result, which has no revision, also has no `health` or `pinned` unless they are set. */
+cJSON *tare_profile_to_json(const struct tare_profile *profile);
+/** The keys that lists and events show. */
+cJSON *tare_profile_summary_to_json(const struct tare_profile *profile);
+cJSON *tare_build_to_json(const struct tare_build *build);
+cJSON *tare_adjust_to_json(const struct tare_adjust *adjust);
+cJSON *tare_warnings_to_json(const struct tare_warnings *warnings);
+
+/** Reads a profile or a summary, passing over unknown keys. Fails with TARE_ERR_INVALID, or with
+ *  TARE_ERR_REFUSED for a later schema; *profile is then not to be used. */
+enum tare_status tare_profile_from_json(const cJSON *object, struct tare_profile *profile,
+                                        struct tare_error *err);
+/** Reads an array of strings. Fails with TARE_ERR_INVALID. */
+enum tare_status tare_warnings_from_json(const cJSON *array, struct tare_warnings *warnings,
+                                         struct tare_error *err);
+
+#endif

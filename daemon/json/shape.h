@@ -1,0 +1,71 @@
+/* Structs to JSON and back, from tables that describe them. Private to this folder. */
+#ifndef TARE_SHAPE_H
+#define TARE_SHAPE_H
+
+#include "json.h"
+
+struct tare_shape;
+
+/** Returns NULL if out of memory. */
+typedef cJSON *tare_shape_writer(const struct tare_shape *shape, const void *value);
+/** Reads into a value of `size` bytes. False if the item does not have the shape. */
+typedef bool tare_shape_reader(const struct tare_shape *shape, const cJSON *item, void *value,
+                               size_t size);
+
+/** How one C type looks in JSON. */
+struct tare_shape {
+    tare_shape_writer *write;
+    tare_shape_reader *read;
+    bool (*absent)(const void *value); /* Such a value is left out. May be NULL. */
+
+    /* A record. Its table ends with a zeroed field. */
+    const struct tare_field *fields;
+    void (*prepare)(void *value); /* Called before its fields are read. May be NULL. */
+
+    /* A list: a struct that holds an array and a size_t count. */
+    const struct tare_shape *item;
+    size_t count_offset, items_offset, item_size, capacity;
+
+    /* A choice: an enum, or flags that are numbered by their bit. */
+    const char *(*name)(unsigned number);
+    unsigned names;
+};
+
+struct tare_field {
+    const char *path; /* Keys, joined by dots. */
+    const struct tare_shape *shape;
+    size_t offset, size;
+    bool brief; /* It is in the short form too. */
+};
+
+#define TARE_SIZE_OF(type, member) sizeof(((type *)0)->member)
+#define TARE_PLACE(type, member) \
+    .offset = offsetof(type, member), .size = TARE_SIZE_OF(type, member)
+
+#define TARE_RECORD(table) .write = tare_record_write, .read = tare_record_read, .fields = (table)
+#define TARE_LIST(type, count, items, shape)                                      \
+    .write = tare_list_write, .read = tare_list_read, .item = &(shape),           \
+    .count_offset = offsetof(type, count), .items_offset = offsetof(type, items), \
+    .item_size = TARE_SIZE_OF(type, items[0]), .capacity = TARE_COUNT(((type *)0)->items)
+#define TARE_CHOICE(function, count) \
+    .write = tare_choice_write, .read = tare_choice_read, .name = (function), .names = (count)
+#define TARE_FLAGS(function, count) \
+    .write = tare_flags_write, .read = tare_flags_read, .name = (function), .names = (count)
+
+extern const struct tare_shape tare_shape_int;  /* int64_t; TARE_UNMEASURED is left out. */
+extern const struct tare_shape tare_shape_real; /* double; NAN is left out. */
+extern const struct tare_shape tare_shape_bool;
+extern const struct tare_shape tare_shape_text; /* char[]; "" is left out. */
+extern const struct tare_shape tare_shape_time; /* int64_t Unix time. */
+
+tare_shape_writer tare_record_write, tare_list_write, tare_choice_write, tare_flags_write;
+tare_shape_reader tare_record_read, tare_list_read, tare_choice_read, tare_flags_read;
+
+/** Adds a record's fields, or only the brief ones, to an object. False if out of memory. */
+bool tare_fields_write(const struct tare_field *fields, const void *record, bool brief,
+                       cJSON *object);
+/** Reads the fields that an object has. Returns the first that is malformed, or NULL. */
+const struct tare_field *tare_fields_read(const struct tare_field *fields, const cJSON *object,
+                                          void *record);
+
+#endif
