@@ -62,7 +62,14 @@ void tare_store_watch(struct tare_store *store,
                       void (*on_change)(void *context, const struct tare_change *change),
                       void *context);
 
-/* Each call below fails with TARE_ERR_NOT_FOUND for an unknown unit or run. */
+/** False while a profile may have changed without the watcher having heard of it yet. */
+bool tare_store_settled(const struct tare_store *store);
+
+/** The number of the last migration. */
+int64_t tare_store_version(void);
+
+/* What the queue needs; catalog.h has the rest. Each call fails with TARE_ERR_NOT_FOUND for an
+ * unknown unit or run. */
 
 enum tare_status tare_db_unit_get(struct tare_db *db, const char *name, struct tare_unit *unit,
                                   struct tare_error *err);

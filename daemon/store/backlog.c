@@ -1,0 +1,145 @@
+/* The runs that have not ended, as a queue. */
+#include <time.h>
+
+#include "changes.h"
+#include "runs.h"
+
+/* The oldest open run of each unit, where that one is waiting to start. */
+#define FROM_STARTABLE                                                                        \
+    " FROM units CROSS JOIN runs ON runs.id = (SELECT min(id) FROM runs INDEXED BY runs_open" \
+    "  WHERE unit = units.name AND (finished_s = 0 OR release_owed))"                         \
+    " WHERE status = 'queued' AND NOT release_owed"
+
+/* The last run of each idle unit that is verified on a schedule and has something to verify. */
+#define FROM_SCHEDULED                                                                            \
+    " FROM units CROSS JOIN runs ON runs.id = (SELECT max(id) FROM runs WHERE unit = units.name)" \
+    " WHERE verify_every_s AND EXISTS (SELECT 1 FROM pool WHERE unit = units.name)"               \
+    " AND NOT EXISTS (SELECT 1 FROM runs INDEXED BY runs_open"                                    \
+    "  WHERE unit = units.name AND (finished_s = 0 OR release_owed))"
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
+}
+
+static enum tare_status get_with_unit(struct tare_db *db, int64_t id, struct tare_run *run,
+                                      struct tare_unit *unit, struct tare_error *err)
+{
+    run->id = 0;
+    if (!id)
+        return tare_sql_status(db, err);
+    const enum tare_status status = tare_db_run_get(db, id, run, err);
+    return status == TARE_OK ? tare_db_unit_get(db, run->unit, unit, err) : status;
+}
+
+enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struct tare_error *err)
+{
+    struct tare_unit unit;
+    const enum tare_status status = tare_db_unit_get(db, run->unit, &unit, err);
+    if (status != TARE_OK)
+        return status;
+    TARE_TEXT_SET(run->board, unit.board);
+    run->origin = unit.origin;
+    const int64_t id = tare_run_insert(db, run);
+    tare_note_run(db, id);
+    return tare_db_run_get(db, id, run, err);
+}
+
+enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
+                                   struct tare_error *err)
+{
+    const int64_t id = tare_sql_int(db, "SELECT min(runs.id)" FROM_STARTABLE " AND due_ms <= ?",
+                                    VALUES(INT(now_ms())));
+    if (id) {
+        /* The unit may have been changed while the run waited. */
+        tare_sql_exec(db,
+                      "UPDATE runs SET status = 'running', attempts = attempts + 1, error = '',"
+                      " started_s = ?2, (board, origin) ="
+                      " (SELECT board, origin FROM units WHERE units.name = runs.unit)"
+                      " WHERE id = ?1",
+                      VALUES(INT(id), INT(time(NULL))));
+        tare_note_run(db, id);
+    }
+    return get_with_unit(db, id, run, unit, err);
+}
+
+enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,
+                                   uint32_t delay_ms, struct tare_error *err)
+{
+    char error[sizeof err->text];
+    TARE_TEXT_SET(error, cause);
+    if (!tare_sql_exec(db,
+                       "UPDATE runs SET status = 'queued', error = ?2, due_ms = ?3"
+                       " WHERE id = ?1 AND status = 'running'",
+                       VALUES(INT(id), TEXT(error), INT(now_ms() + delay_ms))))
+        return tare_sql_missing(db, err, "run %lld is not running", (long long)id);
+    tare_note_run(db, id);
+    return tare_sql_status(db, err);
+}
+
+enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, struct tare_error *err)
+{
+    static const struct tare_error stopped = {.status = TARE_ERR_SYSTEM,
+                                              .text = "the daemon stopped during the run"};
+    enum tare_status status = TARE_OK;
+    int64_t id;
+    while (status == TARE_OK &&
+           (id = tare_sql_int(db, "SELECT min(id) FROM runs WHERE status = 'running'", NULL))) {
+        if (tare_sql_int(db, "SELECT attempts FROM runs WHERE id = ?", VALUES(INT(id))) <
+            max_attempts)
+            status = tare_db_run_retry(db, id, stopped.text, 0, err);
+        else
+            status = tare_db_run_finish(db, id, NULL, &stopped, err);
+    }
+    /* The wall clock may have been set back meanwhile. */
+    tare_sql_exec(db, "UPDATE runs SET due_ms = 0 WHERE status = 'queued' AND due_ms", NULL);
+    return status == TARE_OK ? tare_sql_status(db, err) : status;
+}
+
+enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
+{
+    for (;;) {
+        struct tare_row row = tare_sql_query(
+            db, "SELECT units.name" FROM_SCHEDULED " AND finished_s + verify_every_s <= ? LIMIT 1",
+            VALUES(INT(now_ms() / 1000)));
+        if (!tare_row_next(&row))
+            return tare_sql_status(db, err);
+        struct tare_run run = {.kind = TARE_RUN_VERIFY, .request.scheduled = true};
+        TARE_ROW_COPY(&row, run.unit);
+        const enum tare_status status = tare_db_run_add(db, &run, err);
+        if (status != TARE_OK)
+            return status;
+    }
+}
+
+enum tare_status tare_db_next_due(struct tare_db *db, int64_t *after_ms, struct tare_error *err)
+{
+    *after_ms = tare_sql_int(db,
+                             "SELECT coalesce(max(min(due_ms) - ?, 0), -1) FROM ("
+                             "SELECT due_ms" FROM_STARTABLE " UNION ALL "
+                             "SELECT (finished_s + verify_every_s) * 1000" FROM_SCHEDULED ")",
+                             VALUES(INT(now_ms())));
+    return tare_sql_status(db, err);
+}
+
+enum tare_status tare_db_release_owe(struct tare_db *db, int64_t id, bool owed,
+                                     struct tare_error *err)
+{
+    if (!tare_sql_exec(db, "UPDATE runs SET release_owed = ?2 WHERE id = ?1",
+                       VALUES(INT(id), INT(owed))))
+        return tare_sql_missing(db, err, "there is no run %lld", (long long)id);
+    return TARE_OK;
+}
+
+enum tare_status tare_db_release_next(struct tare_db *db, int64_t after, struct tare_run *run,
+                                      struct tare_unit *unit, struct tare_error *err)
+{
+    const int64_t id = tare_sql_int(db,
+                                    "SELECT min(id) FROM runs INDEXED BY runs_open"
+                                    " WHERE (finished_s = 0 OR release_owed) AND release_owed"
+                                    " AND id > ?",
+                                    VALUES(INT(after)));
+    return get_with_unit(db, id, run, unit, err);
+}

@@ -1,0 +1,134 @@
+#include "backup.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "database.h"
+#include "fault.h"
+#include "log.h"
+
+#define NAME_SIZE (PATH_MAX + 32) /* A path and a suffix. */
+
+static enum tare_status sync_path(const char *path, struct tare_error *err)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const int cause = file < 0 || fsync(file) != 0 ? errno : 0;
+    if (file >= 0)
+        close(file);
+    return cause ? tare_fail_errno(err, cause, "cannot write %s", path) : TARE_OK;
+}
+
+/* Writes a compact copy beside `path`, under the name that it leaves in `partial`. */
+static enum tare_status copy_beside(struct tare_db *db, const char *path, char partial[NAME_SIZE],
+                                    struct tare_error *err)
+{
+    snprintf(partial, NAME_SIZE, "%s.partial-XXXXXX", path);
+    const int file = mkostemp(partial, O_CLOEXEC);
+    if (file < 0) {
+        tare_fail_errno(err, errno, "cannot write %s", path);
+        return err->status = tare_error_is_full_disk(err) ? TARE_ERR_SYSTEM : TARE_ERR_INVALID;
+    }
+    fchmod(file, 0640);
+    close(file);
+    tare_sql_exec(db, "VACUUM INTO ?", VALUES(TEXT(partial)));
+    if (tare_sql_status(db, err) == TARE_OK && sync_path(partial, err) == TARE_OK)
+        return TARE_OK;
+    unlink(partial);
+    return err->status;
+}
+
+static enum tare_status already_there(const char *path, struct tare_error *err)
+{
+    return tare_fail(err, TARE_ERR_CONFLICT, "%s exists already: a backup replaces no file", path);
+}
+
+static enum tare_status publish(char *partial, const char *path, struct tare_error *err)
+{
+    /* Not every file system takes the flag; NFS has links instead. */
+    const bool moved = renameat2(AT_FDCWD, partial, AT_FDCWD, path, RENAME_NOREPLACE) == 0 ||
+                       (errno == EINVAL && link(partial, path) == 0);
+    const int cause = errno;
+    unlink(partial);
+    if (moved)
+        return sync_path(dirname(partial), err);
+    return cause == EEXIST ? already_there(path, err)
+                           : tare_fail_errno(err, cause, "cannot write %s", path);
+}
+
+enum tare_status tare_backup_make(const char *folder, const char *path, int64_t *size,
+                                  struct tare_error *err)
+{
+    struct stat made;
+    if (lstat(path, &made) == 0)
+        return already_there(path, err);
+    char source[PATH_MAX], partial[NAME_SIZE];
+    struct tare_db db = {0};
+    const bool failed = tare_database_path(folder, source, err) ||
+                        tare_sql_open(&db, source, SQLITE_OPEN_READONLY, err) ||
+                        copy_beside(&db, path, partial, err) || publish(partial, path, err);
+    tare_sql_close(&db);
+    if (failed)
+        return err->status;
+    if (stat(path, &made) != 0)
+        return tare_fail_errno(err, errno, "cannot find %s", path);
+    *size = made.st_size;
+    return TARE_OK;
+}
+
+static enum tare_status open_backup(struct tare_db *db, const char *path, struct tare_error *err)
+{
+    if (access(path, R_OK) != 0)
+        return tare_fail_errno(err, errno, "cannot read %s", path);
+    if (tare_sql_open(db, path, SQLITE_OPEN_READONLY, err) || tare_database_check(db, path, err))
+        return err->status;
+    if (!tare_sql_int(db, "PRAGMA user_version", NULL))
+        return tare_fail(err, TARE_ERR_REFUSED, "%s is empty", path);
+    if (!tare_sql_int(db, "SELECT integrity_check = 'ok' FROM pragma_integrity_check", NULL))
+        return tare_fail(err, TARE_ERR_REFUSED, "%s is damaged", path);
+    return TARE_OK;
+}
+
+/* The log goes along: it may hold the last writes, and must never meet another database. */
+static enum tare_status move_aside(const char *database, struct tare_error *err)
+{
+    static const char *const suffixes[] = {"", "-wal", "-shm"};
+    char from[NAME_SIZE], to[NAME_SIZE];
+    int number = 0;
+    do
+        snprintf(to, sizeof to, "%s.replaced-%d", database, ++number);
+    while (access(to, F_OK) == 0);
+    for (size_t i = 0; i < TARE_COUNT(suffixes); i++) {
+        snprintf(from, sizeof from, "%s%s", database, suffixes[i]);
+        snprintf(to, sizeof to, "%s.replaced-%d%s", database, number, suffixes[i]);
+        if (rename(from, to) == 0)
+            tare_log(TARE_LOG_INFO, "kept %s as %s", from, to);
+        else if (errno != ENOENT)
+            return tare_fail_errno(err, errno, "cannot rename %s", from);
+    }
+    return TARE_OK;
+}
+
+enum tare_status tare_backup_restore(const char *folder, const char *path, struct tare_error *err)
+{
+    char database[PATH_MAX], partial[NAME_SIZE];
+    struct tare_db db = {0};
+    int lock;
+    if (tare_folder_lock(folder, &lock, err) != TARE_OK)
+        return err->status;
+    bool failed = tare_database_path(folder, database, err) || open_backup(&db, path, err) ||
+                  copy_beside(&db, database, partial, err);
+    tare_sql_close(&db);
+    if (!failed) {
+        failed = move_aside(database, err) || publish(partial, database, err);
+        if (failed)
+            unlink(partial);
+    }
+    close(lock);
+    return failed ? err->status : TARE_OK;
+}

@@ -1,0 +1,110 @@
+/* What the API reads and writes. Call these from a task's work (store.h).
+ *
+ * A list is walked by key: each `_next` call gives the item that follows the key it is handed, and
+ * fails with TARE_ERR_NOT_FOUND at the end. */
+#ifndef TARE_CATALOG_H
+#define TARE_CATALOG_H
+
+#include "store.h"
+
+/* Units. Each write fails with TARE_ERR_CONFLICT if the name is taken, or the unit is in use. */
+
+enum tare_status tare_db_unit_add(struct tare_db *db, const struct tare_unit *unit,
+                                  struct tare_error *err);
+enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit *unit,
+                                     struct tare_error *err);
+/** Its runs and profiles stay, but it takes no part in later revisions. */
+enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struct tare_error *err);
+enum tare_status tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit,
+                                   struct tare_error *err);
+
+/* Runs. */
+
+/** An empty text matches all. */
+struct tare_run_filter {
+    const char *unit, *board, *status;
+};
+
+/** Newest first. */
+enum tare_status tare_db_run_next(struct tare_db *db, const struct tare_run_filter *filter,
+                                  int64_t before, struct tare_run *run, struct tare_error *err);
+/** The caller frees *log, which is NULL if there is none. */
+enum tare_status tare_db_run_notes(struct tare_db *db, int64_t id, char **log,
+                                   struct tare_warnings *warnings, struct tare_error *err);
+/** Advances *key, which starts at 0. */
+enum tare_status tare_db_result_next(struct tare_db *db, int64_t run, int64_t *key,
+                                     struct tare_profile *result, struct tare_error *err);
+
+/* Raw samples. */
+
+#define TARE_PIECE_SAMPLES 4096
+
+/** Appends piece number `position` of a run's samples to the list, as a series of its own. */
+enum tare_status tare_db_samples_piece(struct tare_db *db, int64_t run, int64_t position,
+                                       struct tare_series_list *list, struct tare_error *err);
+/** Appends all of a run's series, whole. */
+enum tare_status tare_db_samples_all(struct tare_db *db, int64_t run, struct tare_series_list *list,
+                                     struct tare_error *err);
+/** Drops the samples of some runs that ended before a time, but for those behind current and
+ *  pinned profiles. Call it until *pruned is 0. */
+enum tare_status tare_db_samples_prune(struct tare_db *db, int64_t before_s, int64_t *pruned,
+                                       struct tare_error *err);
+
+/* Imports. The file goes in chunk by chunk, unseen until tare_db_import_add() gives it a run. */
+
+/** Sets *original, if it is 0, to a new one. */
+enum tare_status tare_db_original_append(struct tare_db *db, int64_t *original, const void *bytes,
+                                         size_t count, struct tare_error *err);
+/** Drops an original that has no run; with 0, all such. */
+enum tare_status tare_db_original_discard(struct tare_db *db, int64_t original,
+                                          struct tare_error *err);
+enum tare_status tare_db_original_size(struct tare_db *db, int64_t run, int64_t *size,
+                                       struct tare_error *err);
+/** The chunk that starts at `start`. The caller frees *bytes. */
+enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t start, char **bytes,
+                                       size_t *count, struct tare_error *err);
+/** Sets *run to the import with this identity, or to 0. */
+enum tare_status tare_db_import_find(struct tare_db *db, const char *identity, int64_t *run,
+                                     struct tare_error *err);
+/** Stores an ended run, and makes and judges profiles. The outcome has at least one result. */
+enum tare_status tare_db_import_add(struct tare_db *db, const struct tare_run_request *request,
+                                    const struct tare_outcome *outcome, int64_t original,
+                                    const char *identity, int64_t *run, struct tare_error *err);
+
+/* Profiles. */
+
+/** An empty build or origin matches all. */
+struct tare_profile_filter {
+    const char *board, *clock, *build, *origin;
+};
+
+/** The current profiles, best first from a `rank` of 0: pinned ones, then verified before
+ *  unverified, then by origin, then the newest. */
+enum tare_status tare_db_profile_ranked(struct tare_db *db,
+                                        const struct tare_profile_filter *filter, int64_t rank,
+                                        struct tare_profile *profile, struct tare_error *err);
+/** Every revision, newest first. */
+enum tare_status tare_db_profile_next(struct tare_db *db, const struct tare_profile_filter *filter,
+                                      int64_t before, struct tare_profile *profile,
+                                      struct tare_error *err);
+/** Makes a revision the current one of its build, in place of any other pin on that build. */
+enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, const char *clock,
+                                     int64_t revision, struct tare_error *err);
+/** Ignores the filter's origin. */
+enum tare_status tare_db_profile_unpin(struct tare_db *db, const struct tare_profile_filter *filter,
+                                       struct tare_error *err);
+/** Of those that have a current profile. Each advances its last name, which starts empty. */
+enum tare_status tare_db_board_next(struct tare_db *db, char board[TARE_NAME_SIZE],
+                                    struct tare_error *err);
+enum tare_status tare_db_clock_next(struct tare_db *db, const char *board,
+                                    char clock[TARE_NAME_SIZE], struct tare_error *err);
+
+/* Totals. */
+
+enum tare_status tare_db_count_units(struct tare_db *db, int64_t *count, struct tare_error *err);
+enum tare_status tare_db_count_boards(struct tare_db *db, int64_t *count, struct tare_error *err);
+enum tare_status tare_db_count_runs(struct tare_db *db, enum tare_run_status status, int64_t *count,
+                                    struct tare_error *err);
+enum tare_status tare_db_count_bytes(struct tare_db *db, int64_t *count, struct tare_error *err);
+
+#endif

@@ -1,0 +1,118 @@
+#include "database.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "fault.h"
+#include "log.h"
+#include "schema.h"
+
+#define APPLICATION_ID 0x74617265 /* "tare" */
+
+enum tare_status tare_folder_lock(const char *folder, int *lock, struct tare_error *err)
+{
+    *lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*lock < 0)
+        return tare_fail_errno(err, errno, "cannot open %s", folder);
+    if (flock(*lock, LOCK_EX | LOCK_NB) == 0)
+        return TARE_OK;
+    const int cause = errno;
+    close(*lock);
+    *lock = -1;
+    if (cause == EWOULDBLOCK)
+        return tare_fail(err, TARE_ERR_BUSY, "another tared is already running on %s", folder);
+    return tare_fail_errno(err, cause, "cannot lock %s", folder);
+}
+
+enum tare_status tare_database_path(const char *folder, char path[PATH_MAX], struct tare_error *err)
+{
+    if (snprintf(path, PATH_MAX, "%s/tare.db", folder) >= PATH_MAX)
+        return tare_fail_errno(err, ENAMETOOLONG, "the state folder");
+    return TARE_OK;
+}
+
+static int64_t stored_version(struct tare_db *db)
+{
+    return tare_sql_int(db, "PRAGMA user_version", NULL);
+}
+
+int64_t tare_store_version(void)
+{
+    return (int64_t)tare_migration_count;
+}
+
+enum tare_status tare_database_check(struct tare_db *db, const char *path, struct tare_error *err)
+{
+    const int64_t version = stored_version(db);
+    const int64_t application = tare_sql_int(db, "PRAGMA application_id", NULL);
+    if (version > tare_store_version())
+        return tare_fail(err, TARE_ERR_REFUSED,
+                         "%s is from a newer tared (schema %lld; this one knows up to %lld): "
+                         "upgrade, or restore an older backup",
+                         path, (long long)version, (long long)tare_store_version());
+    const bool blank = !version && !tare_sql_int(db, "SELECT count(*) FROM sqlite_schema", NULL);
+    if (db->failure.status)
+        return tare_fail(err, db->failure.status, "cannot use %s: %s", path, db->failure.text);
+    if (!blank && (application != APPLICATION_ID || version < 1))
+        return tare_fail(err, TARE_ERR_REFUSED, "%s is not a tare database", path);
+    return TARE_OK;
+}
+
+/* In one transaction, so that a failed upgrade leaves what the older version can still open. */
+static enum tare_status migrate(struct tare_db *db, struct tare_error *err)
+{
+    const int64_t from = stored_version(db), to = tare_store_version();
+    if (from == to)
+        return tare_sql_status(db, err);
+    if (from)
+        tare_log(TARE_LOG_INFO, "upgrading the database from schema %lld to %lld", (long long)from,
+                 (long long)to);
+    char stamp[96];
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %lld",
+             APPLICATION_ID, (long long)to);
+    tare_sql_begin(db, true);
+    for (int64_t version = from; version < to; version++)
+        tare_sql_script(db, tare_migrations[version]);
+    tare_sql_script(db, stamp);
+    return tare_sql_end(db, TARE_OK, err);
+}
+
+enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,
+                                           struct tare_error *err)
+{
+    char log[PATH_MAX + 4];
+    snprintf(log, sizeof log, "%s-wal", path);
+    const int had_log = access(log, F_OK) == 0;
+
+    enum tare_status status =
+        tare_sql_open(db, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err);
+    if (status != TARE_OK)
+        return status;
+    status = tare_database_check(db, path, err);
+    if (status != TARE_OK) {
+        /* Closing would fold the log into a file that is not ours to change. */
+        sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
+        return status;
+    }
+    tare_sql_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF;"
+                        "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216");
+    return migrate(db, err);
+}
+
+enum tare_status tare_database_open_reader(struct tare_db *db, const char *path,
+                                           struct tare_error *err)
+{
+    tare_sql_open(db, path, SQLITE_OPEN_READONLY, err);
+    tare_sql_script(db, "PRAGMA temp_store = MEMORY");
+    stored_version(db); /* Opens the log now, while there are descriptors to spare. */
+    return tare_sql_status(db, err);
+}
+
+void tare_database_rewind_log(struct tare_db *db)
+{
+    sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_RESTART, NULL, NULL);
+}

@@ -1,0 +1,27 @@
+/* The state folder and its database file. Private to the store. */
+#ifndef TARE_DATABASE_H
+#define TARE_DATABASE_H
+
+#include <limits.h>
+
+#include "sql.h"
+
+/** Locks the folder, for as long as *lock is open. Creates nothing. */
+enum tare_status tare_folder_lock(const char *folder, int *lock, struct tare_error *err);
+
+enum tare_status tare_database_path(const char *folder, char path[PATH_MAX],
+                                    struct tare_error *err);
+
+/** Fails with TARE_ERR_REFUSED for a file that is not ours, or is from a newer version. */
+enum tare_status tare_database_check(struct tare_db *db, const char *path, struct tare_error *err);
+
+/* Each wants tare_sql_close() even if it fails. The writer comes first: it creates and migrates. */
+enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,
+                                           struct tare_error *err);
+enum tare_status tare_database_open_reader(struct tare_db *db, const char *path,
+                                           struct tare_error *err);
+
+/** Lets the next write start at the top of the log, in space that the disk has granted already. */
+void tare_database_rewind_log(struct tare_db *db);
+
+#endif

@@ -1,0 +1,219 @@
+#include "runs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "catalog.h"
+#include "changes.h"
+#include "revisions.h"
+
+#define SELECT_RUN                                                                            \
+    "SELECT id, kind, status, unit, board, build, origin, clock, quick, marker, scheduled,"   \
+    " rate_seconds, adjust_given, adjust_set, adjust_sleep, adjust_clock_start, flash, name," \
+    " paired_run, created_s, started_s, finished_s, attempts, error, samples_pruned FROM runs "
+
+static void read_request(struct tare_row *row, struct tare_run_request *request)
+{
+    TARE_ROW_COPY(row, request->clock);
+    request->quick = tare_row_int(row);
+    request->marker = tare_row_int(row);
+    request->scheduled = tare_row_int(row);
+    request->rate_seconds = (uint32_t)tare_row_int(row);
+    request->adjust_given = tare_row_int(row);
+    request->adjust.set = tare_row_int(row);
+    request->adjust.sleep = tare_row_int(row);
+    request->adjust.clock_start = tare_row_int(row);
+    TARE_ROW_COPY(row, request->flash);
+    TARE_ROW_COPY(row, request->name);
+    request->paired_run = tare_row_int(row);
+}
+
+static enum tare_status read_run(struct tare_row row, int64_t id, struct tare_run *run,
+                                 struct tare_error *err)
+{
+    if (!tare_row_next(&row))
+        return tare_sql_missing(row.db, err, "there is no run %lld", (long long)id);
+    *run = (struct tare_run){.id = tare_row_int(&row)};
+    tare_run_kind_parse(tare_row_text(&row), &run->kind);
+    tare_run_status_parse(tare_row_text(&row), &run->status);
+    TARE_ROW_COPY(&row, run->unit);
+    TARE_ROW_COPY(&row, run->board);
+    TARE_ROW_COPY(&row, run->build);
+    tare_origin_parse(tare_row_text(&row), &run->origin);
+    read_request(&row, &run->request);
+    run->created_s = tare_row_int(&row);
+    run->started_s = tare_row_int(&row);
+    run->finished_s = tare_row_int(&row);
+    run->attempts = (uint32_t)tare_row_int(&row);
+    TARE_ROW_COPY(&row, run->error);
+    run->samples_pruned = tare_row_int(&row);
+    return TARE_OK;
+}
+
+enum tare_status tare_db_run_get(struct tare_db *db, int64_t id, struct tare_run *run,
+                                 struct tare_error *err)
+{
+    return read_run(tare_sql_query(db, SELECT_RUN "WHERE id = ?", VALUES(INT(id))), id, run, err);
+}
+
+/* SQLite uses no index for a term that may be switched off, so the narrowest one is spelt out. */
+#define SELECT_BEFORE(term)                                                            \
+    SELECT_RUN "WHERE " term " AND id < ?1 AND ?2 IN ('', unit) AND ?3 IN ('', board)" \
+               " AND ?4 IN ('', status) ORDER BY id DESC LIMIT 1"
+
+enum tare_status tare_db_run_next(struct tare_db *db, const struct tare_run_filter *filter,
+                                  int64_t before, struct tare_run *run, struct tare_error *err)
+{
+    const char *sql = *filter->unit     ? SELECT_BEFORE("unit = ?2")
+                      : *filter->status ? SELECT_BEFORE("status = ?4")
+                      : *filter->board  ? SELECT_BEFORE("board = ?3")
+                                        : SELECT_BEFORE("1");
+    const struct tare_value *values =
+        VALUES(INT(before), TEXT(filter->unit), TEXT(filter->board), TEXT(filter->status));
+    return read_run(tare_sql_query(db, sql, values), before, run, err);
+}
+
+int64_t tare_run_insert(struct tare_db *db, const struct tare_run *run)
+{
+    const struct tare_run_request *request = &run->request;
+    return tare_sql_int(
+        db,
+        "INSERT INTO runs (kind, unit, board, origin, clock, quick, marker, scheduled,"
+        " rate_seconds, adjust_given, adjust_set, adjust_sleep, adjust_clock_start, flash, name,"
+        " paired_run, created_s) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " RETURNING id",
+        VALUES(TEXT(tare_run_kind_name(run->kind)), TEXT(run->unit), TEXT(run->board),
+               TEXT(tare_origin_name(run->origin)), TEXT(request->clock), INT(request->quick),
+               INT(request->marker), INT(request->scheduled), INT(request->rate_seconds),
+               INT(request->adjust_given), INT(request->adjust.set), INT(request->adjust.sleep),
+               INT(request->adjust.clock_start), TEXT(request->flash), TEXT(request->name),
+               INT(request->paired_run), INT(time(NULL))));
+}
+
+/* Decides how a run that was carried out has ended. */
+static void conclude(struct tare_run *run, const struct tare_outcome *outcome)
+{
+    const size_t count = outcome ? outcome->result_count : 0;
+    size_t rejected = 0;
+    for (size_t i = 0; i < count; i++)
+        rejected += outcome->results[i].status == TARE_REJECTED;
+    run->status = TARE_RUN_DONE;
+    run->error[0] = '\0';
+    if (count) {
+        TARE_TEXT_SET(run->board, outcome->results[0].board);
+        TARE_TEXT_SET(run->build, outcome->results[0].build.id);
+    }
+    if (count && rejected == count && run->kind != TARE_RUN_VERIFY) {
+        run->status = TARE_RUN_REJECTED;
+        TARE_TEXT_SET(run->error, outcome->results[0].reason);
+    }
+}
+
+static void store_outcome(struct tare_db *db, const struct tare_run *run,
+                          const struct tare_outcome *outcome, bool with_results)
+{
+    tare_samples_insert(db, run->id, &outcome->series);
+    for (size_t i = 0; i < outcome->warnings.count; i++)
+        tare_sql_exec(db, "INSERT INTO warnings (run, text) VALUES (?, ?)",
+                      VALUES(INT(run->id), TEXT(outcome->warnings.items[i])));
+    for (size_t i = 0; with_results && i < outcome->result_count; i++)
+        tare_result_file(db, run, &outcome->results[i]);
+}
+
+enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
+                                    const struct tare_outcome *outcome,
+                                    const struct tare_error *failure, struct tare_error *err)
+{
+    struct tare_run run = {0};
+    const enum tare_status status = tare_db_run_get(db, id, &run, err);
+    if (status != TARE_OK)
+        return status;
+    if (run.finished_s)
+        return tare_fail(err, TARE_ERR_CONFLICT, "run %lld has ended already (%s)", (long long)id,
+                         tare_run_status_name(run.status));
+    const time_t now_s = time(NULL);
+    run.finished_s = now_s > 0 ? now_s : 1; /* A host without a clock may start at 0. */
+    if (failure) {
+        run.status = failure->status == TARE_ERR_CANCELLED ? TARE_RUN_CANCELLED : TARE_RUN_FAILED;
+        TARE_TEXT_SET(run.error, failure->text);
+    } else {
+        conclude(&run, outcome);
+    }
+    if (outcome)
+        store_outcome(db, &run, outcome, !failure);
+    tare_sql_exec(db,
+                  "UPDATE runs SET status = ?2, board = ?3, build = ?4, error = ?5,"
+                  " finished_s = ?6 WHERE id = ?1",
+                  VALUES(INT(id), TEXT(tare_run_status_name(run.status)), TEXT(run.board),
+                         TEXT(run.build), TEXT(run.error), INT(run.finished_s)));
+    if (*run.board &&
+        tare_sql_exec(db, "UPDATE units SET board = ?2 WHERE name = ?1 AND board = ''",
+                      VALUES(TEXT(run.unit), TEXT(run.board))))
+        tare_note_unit(db, TARE_CHANGED_UNIT, run.unit);
+    tare_note_run(db, id);
+    return tare_sql_status(db, err);
+}
+
+/* Line by line, so that only the line ends survive of all control characters. */
+static char *printable_copy(const char *text)
+{
+    const size_t size = strlen(text) + 1;
+    char *lines = strdup(text), *copy = lines ? malloc(size) : NULL;
+    char *rest = lines, *end = copy;
+    while (copy && rest) {
+        const char *line = strsep(&rest, "\n");
+        tare_text_copy(end, size - (size_t)(end - copy), line);
+        end += strlen(end);
+        if (rest)
+            *end++ = '\n';
+    }
+    free(lines);
+    return copy;
+}
+
+enum tare_status tare_db_run_log(struct tare_db *db, int64_t id, const char *text,
+                                 struct tare_error *err)
+{
+    if (!tare_sql_int(db, "SELECT 1 FROM runs WHERE id = ?", VALUES(INT(id))))
+        return tare_sql_missing(db, err, "there is no run %lld", (long long)id);
+    char *printable = printable_copy(text);
+    if (!printable)
+        return tare_fail_memory(err);
+    if (*printable)
+        tare_sql_exec(db,
+                      "INSERT INTO logs (run, text) VALUES (?1, substr(?2, -65536))"
+                      " ON CONFLICT DO UPDATE SET text = substr(text || ?2, -65536)",
+                      VALUES(INT(id), TEXT(printable)));
+    free(printable);
+    return tare_sql_status(db, err);
+}
+
+enum tare_status tare_db_run_notes(struct tare_db *db, int64_t id, char **log,
+                                   struct tare_warnings *warnings, struct tare_error *err)
+{
+    *log = NULL;
+    warnings->count = 0;
+    struct tare_row row = tare_sql_query(
+        db, "SELECT text FROM warnings WHERE run = ? ORDER BY rowid", VALUES(INT(id)));
+    while (tare_row_next(&row))
+        tare_warn(warnings, "%s", tare_row_text(&row));
+    row = tare_sql_query(db, "SELECT text FROM logs WHERE run = ?", VALUES(INT(id)));
+    if (!tare_row_next(&row))
+        return tare_sql_status(db, err);
+    *log = strdup(tare_row_text(&row));
+    return *log ? TARE_OK : tare_fail_memory(err);
+}
+
+enum tare_status tare_db_result_next(struct tare_db *db, int64_t run, int64_t *key,
+                                     struct tare_profile *result, struct tare_error *err)
+{
+    struct tare_row row = tare_sql_query(
+        db, "SELECT id, body FROM results WHERE run = ? AND id > ? ORDER BY id LIMIT 1",
+        VALUES(INT(run), INT(*key)));
+    if (!tare_row_next(&row))
+        return tare_sql_missing(db, err, "run %lld has no such result", (long long)run);
+    *key = tare_row_int(&row);
+    tare_body_decode(db, tare_row_text(&row), result);
+    return tare_sql_status(db, err);
+}

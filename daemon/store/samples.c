@@ -1,0 +1,113 @@
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "catalog.h"
+#include "runs.h"
+
+#define PRUNE_BATCH 64 /* Runs for each transaction, so that other writes get their turn. */
+
+struct stored_sample {
+    uint64_t request_ns, late_ns; /* Little-endian. */
+};
+
+static void insert_piece(struct tare_db *db, int64_t run, int64_t position,
+                         const struct tare_series *series, size_t first)
+{
+    struct stored_sample stored[TARE_PIECE_SAMPLES];
+    size_t count = 0;
+    for (; count < TARE_PIECE_SAMPLES && first + count < series->count; count++) {
+        stored[count].request_ns = htole64((uint64_t)series->samples[first + count].request_ns);
+        stored[count].late_ns = htole64((uint64_t)series->samples[first + count].late_ns);
+    }
+    tare_sql_exec(db,
+                  "INSERT INTO series (run, position, continued, clock, stage, metric, condition,"
+                  " adjust_set, adjust_sleep, adjust_clock_start, samples)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  VALUES(INT(run), INT(position), INT(first > 0), TEXT(series->clock),
+                         TEXT(series->stage), TEXT(series->metric), TEXT(series->condition),
+                         INT(series->adjust.set), INT(series->adjust.sleep),
+                         INT(series->adjust.clock_start), BLOB(stored, count * sizeof *stored)));
+}
+
+void tare_samples_insert(struct tare_db *db, int64_t run, const struct tare_series_list *list)
+{
+    int64_t position = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        for (size_t first = 0; first < list->items[i].count; first += TARE_PIECE_SAMPLES)
+            insert_piece(db, run, position++, &list->items[i], first);
+    }
+}
+
+static enum tare_status append_stored(struct tare_series *series, const char *bytes, size_t size)
+{
+    enum tare_status status = TARE_OK;
+    struct stored_sample stored;
+    for (size_t at = 0; status == TARE_OK && at + sizeof stored <= size; at += sizeof stored) {
+        memcpy(&stored, bytes + at, sizeof stored);
+        status =
+            tare_series_append(series, (struct tare_sample){(int64_t)le64toh(stored.request_ns),
+                                                            (int64_t)le64toh(stored.late_ns)});
+    }
+    return status;
+}
+
+static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t position, bool join,
+                                   struct tare_series_list *list, struct tare_error *err)
+{
+    struct tare_row row =
+        tare_sql_query(db,
+                       "SELECT continued, clock, stage, metric, condition, adjust_set,"
+                       " adjust_sleep, adjust_clock_start, samples FROM series"
+                       " WHERE run = ? AND position = ?",
+                       VALUES(INT(run), INT(position)));
+    if (!tare_row_next(&row))
+        return tare_sql_missing(db, err, "run %lld has no such samples", (long long)run);
+    const bool continued = tare_row_int(&row) && join && list->count;
+    const char *clock = tare_row_text(&row), *stage = tare_row_text(&row);
+    const char *metric = tare_row_text(&row), *condition = tare_row_text(&row);
+    struct tare_series *series = continued ? &list->items[list->count - 1]
+                                           : tare_series_add(list, clock, stage, metric, condition);
+    if (!series)
+        return tare_fail_memory(err);
+    series->adjust.set = tare_row_int(&row);
+    series->adjust.sleep = tare_row_int(&row);
+    series->adjust.clock_start = tare_row_int(&row);
+    size_t size;
+    const char *bytes = tare_row_blob(&row, &size);
+    return append_stored(series, bytes, size) == TARE_OK ? TARE_OK : tare_fail_memory(err);
+}
+
+enum tare_status tare_db_samples_piece(struct tare_db *db, int64_t run, int64_t position,
+                                       struct tare_series_list *list, struct tare_error *err)
+{
+    return read_piece(db, run, position, false, list, err);
+}
+
+enum tare_status tare_db_samples_all(struct tare_db *db, int64_t run, struct tare_series_list *list,
+                                     struct tare_error *err)
+{
+    enum tare_status status = TARE_OK;
+    for (int64_t position = 0; status == TARE_OK; position++)
+        status = read_piece(db, run, position, true, list, err);
+    return status == TARE_ERR_NOT_FOUND ? TARE_OK : status;
+}
+
+enum tare_status tare_db_samples_prune(struct tare_db *db, int64_t before_s, int64_t *pruned,
+                                       struct tare_error *err)
+{
+    int64_t runs[PRUNE_BATCH];
+    struct tare_row row = tare_sql_query(
+        db,
+        "SELECT id FROM runs WHERE NOT samples_pruned AND finished_s > 0 AND finished_s < ?"
+        " AND id NOT IN (SELECT run FROM heads JOIN sources ON profile IN (best, current)"
+        "  UNION SELECT run FROM pool JOIN results ON results.id = result) LIMIT ?",
+        VALUES(INT(before_s), INT(PRUNE_BATCH)));
+    for (*pruned = 0; *pruned < PRUNE_BATCH && tare_row_next(&row); ++*pruned)
+        runs[*pruned] = tare_row_int(&row);
+    for (int64_t i = 0; i < *pruned; i++) {
+        tare_sql_exec(db, "DELETE FROM series WHERE run = ?", VALUES(INT(runs[i])));
+        tare_sql_exec(db, "UPDATE runs SET samples_pruned = 1 WHERE id = ?", VALUES(INT(runs[i])));
+    }
+    return tare_sql_status(db, err);
+}

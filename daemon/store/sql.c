@@ -1,0 +1,173 @@
+#include "sql.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "fault.h"
+
+#define BUSY_TIMEOUT_MS 5000 /* Only a tool from outside, such as sqlite3, can make us wait. */
+
+void tare_sql_check(struct tare_db *db, int code)
+{
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || db->failure.status)
+        return;
+    const bool from_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+    const int cause = from_system ? sqlite3_system_errno(db->handle) : 0;
+    if (code == SQLITE_FULL)
+        tare_fail_errno(&db->failure, ENOSPC, "the database");
+    else if (cause)
+        tare_fail_errno(&db->failure, cause, "the database");
+    else
+        tare_fail(&db->failure, TARE_ERR_SYSTEM, "the database: %s", sqlite3_errmsg(db->handle));
+}
+
+enum tare_status tare_sql_status(const struct tare_db *db, struct tare_error *err)
+{
+    if (db->failure.status && err)
+        *err = db->failure;
+    return db->failure.status;
+}
+
+enum tare_status tare_sql_missing(const struct tare_db *db, struct tare_error *err,
+                                  const char *format, ...)
+{
+    if (db->failure.status)
+        return tare_sql_status(db, err);
+    char text[sizeof err->text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return tare_fail(err, TARE_ERR_NOT_FOUND, "%s", text);
+}
+
+static sqlite3_stmt *prepare(struct tare_db *db, const char *sql)
+{
+    for (size_t i = 0; i < db->statement_count; i++) {
+        if (db->statements[i].text == sql) {
+            sqlite3_reset(db->statements[i].prepared);
+            return db->statements[i].prepared;
+        }
+    }
+    assert(db->statement_count < TARE_STATEMENTS_MAX);
+    sqlite3_stmt *prepared = NULL;
+    tare_sql_check(
+        db, sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &prepared, NULL));
+    if (prepared) {
+        db->statements[db->statement_count].text = sql;
+        db->statements[db->statement_count++].prepared = prepared;
+    }
+    return prepared;
+}
+
+static int bind_value(sqlite3_stmt *statement, int index, const struct tare_value *value)
+{
+    if (value->type == SQLITE_INTEGER)
+        return sqlite3_bind_int64(statement, index, value->number);
+    if (value->type == SQLITE_TEXT)
+        return sqlite3_bind_text(statement, index, value->bytes, -1, SQLITE_STATIC);
+    return sqlite3_bind_blob64(statement, index, value->bytes, (sqlite3_uint64)value->number,
+                               SQLITE_STATIC);
+}
+
+struct tare_row tare_sql_query(struct tare_db *db, const char *sql, const struct tare_value *values)
+{
+    struct tare_row row = {.db = db, .statement = db->failure.status ? NULL : prepare(db, sql)};
+    for (int i = 0; row.statement && values && values[i].type; i++)
+        tare_sql_check(db, bind_value(row.statement, i + 1, &values[i]));
+    return row;
+}
+
+int64_t tare_sql_exec(struct tare_db *db, const char *sql, const struct tare_value *values)
+{
+    struct tare_row row = tare_sql_query(db, sql, values);
+    tare_row_next(&row);
+    return db->failure.status ? 0 : sqlite3_changes(db->handle);
+}
+
+int64_t tare_sql_int(struct tare_db *db, const char *sql, const struct tare_value *values)
+{
+    struct tare_row row = tare_sql_query(db, sql, values);
+    const int64_t value = tare_row_next(&row) ? tare_row_int(&row) : 0;
+    tare_sql_check(db, sqlite3_reset(row.statement));
+    return value;
+}
+
+void tare_sql_script(struct tare_db *db, const char *sql)
+{
+    if (!db->failure.status)
+        tare_sql_check(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+}
+
+bool tare_row_next(struct tare_row *row)
+{
+    if (row->db->failure.status)
+        return false;
+    const int code = sqlite3_step(row->statement);
+    tare_sql_check(row->db, code);
+    row->column = 0;
+    return code == SQLITE_ROW;
+}
+
+int64_t tare_row_int(struct tare_row *row)
+{
+    return sqlite3_column_int64(row->statement, row->column++);
+}
+
+const char *tare_row_text(struct tare_row *row)
+{
+    const unsigned char *text = sqlite3_column_text(row->statement, row->column++);
+    return text ? (const char *)text : "";
+}
+
+const void *tare_row_blob(struct tare_row *row, size_t *size)
+{
+    const void *bytes = sqlite3_column_blob(row->statement, row->column);
+    *size = bytes ? (size_t)sqlite3_column_bytes(row->statement, row->column) : 0;
+    row->column++;
+    return bytes ? bytes : "";
+}
+
+void tare_row_copy(struct tare_row *row, char *to, size_t size)
+{
+    snprintf(to, size, "%s", tare_row_text(row));
+}
+
+enum tare_status tare_sql_open(struct tare_db *db, const char *path, int flags,
+                               struct tare_error *err)
+{
+    *db = (struct tare_db){.last_change = &db->changes};
+    tare_sql_check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    if (!db->failure.status)
+        sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    return tare_sql_status(db, err);
+}
+
+void tare_sql_close(struct tare_db *db)
+{
+    while (db->statement_count)
+        sqlite3_finalize(db->statements[--db->statement_count].prepared);
+    sqlite3_close(db->handle);
+    db->handle = NULL;
+}
+
+void tare_sql_begin(struct tare_db *db, bool write)
+{
+    tare_sql_exec(db, write ? "BEGIN IMMEDIATE" : "BEGIN", NULL);
+}
+
+enum tare_status tare_sql_end(struct tare_db *db, enum tare_status status, struct tare_error *err)
+{
+    for (size_t i = 0; i < db->statement_count; i++)
+        sqlite3_reset(db->statements[i].prepared);
+    if (status == TARE_OK)
+        tare_sql_exec(db, "COMMIT", NULL);
+    if (db->failure.status)
+        status = tare_sql_status(db, err);
+    db->failure.status = TARE_OK;
+    if (!sqlite3_get_autocommit(db->handle))
+        sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+    return status;
+}
