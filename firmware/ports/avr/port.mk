@@ -1,0 +1,2 @@
+TARE_PORT_AVR_SOURCES := $(TARE_FIRMWARE)/ports/avr/board.c
+TARE_PROBE_AVR_SOURCES := $(TARE_FIRMWARE)/ports/avr/probe_load.c $(TARE_PROBE_BARE_SOURCES)

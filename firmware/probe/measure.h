@@ -1,0 +1,11 @@
+/* The timed loops. */
+#ifndef TARE_MEASURE_H
+#define TARE_MEASURE_H
+
+#include "tare_probe.h"
+
+/** Takes the plan's next `count` samples, as times on the stopwatch, and moves the cursor on. */
+void tare_measure(const struct tare_probe_clock *clock, const struct tare_plan *plan,
+                  struct tare_cursor *cursor, uint32_t *elapsed, uint8_t count);
+
+#endif

@@ -1,0 +1,246 @@
+/* The probe's requests and replies. */
+#include "tare_probe.h"
+
+#include <stddef.h>
+
+#include "measure.h"
+#include "wire.h"
+
+#if __has_include("tare_facts.h")
+#include "tare_facts.h"
+#else
+#define TARE_BUILD_FACTS ""
+#endif
+
+/* An AVR copies ordinary constants to RAM, and a list of modules can be long. */
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+static const char build_facts[] PROGMEM = TARE_BUILD_FACTS;
+#define BUILD_FACT_BYTE(at) ((char)pgm_read_byte(at))
+#else
+static const char build_facts[] = TARE_BUILD_FACTS;
+#define BUILD_FACT_BYTE(at) (*(at))
+#endif
+
+static void put(void *unused, char byte)
+{
+    (void)unused;
+    tare_port_put(byte);
+}
+
+static struct tare_wire_writer out = {.put = put};
+static struct tare_probe_clock selected;
+static struct tare_probe_adjust trial_adjust;
+static uint32_t selected_by; /* The nonce of the run that chose them. */
+
+static void begin(const char *verb)
+{
+    tare_wire_begin(&out, TARE_WIRE_REPLY, verb);
+}
+
+static void say(const char *verb, const char *word)
+{
+    begin(verb);
+    if (word)
+        tare_wire_word(&out, word);
+    tare_wire_end(&out);
+}
+
+/* Returns the number of lines. */
+static uint8_t say_facts(const char *text, bool of_build)
+{
+    uint8_t lines = 0;
+    for (bool open = false;; text++) {
+        char byte = of_build ? BUILD_FACT_BYTE(text) : *text;
+        bool ends = byte == '\n' || byte == '\0';
+        if (open && ends) {
+            tare_wire_end(&out);
+        } else if (!open && !ends) {
+            begin("fact ");
+            lines++;
+        }
+        if (byte == '\0')
+            return lines;
+        open = !ends;
+        if (open)
+            tare_wire_char(&out, byte);
+    }
+}
+
+static bool describe(uint32_t index, struct tare_probe_clock *clock)
+{
+    *clock = (struct tare_probe_clock){0};
+    return index <= UINT8_MAX && tare_port_describe((uint8_t)index, clock);
+}
+
+static void say_clock(const struct tare_probe_clock *clock)
+{
+    struct tare_probe_adjust baked = {0};
+    tare_port_swap_adjust(clock->handle, &baked);
+    const uint32_t fields[] = {
+        clock->hz,       clock->tick_ns,   clock->watch_hz,  clock->watch_tick_ns,
+        clock->slack_ns, clock->abilities, clock->cold_bits, baked.set,
+        baked.sleep,     baked.clock_start};
+    tare_port_swap_adjust(clock->handle, &baked);
+
+    begin("clock");
+    for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++)
+        tare_wire_number(&out, fields[i]);
+    tare_wire_word(&out, clock->name);
+    tare_wire_end(&out);
+}
+
+/* `ok` carries the number of lines before it, so that the host notices a lost one. */
+static void say_ok(uint32_t lines)
+{
+    begin("ok");
+    tare_wire_number(&out, lines);
+    tare_wire_end(&out);
+}
+
+static void hello(void)
+{
+    say("board", tare_port_board());
+    uint8_t lines = 1 + say_facts(build_facts, true);
+    lines += say_facts(tare_port_facts(), false);
+    struct tare_probe_clock clock;
+    for (uint8_t index = 0; describe(index, &clock); index++, lines++)
+        say_clock(&clock);
+    say_ok(lines);
+}
+
+static bool use(struct tare_wire_line *line)
+{
+    uint32_t fields[4];
+    selected_by = 0;
+    if (!tare_wire_take_numbers(line, fields, 4) || !describe(fields[0], &selected))
+        return false;
+    trial_adjust = (struct tare_probe_adjust){fields[1], fields[2], fields[3]};
+    selected_by = line->nonce;
+    say_ok(0);
+    return true;
+}
+
+static bool able(const struct tare_plan *plan)
+{
+    uint32_t needs = 0;
+    if ((plan->op >= TARE_OP_SET_COST && plan->op <= TARE_OP_SET) ||
+        (plan->flags & (TARE_PLAN_OVERLAP | TARE_PLAN_PENDING)))
+        needs |= TARE_CAN_SET;
+    if (plan->op == TARE_OP_UNTIL)
+        needs |= TARE_CAN_UNTIL;
+    if (plan->flags & TARE_PLAN_MARK)
+        needs |= TARE_CAN_MARK;
+    return (selected.abilities & needs) == needs;
+}
+
+/* The trial constants are in force only in here, so a run that is cut short leaves none behind. */
+static void run_chunk(const struct tare_plan *plan, struct tare_cursor *cursor, uint8_t count)
+{
+    static uint32_t elapsed[TARE_PLAN_CHUNK];
+    struct tare_cursor again = *cursor;
+
+    tare_port_drain();
+    tare_port_swap_adjust(selected.handle, &trial_adjust);
+    uint32_t start = tare_port_read(selected.handle);
+    tare_port_enter(selected.handle, plan->flags);
+    tare_measure(&selected, plan, cursor, elapsed, count);
+    tare_port_leave(selected.handle, plan->flags);
+    uint32_t spent = tare_port_read(selected.handle) - start;
+    tare_port_swap_adjust(selected.handle, &trial_adjust);
+
+    begin("data");
+    tare_wire_number(&out, spent);
+    for (uint8_t i = 0; i < count; i++) {
+        if (plan->op >= TARE_OP_SET)
+            elapsed[i] -= tare_plan_expected(again.request, selected.hz, selected.watch_hz);
+        tare_wire_signed(&out, (int32_t)elapsed[i]);
+        tare_plan_next(plan, &again);
+    }
+    tare_wire_end(&out);
+}
+
+static bool run(struct tare_wire_line *line)
+{
+    uint32_t f[8];
+    if (!tare_wire_take_numbers(line, f, 8))
+        return false;
+    const struct tare_plan plan = {f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]};
+    if (!tare_plan_valid(&plan) || !able(&plan))
+        return false;
+
+    struct tare_cursor cursor;
+    uint32_t lines = 0;
+    tare_plan_start(&plan, &cursor);
+    for (uint32_t left = plan.count; left; lines++) {
+        uint8_t count = left < TARE_PLAN_CHUNK ? (uint8_t)left : TARE_PLAN_CHUNK;
+        run_chunk(&plan, &cursor, count);
+        left -= count;
+    }
+    say_ok(lines);
+    return true;
+}
+
+static void tell_time(void)
+{
+    uint32_t now = tare_port_read(selected.handle);
+    begin("ok");
+    tare_wire_number(&out, 0);
+    tare_wire_padded(&out, now);
+    tare_wire_end(&out);
+}
+
+/* Returns what was wrong with the request, or NULL. */
+static const char *obey(struct tare_wire_line *line)
+{
+    if (tare_wire_take_word(line, "hello"))
+        hello();
+    else if (tare_wire_take_word(line, "use"))
+        return use(line) ? NULL : "arguments";
+    else if (!selected_by || selected_by != line->nonce)
+        return "state";
+    else if (tare_wire_take_word(line, "run"))
+        return run(line) ? NULL : "arguments";
+    else if (tare_wire_take_word(line, "time"))
+        tell_time();
+    else
+        return "verb";
+    return NULL;
+}
+
+void tare_probe_handle(char *text)
+{
+    struct tare_wire_line line;
+    enum tare_wire_result result = tare_wire_parse(text, TARE_WIRE_REQUEST, &line);
+    if (result == TARE_WIRE_NOISE)
+        return;
+    out.nonce = result == TARE_WIRE_OK ? line.nonce : 0;
+    out.sequence = result == TARE_WIRE_OK ? line.sequence : 0;
+    const char *fault = result == TARE_WIRE_OK        ? obey(&line)
+                        : result == TARE_WIRE_DAMAGED ? "damaged"
+                                                      : "version";
+    if (fault)
+        say("error", fault);
+    tare_port_drain();
+}
+
+void tare_probe_announce(void)
+{
+    out.nonce = out.sequence = 0;
+    say("boot", NULL);
+    tare_port_drain();
+}
+
+void tare_probe_feed(char byte)
+{
+    static char text[TARE_WIRE_REQUEST_SIZE];
+    static uint8_t length;
+
+    if (byte == '\n' || byte == '\r') {
+        text[length] = '\0';
+        length = 0;
+        tare_probe_handle(text);
+    } else if (byte != '\0' && length < sizeof text - 1) {
+        text[length++] = byte;
+    }
+}

@@ -1,0 +1,142 @@
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "board.h"
+#include "image.h"
+
+enum {
+    EXIT_USAGE = 2
+};
+
+static const char usage[] =
+    "usage: tare-sim --mcu NAME IMAGE.elf [OPTION]...\n"
+    "Runs firmware on a cycle-accurate AVR at 16 MHz, with UART0 on standard input and output.\n"
+    "\n"
+    "  --mcu NAME    atmega2560, atmega328p, or another chip of simavr's\n"
+    "  --pty LINK    put the console on a pty, and make LINK point to it\n"
+    "  --realtime    keep to the host's unsteered clock, rather than run flat out\n"
+    "  --ppm N       make the oscillator N parts per million fast\n"
+    "  --vcd FILE    record the pins PB0 to PB7\n"
+    "  --seconds N   stop after N simulated seconds\n"
+    "\n"
+    "SIGUSR1 resets the board. It exits when the firmware sleeps with interrupts off.\n"
+    "\n"
+    "Example: tare-sim --mcu atmega2560 probe.elf --pty /tmp/mega\n";
+
+struct options {
+    const char *mcu, *image, *pty, *vcd;
+};
+
+static struct board board;
+
+static void on_signal(int number)
+{
+    if (number == SIGUSR1)
+        board.reset = true;
+    else
+        board.stop = true;
+}
+
+static int fail(int status, const char *what, const char *why)
+{
+    fprintf(stderr, "tare-sim: %s: %s\n", what, why);
+    return status;
+}
+
+static double number(const char *flag, double least, double most)
+{
+    char *end;
+    double value = strtod(optarg, &end);
+    if (end == optarg || *end || !(value >= least && value <= most)) {
+        fprintf(stderr, "tare-sim: %s takes a number from %g to %g\n", flag, least, most);
+        exit(EXIT_USAGE);
+    }
+    return value;
+}
+
+static struct options parse(int argc, char **argv)
+{
+    static const struct option known[] = {{"mcu", required_argument, NULL, 'm'},
+                                          {"pty", required_argument, NULL, 't'},
+                                          {"vcd", required_argument, NULL, 'v'},
+                                          {"realtime", no_argument, NULL, 'r'},
+                                          {"ppm", required_argument, NULL, 'p'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'V'},
+                                          {0}};
+    struct options options = {0};
+    for (int flag; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+        switch (flag) {
+        case 'm':
+            options.mcu = optarg;
+            break;
+        case 't':
+            options.pty = optarg;
+            break;
+        case 'v':
+            options.vcd = optarg;
+            break;
+        case 'r':
+            board.realtime = true;
+            break;
+        case 'p':
+            board.ppm = number("--ppm", -100000, 100000);
+            break;
+        case 's':
+            board.limit_s = number("--seconds", 0.001, 1e9);
+            break;
+        case 'h':
+        case 'V':
+            fputs(flag == 'h' ? usage : "tare-sim " TARE_VERSION "\n", stdout);
+            exit(EXIT_SUCCESS);
+        default:
+            exit(EXIT_USAGE);
+        }
+    }
+    if (!options.mcu || optind != argc - 1)
+        exit(fail(EXIT_USAGE, "give --mcu and one image", "see tare-sim --help"));
+    options.image = argv[optind];
+    return options;
+}
+
+static void catch_signals(void)
+{
+    const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1};
+    for (size_t i = 0; i < sizeof caught / sizeof caught[0]; i++)
+        sigaction(caught[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+static int simulate(const struct options *options)
+{
+    if (!board_init(&board, options->mcu))
+        return fail(EXIT_USAGE, options->mcu, "no such chip with a UART; try atmega2560");
+    const char *fault = image_load(board.avr, options->image);
+    if (fault)
+        return fail(EXIT_FAILURE, options->image, fault);
+    if (options->vcd && !vcd_open(&board.vcd, options->vcd))
+        return fail(EXIT_FAILURE, options->vcd, strerror(errno));
+
+    bool sound = board_run(&board);
+    if (!vcd_close(&board.vcd, board_time_ns(&board)))
+        return fail(EXIT_FAILURE, options->vcd, "could not be written whole");
+    return sound ? EXIT_SUCCESS : fail(EXIT_FAILURE, options->image, "the firmware crashed");
+}
+
+int main(int argc, char **argv)
+{
+    struct options options = parse(argc, argv);
+    catch_signals();
+    if (!console_open(&board.console, options.pty))
+        return fail(EXIT_FAILURE, options.pty ? options.pty : "standard output", strerror(errno));
+    /* simavr prints chatter of its own, which must not pass for the board's. */
+    if (!freopen("/dev/null", "w", stdout))
+        return fail(EXIT_FAILURE, "/dev/null", strerror(errno));
+    int status = simulate(&options);
+    console_close(&board.console);
+    return status;
+}

@@ -1,0 +1,81 @@
+#include "plan.h"
+
+#define REQUEST_MAX 0x3FFFFFFFUL
+
+bool tare_plan_valid(const struct tare_plan *plan)
+{
+    bool one_chunk = plan->op >= TARE_OP_EVERY_ABSOLUTE;
+    return plan->op < TARE_OP_COUNT && plan->flags < 2U * TARE_PLAN_LADDER && plan->count > 0 &&
+           (!one_chunk || plan->count <= TARE_PLAN_CHUNK) && plan->base <= REQUEST_MAX &&
+           plan->span > 0 && plan->span <= UINT16_MAX && plan->phase <= UINT16_MAX &&
+           plan->gap <= plan->base;
+}
+
+static bool coprime(uint32_t a, uint32_t b)
+{
+    while (b) {
+        uint32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a == 1;
+}
+
+static void walk_start(struct tare_walk *walk, uint32_t span, uint32_t seed)
+{
+    walk->span = span;
+    walk->at = seed % span;
+    walk->stride = span / 2 + span / 8 - span / 128; /* Near the golden section. */
+    while (!coprime(walk->stride, span))
+        walk->stride++;
+}
+
+static void walk_next(struct tare_walk *walk)
+{
+    walk->at += walk->stride;
+    if (walk->at >= walk->span)
+        walk->at -= walk->span;
+}
+
+static void draw(const struct tare_plan *plan, struct tare_cursor *cursor)
+{
+    uint16_t random = cursor->random; /* xorshift, in 16 bits for the sake of 8-bit cores */
+    random ^= (uint16_t)(random << 7);
+    random ^= random >> 9;
+    random ^= (uint16_t)(random << 8);
+    cursor->random = random;
+    cursor->spins = (uint16_t)((uint32_t)random * (uint16_t)plan->phase >> 16);
+    if (!(plan->flags & TARE_PLAN_LADDER))
+        cursor->request = plan->base + cursor->requests.at;
+    cursor->other = cursor->request - plan->gap + cursor->gaps.at;
+}
+
+void tare_plan_start(const struct tare_plan *plan, struct tare_cursor *cursor)
+{
+    bool ladder = plan->flags & TARE_PLAN_LADDER;
+    cursor->random = (uint16_t)plan->seed | 1U;
+    cursor->request = plan->base;
+    walk_start(&cursor->requests, plan->span, ladder ? 0 : plan->seed);
+    walk_start(&cursor->gaps, 2 * plan->gap + 1, plan->seed);
+    draw(plan, cursor);
+}
+
+void tare_plan_next(const struct tare_plan *plan, struct tare_cursor *cursor)
+{
+    walk_next(&cursor->requests);
+    walk_next(&cursor->gaps);
+    if ((plan->flags & TARE_PLAN_LADDER) && cursor->requests.at == 0)
+        cursor->request = tare_plan_rung_below(cursor->request);
+    draw(plan, cursor);
+}
+
+uint32_t tare_plan_rung_below(uint32_t request)
+{
+    /* About 11/16, which leaves few round numbers, so that a timer's rounding shows. */
+    return request <= 2 ? 1 : request - request / 4 - request / 16 - 1;
+}
+
+uint32_t tare_plan_expected(uint32_t request, uint32_t clock_hz, uint32_t watch_hz)
+{
+    return watch_hz >= clock_hz ? request * (watch_hz / clock_hz) : request / (clock_hz / watch_hz);
+}

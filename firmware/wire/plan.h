@@ -1,0 +1,84 @@
+/* A plan is one batch of measurements. Both ends work out its requests from the same few numbers,
+ * so only the results cross the wire. All of this is frozen with the protocol's version. */
+#ifndef TARE_PLAN_H
+#define TARE_PLAN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/** The most samples that a probe takes between two lines of output. */
+#define TARE_PLAN_CHUNK 50
+
+enum tare_op {
+    /* Costs. A sample is a time on the stopwatch. */
+    TARE_OP_READ,        /* Of the measurement itself, with nothing to measure. */
+    TARE_OP_SPIN,        /* Of `request` turns of the loop that picks the phase. */
+    TARE_OP_SET_COST,    /* Of the call. */
+    TARE_OP_CANCEL_COST, /* Of the call. */
+    TARE_OP_ENTRY,       /* Taken from the thread before the callback starts. */
+    TARE_OP_EXPIRY,      /* Taken from the thread in all. */
+    /* Waits. A sample is the time it took, less tare_plan_expected(). */
+    TARE_OP_SET,
+    TARE_OP_SLEEP,
+    TARE_OP_UNTIL,          /* Sleep until an absolute time. */
+    TARE_OP_EVERY_ABSOLUTE, /* A sample per period, at most one chunk of them. */
+    TARE_OP_EVERY_RELATIVE,
+    TARE_OP_EVERY_EMPTY, /* One sample for `span` periods of a callback that does nothing. */
+    TARE_OP_COUNT,
+};
+
+enum tare_plan_flag {
+    TARE_PLAN_OVERLAP = 1 << 0,  /* Another timer is due within `gap` either side. */
+    TARE_PLAN_PENDING = 1 << 1,  /* Several timers are due much later. */
+    TARE_PLAN_LOAD = 1 << 2,     /* The processor is kept busy. */
+    TARE_PLAN_COLD = 1 << 3,     /* Nothing else keeps the clock running. */
+    TARE_PLAN_MARK = 1 << 4,     /* The marker pin is high during each sample. */
+    TARE_PLAN_WATCHDOG = 1 << 5, /* The batch takes under half a second, or resets the board. */
+    TARE_PLAN_LADDER = 1 << 6,   /* Requests fall from `base` towards 1, `span` times each. */
+};
+
+/** What a clock can do. */
+enum tare_ability {
+    TARE_CAN_SET = 1 << 0,      /* Callbacks. Every clock can sleep. */
+    TARE_CAN_UNTIL = 1 << 1,    /* Absolute waits. */
+    TARE_CAN_PERIODIC = 1 << 2, /* A periodic callback of its own. */
+    TARE_CAN_CHAIN = 1 << 3,    /* It makes up for the entry cost that a chained timer skips. */
+    TARE_CAN_LOAD = 1 << 4,
+    TARE_CAN_COLD = 1 << 5, /* It stops when unused, and the stopwatch does not. */
+    TARE_CAN_MARK = 1 << 6,
+    TARE_CAN_WATCHDOG = 1 << 7,
+};
+
+/** In the order of the `run` request's arguments. Times are in the clock's units. */
+struct tare_plan {
+    uint32_t op, flags, count, seed;
+    uint32_t base, span; /* Requests cover base .. base + span - 1 evenly. */
+    uint32_t phase;      /* Each sample starts after 0 .. phase - 1 turns of a loop. */
+    uint32_t gap;
+};
+
+/** Visits each of 0 .. span - 1 once per round, and any part of a round covers them evenly. */
+struct tare_walk {
+    uint32_t at, stride, span;
+};
+
+struct tare_cursor {
+    uint32_t request; /* This sample's. */
+    uint32_t other;   /* The overlapping timer's. */
+    uint16_t spins;   /* This sample's phase. */
+    uint16_t random;
+    struct tare_walk requests, gaps;
+};
+
+bool tare_plan_valid(const struct tare_plan *plan);
+/** Puts the cursor on the first sample of a valid plan. */
+void tare_plan_start(const struct tare_plan *plan, struct tare_cursor *cursor);
+void tare_plan_next(const struct tare_plan *plan, struct tare_cursor *cursor);
+
+/** The request one rung down a ladder. */
+uint32_t tare_plan_rung_below(uint32_t request);
+
+/** Roughly the request in stopwatch counts. It only keeps samples short: the host adds it back. */
+uint32_t tare_plan_expected(uint32_t request, uint32_t clock_hz, uint32_t watch_hz);
+
+#endif
