@@ -1,8 +1,9 @@
 #include "holder.h"
 
 #include <dirent.h>
-#include <fcntl.h>
+#include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,29 +13,29 @@
 
 #include "text.h"
 
-static void name_process(long pid, char *who, size_t size)
+/* Each search returns a pid, or 0. */
+
+static bool read_line(const char *path, char *line, size_t size)
 {
-    char path[64], name[32] = "a process", clean[sizeof(name)];
-    snprintf(path, sizeof(path), "/proc/%ld/comm", pid);
     FILE *file = fopen(path, "re");
-    if (file) {
-        if (fgets(name, sizeof(name), file))
-            name[strcspn(name, "\n")] = '\0';
-        fclose(file);
-    }
-    TARE_TEXT_SET(clean, name);
-    snprintf(who, size, "%s (pid %ld)", clean, pid);
+    if (!file)
+        return false;
+    bool found = fgets(line, (int)size, file);
+    fclose(file);
+    if (found)
+        line[strcspn(line, "\n")] = '\0';
+    return found;
 }
 
-bool tare_holder_locking(const char *path, char *who, size_t size)
+static long search_locks(const char *device)
 {
-    struct stat device;
-    FILE *locks = stat(path, &device) == 0 ? fopen("/proc/locks", "re") : NULL;
+    struct stat node;
+    FILE *locks = stat(device, &node) == 0 ? fopen("/proc/locks", "re") : NULL;
     if (!locks)
-        return false;
+        return 0;
     char wanted[64], line[256];
-    snprintf(wanted, sizeof(wanted), " %02x:%02x:%lu ", major(device.st_dev), minor(device.st_dev),
-             (unsigned long)device.st_ino);
+    snprintf(wanted, sizeof(wanted), " %02x:%02x:%lu ", major(node.st_dev), minor(node.st_dev),
+             (unsigned long)node.st_ino);
     long pid = 0;
     /* "1: FLOCK  ADVISORY  WRITE 412 00:05:97 0 EOF"; a waiter's line has an arrow. */
     while (pid <= 0 && fgets(line, sizeof(line), locks)) {
@@ -46,9 +47,16 @@ bool tare_holder_locking(const char *path, char *who, size_t size)
         pid = word ? strtol(word, NULL, 10) : 0;
     }
     fclose(locks);
-    if (pid > 0)
-        name_process(pid, who, size);
-    return pid > 0;
+    return pid > 0 ? pid : 0;
+}
+
+/* minicom and ser2net lock this way. Such a file outlives a process that is killed. */
+static long search_uucp(const char *device)
+{
+    char path[PATH_MAX], line[32];
+    snprintf(path, sizeof(path), "/run/lock/LCK..%s", basename(device));
+    long pid = read_line(path, line, sizeof(line)) ? strtol(line, NULL, 10) : 0;
+    return pid > 0 && pid <= INT_MAX && (kill((pid_t)pid, 0) == 0 || errno == EPERM) ? pid : 0;
 }
 
 static bool has_open(long pid, const char *device)
@@ -68,19 +76,43 @@ static bool has_open(long pid, const char *device)
     return found;
 }
 
-bool tare_holder_opening(const char *path, char *who, size_t size)
+static long search_descriptors(const char *device)
 {
-    char device[PATH_MAX];
-    DIR *processes = realpath(path, device) ? opendir("/proc") : NULL;
+    DIR *processes = opendir("/proc");
     if (!processes)
-        return false;
-    bool found = false;
+        return 0;
+    long found = 0;
     for (struct dirent *entry; !found && (entry = readdir(processes));) {
         long pid = strtol(entry->d_name, NULL, 10);
-        found = pid > 0 && pid != getpid() && has_open(pid, device);
-        if (found)
-            name_process(pid, who, size);
+        if (pid > 0 && pid != getpid() && has_open(pid, device))
+            found = pid;
     }
     closedir(processes);
     return found;
+}
+
+bool tare_is_pty(const char *device)
+{
+    return strncmp(device, "/dev/pts/", strlen("/dev/pts/")) == 0;
+}
+
+bool tare_holder_find(const char *path, char who[TARE_HOLDER_SIZE])
+{
+    char device[PATH_MAX];
+    if (!realpath(path, device))
+        return false;
+    long pid = search_locks(device);
+    if (!pid)
+        pid = search_uucp(device);
+    /* Whoever made a pty keeps both its ends open, and is no rival. */
+    if (!pid && !tare_is_pty(device))
+        pid = search_descriptors(device);
+    if (!pid)
+        return false;
+
+    char comm[64], name[32], clean[sizeof(name)];
+    snprintf(comm, sizeof(comm), "/proc/%ld/comm", pid);
+    TARE_TEXT_SET(clean, read_line(comm, name, sizeof(name)) ? name : "a process");
+    snprintf(who, TARE_HOLDER_SIZE, "%s (pid %ld)", clean, pid);
+    return true;
 }

@@ -1,14 +1,16 @@
-/* Who else has a device open. These calls block, and never open the device. */
+/* Who else is using a serial port. */
 #ifndef TARE_HOLDER_H
 #define TARE_HOLDER_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
-/** Names a process that holds a lock on the device, as "picocom (pid 412)". */
-bool tare_holder_locking(const char *path, char *who, size_t size);
+#define TARE_HOLDER_SIZE 128
 
-/** Names another process that has the device open, among those that we may look into. */
-bool tare_holder_opening(const char *path, char *who, size_t size);
+/** Names a process, as "picocom (pid 412)", that has a lock on the port or a UUCP lock file for
+ *  it, or that has it open where we may look. Blocks, and never opens the port. */
+bool tare_holder_find(const char *path, char who[TARE_HOLDER_SIZE]);
+
+/** Takes a path without symbolic links. */
+bool tare_is_pty(const char *device);
 
 #endif

@@ -1,72 +1,85 @@
 #include "ports.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <libserialport.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-#include "holder.h"
 #include "text.h"
 
-/* libserialport does not tell the interface. An ACM port's device is the interface itself; that of
- * a usb-serial port lies one level below it. */
-static int read_interface(const char *path)
+#define CLASS "/sys/class/tty"
+
+/* -1 if the port has no such attribute. */
+static int read_attribute(const char *port, const char *attribute, int base)
 {
-    static const char *const levels[] = {"device", "device/.."};
-    for (size_t i = 0; i < TARE_COUNT(levels); i++) {
-        char name[512], digits[8];
-        snprintf(name, sizeof(name), "/sys/class/tty/%s/%s/bInterfaceNumber", basename(path),
-                 levels[i]);
-        FILE *file = fopen(name, "re");
-        if (!file)
-            continue;
-        bool read = fgets(digits, sizeof(digits), file);
-        fclose(file);
-        if (read)
-            return (int)strtol(digits, NULL, 16);
-    }
-    return -1;
+    char path[512], digits[16];
+    snprintf(path, sizeof(path), CLASS "/%s/%s", port, attribute);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return -1;
+    int value = fgets(digits, sizeof(digits), file) ? (int)strtol(digits, NULL, base) : -1;
+    fclose(file);
+    return value;
 }
 
-static void describe(const struct sp_port *from, struct tare_port *port)
+/* An ACM port's device is the interface itself; that of a usb-serial port lies one level below. */
+static int read_interface(const char *port)
 {
-    const char *description = sp_get_port_description(from);
-    TARE_TEXT_SET(port->path, sp_get_port_name(from));
+    int interface = read_attribute(port, "device/bInterfaceNumber", 16);
+    return interface >= 0 ? interface : read_attribute(port, "device/../bInterfaceNumber", 16);
+}
+
+/* Virtual terminals have no device, and a UART that is not fitted has the type 0. */
+static bool is_fitted(const char *port)
+{
+    char path[512];
+    struct stat link;
+    snprintf(path, sizeof(path), CLASS "/%s/device", port);
+    return lstat(path, &link) == 0 && read_attribute(port, "type", 10) != 0;
+}
+
+static bool describe(const char *name, struct tare_port *port)
+{
+    struct sp_port *found;
+    snprintf(port->path, sizeof(port->path), "/dev/%.200s", name);
+    if (!is_fitted(name) || sp_get_port_by_name(port->path, &found) != SP_OK)
+        return false;
+    const char *description = sp_get_port_description(found);
     TARE_TEXT_SET(port->description, description ? description : "");
     int vendor, product;
-    if (sp_get_port_usb_vid_pid(from, &vendor, &product) != SP_OK)
-        return;
-    const char *serial = sp_get_port_usb_serial(from);
-    port->is_usb = true;
-    port->usb = (struct tare_usb_id){vendor, product, .interface = read_interface(port->path)};
-    TARE_TEXT_SET(port->usb.serial, serial ? serial : "");
+    port->is_usb = sp_get_port_usb_vid_pid(found, &vendor, &product) == SP_OK;
+    if (port->is_usb) {
+        const char *serial = sp_get_port_usb_serial(found);
+        port->usb = (struct tare_usb_id){vendor, product, .interface = read_interface(name)};
+        TARE_TEXT_SET(port->usb.serial, serial ? serial : "");
+    }
+    sp_free_port(found);
+    return true;
 }
 
-static int by_path(const void *left, const void *right)
-{
-    return strverscmp(((const struct tare_port *)left)->path,
-                      ((const struct tare_port *)right)->path);
-}
-
-/* Returns NULL on failure. */
+/* Not sp_list_ports: that opens each built-in UART, and so pulses the DTR of whatever is on it.
+ * Returns NULL on failure. */
 static struct tare_port *scan(size_t *count, struct tare_error *err)
 {
-    struct sp_port **found;
-    if (sp_list_ports(&found) != SP_OK) {
-        tare_fail(err, TARE_ERR_SYSTEM, "cannot list the serial ports in /sys/class/tty");
+    struct dirent **names;
+    int total = scandir(CLASS, &names, NULL, versionsort);
+    if (total < 0) {
+        tare_fail(err, TARE_ERR_SYSTEM, "cannot list " CLASS ": %s", strerror(errno));
         return NULL;
     }
-    for (*count = 0; found[*count];)
-        ++*count;
-    struct tare_port *ports = calloc(*count + 1, sizeof(*ports));
-    if (ports) {
-        for (size_t i = 0; i < *count; i++)
-            describe(found[i], &ports[i]);
-        qsort(ports, *count, sizeof(*ports), by_path);
-    } else {
-        tare_fail_memory(err);
+    struct tare_port *ports = calloc((size_t)total + 1, sizeof(*ports));
+    *count = 0;
+    for (int i = 0; i < total; i++) {
+        if (ports && describe(names[i]->d_name, &ports[*count]))
+            ++*count;
+        free(names[i]);
     }
-    sp_free_port_list(found);
+    free(names);
+    if (!ports)
+        tare_fail_memory(err);
     return ports;
 }
 
@@ -114,8 +127,7 @@ enum tare_status tare_ports_list(struct tare_port **ports, size_t *count, struct
         return TARE_ERR_SYSTEM;
     for (struct tare_port *port = *ports; port < *ports + *count; port++) {
         choose_link(port, *ports, *count);
-        if (!tare_holder_locking(port->path, port->busy_by, sizeof(port->busy_by)))
-            tare_holder_opening(port->path, port->busy_by, sizeof(port->busy_by));
+        tare_holder_find(port->path, port->busy_by);
     }
     return TARE_OK;
 }

@@ -5,12 +5,13 @@
 #include <stddef.h>
 
 #include "address.h"
+#include "holder.h"
 
 struct tare_port {
     char path[256];
     char link[320]; /* The steadiest name for it: usb: if that finds it alone, else serial:. */
     char description[256];
-    char busy_by[128]; /* "picocom (pid 412)"; empty if no holder can be seen. */
+    char busy_by[TARE_HOLDER_SIZE]; /* Empty if no holder can be seen. */
     bool is_usb;
     struct tare_usb_id usb;
 };

@@ -1,0 +1,58 @@
+/* Private to this folder: what each kind of link provides, and what they share. */
+#ifndef TARE_CARRIER_H
+#define TARE_CARRIER_H
+
+#include "link.h"
+
+struct tare_carrier {
+    size_t size; /* Of its own struct, which starts with a struct tare_link. */
+    void (*open)(struct tare_link *link);
+    void (*close)(struct tare_link *link);
+    /* Optional: an encoding of the bytes, tare_link_remark, and what to free last. */
+    void (*send)(struct tare_link *link, const char *bytes, size_t count);
+    void (*receive)(struct tare_link *link, const char *bytes, size_t count);
+    void (*remark)(const struct tare_link *link, char *text, size_t size);
+    void (*destroy)(struct tare_link *link);
+};
+
+extern const struct tare_carrier tare_carrier_serial, tare_carrier_tcp, tare_carrier_rfc2217,
+    tare_carrier_exec;
+
+struct tare_link {
+    const struct tare_carrier *carrier;
+    struct tare_link_events events;
+    struct tare_address address;
+    uint32_t baud;
+    uv_loop_t *loop;
+    struct tare_reaper *reaper;
+    enum {
+        TARE_LINK_OPENING,
+        TARE_LINK_OPEN,
+        TARE_LINK_DOWN,
+        TARE_LINK_CLOSING
+    } state;
+    bool was_open;
+    char name[320];      /* The other end, for messages. */
+    uv_stream_t *stream; /* Where writes go. */
+    int holds;           /* Handles and requests that still point here. */
+    uv_timer_t timer;
+    struct tare_error error;
+    char buffer[4096];
+};
+
+/** Gives up one of link->holds. The last frees the link. */
+void tare_link_release(struct tare_link *link);
+/** The same, as a close callback for a handle whose data is the link. */
+void tare_link_release_handle(uv_handle_t *handle);
+
+/** Reads from the stream, and makes it the one to write to. */
+void tare_link_attach(struct tare_link *link, uv_stream_t *stream);
+void tare_link_write(struct tare_link *link, const char *bytes, size_t count);
+
+void tare_link_opened(struct tare_link *link);
+void tare_link_deliver(struct tare_link *link, const char *bytes, size_t count);
+/** Keeps the first cause, and reports it from the loop. */
+void tare_link_fail(struct tare_link *link, enum tare_status status, const char *format, ...)
+    TARE_PRINTF(3);
+
+#endif

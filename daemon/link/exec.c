@@ -1,0 +1,74 @@
+/* exec: links. A command's standard input and output are the board's console. */
+#include <unistd.h>
+
+#include "carrier.h"
+#include "tail.h"
+#include "text.h"
+
+struct exec_link {
+    struct tare_link link;
+    struct tare_child *child;
+    struct tare_tail errors;
+};
+
+static void on_output(void *context, int fd, const char *bytes, size_t count)
+{
+    struct exec_link *self = context;
+    if (fd == STDOUT_FILENO)
+        tare_link_deliver(&self->link, bytes, count);
+    else
+        tare_tail_add(&self->errors, bytes, count);
+}
+
+static void on_command_exit(void *context, bool succeeded, const char *how)
+{
+    (void)succeeded;
+    struct exec_link *self = context;
+    char line[200];
+    tare_tail_last_line(&self->errors, line, sizeof(line));
+    tare_link_fail(&self->link, TARE_ERR_LINK, "the command %s%s%s", how, line[0] ? ": " : "",
+                   line);
+}
+
+static void on_gone(void *context)
+{
+    tare_link_release(context);
+}
+
+static void exec_open(struct tare_link *link)
+{
+    struct exec_link *self = (struct exec_link *)link;
+    const struct tare_child_events events = {self, on_output, on_command_exit, on_gone};
+    struct tare_error err;
+    TARE_TEXT_SET(link->name, "the command");
+    if (tare_child_start(link->reaper, link->address.target, (char *[]){NULL}, true, &events,
+                         &self->child, &err) != TARE_OK) {
+        tare_link_fail(link, err.status, "%s", err.text);
+        return;
+    }
+    link->holds++;
+    link->stream = tare_child_input(self->child);
+    tare_link_opened(link);
+}
+
+static void exec_close(struct tare_link *link)
+{
+    struct exec_link *self = (struct exec_link *)link;
+    if (self->child)
+        tare_child_stop(self->child);
+}
+
+static void exec_remark(const struct tare_link *link, char *text, size_t size)
+{
+    char line[200];
+    tare_tail_last_line(&((const struct exec_link *)link)->errors, line, sizeof(line));
+    if (line[0] && link->state == TARE_LINK_OPEN)
+        snprintf(text, size, "the command's last message was \"%s\"", line);
+}
+
+const struct tare_carrier tare_carrier_exec = {
+    .size = sizeof(struct exec_link),
+    .open = exec_open,
+    .close = exec_close,
+    .remark = exec_remark,
+};
