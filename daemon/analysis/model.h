@@ -9,7 +9,7 @@ struct tare_model {
     bool fitted;               /* False: no model at all. */
     bool good;                 /* False: it explains the samples badly. */
     int64_t fixed_ns;          /* Best-case overhead of a long wait. */
-    int64_t floor_ns;          /* The shortest wait really delivered. */
+    int64_t floor_ns;          /* The shortest wait really delivered, if short ones were tried. */
     int64_t granularity_ns;    /* Requests are rounded to a multiple of this. */
     int64_t proportional_ppm;  /* A share of the request comes on top... */
     int64_t cap_ns;            /* ...up to this much. */

@@ -22,6 +22,17 @@ static int by_request(const void *a, const void *b)
     return order ? order : by_lateness(a, b);
 }
 
+static int ascending(const void *a, const void *b)
+{
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+void tare_doubles_sort(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+}
+
 struct tare_sample *tare_samples_sorted(const struct tare_sample *samples, size_t count)
 {
     struct tare_sample *copy = calloc(count + 1, sizeof *copy);

@@ -51,6 +51,7 @@ void tare_histogram_add(struct tare_histogram *histogram, int64_t late_ns, int64
 /** The index of a percentile among `count` sorted values, by nearest rank. */
 int64_t tare_percentile_index(int64_t count, int percent);
 
+void tare_doubles_sort(double *values, size_t count);
 /** A copy, by rising request and then lateness, for the caller to free. NULL if out of memory. */
 struct tare_sample *tare_samples_sorted(const struct tare_sample *samples, size_t count);
 
