@@ -92,6 +92,19 @@ static const struct {
     [TARE_SCHEME_EXEC] = {"exec:", parse_exec},
 };
 
+static int find_scheme(const char *text)
+{
+    for (size_t i = 0; i < TARE_COUNT(schemes); i++)
+        if (strncmp(text, schemes[i].prefix, strlen(schemes[i].prefix)) == 0)
+            return (int)i;
+    return -1;
+}
+
+bool tare_address_has_scheme(const char *text)
+{
+    return find_scheme(text) >= 0;
+}
+
 static const char *parse(const char *text, struct tare_address *address)
 {
     char clean[TARE_ADDRESS_SIZE];
@@ -99,12 +112,10 @@ static const char *parse(const char *text, struct tare_address *address)
         return "it is too long";
     if (strcmp(clean, text) != 0)
         return "it must be one line of UTF-8, without control characters";
-    for (size_t i = 0; i < TARE_COUNT(schemes); i++) {
-        size_t length = strlen(schemes[i].prefix);
-        if (strncmp(text, schemes[i].prefix, length) == 0) {
-            *address = (struct tare_address){.scheme = i};
-            return schemes[i].parse(text + length, address);
-        }
+    int scheme = find_scheme(text);
+    if (scheme >= 0) {
+        *address = (struct tare_address){.scheme = scheme};
+        return schemes[scheme].parse(text + strlen(schemes[scheme].prefix), address);
     }
     if (text[0] == '/')
         return "put serial: before the path";

@@ -35,6 +35,9 @@ struct tare_address {
 enum tare_status tare_address_parse(const char *text, struct tare_address *address,
                                     struct tare_error *err);
 
+/** Whether the text starts as a link does, whatever follows. */
+bool tare_address_has_scheme(const char *text);
+
 /** Whether the daemon sets the line's rate on such a link. */
 bool tare_scheme_has_baud(enum tare_scheme scheme);
 

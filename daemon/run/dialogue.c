@@ -1,0 +1,248 @@
+#include "dialogue.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <time.h>
+
+#define FIRST_PAUSE_MS 50
+#define LONGEST_PAUSE_MS 1000
+
+struct tare_dialogue {
+    struct tare_dialogue_plan plan;
+    struct tare_link *link;
+    void *dialect;
+    uv_timer_t timer; /* The pause between connections, then the dialect's. */
+    uint64_t give_up_ms, pause_ms;
+    int holds; /* The timer, the link and a look-up. */
+    bool under_way, link_broke, ending;
+    struct tare_error failure;
+
+    struct {
+        struct tare_task task;
+        char board[TARE_NAME_SIZE], build[TARE_NAME_SIZE];
+        struct tare_profile *profiles;
+        size_t count;
+    } look_up;
+};
+
+static struct tare_instant now(void)
+{
+    struct timespec raw, steered;
+    clock_gettime(CLOCK_MONOTONIC_RAW, &raw);
+    clock_gettime(CLOCK_MONOTONIC, &steered);
+    return (struct tare_instant){raw.tv_sec * INT64_C(1000000000) + raw.tv_nsec,
+                                 steered.tv_sec * INT64_C(1000000000) + steered.tv_nsec};
+}
+
+/* A board that never answered, or answered wrongly, would only do so again. So would a command
+ * that ended before it got anywhere. */
+static enum tare_remedy choose_remedy(const struct tare_dialogue *self)
+{
+    if (self->failure.status != TARE_ERR_LINK)
+        return TARE_REMEDY_NONE;
+    if (self->link_broke && (self->under_way || self->plan.address.scheme != TARE_SCHEME_EXEC))
+        return TARE_REMEDY_RECONNECT;
+    return self->under_way ? TARE_REMEDY_RESET : TARE_REMEDY_NONE;
+}
+
+static void release(struct tare_dialogue *self)
+{
+    if (--self->holds > 0)
+        return;
+    if (self->dialect)
+        self->plan.dialect->destroy(self->dialect);
+    self->plan.on_end(self->plan.context, self->failure.status == TARE_OK ? NULL : &self->failure,
+                      choose_remedy(self));
+    free(self);
+}
+
+static void on_timer_closed(uv_handle_t *timer)
+{
+    release(timer->data);
+}
+
+static void end(struct tare_dialogue *self, const struct tare_error *err)
+{
+    if (self->ending)
+        return;
+    self->ending = true;
+    self->failure = err ? *err : (struct tare_error){TARE_OK};
+    uv_close((uv_handle_t *)&self->timer, on_timer_closed);
+    if (self->link)
+        tare_link_close(self->link);
+}
+
+static void end_out_of_memory(struct tare_dialogue *self)
+{
+    struct tare_error err;
+    tare_fail_memory(&err);
+    end(self, &err);
+}
+
+static struct tare_error with_remark(const struct tare_link *link, struct tare_error err)
+{
+    char remark[256];
+    tare_link_remark(link, remark, sizeof(remark));
+    if (remark[0])
+        tare_fail(&err, err.status, "%s; %s", err.text, remark);
+    return err;
+}
+
+/* What the dialect may ask for. */
+
+static void host_send(void *context, const char *bytes, size_t count)
+{
+    struct tare_dialogue *self = context;
+    if (!self->ending)
+        tare_link_send(self->link, bytes, count);
+}
+
+static void on_dialect_timer(uv_timer_t *timer)
+{
+    struct tare_dialogue *self = timer->data;
+    self->plan.dialect->on_timer(self->dialect, now());
+}
+
+static void host_set_timer(void *context, uint32_t after_ms)
+{
+    struct tare_dialogue *self = context;
+    uv_update_time(self->timer.loop); /* Other boards' work may have made this turn a long one. */
+    if (!self->ending)
+        uv_timer_start(&self->timer, on_dialect_timer, after_ms, 0);
+}
+
+static void host_progress(void *context, const char *stage, double fraction)
+{
+    struct tare_dialogue *self = context;
+    self->under_way |= fraction > 0;
+    self->plan.on_progress(self->plan.context, stage, fraction);
+}
+
+static enum tare_status read_profiles(struct tare_db *db, void *context, struct tare_error *err)
+{
+    struct tare_dialogue *self = context;
+    return tare_db_profiles_current(db, self->look_up.board, self->look_up.build,
+                                    self->plan.job.origin, &self->look_up.profiles,
+                                    &self->look_up.count, err);
+}
+
+static void on_profiles_read(void *context, const struct tare_error *err)
+{
+    struct tare_dialogue *self = context;
+    struct tare_profile *profiles = self->look_up.profiles;
+    self->look_up.profiles = NULL;
+    if (err)
+        end(self, err);
+    if (!self->ending)
+        self->plan.dialect->on_profiles(self->dialect, profiles, self->look_up.count, now());
+    free(profiles);
+    release(self);
+}
+
+static void host_look_up(void *context, const char *board, const struct tare_build *build)
+{
+    struct tare_dialogue *self = context;
+    TARE_TEXT_SET(self->look_up.board, board);
+    TARE_TEXT_SET(self->look_up.build, build->id);
+    self->look_up.task =
+        (struct tare_task){.work = read_profiles, .done = on_profiles_read, .context = self};
+    self->holds++;
+    tare_store_read(self->plan.store, &self->look_up.task);
+}
+
+static void host_finish(void *context, struct tare_outcome *outcome, const struct tare_error *err)
+{
+    struct tare_dialogue *self = context;
+    if (outcome) {
+        *self->plan.outcome = *outcome;
+        *outcome = (struct tare_outcome){0};
+    }
+    if (err) {
+        struct tare_error failure = with_remark(self->link, *err);
+        end(self, &failure);
+    } else {
+        end(self, NULL);
+    }
+}
+
+/* What the link reports. */
+
+static void on_open(void *context)
+{
+    struct tare_dialogue *self = context;
+    const struct tare_dialect_host host = {self,          host_send,    host_set_timer,
+                                           host_progress, host_look_up, host_finish};
+    self->dialect = self->plan.dialect->start(&self->plan.job, &host, now());
+    if (!self->dialect)
+        end_out_of_memory(self);
+}
+
+static void on_bytes(void *context, const char *bytes, size_t count)
+{
+    struct tare_dialogue *self = context;
+    self->plan.dialect->on_bytes(self->dialect, bytes, count, now());
+}
+
+static void on_down(void *context, const struct tare_error *err)
+{
+    struct tare_dialogue *self = context;
+    if (self->dialect) {
+        self->link_broke = true;
+        self->plan.dialect->on_hangup(self->dialect, err->text);
+        end(self, err);
+        return;
+    }
+    self->failure = with_remark(self->link, *err);
+    bool may_pass = err->status == TARE_ERR_LINK || err->status == TARE_ERR_BUSY;
+    if (may_pass && uv_now(self->timer.loop) < self->give_up_ms)
+        tare_link_close(self->link);
+    else
+        end(self, &self->failure);
+}
+
+static void connect_link(uv_timer_t *timer);
+
+static void on_closed(void *context)
+{
+    struct tare_dialogue *self = context;
+    self->link = NULL;
+    if (!self->ending) {
+        uv_timer_start(&self->timer, connect_link, self->pause_ms, 0);
+        self->pause_ms = MIN(2 * self->pause_ms, LONGEST_PAUSE_MS);
+    }
+    release(self);
+}
+
+static void connect_link(uv_timer_t *timer)
+{
+    struct tare_dialogue *self = timer->data;
+    const struct tare_link_events events = {self, on_open, on_bytes, on_down, on_closed};
+    self->link =
+        tare_link_open(self->plan.reaper, &self->plan.address, self->plan.job.baud, &events);
+    if (self->link)
+        self->holds++;
+    else
+        end_out_of_memory(self);
+}
+
+struct tare_dialogue *tare_dialogue_start(const struct tare_dialogue_plan *plan)
+{
+    struct tare_dialogue *self = calloc(1, sizeof(*self));
+    if (!self)
+        return NULL;
+    uv_loop_t *loop = plan->reaper->signal.loop;
+    self->plan = *plan;
+    self->give_up_ms = uv_now(loop) + plan->patience_ms;
+    self->pause_ms = FIRST_PAUSE_MS;
+    self->holds = 1;
+    self->timer.data = self;
+    uv_timer_init(loop, &self->timer);
+    uv_timer_start(&self->timer, connect_link, 0, 0);
+    return self;
+}
+
+void tare_dialogue_stop(struct tare_dialogue *dialogue)
+{
+    end(dialogue, &(struct tare_error){TARE_ERR_CANCELLED, "stopped"});
+}

@@ -1,0 +1,246 @@
+#include "hook.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tail.h"
+#include "tty.h"
+
+#define PORT_PATIENCE_MS 5000
+#define PORT_PAUSE_MS 200
+
+struct tare_hook_call {
+    struct tare_hook_plan plan;
+    struct tare_address address;
+    bool has_address;
+    uv_timer_t timer;
+    uint64_t started_ms;
+    struct tare_child *child;
+    int holds; /* The timer, the search and the child. */
+    bool done, stopped;
+    struct tare_tail output, standard_output;
+
+    uv_work_t search; /* For the device behind the link. These are its thread's meanwhile. */
+    char port[PATH_MAX];
+    struct tare_error port_error;
+};
+
+static void release(void *context)
+{
+    struct tare_hook_call *self = context;
+    if (--self->holds > 0)
+        return;
+    struct tare_hook_plan plan = self->plan;
+    free(self);
+    plan.on_gone(plan.context);
+}
+
+static uint64_t elapsed_ms(const struct tare_hook_call *self)
+{
+    return uv_now(self->timer.loop) - self->started_ms;
+}
+
+static void write_log(struct tare_hook_call *self, const char *how)
+{
+    self->done = true;
+    FILE *log = self->plan.log;
+    fprintf(log, "%s hook: %s\n", tare_hook_name(self->plan.hook), how);
+    if (self->output.cut)
+        fputs("  [...]\n", log);
+    char line[TARE_TAIL_SIZE + 1];
+    for (size_t offset = 0; tare_tail_line(&self->output, &offset, line, sizeof(line));)
+        fprintf(log, "  %s\n", line);
+}
+
+static void conclude(struct tare_hook_call *self, bool succeeded, const char *how)
+{
+    if (self->done)
+        return;
+    uv_timer_stop(&self->timer);
+    write_log(self, how);
+    char line[240];
+    tare_tail_last_line(&self->output, line, sizeof(line));
+    struct tare_error err;
+    tare_fail(&err, TARE_ERR_SYSTEM, "the %s hook %s%s%s", tare_hook_name(self->plan.hook), how,
+              line[0] ? ": " : "", line);
+    self->plan.on_done(self->plan.context, succeeded ? NULL : &err);
+}
+
+static void conclude_unrun(struct tare_hook_call *self, const char *cause)
+{
+    char how[400];
+    snprintf(how, sizeof(how), "was not run: %.380s", cause);
+    conclude(self, false, how);
+}
+
+static void on_output(void *context, int fd, const char *bytes, size_t count)
+{
+    struct tare_hook_call *self = context;
+    tare_tail_add(&self->output, bytes, count);
+    if (fd == STDOUT_FILENO)
+        tare_tail_add(&self->standard_output, bytes, count);
+}
+
+static void on_command_exit(void *context, bool succeeded, const char *how)
+{
+    conclude(context, succeeded, how);
+}
+
+static void on_overdue(uv_timer_t *timer)
+{
+    struct tare_hook_call *self = timer->data;
+    char how[64];
+    snprintf(how, sizeof(how), "timed out after %" PRIu32 " s", self->plan.unit->hook_timeout_s);
+    conclude(self, false, how);
+}
+
+struct settings {
+    char *items[16];
+    size_t count;
+    bool incomplete;
+};
+
+TARE_PRINTF(2) static void set(struct settings *settings, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *setting;
+    if (vasprintf(&setting, format, arguments) < 0)
+        settings->incomplete = true;
+    else
+        settings->items[settings->count++] = setting;
+    va_end(arguments);
+}
+
+/* What does not apply is set to nothing, so that no value of the daemon's own shows through. */
+static void fill_settings(const struct tare_hook_call *self, struct settings *settings)
+{
+    const struct tare_hook_plan *plan = &self->plan;
+    set(settings, "TARE_HOOK=%s", tare_hook_name(plan->hook));
+    set(settings, "TARE_UNIT=%s", plan->unit->name);
+    set(settings, "TARE_BOARD=%s", plan->unit->board);
+    set(settings, "TARE_RUN=%" PRId64, plan->run->id);
+    set(settings, "TARE_IMAGE=%s", plan->run->request.flash);
+    set(settings, "TARE_LINK=%s", plan->link);
+    set(settings, "TARE_BAUD=%" PRIu32, plan->baud);
+    set(settings, "TARE_PORT=%s", self->port);
+    if (self->has_address && self->address.port)
+        set(settings, "TARE_ADDRESS=%s", strchr(plan->link, ':') + 1);
+    else
+        set(settings, "TARE_ADDRESS=");
+}
+
+static void run_command(struct tare_hook_call *self)
+{
+    const struct tare_hook_plan *plan = &self->plan;
+    const struct tare_child_events events = {self, on_output, on_command_exit, release};
+    struct settings settings = {0};
+    struct tare_error err;
+    fill_settings(self, &settings);
+    enum tare_status status =
+        settings.incomplete ? tare_fail_memory(&err)
+                            : tare_child_start(plan->reaper, plan->unit->hooks[plan->hook],
+                                               settings.items, false, &events, &self->child, &err);
+    for (size_t i = 0; i < settings.count; i++)
+        free(settings.items[i]);
+    if (status != TARE_OK) {
+        conclude_unrun(self, err.text);
+        return;
+    }
+    self->holds++;
+    uv_timer_start(&self->timer, on_overdue, plan->unit->hook_timeout_s * UINT64_C(1000), 0);
+}
+
+static void find_port(uv_work_t *search)
+{
+    struct tare_hook_call *self = search->data;
+    self->port_error.status = tare_tty_find(&self->address, self->port, &self->port_error);
+}
+
+static void begin(uv_timer_t *timer);
+
+/* Flashers heed no lock, so we do it for them. An absent port is no obstacle: a debugger needs
+ * none, and the hook may be what brings it back. */
+static void weigh_port(struct tare_hook_call *self)
+{
+    enum tare_status status = self->port_error.status;
+    bool touches_board = self->plan.hook == TARE_HOOK_FLASH || self->plan.hook == TARE_HOOK_RESET;
+    bool busy = status == TARE_ERR_BUSY && touches_board;
+    bool awaited = status == TARE_ERR_LINK && self->plan.await_port;
+    if ((busy || awaited) && elapsed_ms(self) < PORT_PATIENCE_MS)
+        uv_timer_start(&self->timer, begin, PORT_PAUSE_MS, 0);
+    else if (busy || (status == TARE_ERR_CONFLICT && touches_board))
+        conclude_unrun(self, self->port_error.text);
+    else
+        run_command(self);
+}
+
+static void on_port_found(uv_work_t *search, int error)
+{
+    (void)error;
+    struct tare_hook_call *self = search->data;
+    if (!self->stopped)
+        weigh_port(self);
+    release(self);
+}
+
+static void begin(uv_timer_t *timer)
+{
+    struct tare_hook_call *self = timer->data;
+    enum tare_scheme scheme = self->address.scheme;
+    if (self->has_address && (scheme == TARE_SCHEME_SERIAL || scheme == TARE_SCHEME_USB)) {
+        self->holds++;
+        uv_queue_work(timer->loop, &self->search, find_port, on_port_found);
+    } else {
+        run_command(self);
+    }
+}
+
+struct tare_hook_call *tare_hook_start(const struct tare_hook_plan *plan)
+{
+    struct tare_hook_call *self = calloc(1, sizeof(*self));
+    if (!self)
+        return NULL;
+    uv_loop_t *loop = plan->reaper->signal.loop;
+    self->plan = *plan;
+    self->has_address = tare_address_parse(plan->link, &self->address, NULL) == TARE_OK;
+    self->started_ms = uv_now(loop);
+    self->holds = 1;
+    self->timer.data = self->search.data = self;
+    uv_timer_init(loop, &self->timer);
+    uv_timer_start(&self->timer, begin, 0, 0);
+    return self;
+}
+
+bool tare_hook_printed_link(const struct tare_hook_call *call, char link[TARE_ADDRESS_SIZE])
+{
+    bool found = false;
+    char line[TARE_ADDRESS_SIZE];
+    for (size_t offset = 0; tare_tail_line(&call->standard_output, &offset, line, sizeof(line));) {
+        if (tare_address_has_scheme(line)) {
+            tare_text_copy(link, TARE_ADDRESS_SIZE, line);
+            found = true;
+        }
+    }
+    return found;
+}
+
+static void on_timer_closed(uv_handle_t *timer)
+{
+    release(timer->data);
+}
+
+void tare_hook_stop(struct tare_hook_call *call)
+{
+    if (call->stopped)
+        return;
+    call->stopped = true;
+    if (!call->done)
+        write_log(call, "was stopped");
+    if (call->child)
+        tare_child_stop(call->child);
+    uv_close((uv_handle_t *)&call->timer, on_timer_closed);
+}

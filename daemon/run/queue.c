@@ -1,0 +1,233 @@
+#include "queue.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+
+#include "address.h"
+#include "dialects.h"
+#include "log.h"
+#include "turn.h"
+
+#define DESCRIPTORS_WANTED 16384 /* A run holds up to ten. */
+#define ASK_AGAIN_MS 2000        /* After the store has failed. */
+#define SHORTEST_SLEEP_MS 20
+#define LONGEST_SLEEP_MS 3600000 /* Due times are by the wall clock, which may be set meanwhile. \
+                                  */
+
+/* One question to the store: what is there to do? */
+struct poll {
+    struct tare_task task;
+    bool recovered;         /* An earlier daemon's runs are back in the queue. */
+    bool released;          /* Each release that it owed has had its turn. */
+    int64_t last_released;  /* The run of the latest. */
+    struct tare_turn *turn; /* The answer; its run's id is 0 if there is nothing. */
+    int64_t sleep_ms;
+};
+
+struct tare_queue {
+    struct tare_turn_host host; /* First, so that the host leads back here. */
+    struct tare_turn *turns;    /* Oldest first. */
+    uv_timer_t timer;
+    struct poll poll;
+    bool polling, woken, store_failing, stopping, closing;
+    void (*on_stopped)(void *context);
+    void *stop_context;
+};
+
+static enum tare_status claim(struct tare_db *db, struct tare_turn *turn, struct tare_error *err)
+{
+    enum tare_status status = tare_db_run_claim(db, &turn->run, &turn->unit, err);
+    /* The debt is on disk before anything is acquired. */
+    if (status == TARE_OK && turn->run.id && turn->unit.hooks[TARE_HOOK_RELEASE][0])
+        status = tare_db_release_owe(db, turn->run.id, true, err);
+    return status;
+}
+
+static enum tare_status find_work(struct tare_db *db, void *context, struct tare_error *err)
+{
+    struct poll *poll = &((struct tare_queue *)context)->poll;
+    struct tare_turn *turn = poll->turn = calloc(1, sizeof(*turn));
+    if (!turn)
+        return tare_fail_memory(err);
+    enum tare_status status =
+        poll->recovered ? TARE_OK : tare_db_recover(db, TARE_ATTEMPTS_MAX, err);
+    if (status == TARE_OK && !poll->released) {
+        status = tare_db_release_next(db, poll->last_released, &turn->run, &turn->unit, err);
+        turn->release_only = turn->run.id != 0;
+    }
+    if (status == TARE_OK && !turn->run.id)
+        status = tare_db_schedule(db, err);
+    if (status == TARE_OK && !turn->run.id)
+        status = claim(db, turn, err);
+    if (status == TARE_OK && !turn->run.id)
+        status = tare_db_next_due(db, &poll->sleep_ms, err);
+    return status;
+}
+
+/* The store frees a cancelled run's unit at once, while its turn may still hold the port. */
+static void start_next_on(struct tare_queue *queue, const char *unit)
+{
+    struct tare_turn *turn = queue->turns;
+    while (turn && strcmp(turn->unit.name, unit) != 0)
+        turn = turn->next;
+    if (turn && !turn->host)
+        tare_turn_start(turn, &queue->host);
+}
+
+static struct tare_turn **place_of(struct tare_queue *queue, const struct tare_turn *turn)
+{
+    struct tare_turn **place = &queue->turns;
+    while (*place != turn)
+        place = &(*place)->next;
+    return place;
+}
+
+static void admit(struct tare_queue *queue, struct tare_turn *turn)
+{
+    *place_of(queue, NULL) = turn;
+    if (queue->stopping)
+        tare_turn_stop(turn, true);
+    start_next_on(queue, turn->unit.name);
+}
+
+static void on_reaper_closed(uv_handle_t *handle)
+{
+    struct tare_queue *queue = handle->data;
+    void (*on_stopped)(void *) = queue->on_stopped;
+    void *context = queue->stop_context;
+    free(queue);
+    on_stopped(context);
+}
+
+static void on_timer_closed(uv_handle_t *timer)
+{
+    struct tare_queue *queue = timer->data;
+    tare_reaper_close(&queue->host.reaper, on_reaper_closed, queue);
+}
+
+void tare_queue_wake(struct tare_queue *queue)
+{
+    if (queue->polling) {
+        queue->woken = true;
+    } else if (!queue->stopping) {
+        queue->polling = true;
+        queue->woken = false;
+        uv_timer_stop(&queue->timer);
+        tare_store_write(queue->host.store, &queue->poll.task);
+    } else if (!queue->turns && !queue->closing) {
+        queue->closing = true;
+        uv_close((uv_handle_t *)&queue->timer, on_timer_closed);
+    }
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+    tare_queue_wake(timer->data);
+}
+
+static void on_work_found(void *context, const struct tare_error *err)
+{
+    struct tare_queue *queue = context;
+    struct poll *poll = &queue->poll;
+    struct tare_turn *turn = poll->turn;
+    bool found = !err && turn->run.id;
+    poll->turn = NULL;
+    queue->polling = false;
+    if (err && !queue->store_failing)
+        tare_log(TARE_LOG_ERROR, "runs cannot start: %s", err->text);
+    queue->store_failing = err != NULL;
+    if (!err) {
+        poll->recovered = true;
+        poll->released = !turn->release_only;
+        poll->last_released = turn->run.id;
+    }
+    if (found)
+        admit(queue, turn);
+    else
+        free(turn);
+
+    int64_t sleep_ms = err ? ASK_AGAIN_MS : poll->sleep_ms;
+    if (found || queue->woken || queue->stopping)
+        tare_queue_wake(queue);
+    else if (sleep_ms >= 0)
+        uv_timer_start(&queue->timer, on_timer,
+                       MIN(MAX(sleep_ms, SHORTEST_SLEEP_MS), LONGEST_SLEEP_MS), 0);
+}
+
+static void on_turn_over(struct tare_turn_host *host, struct tare_turn *turn)
+{
+    struct tare_queue *queue = (struct tare_queue *)host;
+    *place_of(queue, turn) = turn->next;
+    start_next_on(queue, turn->unit.name);
+    free(turn);
+    tare_queue_wake(queue);
+}
+
+static void allow_many_descriptors(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < DESCRIPTORS_WANTED) {
+        limit.rlim_cur = MIN(limit.rlim_max, DESCRIPTORS_WANTED);
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+struct tare_queue *tare_queue_start(uv_loop_t *loop, struct tare_store *store,
+                                    tare_progress_callback *on_progress, void *context)
+{
+    struct tare_queue *queue = calloc(1, sizeof(*queue));
+    if (!queue)
+        return NULL;
+    signal(SIGPIPE, SIG_IGN);
+    allow_many_descriptors();
+    queue->host = (struct tare_turn_host){.store = store,
+                                          .on_progress = on_progress,
+                                          .progress_context = context,
+                                          .on_over = on_turn_over};
+    tare_reaper_start(&queue->host.reaper, loop);
+    queue->poll.task =
+        (struct tare_task){.work = find_work, .done = on_work_found, .context = queue};
+    queue->timer.data = queue;
+    uv_timer_init(loop, &queue->timer);
+    tare_queue_wake(queue);
+    return queue;
+}
+
+void tare_queue_cancel(struct tare_queue *queue, int64_t id)
+{
+    for (struct tare_turn *turn = queue->turns; turn; turn = turn->next)
+        if (turn->run.id == id)
+            tare_turn_stop(turn, false);
+    tare_queue_wake(queue);
+}
+
+const struct tare_progress *tare_queue_progress(const struct tare_queue *queue, int64_t id)
+{
+    for (const struct tare_turn *turn = queue->turns; turn; turn = turn->next)
+        if (turn->run.id == id && turn->attempt && !turn->stopped && !turn->release_only)
+            return &turn->progress;
+    return NULL;
+}
+
+void tare_queue_stop(struct tare_queue *queue, void (*on_stopped)(void *context), void *context)
+{
+    queue->stopping = true;
+    queue->on_stopped = on_stopped;
+    queue->stop_context = context;
+    for (struct tare_turn *turn = queue->turns; turn; turn = turn->next)
+        tare_turn_stop(turn, true);
+    tare_queue_wake(queue);
+}
+
+enum tare_status tare_unit_check(const struct tare_unit *unit, struct tare_error *err)
+{
+    if (!tare_dialect_find(unit->dialect, err))
+        return TARE_ERR_INVALID;
+    if (!unit->link[0] && unit->hooks[TARE_HOOK_ACQUIRE][0])
+        return TARE_OK;
+    struct tare_address address;
+    return tare_address_parse(unit->link, &address, err);
+}
