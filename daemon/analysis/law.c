@@ -28,8 +28,9 @@ double tare_law_late(const struct tare_law *law, double request, enum tare_path 
     *path = TARE_SPINNING;
     if (request >= law->threshold) {
         wait = rounded(law, request);
-        *path = law->cap && law->share * wait > law->cap ? TARE_CAPPED : TARE_BELOW_CAP;
-        wait += law->fixed + (*path == TARE_CAPPED ? law->cap : law->share * wait);
+        double extra = law->share * (wait - law->grain);
+        *path = law->cap && extra > law->cap ? TARE_CAPPED : TARE_BELOW_CAP;
+        wait += law->fixed + (*path == TARE_CAPPED ? law->cap : extra);
     }
     if (law->floor && wait < law->floor) {
         *path = TARE_ON_FLOOR;
@@ -74,7 +75,7 @@ static double leverage(const struct tare_law *law, const double *figure, enum ta
                        double request)
 {
     if (figure == &law->share)
-        return path == TARE_BELOW_CAP ? rounded(law, request) : 0;
+        return path == TARE_BELOW_CAP ? rounded(law, request) - law->grain : 0;
     if (figure == &law->fixed)
         return path >= TARE_BELOW_CAP;
     return path == (figure == &law->floor ? TARE_ON_FLOOR
@@ -132,7 +133,8 @@ static void move_floor(struct tare_law *law, const struct tare_knot *knot)
 
 static void move_share(struct tare_law *law, const struct tare_knot *knot)
 {
-    law->share = (overhead(law, knot) - law->fixed) / rounded(law, knot->request);
+    double beyond = rounded(law, knot->request) - law->grain;
+    law->share = beyond > 0 ? (overhead(law, knot) - law->fixed) / beyond : 0;
 }
 
 static void move_cap(struct tare_law *law, const struct tare_knot *knot)
@@ -224,10 +226,14 @@ static void search_from(struct candidate *best, const struct tare_law *start,
 static double roughness(const struct tare_law *law, const struct tare_sweep *sweep)
 {
     double sum = 0;
-    for (const struct tare_knot *knot = sweep->knots + 1; knot < sweep->knots + sweep->count;
-         knot++)
-        sum += loss((overhead(law, knot) - overhead(law, knot - 1)) /
-                    hypot(knot->error, knot[-1].error));
+    for (const struct tare_knot *knot = sweep->knots + 2; knot < sweep->knots + sweep->count;
+         knot++) {
+        double middle = rounded(law, knot[-1].request) - rounded(law, knot[-2].request);
+        double whole = rounded(law, knot->request) - rounded(law, knot[-2].request);
+        double part = whole > 0 ? middle / whole : 0.5;
+        double chord = (1 - part) * overhead(law, knot - 2) + part * overhead(law, knot);
+        sum += loss((overhead(law, knot - 1) - chord) / hypot(knot->error, knot[-1].error));
+    }
     return sum;
 }
 
@@ -235,11 +241,14 @@ static double roughness(const struct tare_law *law, const struct tare_sweep *swe
 static void rank_grain(struct candidate ranked[GRAINS_TRIED], double grain,
                        const struct tare_sweep *sweep)
 {
-    double cut = 0;
-    for (size_t i = 0; i < sweep->count; i++)
-        cut = fmax(cut,
-                   sweep->knots[i].request - floor(sweep->knots[i].request / grain + 1e-7) * grain);
-    for (int truncates = 0; truncates <= 1 && cut >= 1; truncates++) {
+    double cut = 0, nearest = grain;
+    for (const struct tare_knot *knot = sweep->knots; knot < sweep->knots + sweep->count; knot++) {
+        double rest = knot->request - floor(knot->request / grain + 1e-7) * grain;
+        cut = fmax(cut, rest);
+        nearest = fmin(nearest, rest);
+    }
+    /* Only an exact multiple tells truncating from rounding up. */
+    for (int truncates = 0; truncates <= (nearest < 1) && cut >= 1; truncates++) {
         struct candidate next = {.law = {.grain = grain, .cut = truncates * cut}};
         next.cost = roughness(&next.law, sweep);
         for (size_t i = 0; i < GRAINS_TRIED && next.cost != ranked[i].cost; i++)

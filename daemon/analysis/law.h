@@ -20,8 +20,9 @@ struct tare_sweep {
 };
 
 /** A request r is delivered after the greater of `floor` and
- *      r + spin_fixed                          if r < threshold, else
- *      R + fixed + min(share * R, cap)         where R is r, rounded to a multiple of `grain`.
+ *      r + spin_fixed                              if r < threshold, else
+ *      R + fixed + min(share * (R - grain), cap)   where R is r, rounded to a multiple of `grain`.
+ *  The share of the first grain is in `fixed`, so that each can be fitted without moving the other.
  *  A part that the law lacks is 0. */
 struct tare_law {
     double fixed, floor, share, cap, threshold, spin_fixed;

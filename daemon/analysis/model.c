@@ -127,10 +127,12 @@ static void describe(struct tare_model *model, const struct tare_sweep *sweep,
 {
     struct tare_law law = tare_law_find(sweep);
     model->fitted = true;
-    model->fixed_ns = llround(law.fixed + best_case_shift(&law, sweep, TARE_BELOW_CAP, scratch));
+    double first_share = law.share * law.grain;
+    model->fixed_ns =
+        llround(law.fixed - first_share + best_case_shift(&law, sweep, TARE_BELOW_CAP, scratch));
     model->granularity_ns = if_present(law.grain);
     model->proportional_ppm = if_present(law.share * 1e6);
-    model->cap_ns = if_present(law.cap);
+    model->cap_ns = if_present(law.cap ? law.cap + first_share : 0);
     model->spin_threshold_ns = if_present(law.threshold);
     if (law.threshold)
         model->spin_fixed_ns =

@@ -14,7 +14,8 @@
 #define SLOPE_LIMIT 0.5
 #define SEARCH_STEPS 80
 #define PACING_NS 2e6 /* A simulator keeps to the wall clock only to within its step. */
-#define RUNNER_UP 8   /* The fastest trip is taken to be nearer the least delay than to this one. */
+#define RUNNER_UP 10  /* The fastest trip is taken to be nearer the least delay than to this one. \
+                       */
 
 /* In ns. The host's times are less the board's, so the slope is the rate error. */
 struct trip {
@@ -86,8 +87,8 @@ static void drop_too_fast(struct trips *trips, double tick_ns, bool back)
 {
     double slope = widest_slope(trips);
     const double *delays = sorted_delays(trips, slope, back);
-    double quartile = delays[trips->count / 4], median = delays[trips->count / 2];
-    double fence = quartile - 3 * (median - quartile) - tick_ns;
+    double fast = delays[trips->count / 10], usual = delays[trips->count * 3 / 10];
+    double fence = fast - 1.5 * (usual - fast) - tick_ns;
     size_t kept = 0;
     for (size_t i = 0; i < trips->count; i++)
         if (delay_ns(&trips->items[i], slope, back) >= fence)
