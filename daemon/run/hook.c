@@ -21,7 +21,7 @@ struct tare_hook_call {
     struct tare_child *child;
     int holds; /* The timer, the search and the child. */
     bool done, stopped;
-    struct tare_tail output, standard_output;
+    struct tare_tail output, errors;
 
     uv_work_t search; /* For the device behind the link. These are its thread's meanwhile. */
     char port[PATH_MAX];
@@ -43,16 +43,21 @@ static uint64_t elapsed_ms(const struct tare_hook_call *self)
     return uv_now(self->timer.loop) - self->started_ms;
 }
 
+static void log_tail(FILE *log, const struct tare_tail *tail)
+{
+    if (tail->cut)
+        fputs("  [...]\n", log);
+    char line[TARE_TAIL_SIZE + 1];
+    for (size_t offset = 0; tare_tail_line(tail, &offset, line, sizeof(line));)
+        fprintf(log, "  %s\n", line);
+}
+
 static void write_log(struct tare_hook_call *self, const char *how)
 {
     self->done = true;
-    FILE *log = self->plan.log;
-    fprintf(log, "%s hook: %s\n", tare_hook_name(self->plan.hook), how);
-    if (self->output.cut)
-        fputs("  [...]\n", log);
-    char line[TARE_TAIL_SIZE + 1];
-    for (size_t offset = 0; tare_tail_line(&self->output, &offset, line, sizeof(line));)
-        fprintf(log, "  %s\n", line);
+    fprintf(self->plan.log, "%s hook: %s\n", tare_hook_name(self->plan.hook), how);
+    log_tail(self->plan.log, &self->output);
+    log_tail(self->plan.log, &self->errors);
 }
 
 static void conclude(struct tare_hook_call *self, bool succeeded, const char *how)
@@ -62,7 +67,7 @@ static void conclude(struct tare_hook_call *self, bool succeeded, const char *ho
     uv_timer_stop(&self->timer);
     write_log(self, how);
     char line[240];
-    tare_tail_last_line(&self->output, line, sizeof(line));
+    tare_tail_last_line(self->errors.count ? &self->errors : &self->output, line, sizeof(line));
     struct tare_error err;
     tare_fail(&err, TARE_ERR_SYSTEM, "the %s hook %s%s%s", tare_hook_name(self->plan.hook), how,
               line[0] ? ": " : "", line);
@@ -79,9 +84,7 @@ static void conclude_unrun(struct tare_hook_call *self, const char *cause)
 static void on_output(void *context, int fd, const char *bytes, size_t count)
 {
     struct tare_hook_call *self = context;
-    tare_tail_add(&self->output, bytes, count);
-    if (fd == STDOUT_FILENO)
-        tare_tail_add(&self->standard_output, bytes, count);
+    tare_tail_add(fd == STDOUT_FILENO ? &self->output : &self->errors, bytes, count);
 }
 
 static void on_command_exit(void *context, bool succeeded, const char *how)
@@ -219,7 +222,7 @@ bool tare_hook_printed_link(const struct tare_hook_call *call, char link[TARE_AD
 {
     bool found = false;
     char line[TARE_ADDRESS_SIZE];
-    for (size_t offset = 0; tare_tail_line(&call->standard_output, &offset, line, sizeof(line));) {
+    for (size_t offset = 0; tare_tail_line(&call->output, &offset, line, sizeof(line));) {
         if (tare_address_has_scheme(line)) {
             tare_text_copy(link, TARE_ADDRESS_SIZE, line);
             found = true;
