@@ -55,14 +55,18 @@ enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, str
     if (id) {
         /* The unit may have been changed while the run waited. */
         tare_sql_exec(db,
-                      "UPDATE runs SET status = 'running', attempts = attempts + 1, error = '',"
+                      "UPDATE runs SET status = 'running', attempts = attempts + 1,"
                       " started_s = ?2, (board, origin) ="
                       " (SELECT board, origin FROM units WHERE units.name = runs.unit)"
                       " WHERE id = ?1",
                       VALUES(INT(id), INT(time(NULL))));
-        tare_note_run(db, id);
     }
-    return get_with_unit(db, id, run, unit, err);
+    const enum tare_status status = get_with_unit(db, id, run, unit, err);
+    if (status != TARE_OK || !id)
+        return status;
+    tare_sql_exec(db, "UPDATE runs SET error = '' WHERE id = ?", VALUES(INT(id)));
+    tare_note_run(db, id);
+    return tare_sql_status(db, err);
 }
 
 enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,
@@ -74,7 +78,9 @@ enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *c
                        "UPDATE runs SET status = 'queued', error = ?2, due_ms = ?3"
                        " WHERE id = ?1 AND status = 'running'",
                        VALUES(INT(id), TEXT(error), INT(now_ms() + delay_ms))))
-        return tare_sql_missing(db, err, "run %lld is not running", (long long)id);
+        return db->failure.status
+                   ? tare_sql_status(db, err)
+                   : tare_fail(err, TARE_ERR_CONFLICT, "run %lld is not running", (long long)id);
     tare_note_run(db, id);
     return tare_sql_status(db, err);
 }

@@ -80,7 +80,8 @@ enum tare_status tare_db_run_get(struct tare_db *db, int64_t id, struct tare_run
 enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struct tare_error *err);
 
 /** Takes the oldest queued run that is due, on a unit with no running or older queued run. Marks
- *  it running and counts the attempt. Sets run->id to 0 if there is none. */
+ *  it running and counts the attempt; run->error is why the last one failed. Sets run->id to 0 if
+ * there is none. */
 enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
                                    struct tare_error *err);
 
@@ -92,7 +93,8 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
                                     const struct tare_outcome *outcome,
                                     const struct tare_error *failure, struct tare_error *err);
 
-/** Puts a running run back in the queue, due after delay_ms. */
+/** Puts a running run back in the queue, due after delay_ms. Fails with TARE_ERR_CONFLICT if it is
+ * not running. */
 enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,
                                    uint32_t delay_ms, struct tare_error *err);
 

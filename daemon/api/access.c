@@ -1,0 +1,122 @@
+#include "access.h"
+
+#include <arpa/inet.h>
+#include <nettle/memops.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "sockets.h"
+
+#define HOST_SIZE 256
+
+void tare_policy_init(struct tare_policy *policy, const struct tare_api_options *options)
+{
+    *policy = (struct tare_policy){.has_token = options->token != NULL,
+                                   .hosts = options->hosts,
+                                   .host_count = options->host_count};
+    if (options->token)
+        tare_digest(options->token, strlen(options->token), policy->token_digest);
+    gethostname(policy->machine, sizeof policy->machine - 1);
+    char port[6];
+    if (options->listen)
+        tare_socket_split(options->listen, policy->listen_host, port);
+}
+
+/* Digests are compared, so the time taken shows neither the token's length nor its prefix. */
+static bool bears_token(const struct tare_policy *policy, const char *authorization)
+{
+    static const char scheme[] = "Bearer ";
+    if (!policy->has_token || !authorization ||
+        strncasecmp(authorization, scheme, strlen(scheme)) != 0)
+        return false;
+    const char *token = authorization + strlen(scheme);
+    token += strspn(token, " ");
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    tare_digest(token, strlen(token), digest);
+    return memeql_sec(digest, policy->token_digest, sizeof digest);
+}
+
+/* "name:80" gives "name", and "[::1]:80" gives "::1". Empty if it does not fit. */
+static void strip_port(const char *authority, char host[HOST_SIZE])
+{
+    const bool bracketed = *authority == '[';
+    size_t length = strcspn(authority + bracketed, bracketed ? "]" : ":");
+    if (length >= HOST_SIZE)
+        length = 0;
+    memcpy(host, authority + bracketed, length);
+    host[length] = '\0';
+}
+
+static bool is_listed(const struct tare_policy *policy, const char *host)
+{
+    for (size_t i = 0; i < policy->host_count; i++) {
+        if (strcasecmp(host, policy->hosts[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A page that rebinds its own name to our address still sends that name. */
+static bool is_our_host(const struct tare_policy *policy, const char *authority)
+{
+    char host[HOST_SIZE];
+    struct in6_addr address;
+    strip_port(authority, host);
+    return *host && (inet_pton(AF_INET, host, &address) || inet_pton(AF_INET6, host, &address) ||
+                     strcasecmp(host, "localhost") == 0 || strcasecmp(host, policy->machine) == 0 ||
+                     strcasecmp(host, policy->listen_host) == 0 || is_listed(policy, host));
+}
+
+static bool is_our_page(const struct tare_policy *policy, const struct tare_caller *caller)
+{
+    const char *separator = strstr(caller->origin, "://");
+    if (!separator)
+        return false;
+    const char *authority = separator + strlen("://");
+    char host[HOST_SIZE];
+    strip_port(authority, host);
+    return (caller->host && strcasecmp(authority, caller->host) == 0) || is_listed(policy, host);
+}
+
+static unsigned refuse(unsigned http_status, struct tare_error *err, const char *why)
+{
+    tare_fail(err, TARE_ERR_REFUSED, "%s", why);
+    return http_status;
+}
+
+static unsigned refuse_write(const struct tare_policy *policy, const struct tare_caller *caller,
+                             struct tare_error *err)
+{
+    if (!policy->has_token)
+        return refuse(401, err,
+                      "this address is read-only: tared was started without --token-file");
+    return refuse(401, err,
+                  caller->authorization ? "the token is wrong"
+                                        : "this needs the token: send \"Authorization: Bearer\"");
+}
+
+unsigned tare_policy_admit(const struct tare_policy *policy, const struct tare_caller *caller,
+                           enum tare_rights needed, enum tare_rights *rights,
+                           struct tare_error *err)
+{
+    /* A browser or a proxy at the Unix socket speaks for someone else. */
+    if (caller->local && !caller->origin && !caller->relayed) {
+        *rights = TARE_MAY_ADMINISTER;
+        return 0;
+    }
+    *rights = bears_token(policy, caller->authorization) ? TARE_MAY_WRITE : TARE_MAY_READ;
+    if (*rights == TARE_MAY_READ && caller->host && !is_our_host(policy, caller->host)) {
+        tare_fail(err, TARE_ERR_REFUSED,
+                  "\"%.100s\" is not a known name of this service: start tared with --allow-host",
+                  caller->host);
+        return 403;
+    }
+    if (caller->writes && caller->origin && !is_our_page(policy, caller))
+        return refuse(403, err, "a page from another site may not write");
+    if (*rights >= needed)
+        return 0;
+    if (*rights == TARE_MAY_READ)
+        return refuse_write(policy, caller, err);
+    return refuse(403, err, "this is accepted on the Unix socket alone");
+}

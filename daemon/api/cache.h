@@ -1,0 +1,41 @@
+/* Profile replies, ready to send. For the loop alone. */
+#ifndef TARE_CACHE_H
+#define TARE_CACHE_H
+
+#include <microhttpd.h>
+
+#include "digest.h"
+#include "text.h"
+
+#define TARE_CACHE_BUCKETS 1024
+
+/** Zero all of it before filling it in: it is compared as bytes. */
+struct tare_cache_key {
+    char board[TARE_NAME_SIZE], clock[TARE_NAME_SIZE], build[TARE_NAME_SIZE], origin[16];
+    int64_t revision;
+};
+
+struct tare_cached {
+    struct tare_cache_key key;
+    char etag[TARE_ETAG_SIZE];
+    struct MHD_Response *response;
+    struct tare_cached *next;
+};
+
+/** Starts zeroed. */
+struct tare_cache {
+    struct tare_cached *buckets[TARE_CACHE_BUCKETS];
+    size_t count;
+    /* Rise when a bucket's profiles change. What was read before that must not be kept. */
+    uint32_t ages[TARE_CACHE_BUCKETS];
+};
+
+const struct tare_cached *tare_cache_find(const struct tare_cache *cache,
+                                          const struct tare_cache_key *key);
+uint32_t tare_cache_age(const struct tare_cache *cache, const struct tare_cache_key *key);
+/** Takes the entry's response, and keeps it if the key's age is still `age`. */
+void tare_cache_keep(struct tare_cache *cache, const struct tare_cached *entry, uint32_t age);
+void tare_cache_forget(struct tare_cache *cache, const char *board, const char *clock);
+void tare_cache_clear(struct tare_cache *cache);
+
+#endif

@@ -1,0 +1,69 @@
+#include "download.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reply.h"
+
+#define BLOCK_BYTES 65536
+
+static void clear_download(void *state)
+{
+    struct tare_download *download = state;
+    free(download->bytes);
+}
+
+static enum tare_status fetch_part(struct tare_request *request, struct tare_db *db,
+                                   struct tare_error *err)
+{
+    struct tare_download *download = request->state;
+    free(download->bytes);
+    download->bytes = NULL;
+    download->count = download->sent = 0;
+    const enum tare_status status = download->fetch(request, db, err);
+    download->parts++;
+    return status;
+}
+
+static ssize_t read_block(void *context, uint64_t position, char *to, size_t room)
+{
+    (void)position;
+    struct tare_request *request = context;
+    struct tare_download *download = request->state;
+    if (request->suspended)
+        return 0;
+    if (request->failure.status || request->api->stopping)
+        return MHD_CONTENT_READER_END_WITH_ERROR;
+    const size_t left = download->count - download->sent, count = left < room ? left : room;
+    if (count) {
+        memcpy(to, download->bytes + download->sent, count);
+        download->sent += count;
+        download->offset += (int64_t)count;
+        return (ssize_t)count;
+    }
+    if (download->ended)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    tare_request_then(request, TARE_IN_READ, fetch_part);
+    tare_request_proceed(request);
+    return 0;
+}
+
+enum tare_status tare_reply_download(struct tare_request *request, const char *type,
+                                     const char *extension, uint64_t size, tare_step *fetch,
+                                     struct tare_error *err)
+{
+    struct tare_download *download = tare_request_state(request, sizeof *download, clear_download);
+    if (!download)
+        return tare_fail_memory(err);
+    download->fetch = fetch;
+    if (tare_reply_with(
+            request, type,
+            MHD_create_response_from_callback(size, BLOCK_BYTES, read_block, request, NULL), err))
+        return err->status;
+    char disposition[80];
+    snprintf(disposition, sizeof disposition, "attachment; filename=\"run-%lld.%s\"",
+             (long long)request->run, extension);
+    MHD_add_response_header(request->response, "Content-Disposition", disposition);
+    return TARE_OK;
+}

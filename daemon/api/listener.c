@@ -1,0 +1,177 @@
+#include "listener.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "fault.h"
+#include "log.h"
+#include "request.h"
+
+#define SWEEP_MS 1000
+#define CONNECTION_BYTES ((size_t)32 << 10) /* Also the most that a request's head may take. */
+
+static void on_again(uv_idle_t *again);
+
+static void run(struct tare_listener *listener)
+{
+    uv_idle_stop(&listener->again);
+    MHD_run(listener->daemon);
+    MHD_UNSIGNED_LONG_LONG timeout_ms;
+    if (MHD_get_timeout(listener->daemon, &timeout_ms) == MHD_YES && timeout_ms == 0)
+        tare_listener_wake(listener);
+}
+
+static void on_again(uv_idle_t *again)
+{
+    run(again->data);
+}
+
+static void on_ready(uv_poll_t *poll, int status, int events)
+{
+    (void)status, (void)events;
+    run(poll->data);
+}
+
+void tare_listener_wake(struct tare_listener *listener)
+{
+    uv_idle_start(&listener->again, on_again);
+}
+
+void tare_client_expect(struct tare_client *client)
+{
+    const struct tare_api *api = client->listener->api;
+    client->deadline_ms = uv_now(api->loop) + api->options.client_timeout_s * UINT64_C(1000);
+}
+
+void tare_client_drop(struct tare_client *client)
+{
+    client->deadline_ms = 0;
+    shutdown(client->socket, SHUT_RDWR); /* The daemon sees the end, and closes it. */
+}
+
+/* The library's own timeout counts silence alone, so a byte now and then would beat it. */
+static void sweep(uv_timer_t *sweeper)
+{
+    struct tare_listener *listener = sweeper->data;
+    run(listener);
+    struct tare_client *client;
+    LIST_FOREACH(client, &listener->clients, link)
+    {
+        if (client->deadline_ms && client->deadline_ms <= uv_now(sweeper->loop))
+            tare_client_drop(client);
+    }
+    if (LIST_EMPTY(&listener->clients))
+        uv_timer_stop(sweeper);
+}
+
+static struct tare_client *greet(struct tare_listener *listener, struct MHD_Connection *connection)
+{
+    struct tare_client *client = calloc(1, sizeof *client);
+    if (!client)
+        return NULL;
+    client->listener = listener;
+    client->socket =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    LIST_INSERT_HEAD(&listener->clients, client, link);
+    tare_client_expect(client);
+    if (!uv_is_active((uv_handle_t *)&listener->sweeper))
+        uv_timer_start(&listener->sweeper, sweep, SWEEP_MS, SWEEP_MS);
+    return client;
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **slot,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    struct tare_client *client = *slot;
+    if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+        *slot = greet(context, connection);
+    } else if (client) {
+        LIST_REMOVE(client, link);
+        tare_listener_wake(context); /* At its limit the daemon has stopped listening. */
+        free(client);
+    }
+}
+
+static void on_complaint(void *context, const char *format, va_list arguments)
+{
+    (void)context;
+    char text[256];
+    vsnprintf(text, sizeof text, format, arguments);
+    tare_log(TARE_LOG_DEBUG, "http: %.*s", (int)strcspn(text, "\n"), text);
+}
+
+static struct MHD_Daemon *start_daemon(struct tare_listener *listener, int socket)
+{
+    const struct tare_api_options *options = &listener->api->options;
+    // clang-format off
+    return MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_USE_TURBO | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ERROR_LOG,
+        0, NULL, NULL, tare_request_advance, NULL,
+        MHD_OPTION_EXTERNAL_LOGGER, on_complaint, NULL,
+        MHD_OPTION_LISTEN_SOCKET, socket,
+        MHD_OPTION_CONNECTION_LIMIT, options->max_connections,
+        MHD_OPTION_CONNECTION_TIMEOUT, options->client_timeout_s,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, listener,
+        MHD_OPTION_URI_LOG_CALLBACK, tare_request_begin, NULL,
+        MHD_OPTION_NOTIFY_COMPLETED, tare_request_end, NULL,
+        MHD_OPTION_END);
+    // clang-format on
+}
+
+enum tare_status tare_listener_start(struct tare_api *api, int socket, bool local,
+                                     struct tare_listener **started, struct tare_error *err)
+{
+    struct tare_listener *listener = *started = calloc(1, sizeof *listener);
+    if (!listener) {
+        close(socket);
+        return tare_fail_memory(err);
+    }
+    listener->api = api;
+    listener->local = local;
+    uv_idle_init(api->loop, &listener->again);
+    uv_timer_init(api->loop, &listener->sweeper);
+    listener->poll.data = listener->again.data = listener->sweeper.data = listener;
+    listener->daemon = start_daemon(listener, socket);
+    if (!listener->daemon)
+        return tare_fail(err, TARE_ERR_SYSTEM, "cannot start the HTTP server");
+    const int epoll = MHD_get_daemon_info(listener->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+    int code = uv_poll_init(api->loop, &listener->poll, epoll);
+    if (code == 0)
+        code = uv_poll_start(&listener->poll, UV_READABLE, on_ready);
+    tare_listener_wake(listener);
+    return code ? tare_fail_errno(err, -code, "cannot start the HTTP server") : TARE_OK;
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+    struct tare_listener *listener = handle->data;
+    if (--listener->open_handles == 0)
+        free(listener);
+}
+
+static void close_handle(struct tare_listener *listener, void *handle)
+{
+    if (uv_handle_get_loop(handle)) {
+        listener->open_handles++;
+        uv_close(handle, on_closed);
+    }
+}
+
+void tare_listener_close(struct tare_listener *listener)
+{
+    if (!listener)
+        return;
+    close_handle(listener, &listener->poll);
+    if (listener->daemon) {
+        /* A resumed connection takes one turn to get its reply, and one to send it. */
+        for (int turn = 0; turn < 3; turn++)
+            MHD_run(listener->daemon);
+        MHD_stop_daemon(listener->daemon);
+    }
+    close_handle(listener, &listener->again);
+    close_handle(listener, &listener->sweeper);
+}

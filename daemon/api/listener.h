@@ -1,0 +1,40 @@
+/* One libmicrohttpd daemon, driven from the loop, and the deadlines of its clients. */
+#ifndef TARE_LISTENER_H
+#define TARE_LISTENER_H
+
+#include <microhttpd.h>
+#include <sys/queue.h>
+
+#include "api.h"
+
+struct tare_client {
+    struct tare_listener *listener;
+    int socket;
+    uint64_t deadline_ms; /* 0 while it is our turn. */
+    LIST_ENTRY(tare_client) link;
+};
+
+struct tare_listener {
+    struct tare_api *api;
+    bool local;
+    struct MHD_Daemon *daemon;
+    uv_poll_t poll;
+    uv_idle_t again;
+    uv_timer_t sweeper;
+    unsigned open_handles;
+    LIST_HEAD(, tare_client) clients;
+};
+
+/** Takes the socket. After a failure, *listener may be set and then still wants closing. */
+enum tare_status tare_listener_start(struct tare_api *api, int socket, bool local,
+                                     struct tare_listener **listener, struct tare_error *err);
+/** Has the daemon look at its connections soon: it does not notice one that was resumed. */
+void tare_listener_wake(struct tare_listener *listener);
+/** No connection may be suspended. Takes NULL. */
+void tare_listener_close(struct tare_listener *listener);
+
+/** Gives a client one timeout from now to get on with its request. */
+void tare_client_expect(struct tare_client *client);
+void tare_client_drop(struct tare_client *client);
+
+#endif

@@ -1,0 +1,142 @@
+#include "reply.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fault.h"
+#include "routes.h"
+
+struct MHD_Response *tare_response_label(struct MHD_Response *response, const char *type,
+                                         const char *etag)
+{
+    if (!response)
+        return NULL;
+    if ((!type || MHD_add_response_header(response, "Content-Type", type)) &&
+        (!etag || MHD_add_response_header(response, "ETag", etag)) &&
+        MHD_add_response_header(response, "Cache-Control", etag ? "no-cache" : "no-store") &&
+        MHD_add_response_header(response, "X-Content-Type-Options", "nosniff"))
+        return response;
+    MHD_destroy_response(response);
+    return NULL;
+}
+
+void tare_reply_unless_known(struct tare_request *request, const char *etag)
+{
+    const char *known = tare_request_header(request, "If-None-Match");
+    if (known && (strstr(known, etag) || strcmp(known, "*") == 0))
+        request->status = MHD_HTTP_NOT_MODIFIED;
+}
+
+void tare_reply_discard(struct tare_request *request)
+{
+    if (request->response && !request->shared)
+        MHD_destroy_response(request->response);
+    cJSON_Delete(request->json);
+    request->response = NULL;
+    request->json = NULL;
+    request->shared = false;
+}
+
+enum tare_status tare_reply_with(struct tare_request *request, const char *type,
+                                 struct MHD_Response *response, struct tare_error *err)
+{
+    tare_reply_discard(request);
+    request->response = tare_response_label(response, type, NULL);
+    return request->response ? TARE_OK : tare_fail_memory(err);
+}
+
+enum tare_status tare_reply_text(struct tare_request *request, const char *type, char *text,
+                                 struct tare_error *err)
+{
+    struct MHD_Response *response =
+        text ? MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_FREE) : NULL;
+    if (!response)
+        free(text);
+    return tare_reply_with(request, type, response, err);
+}
+
+enum tare_status tare_reply_empty(struct tare_request *request, struct tare_error *err)
+{
+    request->status = MHD_HTTP_NO_CONTENT;
+    return tare_reply_with(request, NULL,
+                           MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT), err);
+}
+
+enum tare_status tare_reply_json(struct tare_request *request, cJSON *json, struct tare_error *err)
+{
+    tare_reply_discard(request);
+    request->json = json;
+    return json ? TARE_OK : tare_fail_memory(err);
+}
+
+enum tare_status tare_reply_print(struct tare_request *request, struct tare_error *err)
+{
+    return tare_reply_text(request, "application/json", cJSON_PrintUnformatted(request->json), err);
+}
+
+enum tare_status tare_reply_malformed(struct tare_request *request, struct tare_error *err,
+                                      const char *format, ...)
+{
+    char text[sizeof err->text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    request->status = MHD_HTTP_BAD_REQUEST;
+    return tare_fail(err, TARE_ERR_INVALID, "%s", text);
+}
+
+static unsigned status_of(const struct tare_error *failure)
+{
+    switch (failure->status) {
+    case TARE_ERR_INVALID:
+    case TARE_ERR_NO_DATA:
+        return MHD_HTTP_UNPROCESSABLE_CONTENT;
+    case TARE_ERR_NOT_FOUND:
+        return MHD_HTTP_NOT_FOUND;
+    case TARE_ERR_CONFLICT:
+        return MHD_HTTP_CONFLICT;
+    case TARE_ERR_REFUSED:
+        return MHD_HTTP_FORBIDDEN;
+    case TARE_ERR_TOO_LARGE:
+        return MHD_HTTP_CONTENT_TOO_LARGE;
+    case TARE_ERR_BUSY:
+    case TARE_ERR_CANCELLED:
+        return MHD_HTTP_SERVICE_UNAVAILABLE;
+    default:
+        return tare_error_is_full_disk(failure) ? MHD_HTTP_INSUFFICIENT_STORAGE
+                                                : MHD_HTTP_INTERNAL_SERVER_ERROR;
+    }
+}
+
+static void add_advice(struct tare_request *request)
+{
+    char methods[TARE_METHODS_SIZE];
+    if (request->status == MHD_HTTP_UNAUTHORIZED)
+        MHD_add_response_header(request->response, "WWW-Authenticate", "Bearer realm=\"tare\"");
+    if (request->status == MHD_HTTP_SERVICE_UNAVAILABLE)
+        MHD_add_response_header(request->response, "Retry-After", "5");
+    if (request->status == MHD_HTTP_METHOD_NOT_ALLOWED &&
+        tare_route_methods(request->path, methods))
+        MHD_add_response_header(request->response, "Allow", methods);
+}
+
+void tare_reply_problem(struct tare_request *request)
+{
+    if (request->status < MHD_HTTP_BAD_REQUEST)
+        request->status = status_of(&request->failure);
+    char detail[sizeof request->failure.text];
+    TARE_TEXT_SET(detail, request->failure.text);
+    cJSON *json = cJSON_CreateObject();
+    const bool complete =
+        tare_json_add_text(json, "type", "about:blank") &&
+        tare_json_add_text(json, "title", MHD_get_reason_phrase_for(request->status)) &&
+        tare_json_add_int(json, "status", request->status) &&
+        tare_json_add_text(json, "detail", detail) &&
+        tare_json_add_text(json, "needs", request->needs);
+    char *text = complete ? cJSON_PrintUnformatted(json) : NULL;
+    cJSON_Delete(json);
+    if (tare_reply_text(request, "application/problem+json", text, NULL) == TARE_OK)
+        add_advice(request);
+}

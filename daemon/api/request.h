@@ -1,0 +1,106 @@
+/* One request, from its first line to the last byte of its reply. */
+#ifndef TARE_REQUEST_H
+#define TARE_REQUEST_H
+
+#include "catalog.h"
+#include "json.h"
+#include "server.h"
+
+#define TARE_JSON_BODY_MAX 65536
+
+struct tare_request;
+
+enum tare_place {
+    TARE_ON_LOOP,
+    TARE_IN_READ,  /* In a transaction of the store. */
+    TARE_IN_WRITE, /* The same; undone if the step fails. */
+    TARE_IN_POOL   /* On a thread that may block. */
+};
+
+/** A step in answering a request. `db` is NULL but in a transaction. Off the loop a step has the
+ *  request to itself, and must leave the rest of the API alone. A failure becomes the reply. */
+typedef enum tare_status tare_step(struct tare_request *request, struct tare_db *db,
+                                   struct tare_error *err);
+
+/** Takes a body that is not JSON, on the loop. */
+struct tare_sink {
+    /** `length` is 0 if the request does not state it. */
+    enum tare_status (*open)(struct tare_request *request, uint64_t length, struct tare_error *err);
+    /** Sets *count to the number of bytes that it has not taken. */
+    enum tare_status (*take)(struct tare_request *request, const char *bytes, size_t *count,
+                             struct tare_error *err);
+};
+
+struct tare_route {
+    const char *method, *pattern;
+    enum tare_rights needs;
+    enum tare_place place;
+    tare_step *first;
+    const char *parameters; /* For a write: the query's keys, each between spaces. */
+    const struct tare_sink *sink;
+};
+
+struct tare_request {
+    struct tare_api *api;
+    struct tare_client *client;
+    struct MHD_Connection *connection;
+    const struct tare_route *route;
+    const char *method, *path;
+    enum tare_rights rights;
+
+    /* From the path, checked. */
+    char unit[TARE_NAME_SIZE], board[TARE_NAME_SIZE], clock[TARE_NAME_SIZE];
+    int64_t run;
+
+    cJSON *body; /* Of a write: an object, empty if none was sent. */
+
+    void *state; /* The route's own. */
+    void (*free_state)(void *state);
+
+    /* The reply. */
+    unsigned status;   /* 0: 200, or what goes with the failure. */
+    const char *needs; /* For a failure: the parameter that would mend it. */
+    cJSON *json;       /* Sent if there is no `response` after the last step. */
+    struct MHD_Response *response;
+    bool shared;               /* The response is not ours to destroy. */
+    struct tare_error failure; /* Goes before all else, if its status is set. */
+
+    /* Private to request.c and steps.c. */
+    bool disguised, received, suspended;
+    char *text;
+    uint64_t length, paced_at;
+    enum tare_place place;
+    tare_step *next, *current;
+    tare_step *undo;
+    struct tare_task task;
+    uv_work_t work;
+    struct tare_error work_error;
+};
+
+/** Names the step that follows the one that is running, if that one succeeds. */
+void tare_request_then(struct tare_request *request, enum tare_place place, tare_step *step);
+/** Names a write that is to run if any later step fails; NULL for none. */
+void tare_request_on_failure(struct tare_request *request, tare_step *undo);
+
+/** Gives the request zeroed state, which is freed with it, after `clear` if that is not NULL. */
+void *tare_request_state(struct tare_request *request, size_t size, void (*clear)(void *state));
+
+/** NULL if the request has no such header. */
+const char *tare_request_header(const struct tare_request *request, const char *name);
+
+/** For the reader of a streamed reply: starts the step that it has named. The reader must return 0,
+ *  and is called again when the steps are done. */
+void tare_request_proceed(struct tare_request *request);
+/** For the same: holds the connection until there is more to send. */
+void tare_request_suspend(struct tare_request *request);
+void tare_request_resume(struct tare_request *request);
+
+/* libmicrohttpd's callbacks. */
+void *tare_request_begin(void *context, const char *uri, struct MHD_Connection *connection);
+enum MHD_Result tare_request_advance(void *context, struct MHD_Connection *connection,
+                                     const char *path, const char *method, const char *version,
+                                     const char *bytes, size_t *count, void **slot);
+void tare_request_end(void *context, struct MHD_Connection *connection, void **slot,
+                      enum MHD_RequestTerminationCode code);
+
+#endif

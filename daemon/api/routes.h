@@ -1,0 +1,32 @@
+/* The routes. schema/openapi.json describes each. */
+#ifndef TARE_ROUTES_H
+#define TARE_ROUTES_H
+
+#include "request.h"
+
+#define TARE_METHODS_SIZE 48
+
+/** Sets the request's route, and the names that its path holds. */
+enum tare_status tare_route_find(struct tare_request *request, struct tare_error *err);
+/** Lists the methods that a path takes, as for an Allow header. False if there is none. */
+bool tare_route_methods(const char *path, char methods[TARE_METHODS_SIZE]);
+
+tare_step tare_units_list, tare_units_add, tare_units_show, tare_units_change, tare_units_remove;
+tare_step tare_runs_list, tare_runs_start, tare_runs_show, tare_runs_cancel;
+tare_step tare_samples_show, tare_original_show;
+tare_step tare_boards_list, tare_boards_show;
+tare_step tare_profiles_show, tare_profiles_list, tare_profiles_pin, tare_profiles_unpin;
+tare_step tare_imports_add;
+tare_step tare_status_show, tare_ports_show, tare_backups_add, tare_openapi_show;
+tare_step tare_metrics_show, tare_events_show, tare_dashboard_show;
+
+/** A last step, for a write that may have given the queue something to do. */
+tare_step tare_runs_wake;
+
+extern const struct tare_sink tare_imports_sink;
+
+/** The whole of a run, with its results. The caller deletes *json. */
+enum tare_status tare_run_describe(struct tare_request *request, struct tare_db *db, int64_t id,
+                                   cJSON **json, struct tare_error *err);
+
+#endif

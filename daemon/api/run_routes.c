@@ -1,0 +1,218 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "page.h"
+#include "profile_json.h"
+#include "query.h"
+#include "record_json.h"
+#include "reply.h"
+#include "routes.h"
+
+#define RATE_SECONDS_MAX 86400
+
+static enum tare_status add_notes(struct tare_db *db, int64_t id, bool with_log, cJSON *json,
+                                  struct tare_error *err)
+{
+    char *log;
+    struct tare_warnings warnings;
+    if (tare_db_run_notes(db, id, &log, &warnings, err))
+        return err->status;
+    const bool complete = (!with_log || tare_json_add_text(json, "log", log)) &&
+                          tare_json_add(json, "warnings", tare_warnings_to_json(&warnings));
+    free(log);
+    return complete ? TARE_OK : tare_fail_memory(err);
+}
+
+static enum tare_status add_results(struct tare_db *db, int64_t id, cJSON *json,
+                                    struct tare_error *err)
+{
+    cJSON *results = cJSON_AddArrayToObject(json, "results");
+    struct tare_profile result;
+    int64_t key = 0;
+    while (results && tare_db_result_next(db, id, &key, &result, err) == TARE_OK) {
+        if (!tare_json_add(results, NULL, tare_profile_to_json(&result)))
+            results = NULL;
+    }
+    if (!results)
+        return tare_fail_memory(err);
+    return err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;
+}
+
+enum tare_status tare_run_describe(struct tare_request *request, struct tare_db *db, int64_t id,
+                                   cJSON **json, struct tare_error *err)
+{
+    struct tare_run run;
+    if (tare_db_run_get(db, id, &run, err))
+        return err->status;
+    *json = tare_run_to_json(&run);
+    /* The log holds what hooks printed, so it goes to those who may see the hooks. */
+    const bool failed = add_notes(db, id, request->rights >= TARE_MAY_WRITE, *json, err) ||
+                        add_results(db, id, *json, err);
+    *json = tare_json_finish(*json, !failed);
+    return failed ? err->status : TARE_OK;
+}
+
+static bool is_running(const cJSON *run)
+{
+    const char *status = cJSON_GetStringValue(tare_json_member(run, "status"));
+    return status && strcmp(status, tare_run_status_name(TARE_RUN_RUNNING)) == 0;
+}
+
+static bool add_progress(const struct tare_request *request, cJSON *run)
+{
+    int64_t id;
+    if (!is_running(run) || !tare_json_as_int(tare_json_member(run, "id"), &id))
+        return true;
+    const struct tare_progress *progress = tare_queue_progress(request->api->queue, id);
+    return !progress || tare_progress_add_to_json(run, progress);
+}
+
+/* Progress lives on the loop. The reply is a run, or a page of them. */
+static enum tare_status show_progress(struct tare_request *request, struct tare_db *db,
+                                      struct tare_error *err)
+{
+    (void)db;
+    bool complete = add_progress(request, request->json);
+    const cJSON *items = tare_json_member(request->json, "items");
+    for (cJSON *run = items ? items->child : NULL; complete && run; run = run->next)
+        complete = add_progress(request, run);
+    return complete ? TARE_OK : tare_fail_memory(err);
+}
+
+enum tare_status tare_runs_show(struct tare_request *request, struct tare_db *db,
+                                struct tare_error *err)
+{
+    if (tare_run_describe(request, db, request->run, &request->json, err))
+        return err->status;
+    if (is_running(request->json))
+        tare_request_then(request, TARE_ON_LOOP, show_progress);
+    return TARE_OK;
+}
+
+static enum tare_status next_run(struct tare_request *request, struct tare_db *db,
+                                 const void *filter, struct tare_cursor *cursor, cJSON **item,
+                                 struct tare_error *err)
+{
+    struct tare_run run;
+    if (tare_db_run_next(db, filter, cursor->number, &run, err))
+        return err->status;
+    cursor->number = run.id;
+    if (run.status == TARE_RUN_RUNNING)
+        tare_request_then(request, TARE_ON_LOOP, show_progress);
+    cJSON *json = tare_run_to_json(&run);
+    const enum tare_status status = add_notes(db, run.id, false, json, err);
+    *item = tare_json_finish(json, status == TARE_OK);
+    return status;
+}
+
+enum tare_status tare_runs_list(struct tare_request *request, struct tare_db *db,
+                                struct tare_error *err)
+{
+    static const struct tare_list list = {.start = INT64_MAX, .limit_max = 1000, .next = next_run};
+    struct tare_run_filter filter = {.status = tare_query_text(request, "status")};
+    enum tare_run_status status;
+    if (*filter.status && !tare_run_status_parse(filter.status, &status))
+        return tare_reply_malformed(
+            request, err, "status must be queued, running, done, failed, rejected or cancelled");
+    if (tare_query_name(request, "unit", &filter.unit, err) ||
+        tare_query_name(request, "board", &filter.board, err))
+        return err->status;
+    return tare_reply_page(request, db, &list, &filter, err);
+}
+
+static enum tare_status read_adjust(const cJSON *body, struct tare_run_request *job,
+                                    struct tare_error *err)
+{
+    static const char *const keys[] = {"set", "sleep", "clock_start", NULL};
+    const cJSON *adjust = NULL;
+    if (tare_json_get_object(body, "adjust", &adjust, err))
+        return err->status;
+    job->adjust_given = adjust != NULL;
+    if (adjust &&
+        (tare_json_check_keys(adjust, keys, err) ||
+         tare_json_get_int(adjust, "set", 0, INT32_MAX, &job->adjust.set, err) ||
+         tare_json_get_int(adjust, "sleep", 0, INT32_MAX, &job->adjust.sleep, err) ||
+         tare_json_get_int(adjust, "clock_start", 0, INT32_MAX, &job->adjust.clock_start, err)))
+        return err->status;
+    return TARE_OK;
+}
+
+static enum tare_status read_job(const cJSON *body, struct tare_run *run, struct tare_error *err)
+{
+    static const char *const keys[] = {"kind",   "clock",  "quick", "rate_seconds",
+                                       "marker", "adjust", "flash", NULL};
+    struct tare_run_request *job = &run->request;
+    const char *kind = "calibrate", *clock = "";
+    if (tare_json_check_keys(body, keys, err) || tare_json_get_string(body, "kind", &kind, err) ||
+        tare_json_get_string(body, "clock", &clock, err) ||
+        (*clock && tare_name_check("clock", clock, err)) ||
+        tare_json_get_bool(body, "quick", &job->quick, err) ||
+        tare_json_get_bool(body, "marker", &job->marker, err) ||
+        tare_json_get_uint32(body, "rate_seconds", 0, RATE_SECONDS_MAX, &job->rate_seconds, err) ||
+        tare_json_get_text(body, "flash", job->flash, sizeof job->flash, err) ||
+        read_adjust(body, job, err))
+        return err->status;
+    TARE_TEXT_SET(job->clock, clock);
+    if (!tare_run_kind_parse(kind, &run->kind) || run->kind == TARE_RUN_IMPORT)
+        return tare_fail(err, TARE_ERR_INVALID, "\"kind\" must be calibrate or verify");
+    if (run->kind != TARE_RUN_VERIFY && (job->marker || job->adjust_given))
+        return tare_fail(err, TARE_ERR_INVALID,
+                         "\"marker\" and \"adjust\" are for a run whose \"kind\" is verify");
+    return TARE_OK;
+}
+
+static enum tare_status check_flash(const struct tare_request *request, struct tare_db *db,
+                                    const char *image, struct tare_error *err)
+{
+    if (request->rights < TARE_MAY_ADMINISTER)
+        return tare_fail(err, TARE_ERR_REFUSED,
+                         "an image to flash is accepted on the Unix socket alone");
+    if (*image != '/')
+        return tare_fail(err, TARE_ERR_INVALID, "\"flash\" must be an absolute path");
+    struct tare_unit unit;
+    if (tare_db_unit_get(db, request->unit, &unit, err))
+        return err->status;
+    if (!*unit.hooks[TARE_HOOK_FLASH])
+        return tare_fail(err, TARE_ERR_INVALID, "unit %s has no flash hook", unit.name);
+    return TARE_OK;
+}
+
+enum tare_status tare_runs_start(struct tare_request *request, struct tare_db *db,
+                                 struct tare_error *err)
+{
+    struct tare_run run = {0};
+    TARE_TEXT_SET(run.unit, request->unit);
+    if (read_job(request->body, &run, err) ||
+        (*run.request.flash && check_flash(request, db, run.request.flash, err)) ||
+        tare_db_run_add(db, &run, err))
+        return err->status;
+    request->status = MHD_HTTP_ACCEPTED;
+    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
+    return tare_run_describe(request, db, run.id, &request->json, err);
+}
+
+enum tare_status tare_runs_wake(struct tare_request *request, struct tare_db *db,
+                                struct tare_error *err)
+{
+    (void)db, (void)err;
+    tare_queue_wake(request->api->queue);
+    return TARE_OK;
+}
+
+static enum tare_status stop_work(struct tare_request *request, struct tare_db *db,
+                                  struct tare_error *err)
+{
+    (void)db, (void)err;
+    tare_queue_cancel(request->api->queue, request->run);
+    return TARE_OK;
+}
+
+enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_db *db,
+                                  struct tare_error *err)
+{
+    static const struct tare_error cancelled = {TARE_ERR_CANCELLED, "cancelled on request"};
+    if (tare_db_run_finish(db, request->run, NULL, &cancelled, err))
+        return err->status;
+    tare_request_then(request, TARE_ON_LOOP, stop_work);
+    return tare_run_describe(request, db, request->run, &request->json, err);
+}

@@ -1,0 +1,35 @@
+/* What the parts of the API share. Private to this folder. */
+#ifndef TARE_SERVER_H
+#define TARE_SERVER_H
+
+#include "access.h"
+#include "api.h"
+#include "cache.h"
+#include "events.h"
+#include "listener.h"
+
+struct tare_api {
+    uv_loop_t *loop;
+    struct tare_store *store;
+    struct tare_queue *queue;
+    struct tare_api_options options;
+    struct tare_policy policy;
+    struct tare_listener *local, *remote;
+    struct tare_cache cache;
+    struct tare_events events;
+
+    uint64_t started_ns;
+    uint64_t replies[6]; /* By the first digit of the status. */
+    unsigned imports;    /* Under way. */
+    unsigned deferred;   /* Requests whose work is off the loop. */
+
+    _Atomic bool stopping;
+    uv_idle_t closer;
+    void (*on_stopped)(void *context);
+    void *stopper;
+};
+
+/** Call it when `deferred` has dropped: a stop may be waiting for that. */
+void tare_api_settle(struct tare_api *api);
+
+#endif

@@ -1,0 +1,17 @@
+/* The listening sockets. These calls block. */
+#ifndef TARE_SOCKETS_H
+#define TARE_SOCKETS_H
+
+#include <stdbool.h>
+
+#include "status.h"
+
+/** Listens on tared.sock, in place of any that a killed daemon left: so hold the folder's lock. */
+enum tare_status tare_socket_listen_local(const char *folder, int *fd, struct tare_error *err);
+void tare_socket_remove_local(const char *folder);
+
+/** Splits HOST:PORT or [HOST]:PORT. False if the text is neither. */
+bool tare_socket_split(const char *text, char host[256], char port[6]);
+enum tare_status tare_socket_listen_tcp(const char *text, int *fd, struct tare_error *err);
+
+#endif

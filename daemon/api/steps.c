@@ -1,0 +1,113 @@
+/* Takes a request through its steps, each in its place, with the connection held meanwhile. */
+#include <stdlib.h>
+
+#include "reply.h"
+
+void tare_request_then(struct tare_request *request, enum tare_place place, tare_step *step)
+{
+    request->place = place;
+    request->next = step;
+}
+
+void tare_request_on_failure(struct tare_request *request, tare_step *undo)
+{
+    request->undo = undo;
+}
+
+void *tare_request_state(struct tare_request *request, size_t size, void (*clear)(void *state))
+{
+    request->free_state = clear;
+    return request->state = calloc(1, size);
+}
+
+void tare_request_suspend(struct tare_request *request)
+{
+    if (request->suspended)
+        return;
+    request->suspended = true;
+    request->client->deadline_ms = 0;
+    MHD_suspend_connection(request->connection);
+}
+
+void tare_request_resume(struct tare_request *request)
+{
+    if (!request->suspended)
+        return;
+    request->suspended = false;
+    if (!request->received)
+        tare_client_expect(request->client);
+    MHD_resume_connection(request->connection);
+    tare_listener_wake(request->client->listener);
+}
+
+static enum tare_status perform(struct tare_db *db, void *context, struct tare_error *err)
+{
+    struct tare_request *request = context;
+    const enum tare_status status = request->current(request, db, err);
+    if (status != TARE_OK || request->next || !request->json)
+        return status;
+    return tare_reply_print(request, err);
+}
+
+static void take_failure(struct tare_request *request, const struct tare_error *err)
+{
+    if (!request->failure.status)
+        request->failure = *err;
+    tare_request_then(request, TARE_IN_WRITE, request->undo);
+    request->undo = NULL;
+}
+
+static void on_done(void *context, const struct tare_error *err)
+{
+    struct tare_request *request = context;
+    request->api->deferred--;
+    if (err)
+        take_failure(request, err);
+    tare_request_proceed(request);
+    tare_api_settle(request->api);
+}
+
+static void on_pool(uv_work_t *work)
+{
+    struct tare_request *request = work->data;
+    struct tare_error *err = &request->work_error;
+    err->status = perform(NULL, request, err);
+}
+
+static void after_pool(uv_work_t *work, int status)
+{
+    (void)status;
+    struct tare_request *request = work->data;
+    on_done(request, request->work_error.status ? &request->work_error : NULL);
+}
+
+static void defer(struct tare_request *request)
+{
+    struct tare_api *api = request->api;
+    tare_request_suspend(request);
+    api->deferred++;
+    request->task = (struct tare_task){.work = perform, .done = on_done, .context = request};
+    request->work.data = request;
+    if (request->place == TARE_IN_READ)
+        tare_store_read(api->store, &request->task);
+    else if (request->place == TARE_IN_WRITE)
+        tare_store_write(api->store, &request->task);
+    else
+        uv_queue_work(api->loop, &request->work, on_pool, after_pool);
+}
+
+void tare_request_proceed(struct tare_request *request)
+{
+    while (request->next) {
+        request->current = request->next;
+        request->next = NULL;
+        if (request->place != TARE_ON_LOOP) {
+            defer(request);
+            return;
+        }
+        struct tare_error err;
+        if ((err.status = perform(NULL, request, &err)) != TARE_OK)
+            take_failure(request, &err);
+    }
+    tare_request_resume(request);
+}

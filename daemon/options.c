@@ -1,0 +1,178 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fault.h"
+#include "sockets.h"
+
+const char tare_usage[] =
+    "usage: tared [OPTION]...\n"
+    "Calibrates the timers of attached boards, and stores and serves their profiles.\n"
+    "\n"
+    "  --state DIR           where tare.db and tared.sock are (default: systemd's state\n"
+    "                        directory, else $XDG_STATE_HOME/tare, else ~/.local/state/tare)\n"
+    "  --listen HOST:PORT    also serve on TCP, read-only without the token\n"
+    "  --token-file FILE     the bearer token that allows writes on TCP\n"
+    "  --allow-host NAME     a further name by which clients reach this service; may repeat\n"
+    "  --keep-samples DAYS   how long raw samples are kept (default 90; 0 for ever)\n"
+    "  --max-connections N   for each listener (default 512)\n"
+    "  --client-timeout S    the time a client has to send its request (default 30)\n"
+    "  --log-level LEVEL     error, warning, info (the default) or debug\n"
+    "  --restore FILE        put a backup in place of the database, and exit\n"
+    "  --help, --version\n"
+    "\n"
+    "example: tared --state ./lab --listen 127.0.0.1:8470 --token-file ./token\n";
+
+static const struct option flags[] = {
+    {"state", required_argument, NULL, 's'},
+    {"listen", required_argument, NULL, 'l'},
+    {"token-file", required_argument, NULL, 't'},
+    {"allow-host", required_argument, NULL, 'a'},
+    {"keep-samples", required_argument, NULL, 'k'},
+    {"max-connections", required_argument, NULL, 'm'},
+    {"client-timeout", required_argument, NULL, 'c'},
+    {"log-level", required_argument, NULL, 'v'},
+    {"restore", required_argument, NULL, 'r'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},
+    {0},
+};
+
+static enum tare_status read_number(const char *flag, const char *text, unsigned min, unsigned max,
+                                    unsigned *value, struct tare_error *err)
+{
+    char *end;
+    const unsigned long number = strtoul(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || number < min || number > max)
+        return tare_fail(err, TARE_ERR_INVALID, "%s takes a whole number from %u to %u", flag, min,
+                         max);
+    *value = (unsigned)number;
+    return TARE_OK;
+}
+
+static enum tare_status read_token(const char *path, struct tare_options *options,
+                                   struct tare_error *err)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return tare_fail_errno(err, errno, "cannot read the token file %s", path);
+    char *token = options->token;
+    size_t end = fread(token, 1, sizeof options->token, file), start = 0;
+    const int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (cause)
+        return tare_fail_errno(err, cause, "cannot read the token file %s", path);
+    bool usable = end < sizeof options->token;
+    while (end > 0 && isspace((unsigned char)token[end - 1]))
+        end--;
+    while (start < end && isspace((unsigned char)token[start]))
+        start++;
+    for (size_t i = start; i < end; i++)
+        usable = usable && isprint((unsigned char)token[i]);
+    if (!usable || start == end)
+        return tare_fail(err, TARE_ERR_INVALID,
+                         "the token file %s must hold one line of 1 to 1000 ASCII characters",
+                         path);
+    token[end] = '\0';
+    options->api.token = token + start;
+    return TARE_OK;
+}
+
+static enum tare_status set_folder(struct tare_options *options, const char *start, size_t length,
+                                   const char *end, struct tare_error *err)
+{
+    if (!length || length + strlen(end) >= sizeof options->folder)
+        return tare_fail(err, TARE_ERR_INVALID, "the state folder's name is empty or too long");
+    snprintf(options->folder, sizeof options->folder, "%.*s%s", (int)length, start, end);
+    return TARE_OK;
+}
+
+static enum tare_status default_folder(struct tare_options *options, struct tare_error *err)
+{
+    const char *path = getenv("STATE_DIRECTORY");
+    if (path && *path)
+        return set_folder(options, path, strcspn(path, ":"), "", err);
+    if ((path = getenv("XDG_STATE_HOME")) && *path == '/')
+        return set_folder(options, path, strlen(path), "/tare", err);
+    if ((path = getenv("HOME")) && *path)
+        return set_folder(options, path, strlen(path), "/.local/state/tare", err);
+    return tare_fail(err, TARE_ERR_INVALID, "HOME is not set: give --state");
+}
+
+static enum tare_status add_host(struct tare_api_options *api, const char *name,
+                                 struct tare_error *err)
+{
+    if (!*name || strpbrk(name, ":/*"))
+        return tare_fail(err, TARE_ERR_INVALID,
+                         "--allow-host takes a name alone, such as lab.example.org");
+    if (api->host_count == TARE_HOSTS_MAX)
+        return tare_fail(err, TARE_ERR_INVALID, "--allow-host may be given %d times at most",
+                         TARE_HOSTS_MAX);
+    api->hosts[api->host_count++] = name;
+    return TARE_OK;
+}
+
+static enum tare_status take_flag(int flag, const char *value, struct tare_options *options,
+                                  struct tare_error *err)
+{
+    struct tare_api_options *api = &options->api;
+    char host[256], port[6];
+    switch (flag) {
+    case 's':
+        return set_folder(options, value, strlen(value), "", err);
+    case 'l':
+        api->listen = value;
+        return tare_socket_split(value, host, port)
+                   ? TARE_OK
+                   : tare_fail(err, TARE_ERR_INVALID,
+                               "--listen takes HOST:PORT, such as 127.0.0.1:8470 or [::]:8470");
+    case 't':
+        return read_token(value, options, err);
+    case 'a':
+        return add_host(api, value, err);
+    case 'k':
+        return read_number("--keep-samples", value, 0, 36500, &options->keep_samples_days, err);
+    case 'm':
+        return read_number("--max-connections", value, 1, 100000, &api->max_connections, err);
+    case 'c':
+        return read_number("--client-timeout", value, 1, 3600, &api->client_timeout_s, err);
+    case 'v':
+        return tare_log_level_parse(value, &options->log_level)
+                   ? TARE_OK
+                   : tare_fail(err, TARE_ERR_INVALID,
+                               "--log-level takes error, warning, info or debug");
+    case 'r':
+        options->restore = value;
+        return TARE_OK;
+    default:
+        *(flag == 'V' ? &options->version : &options->help) = true;
+        return TARE_OK;
+    }
+}
+
+enum tare_status tare_options_read(int argc, char **argv, struct tare_options *options,
+                                   struct tare_error *err)
+{
+    *options = (struct tare_options){
+        .api = {.folder = options->folder, .max_connections = 512, .client_timeout_s = 30},
+        .keep_samples_days = 90,
+        .log_level = TARE_LOG_INFO,
+    };
+    for (int at = optind, flag; (flag = getopt_long(argc, argv, "+:h", flags, NULL)) != -1;
+         at = optind) {
+        if (flag == '?' || flag == ':')
+            return tare_fail(err, TARE_ERR_INVALID, "%s %s", argv[at],
+                             flag == ':' ? "needs a value" : "is not an option");
+        if (take_flag(flag, optarg, options, err) != TARE_OK)
+            return err->status;
+    }
+    if (optind < argc)
+        return tare_fail(err, TARE_ERR_INVALID, "%s is not an option", argv[optind]);
+    const bool settled = *options->folder || options->help || options->version;
+    return settled ? TARE_OK : default_folder(options, err);
+}

@@ -1,0 +1,86 @@
+#include "upkeep.h"
+
+#include <systemd/sd-daemon.h>
+#include <time.h>
+
+#include "catalog.h"
+#include "log.h"
+
+#define HOUR_MS 3600000
+#define DAY_S 86400
+
+static enum tare_status tidy(struct tare_db *db, void *context, struct tare_error *err)
+{
+    (void)context;
+    return tare_db_original_discard(db, 0, err);
+}
+
+static void after_tidy(void *context, const struct tare_error *err)
+{
+    (void)context;
+    if (err)
+        tare_log(TARE_LOG_WARNING, "cannot clear away unfinished imports: %s", err->text);
+}
+
+static enum tare_status prune(struct tare_db *db, void *context, struct tare_error *err)
+{
+    struct tare_upkeep *upkeep = context;
+    const int64_t before_s = time(NULL) - (int64_t)upkeep->keep_samples_days * DAY_S;
+    return tare_db_samples_prune(db, before_s, &upkeep->pruned, err);
+}
+
+static void start_pruning(uv_timer_t *timer)
+{
+    struct tare_upkeep *upkeep = timer->data;
+    if (upkeep->pruning || upkeep->stopped)
+        return;
+    upkeep->pruning = true;
+    tare_store_write(upkeep->store, &upkeep->prune);
+}
+
+static void after_prune(void *context, const struct tare_error *err)
+{
+    struct tare_upkeep *upkeep = context;
+    upkeep->pruning = false;
+    if (err) {
+        tare_log(TARE_LOG_WARNING, "cannot drop old samples: %s", err->text);
+    } else if (upkeep->pruned) {
+        tare_log(TARE_LOG_INFO, "dropped the samples of %lld old runs", (long long)upkeep->pruned);
+        start_pruning(&upkeep->retention);
+    }
+}
+
+static void report_alive(uv_timer_t *timer)
+{
+    (void)timer;
+    sd_notify(0, "WATCHDOG=1");
+}
+
+void tare_upkeep_start(struct tare_upkeep *upkeep, uv_loop_t *loop, struct tare_store *store,
+                       unsigned keep_samples_days)
+{
+    *upkeep = (struct tare_upkeep){
+        .store = store,
+        .keep_samples_days = keep_samples_days,
+        .tidy = {.work = tidy, .done = after_tidy},
+        .prune = {.work = prune, .done = after_prune, .context = upkeep},
+    };
+    tare_store_write(store, &upkeep->tidy);
+
+    uv_timer_init(loop, &upkeep->retention);
+    upkeep->retention.data = upkeep;
+    if (keep_samples_days)
+        uv_timer_start(&upkeep->retention, start_pruning, 0, HOUR_MS);
+
+    uv_timer_init(loop, &upkeep->watchdog);
+    uint64_t limit_us;
+    if (sd_watchdog_enabled(0, &limit_us) > 0)
+        uv_timer_start(&upkeep->watchdog, report_alive, 0, limit_us / 3000 + 1);
+}
+
+void tare_upkeep_stop(struct tare_upkeep *upkeep)
+{
+    upkeep->stopped = true;
+    uv_close((uv_handle_t *)&upkeep->retention, NULL);
+    uv_close((uv_handle_t *)&upkeep->watchdog, NULL);
+}

@@ -1,0 +1,21 @@
+/* What the daemon does by the clock: retention, and telling systemd that it is alive. */
+#ifndef TARE_UPKEEP_H
+#define TARE_UPKEEP_H
+
+#include "store.h"
+
+/** Must outlive the store. */
+struct tare_upkeep {
+    struct tare_store *store;
+    unsigned keep_samples_days;
+    uv_timer_t retention, watchdog;
+    struct tare_task tidy, prune;
+    bool pruning, stopped;
+    int64_t pruned;
+};
+
+void tare_upkeep_start(struct tare_upkeep *upkeep, uv_loop_t *loop, struct tare_store *store,
+                       unsigned keep_samples_days);
+void tare_upkeep_stop(struct tare_upkeep *upkeep);
+
+#endif
