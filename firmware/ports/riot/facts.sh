@@ -1,0 +1,39 @@
+#!/bin/sh
+# Writes a RIOT build's facts into FOLDER: "facts" for `tare gen`, and "tare_facts.h" for the probe.
+#
+# usage: facts.sh TARE_FACTS_SH FOLDER RIOTBASE MCU MODULES DEFINES CC [FLAG]...
+set -euf
+export LC_ALL=C
+common=$1 folder=$2 riot=$3 mcu=$4 modules=$5 defines=$6
+shift 6
+
+# Not RIOT_VERSION, which changes with the name of the branch and with the application.
+revision() {
+    if [ -e "$riot/.git" ]; then
+        git -C "$riot" rev-parse HEAD | cut -c 1-10
+    elif [ -f "$riot/VERSION" ]; then
+        sed -n 's/^RIOT_VERSION *[:?]*= *//p' "$riot/VERSION"
+    fi
+}
+
+# Only the compiler can work out CLOCK_CORECLOCK. Where that is no constant, there is no such fact.
+cpu_hz() {
+    "$@" -fno-lto -w -c "$(dirname "$0")/cpu_hz.c" -o "$folder/cpu_hz" 2>/dev/null || return 0
+    tr -c 'a-z_=0-9' '\n' <"$folder/cpu_hz" | sed -n 's/.*tare_cpu_hz=0*//p'
+}
+
+# A fact holds 1023 bytes. A list too long for that keeps the names that matter most, and a sum.
+module_list() {
+    if [ ${#modules} -lt 1000 ]; then
+        echo "$modules"
+        return
+    fi
+    echo "$modules" | tr ' ' '\n' | grep -E '^([xz]timer|core_|sched|pm_)' | tr '\n' ' '
+    echo "others:$(echo "$modules" | cksum | cut -d ' ' -f 1)"
+}
+
+mkdir -p "$folder"
+opt=$(sh "$common" -- "$@" | sed -n 's/^opt=//p')
+sh "$common" -o "$folder/facts" -H "$folder/tare_facts.h" os=riot "os_version=$(revision)" \
+    "mcu=$mcu" "cpu_hz=$(cpu_hz "$@")" "modules=$(module_list)" "opt=$opt${defines:+ $defines}" \
+    -- "$@"

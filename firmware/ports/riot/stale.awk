@@ -1,0 +1,21 @@
+# Fails if the facts that were baked (the first file) contradict this build's (the second).
+{ key = value = $0; sub(/=.*/, "", key); sub(/^[^=]*=/, "", value) }
+FILENAME == ARGV[1] { baked[key] = value; next }
+key in baked && baked[key] != value {
+    if (!stale++)
+        print "tare: the baked constants are another build's, and may fire early in this one."
+    print "  " key ":" only_in(baked[key], value, " had") only_in(value, baked[key], " now has")
+}
+END {
+    if (stale)
+        print "Calibrate this build and run `make tare-gen`, or go on with TARE_STALE=warn."
+    exit stale > 0
+}
+
+function only_in(these, those, lead,    words, count, i, found) {
+    count = split(these, words, " ")
+    for (i = 1; i <= count; i++)
+        if (!index(" " those " ", " " words[i] " "))
+            found = found " " words[i]
+    return found == "" ? "" : lead found
+}

@@ -1,0 +1,47 @@
+# tare for a RIOT application. Include this just before RIOT's Makefile.include, or name it in
+# RIOT_MAKEFILES_GLOBAL_PRE. docs/riot.md has the variables.
+#
+#   make TARE_PROBE=1 flash    the application with the probe in it
+#   make tare-gen              bakes this build's constants into $(TARE_BAKED)
+#   make                       takes them, and stops if they are another build's
+ifndef TARE_RIOT
+TARE_RIOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
+TARE_FACTS_SH := $(firstword $(wildcard $(addprefix $(TARE_RIOT)/../../../, \
+    libclient/cmake/tare-facts.sh tare-facts.sh)))
+TARE ?= tare
+TARE_BAKED ?= tare/$(BOARD)
+override TARE_BAKED := $(abspath $(TARE_BAKED))
+
+ifneq (,$(filter-out 0 1 alone,$(TARE_PROBE)))
+  $(error TARE_PROBE is 0, 1 or alone, not "$(TARE_PROBE)")
+endif
+ifneq (,$(filter 1 alone,$(TARE_PROBE)))
+  EXTERNAL_MODULE_DIRS += $(TARE_RIOT)
+  USEMODULE += tare_probe
+  BUILDDEPS += tare-facts
+else ifneq (,$(wildcard $(TARE_BAKED)/adjust.mk))
+  BUILDDEPS += tare-check
+endif
+-include $(TARE_BAKED)/adjust.mk
+
+# No facts: what the probe may pull in (with the probe or without), and what no timer can notice.
+_tare_inert := tare_probe stdin stdio_available stdio_uart_rx isrpipe tsrb periph_wdt \
+    auto_init% periph_init% preprocessor% periph_gpio_ll_%
+_tare_defines = $(filter-out -DCONFIG_ZTIMER_USEC_ADJUST_%, \
+    $(filter -DDEVELHELP -DNDEBUG -DCONFIG_ZTIMER_% -DXTIMER_% -DSCHED_%,$(CFLAGS)))
+_tare_facts = $(BINDIR)/tare_facts/facts
+
+.PHONY: tare-facts tare-check tare-gen
+.SECONDEXPANSION:
+tare-facts: $$(RIOTBUILD_CONFIG_HEADER_C) pkg-prepare
+	$(Q)sh $(TARE_RIOT)/facts.sh $(TARE_FACTS_SH) $(dir $(_tare_facts)) $(RIOTBASE) \
+	    $(or $(CPU_MODEL),$(CPU)) '$(sort $(filter-out $(_tare_inert),$(USEMODULE) $(USEPKG)))' \
+	    "$$(echo $(sort $(_tare_defines)))" $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)
+
+tare-check: tare-facts
+	$(Q)awk -f $(TARE_RIOT)/stale.awk $(TARE_BAKED)/facts $(_tare_facts) >&2 \
+	    $(if $(filter warn,$(TARE_STALE)),|| true)
+
+tare-gen: tare-facts
+	$(Q)$(TARE) gen $(BOARD) --format riot --facts $(_tare_facts) -o $(TARE_BAKED) $(TARE_GEN_FLAGS)
+endif

@@ -1,0 +1,10 @@
+MODULE = tare_probe
+
+# The probe's headers stay off the application's include path.
+include ../../../sources.mk
+SRC := $(wildcard *.c) $(notdir $(TARE_PROBE_SOURCES))
+vpath %.c $(dir $(TARE_PROBE_SOURCES))
+INCLUDES := $(addprefix -I,$(CURDIR) $(abspath $(TARE_PROBE_INCLUDES:-I%=%)) $(BINDIR)/tare_facts) \
+    $(INCLUDES)
+
+include $(RIOTBASE)/Makefile.base

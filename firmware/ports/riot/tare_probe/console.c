@@ -1,0 +1,83 @@
+/* The probe on stdio: as a shell command, or else in place of main(). */
+#include "clocks.h"
+
+#include "auto_init_utils.h"
+#include "stdio_base.h"
+
+#ifdef MODULE_STDIO_UART
+#include "stdio_uart.h"
+#define BYTES_PER_S (STDIO_UART_BAUDRATE / 10)
+#define SETTLE_BYTES 3 /* The end of a shell's echo. */
+#else
+#define BYTES_PER_S 100000UL
+#define SETTLE_BYTES 300 /* A few frames of USB. */
+#endif
+
+#define AFTER_ALL_OTHERS 9999
+
+static tare_port_clock pacer;
+static uint32_t pacer_hz, first_put;
+static uint16_t unsent;
+
+void tare_port_put(char byte)
+{
+    if (!unsent)
+        first_put = tare_port_read(pacer);
+    unsent += byte == '\n' ? 2 : 1; /* stdio may add a carriage return. */
+    stdio_write(&byte, 1);
+}
+
+static void wait_for_bytes(uint32_t since, uint32_t count)
+{
+    const uint32_t ticks = count * (pacer_hz * 16 / BYTES_PER_S + 1) / 16;
+    while (tare_port_read(pacer) - since <= ticks) {
+    }
+}
+
+/* RIOT cannot say when a byte has left, so this waits for as long as the line needs. */
+void tare_port_drain(void)
+{
+    if (unsent)
+        wait_for_bytes(first_put, unsent);
+    unsent = 0;
+    wait_for_bytes(tare_port_read(pacer), SETTLE_BYTES);
+}
+
+#ifdef TARE_IN_SHELL
+#include "shell.h"
+
+static int command(int argc, char **argv)
+{
+    for (int i = 0; i < argc; i++) {
+        for (const char *at = argv[i]; *at; at++)
+            tare_probe_feed(*at);
+        tare_probe_feed(i + 1 < argc ? ' ' : '\n');
+    }
+    return 0;
+}
+
+SHELL_COMMAND(tare, "timer probe, driven by tared", command);
+
+static void serve(void)
+{
+}
+#else
+static void serve(void)
+{
+    for (char byte; stdio_read(&byte, 1) == 1;)
+        tare_probe_feed(byte);
+}
+#endif
+
+static void tare_probe_start(void)
+{
+    struct tare_probe_clock first;
+    tare_clocks_start();
+    tare_clocks_describe(0, &first);
+    pacer = first.handle;
+    pacer_hz = first.watch_hz;
+    tare_probe_announce();
+    serve();
+}
+
+AUTO_INIT(tare_probe_start, AFTER_ALL_OTHERS);
