@@ -103,5 +103,4 @@ static bool emit_riot(const struct tare_order *order, struct tare_output *output
     return true;
 }
 
-const struct tare_format tare_format_riot = {"riot", TARE_FORMAT_ADJUST | TARE_FORMAT_FOLDER,
-                                             emit_riot};
+const struct tare_format tare_format_riot = {"riot", TARE_FORMAT_ADJUST, emit_riot};
