@@ -1,5 +1,7 @@
 #include "text.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -56,4 +58,14 @@ bool tare_text_copy(char *to, size_t size, const char *from)
     }
     to[used] = '\0';
     return *from == '\0';
+}
+
+void tare_text_format(char *to, size_t size, const char *format, ...)
+{
+    char text[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    tare_text_copy(to, size, text);
 }

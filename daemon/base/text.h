@@ -20,6 +20,9 @@ bool tare_text_copy(char *to, size_t size, const char *from);
 
 #define TARE_TEXT_SET(array, from) tare_text_copy(array, sizeof(array), from)
 
+/** The same for formatted text, of at most 1,023 bytes. */
+void tare_text_format(char *to, size_t size, const char *format, ...) TARE_PRINTF(3);
+
 /** The length of the well-formed UTF-8 character that starts `text`; 0 if there is none. */
 size_t tare_utf8_length(const char *text);
 

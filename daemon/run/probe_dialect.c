@@ -1,0 +1,386 @@
+/* The dialect of our own probe: greets it, studies each clock, then times it against the host. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "probe_rate.h"
+#include "probe_session.h"
+#include "probe_study.h"
+
+enum phase {
+    GREETING,
+    LOOKING_UP,
+    SELECTING,
+    MEASURING,
+    SELECTING_FOR_RATE,
+    EXCHANGING,
+    FINISHED
+};
+
+struct conductor {
+    struct tare_job job;
+    struct tare_dialect_host host;
+    enum phase phase;
+    struct probe_session session;
+    struct probe_identity identity;
+    struct tare_profile *stored;
+    size_t stored_count;
+    struct tare_outcome outcome;
+
+    size_t clock; /* The one being studied. */
+    struct probe_study study;
+    const struct probe_batch *batch;
+    uint32_t in_use[4]; /* The arguments of the last `use`, while the board remembers them. */
+    bool selected;
+    int32_t *values;
+    size_t value_count;
+    uint64_t spent;
+    struct probe_rate rate;
+    double fraction;
+};
+
+static void finish(struct conductor *self, const struct tare_error *err)
+{
+    self->phase = FINISHED;
+    if (err)
+        self->outcome.result_count = 0;
+    self->host.finish(self->host.context, &self->outcome, err);
+}
+
+#define FAIL(self, ...) \
+    (tare_fail(&(self)->session.fault, __VA_ARGS__), finish(self, &(self)->session.fault))
+
+static bool wants_rate(const struct conductor *self)
+{
+    return self->job.rate_seconds > 0 && self->job.origin != TARE_EMULATOR;
+}
+
+/* `part` is how far the measuring is, and above 1 how far the rate is too. */
+static void report_progress(struct conductor *self, const char *what, double part)
+{
+    double seconds = wants_rate(self) ? self->job.rate_seconds : 0;
+    double rate_share = seconds / (seconds + (self->job.quick ? 4 : 20));
+    double fraction = part <= 1 ? part * (1 - rate_share) : 1 + (part - 2) * rate_share;
+    if (fraction > self->fraction)
+        self->fraction = fraction;
+    char stage[2 * TARE_NAME_SIZE];
+    tare_text_format(stage, sizeof stage, "%s: %s",
+                     self->identity.clocks[part <= 1 ? self->clock : 0].name, what);
+    self->host.progress(self->host.context, stage, self->fraction);
+}
+
+static const struct tare_profile *stored_for(const struct conductor *self, const char *clock)
+{
+    for (size_t i = 0; i < self->stored_count; i++)
+        if (strcmp(self->stored[i].clock, clock) == 0)
+            return &self->stored[i];
+    return NULL;
+}
+
+static void begin_rate(struct conductor *self)
+{
+    if (!wants_rate(self)) {
+        for (size_t i = 0; self->job.rate_seconds && i < self->outcome.result_count; i++)
+            tare_warn(&self->outcome.results[i].warnings,
+                      "no rate: an emulator's time is not the wall's");
+        finish(self, NULL);
+    } else if (!probe_rate_start(&self->rate, &self->job)) {
+        FAIL(self, TARE_ERR_SYSTEM, "out of memory");
+    } else {
+        const uint32_t use[4] = {self->identity.clocks[0].index};
+        self->phase = SELECTING_FOR_RATE;
+        probe_session_ask(&self->session, "use", use, TARE_COUNT(use), 0);
+    }
+}
+
+static bool begin_study(struct conductor *self)
+{
+    const struct probe_clock *clock = &self->identity.clocks[self->clock];
+    struct tare_profile *result = tare_outcome_add(&self->outcome);
+    if (!result) {
+        FAIL(self, TARE_ERR_SYSTEM, "out of memory");
+        return false;
+    }
+    TARE_TEXT_SET(result->board, self->identity.board);
+    TARE_TEXT_SET(result->clock, clock->name);
+    result->build = self->identity.build;
+    result->origin = self->job.origin;
+    probe_study_start(&self->study, &self->job, clock, stored_for(self, clock->name),
+                      &self->outcome.series, result);
+    return true;
+}
+
+static void ask_for_batch(struct conductor *self)
+{
+    const struct probe_clock *clock = self->study.clock;
+    const struct tare_adjust *adjust = &self->batch->adjust;
+    const uint32_t use[] = {clock->index, (uint32_t)adjust->set, (uint32_t)adjust->sleep,
+                            (uint32_t)adjust->clock_start};
+    if (!self->selected || memcmp(use, self->in_use, sizeof use) != 0) {
+        memcpy(self->in_use, use, sizeof use);
+        self->selected = true;
+        self->phase = SELECTING;
+        probe_session_ask(&self->session, "use", use, TARE_COUNT(use), 0);
+        return;
+    }
+    const struct tare_plan *plan = &self->batch->plan;
+    free(self->values);
+    self->values = calloc(plan->count, sizeof *self->values);
+    if (!self->values) {
+        FAIL(self, TARE_ERR_SYSTEM, "out of memory");
+        return;
+    }
+    const uint32_t run[] = {plan->op,   plan->flags, plan->count, plan->seed,
+                            plan->base, plan->span,  plan->phase, plan->gap};
+    self->value_count = self->spent = 0;
+    self->phase = MEASURING;
+    probe_session_ask(&self->session, "run", run, TARE_COUNT(run),
+                      probe_batch_chunk_ms(self->batch, clock));
+}
+
+static void advance(struct conductor *self)
+{
+    while (!(self->batch = probe_study_next(&self->study))) {
+        if (self->study.fault.status != TARE_OK) {
+            finish(self, &self->study.fault);
+            return;
+        }
+        if (++self->clock == self->identity.clock_count) {
+            begin_rate(self);
+            return;
+        }
+        if (!begin_study(self))
+            return;
+    }
+    double clocks_done = (double)self->clock + probe_study_fraction(&self->study);
+    report_progress(self, self->study.steps[self->study.step].name,
+                    0.01 + 0.99 * clocks_done / (double)self->identity.clock_count);
+    ask_for_batch(self);
+}
+
+static void on_profiles(void *context, const struct tare_profile *profiles, size_t count,
+                        struct tare_instant now)
+{
+    (void)now;
+    struct conductor *self = context;
+    if (self->phase != LOOKING_UP)
+        return;
+    if (count > 0 && !(self->stored = calloc(count, sizeof *profiles))) {
+        FAIL(self, TARE_ERR_SYSTEM, "out of memory");
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (profiles[i].adjust.set != TARE_UNMEASURED ||
+            profiles[i].adjust.sleep != TARE_UNMEASURED)
+            self->stored[self->stored_count++] = profiles[i];
+
+    struct probe_identity *identity = &self->identity;
+    size_t kept = 0;
+    for (size_t i = 0; i < identity->clock_count; i++)
+        if (self->job.adjust_given || self->job.marker ||
+            stored_for(self, identity->clocks[i].name))
+            identity->clocks[kept++] = identity->clocks[i];
+    identity->clock_count = kept;
+    if (kept == 0)
+        FAIL(self, TARE_ERR_NOT_FOUND,
+             "there is no profile to verify for %s, build %s: calibrate it, or give --adjust",
+             identity->board, identity->build.id);
+    else if (begin_study(self))
+        advance(self);
+}
+
+static enum tare_status accept_identity(struct conductor *self, struct tare_error *err)
+{
+    struct probe_identity *identity = &self->identity;
+    const struct tare_job *job = &self->job;
+    if (!identity->board[0] || identity->clock_count == 0)
+        return tare_fail(err, TARE_ERR_BOARD, "the probe names no board, or no clock");
+    if (job->board[0] && strcmp(job->board, identity->board) != 0)
+        return tare_fail(err, TARE_ERR_BOARD,
+                         "the wrong board answers: expected %s, found %s. Check the unit's link, "
+                         "or change its --board",
+                         job->board, identity->board);
+    if ((job->clock[0] || job->marker || job->adjust_given) &&
+        probe_identity_narrow(identity, job->clock, err) != TARE_OK)
+        return err->status;
+    if (job->marker && !(identity->clocks[0].abilities & TARE_CAN_MARK))
+        return tare_fail(err, TARE_ERR_BOARD, "this probe has no marker pin");
+    return TARE_OK;
+}
+
+static void on_greeted(struct conductor *self)
+{
+    if (accept_identity(self, &self->session.fault) != TARE_OK) {
+        finish(self, &self->session.fault);
+    } else if (self->job.kind == TARE_VERIFY) {
+        self->phase = LOOKING_UP;
+        self->host.look_up(self->host.context, self->identity.board, &self->identity.build);
+    } else if (begin_study(self)) {
+        advance(self);
+    }
+}
+
+static void exchange(struct conductor *self, struct tare_instant now)
+{
+    self->phase = EXCHANGING;
+    self->rate.sent = now;
+    probe_session_ask(&self->session, "time", NULL, 0, 0);
+}
+
+static void on_time(struct conductor *self, struct tare_wire_line *line, struct tare_instant now)
+{
+    const struct probe_clock *timed = &self->identity.clocks[0];
+    uint32_t reading;
+    if (!tare_wire_take_number(line, &reading)) {
+        FAIL(self, TARE_ERR_BOARD, "the probe does not tell its time");
+        return;
+    }
+    uint32_t pause_ms = probe_rate_add(&self->rate, timed, reading, now);
+    if (pause_ms) {
+        double part =
+            (double)(now.raw_ns - self->rate.exchanges[0].sent.raw_ns) / (double)self->rate.span_ns;
+        report_progress(self, "timing the oscillator", 1 + part);
+        self->host.set_timer(self->host.context, pause_ms);
+        return;
+    }
+    for (size_t i = 0; i < self->identity.clock_count; i++) {
+        const struct probe_clock *clock = &self->identity.clocks[i];
+        if (clock->watch_hz == timed->watch_hz) /* The same stopwatch, so the same oscillator. */
+            probe_rate_report(&self->rate, timed, &self->outcome.results[i]);
+    }
+    finish(self, NULL);
+}
+
+static void on_line(struct conductor *self, struct tare_wire_line *line)
+{
+    uint32_t spent;
+    if (self->phase == GREETING) {
+        if (probe_identity_take(&self->identity, line, &self->session.fault) != TARE_OK)
+            finish(self, &self->session.fault);
+    } else if (self->phase == MEASURING && tare_wire_take_word(line, "data") &&
+               tare_wire_take_number(line, &spent)) {
+        self->spent += spent;
+        while (self->value_count < self->batch->plan.count &&
+               tare_wire_take_signed(line, &self->values[self->value_count]))
+            self->value_count++;
+    }
+}
+
+static void on_ok(struct conductor *self, struct tare_wire_line *line, struct tare_instant now)
+{
+    if (self->phase == GREETING) {
+        on_greeted(self);
+    } else if (self->phase == SELECTING) {
+        ask_for_batch(self);
+    } else if (self->phase == SELECTING_FOR_RATE) {
+        exchange(self, now);
+    } else if (self->phase == EXCHANGING) {
+        on_time(self, line, now);
+    } else if (self->value_count != self->batch->plan.count) {
+        FAIL(self, TARE_ERR_BOARD, "the probe sent %zu samples where %u were asked for",
+             self->value_count, self->batch->plan.count);
+    } else {
+        probe_study_record(&self->study, self->values, self->spent);
+        advance(self);
+    }
+}
+
+static void on_event(struct conductor *self, enum probe_event event, struct tare_wire_line *line,
+                     struct tare_instant now)
+{
+    switch (event) {
+    case PROBE_NOTHING:
+        break;
+    case PROBE_LINE:
+        on_line(self, line);
+        break;
+    case PROBE_OK:
+        on_ok(self, line, now);
+        break;
+    case PROBE_RESENT:
+        self->value_count = self->spent = 0;
+        if (self->phase == GREETING)
+            probe_identity_init(&self->identity);
+        break;
+    case PROBE_REBOOTED:
+        self->selected = false;
+        if (self->phase == MEASURING && probe_study_survives_reset(&self->study))
+            advance(self);
+        else
+            FAIL(self, TARE_ERR_LINK,
+                 "the board reset in mid-run: check its power, its watchdog and its cable");
+        break;
+    case PROBE_FAILED:
+        finish(self, &self->session.fault);
+    }
+}
+
+static void *start(const struct tare_job *job, const struct tare_dialect_host *host,
+                   struct tare_instant now)
+{
+    (void)now;
+    struct conductor *self = calloc(1, sizeof *self);
+    if (!self)
+        return NULL;
+    self->job = *job;
+    self->host = *host;
+    probe_identity_init(&self->identity);
+    self->host.progress(self->host.context, "waiting for the probe", 0);
+    probe_session_start(&self->session, &self->host, &self->job);
+    return self;
+}
+
+static void on_bytes(void *context, const char *bytes, size_t count, struct tare_instant now)
+{
+    struct conductor *self = context;
+    struct tare_wire_line line;
+    for (size_t i = 0; i < count && self->phase != FINISHED; i++)
+        on_event(self, probe_session_take(&self->session, bytes[i], &line), &line, now);
+}
+
+static void on_timer(void *context, struct tare_instant now)
+{
+    struct conductor *self = context;
+    struct tare_wire_line no_line = {.rest = ""};
+    if (self->phase == FINISHED)
+        return;
+    if (self->session.waiting)
+        on_event(self, probe_session_time_out(&self->session), &no_line, now);
+    else if (self->phase == EXCHANGING)
+        exchange(self, now);
+}
+
+static void on_hangup(void *context, const char *cause)
+{
+    struct conductor *self = context;
+    const char *heard = self->session.console.last_text;
+    if (self->phase == FINISHED)
+        return;
+    if (self->session.greeted)
+        FAIL(self, TARE_ERR_LINK, "the link closed in mid-run: %s", cause);
+    else if (*heard)
+        FAIL(self, TARE_ERR_LINK,
+             "the link closed, and other firmware than the probe said \"%s\": %s", heard, cause);
+    else
+        FAIL(self, TARE_ERR_LINK, "the link closed before the probe answered: %s", cause);
+}
+
+static void destroy(void *context)
+{
+    struct conductor *self = context;
+    tare_outcome_free(&self->outcome);
+    probe_rate_free(&self->rate);
+    free(self->values);
+    free(self->stored);
+    free(self);
+}
+
+const struct tare_dialect tare_dialect_tare = {
+    .name = "tare",
+    .default_baud = 115200,
+    .start = start,
+    .on_bytes = on_bytes,
+    .on_timer = on_timer,
+    .on_hangup = on_hangup,
+    .on_profiles = on_profiles,
+    .destroy = destroy,
+};

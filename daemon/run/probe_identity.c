@@ -1,0 +1,109 @@
+#include "probe_identity.h"
+
+#include <string.h>
+
+#define HZ_MAX 1000000000
+
+void probe_identity_init(struct probe_identity *identity)
+{
+    identity->board[0] = '\0';
+    identity->clock_count = 0;
+    tare_build_init(&identity->build);
+}
+
+static enum tare_status take_name(char *name, const char *what, const char *text,
+                                  struct tare_error *err)
+{
+    if (tare_name_check(what, text, err) != TARE_OK)
+        return tare_fail(err, TARE_ERR_BOARD, "the probe is built wrongly: %s", err->text);
+    tare_text_copy(name, TARE_NAME_SIZE, text);
+    return TARE_OK;
+}
+
+static enum tare_status take_fact(struct tare_build *build, const char *text,
+                                  struct tare_error *err)
+{
+    char key[2 * TARE_LABEL_SIZE];
+    size_t length = strcspn(text, "=");
+    tare_text_copy(key, length < sizeof key ? length + 1 : sizeof key, text);
+    if (tare_build_set(build, key, text + length + (text[length] == '='), err) != TARE_OK)
+        return tare_fail(err, TARE_ERR_BOARD, "the probe states a bad build fact: %s", err->text);
+    return TARE_OK;
+}
+
+static enum tare_status take_clock(struct probe_identity *identity, struct tare_wire_line *line,
+                                   struct tare_error *err)
+{
+    enum {
+        HZ,
+        TICK,
+        WATCH_HZ,
+        WATCH_TICK,
+        SLACK,
+        ABLE,
+        COLD_BITS,
+        SET,
+        SLEEP,
+        START,
+        FIELDS
+    };
+    uint32_t field[FIELDS];
+    bool sound = tare_wire_take_numbers(line, field, FIELDS) && field[COLD_BITS] <= 32;
+    for (int i = HZ; sound && i <= WATCH_TICK; i++)
+        sound = field[i] > 0 && field[i] <= HZ_MAX;
+    if (!sound)
+        return tare_fail(err, TARE_ERR_BOARD, "the probe describes a clock wrongly");
+    if (identity->clock_count == PROBE_CLOCKS_MAX)
+        return tare_fail(err, TARE_ERR_BOARD, "the probe has more than %d clocks",
+                         PROBE_CLOCKS_MAX);
+
+    struct probe_clock *clock = &identity->clocks[identity->clock_count];
+    *clock = (struct probe_clock){
+        .index = (uint32_t)identity->clock_count++,
+        .timebase = {field[HZ], field[TICK], field[WATCH_TICK], field[SLACK]},
+        .watch_hz = field[WATCH_HZ],
+        .abilities = field[ABLE],
+        .cold_bits = field[COLD_BITS],
+        .baked = {field[SET], field[SLEEP], field[START]},
+    };
+    char name[2 * TARE_NAME_SIZE]; /* A later release may add to the line. */
+    TARE_TEXT_SET(name, line->rest);
+    name[strcspn(name, " ")] = '\0';
+    for (uint32_t i = 0; i < clock->index; i++)
+        if (strcmp(identity->clocks[i].name, name) == 0)
+            return tare_fail(err, TARE_ERR_BOARD, "the probe has two clocks named %s", name);
+    return take_name(clock->name, "clock", name, err);
+}
+
+enum tare_status probe_identity_take(struct probe_identity *identity, struct tare_wire_line *line,
+                                     struct tare_error *err)
+{
+    if (tare_wire_take_word(line, "board"))
+        return take_name(identity->board, "board", line->rest, err);
+    if (tare_wire_take_word(line, "fact"))
+        return take_fact(&identity->build, line->rest, err);
+    if (tare_wire_take_word(line, "clock"))
+        return take_clock(identity, line, err);
+    return TARE_OK;
+}
+
+enum tare_status probe_identity_narrow(struct probe_identity *identity, const char *name,
+                                       struct tare_error *err)
+{
+    char known[256] = "";
+    for (size_t i = 0; i < identity->clock_count; i++) {
+        const struct probe_clock *clock = &identity->clocks[i];
+        if (strcmp(clock->name, *name ? name : "usec") == 0 ||
+            (!*name && identity->clock_count == 1)) {
+            identity->clocks[0] = *clock;
+            identity->clock_count = 1;
+            return TARE_OK;
+        }
+        tare_text_format(known, sizeof known, "%s%s%s", known, i ? ", " : "", clock->name);
+    }
+    if (*name)
+        return tare_fail(err, TARE_ERR_NOT_FOUND, "%s has no clock named %s; it has %s",
+                         identity->board, name, known);
+    return tare_fail(err, TARE_ERR_INVALID, "choose one of %s's clocks with --clock: %s",
+                     identity->board, known);
+}

@@ -1,0 +1,38 @@
+/* What a probe says of itself in answer to `hello`. */
+#ifndef TARE_PROBE_IDENTITY_H
+#define TARE_PROBE_IDENTITY_H
+
+#include "derive.h"
+#include "facts.h"
+#include "wire.h"
+
+#define PROBE_CLOCKS_MAX 16
+
+struct probe_clock {
+    char name[TARE_NAME_SIZE];
+    uint32_t index;
+    struct tare_timebase timebase;
+    uint32_t watch_hz;
+    uint32_t abilities; /* enum tare_ability */
+    uint32_t cold_bits;
+    struct tare_adjust baked;
+};
+
+struct probe_identity {
+    char board[TARE_NAME_SIZE];
+    struct tare_build build;
+    size_t clock_count;
+    struct probe_clock clocks[PROBE_CLOCKS_MAX];
+};
+
+void probe_identity_init(struct probe_identity *identity);
+
+/** Takes one line of the answer. Passes over a kind of line that it does not know. */
+enum tare_status probe_identity_take(struct probe_identity *identity, struct tare_wire_line *line,
+                                     struct tare_error *err);
+
+/** Keeps only the clock of that name. With an empty name: `usec`, else the only one. */
+enum tare_status probe_identity_narrow(struct probe_identity *identity, const char *name,
+                                       struct tare_error *err);
+
+#endif

@@ -1,0 +1,55 @@
+#include "probe_rate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define EXCHANGES_WANTED 1200
+#define PAUSE_MS_MOST 1000 /* Well inside the wrap of a 32-bit count of nanoseconds. */
+#define PPM_CREDIBLE 100000
+
+bool probe_rate_start(struct probe_rate *rate, const struct tare_job *job)
+{
+    uint32_t pause_ms = job->rate_seconds * 1000 / EXCHANGES_WANTED + 2;
+    *rate = (struct probe_rate){.span_ns = job->rate_seconds * 1000000000LL,
+                                .pause_ms = pause_ms < PAUSE_MS_MOST ? pause_ms : PAUSE_MS_MOST,
+                                .random = job->seed,
+                                .capacity = 2 * (size_t)(EXCHANGES_WANTED + job->rate_seconds)};
+    rate->exchanges = calloc(rate->capacity, sizeof *rate->exchanges);
+    return rate->exchanges != NULL;
+}
+
+uint32_t probe_rate_add(struct probe_rate *rate, const struct probe_clock *clock, uint32_t reading,
+                        struct tare_instant received)
+{
+    if (rate->count > 0)
+        rate->counts += (uint32_t)(reading - rate->last_reading);
+    rate->last_reading = reading;
+    rate->exchanges[rate->count++] = (struct tare_exchange){
+        rate->sent, received, tare_units_to_ns(rate->counts, clock->watch_hz)};
+    if (rate->count == rate->capacity ||
+        received.raw_ns - rate->exchanges[0].sent.raw_ns >= rate->span_ns)
+        return 0;
+    /* Uneven pauses keep the exchanges from locking to a USB frame or a scheduler's tick. */
+    rate->random = rate->random * 1664525U + 1013904223U;
+    return rate->pause_ms / 2 + (rate->random >> 16) % rate->pause_ms;
+}
+
+void probe_rate_report(const struct probe_rate *rate, const struct probe_clock *clock,
+                       struct tare_profile *result)
+{
+    struct tare_rate found;
+    struct tare_error err;
+    if (tare_rate_estimate(rate->exchanges, rate->count, clock->timebase.watch_tick_ns, &found,
+                           &err) != TARE_OK)
+        tare_warn(&result->warnings, "no rate: %.280s", err.text);
+    else if (fabs(found.ppm) > PPM_CREDIBLE)
+        tare_warn(&result->warnings, "no rate: the board's time is not the wall's");
+    else
+        result->rate = found;
+}
+
+void probe_rate_free(struct probe_rate *rate)
+{
+    free(rate->exchanges);
+    rate->exchanges = NULL;
+}
