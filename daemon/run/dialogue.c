@@ -67,7 +67,7 @@ static void end(struct tare_dialogue *self, const struct tare_error *err)
     if (self->ending)
         return;
     self->ending = true;
-    self->failure = err ? *err : (struct tare_error){TARE_OK};
+    self->failure = err ? *err : (struct tare_error){.status = TARE_OK};
     uv_close((uv_handle_t *)&self->timer, on_timer_closed);
     if (self->link)
         tare_link_close(self->link);
