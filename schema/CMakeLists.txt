@@ -17,6 +17,8 @@ endforeach()
 
 file(READ openapi.json text)
 c_string(openapi "${text}")
+file(READ profile.schema.json text)
+c_string(profile_schema "${text}")
 
 configure_file(schema.c.in schema.c @ONLY)
 add_library(tare_schema STATIC ${CMAKE_CURRENT_BINARY_DIR}/schema.c)

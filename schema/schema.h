@@ -8,7 +8,7 @@
 extern const char *const tare_migrations[];
 extern const size_t tare_migration_count;
 
-/** openapi.json, with the profile's schema filled in. */
 extern const char *const tare_openapi;
+extern const char *const tare_profile_schema;
 
 #endif

@@ -24,6 +24,7 @@ typedef enum tare_status tare_step(struct tare_request *request, struct tare_db 
 
 /** Takes a body that is not JSON, on the loop. */
 struct tare_sink {
+    uint64_t bytes_max;
     /** `length` is 0 if the request does not state it. */
     enum tare_status (*open)(struct tare_request *request, uint64_t length, struct tare_error *err);
     /** Sets *count to the number of bytes that it has not taken. */

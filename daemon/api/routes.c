@@ -22,6 +22,8 @@ static const struct tare_route routes[] = {
     {"GET", "/v1/events", TARE_MAY_READ, TARE_ON_LOOP, .first = tare_events_show},
     {"GET", "/v1/status", TARE_MAY_READ, TARE_IN_READ, .first = tare_status_show},
     {"GET", "/v1/openapi.json", TARE_MAY_READ, TARE_ON_LOOP, .first = tare_openapi_show},
+    {"GET", "/v1/profile.schema.json", TARE_MAY_READ, TARE_ON_LOOP,
+     .first = tare_profile_schema_show},
     {"GET", "/metrics", TARE_MAY_READ, TARE_IN_READ, .first = tare_metrics_show},
 
     {"PUT", CLOCK "/pin", TARE_MAY_WRITE, TARE_IN_WRITE, .first = tare_profiles_pin},

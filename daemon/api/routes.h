@@ -17,7 +17,8 @@ tare_step tare_samples_show, tare_original_show;
 tare_step tare_boards_list, tare_boards_show;
 tare_step tare_profiles_show, tare_profiles_list, tare_profiles_pin, tare_profiles_unpin;
 tare_step tare_imports_add;
-tare_step tare_status_show, tare_ports_show, tare_backups_add, tare_openapi_show;
+tare_step tare_status_show, tare_ports_show, tare_backups_add;
+tare_step tare_openapi_show, tare_profile_schema_show;
 tare_step tare_metrics_show, tare_events_show, tare_dashboard_show;
 
 /** A last step, for a write that may have given the queue something to do. */

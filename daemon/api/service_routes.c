@@ -84,3 +84,10 @@ enum tare_status tare_openapi_show(struct tare_request *request, struct tare_db 
     (void)db;
     return tare_reply_text(request, "application/json", strdup(tare_openapi), err);
 }
+
+enum tare_status tare_profile_schema_show(struct tare_request *request, struct tare_db *db,
+                                          struct tare_error *err)
+{
+    (void)db;
+    return tare_reply_text(request, "application/json", strdup(tare_profile_schema), err);
+}
