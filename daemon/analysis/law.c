@@ -137,6 +137,13 @@ static void move_share(struct tare_law *law, const struct tare_knot *knot)
     law->share = beyond > 0 ? (overhead(law, knot) - law->fixed) / beyond : 0;
 }
 
+static void move_line(struct tare_law *law, const struct tare_knot *knot)
+{
+    double run = rounded(law, knot->request) - rounded(law, knot[-1].request);
+    law->share = run > 0 ? (overhead(law, knot) - overhead(law, knot - 1)) / run : 0;
+    move_fixed(law, knot);
+}
+
 static void move_cap(struct tare_law *law, const struct tare_knot *knot)
 {
     law->cap = law->share ? overhead(law, knot) - law->fixed : 0;
@@ -205,9 +212,11 @@ static void try_without_parts(struct candidate *best, const struct tare_sweep *s
 static void search_from(struct candidate *best, const struct tare_law *start,
                         const struct tare_sweep *sweep)
 {
-    static move *const ORDERS[][7] = {
-        {move_fixed, move_knee, move_share, move_cap, move_fixed, move_floor, move_threshold},
-        {move_fixed, move_threshold, move_floor, move_share, move_cap, move_knee, move_fixed},
+    static move *const ORDERS[][8] = {
+        {move_fixed, move_knee, move_share, move_cap, move_line, move_fixed, move_floor,
+         move_threshold},
+        {move_fixed, move_threshold, move_floor, move_share, move_cap, move_knee, move_line,
+         move_fixed},
     };
     for (size_t order = 0; order < TARE_COUNT(ORDERS); order++) {
         struct candidate found = {*start, cost(start, sweep)};
@@ -241,6 +250,8 @@ static double roughness(const struct tare_law *law, const struct tare_sweep *swe
 static void rank_grain(struct candidate ranked[GRAINS_TRIED], double grain,
                        const struct tare_sweep *sweep)
 {
+    if (grain < sweep->resolution - 1)
+        return;
     double cut = 0, nearest = grain;
     for (const struct tare_knot *knot = sweep->knots; knot < sweep->knots + sweep->count; knot++) {
         double rest = knot->request - floor(knot->request / grain + 1e-7) * grain;
