@@ -18,7 +18,8 @@ enum tare_condition tare_condition_of(const struct tare_series *series);
 int64_t tare_series_taken_off(const struct tare_series *series);
 
 /** Appends the matching samples to *into, whose samples the caller frees. With a clock_hz other
- *  than 0, adds back what was taken off them. Fails only for lack of memory. */
+ *  than 0, gives them as if the shortened request had been made with no adjustment. Fails only for
+ * lack of memory. */
 enum tare_status tare_gather(const struct tare_series_list *list, const struct tare_filter *filter,
                              int64_t clock_hz, struct tare_series *into);
 

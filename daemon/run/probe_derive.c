@@ -4,29 +4,31 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* For samples that are mostly disturbed, or all of different requests. They are a cross-check on
+ * the averages, and the guard covers one sample's rounding. */
+static struct tare_best_case least_of(struct tare_series found,
+                                      const struct tare_timebase *timebase)
+{
+    struct tare_best_case best = tare_best_by_least(found.samples, found.count, timebase);
+    if (found.count)
+        best.overhead_ns += timebase->watch_tick_ns;
+    return best;
+}
+
 static struct tare_best_case best_in(struct probe_study *study, const char *stage,
                                      enum probe_wait wait, const char *condition)
 {
     struct tare_series found =
         probe_study_gather(study, stage, probe_wait_name(wait), condition, true);
     const struct tare_timebase *timebase = &study->clock->timebase;
-    struct tare_best_case best = strcmp(condition, "overlapping") == 0
-                                     ? tare_best_by_least(found.samples, found.count, timebase)
-                                     : tare_best_by_average(found.samples, found.count, timebase);
+    struct tare_best_case best;
+    if (strcmp(condition, "overlapping") == 0)
+        best = tare_best_by_least(found.samples, found.count, timebase);
+    else if (strcmp(condition, "loaded") == 0 || strcmp(stage, "sweep") == 0)
+        best = least_of(found, timebase);
+    else
+        best = tare_best_by_average(found.samples, found.count, timebase);
     free(found.samples);
-    return best;
-}
-
-/* Requests of other lengths may take another path: a spin, say, which is less late. */
-static struct tare_best_case best_of_sweep(struct probe_study *study, enum probe_wait wait)
-{
-    struct tare_series sweep =
-        probe_study_gather(study, "sweep", probe_wait_name(wait), NULL, true);
-    struct tare_best_case best =
-        tare_best_by_least(sweep.samples, sweep.count, &study->clock->timebase);
-    if (sweep.count) /* The guard alone covers one sample's rounding. */
-        best.overhead_ns += study->clock->timebase.watch_tick_ns;
-    free(sweep.samples);
     return best;
 }
 
@@ -35,7 +37,8 @@ static struct tare_best_case best_alone(struct probe_study *study, const char *s
                                         enum probe_wait wait)
 {
     static const char *const conditions[] = {"lone", "pending", "loaded", "cold"};
-    struct tare_best_case best = best_of_sweep(study, wait);
+    /* Requests of other lengths may take another path: a spin, say, which is less late. */
+    struct tare_best_case best = best_in(study, "sweep", wait, "lone");
     for (size_t i = 0; i < TARE_COUNT(conditions); i++)
         best = tare_best_lesser(best, best_in(study, stage, wait, conditions[i]));
     return best;

@@ -137,8 +137,9 @@ void probe_choose_requests(struct probe_study *study)
     int64_t residues = tare_timebase_residues(timebase);
     int64_t span = (floor + residues) / residues * residues;
     study->base = (uint32_t)(floor + floor / 8 + 1);
-    study->span = span < UINT16_MAX ? (uint32_t)span : UINT16_MAX;
-    study->gap = (uint32_t)(floor + floor / 4 + 1);
+    study->span = span < TARE_PLAN_SPAN_MAX ? (uint32_t)span : TARE_PLAN_SPAN_MAX;
+    int64_t gap = floor + floor / 4 + 1;
+    study->gap = gap < TARE_PLAN_SPAN_MAX ? (uint32_t)gap : TARE_PLAN_SPAN_MAX;
 }
 
 void probe_survey(struct probe_study *study)

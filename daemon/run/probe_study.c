@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STALL_NS 100000000 /* On bare metal, a compare that was missed until the counter wrapped. \
-                            */
+#define STALL_NS                                                                     \
+    100000000 /* On bare metal, a compare that was missed until the counter wrapped. \
+               */
 
 void probe_study_start(struct probe_study *study, const struct tare_job *job,
                        const struct probe_clock *clock, const struct tare_profile *stored,

@@ -233,7 +233,7 @@ static void relative_period(void *unused)
 }
 
 /* Uses the service's callbacks where it has them, and else a thread that sleeps. */
-static void run_periods(uint32_t op, uint32_t abilities)
+static void run_periods(uint8_t op, uint8_t abilities)
 {
     bool (*callback)(void *) = op == TARE_OP_EVERY_EMPTY ? empty_period : stamped_period;
     tare_port_periodic periodic = {0};
@@ -257,13 +257,13 @@ static void run_periods(uint32_t op, uint32_t abilities)
     tare_port_wait(&trial.done);
 }
 
-static void time_periods(const struct tare_plan *plan, uint32_t abilities, uint32_t *elapsed,
+static void time_periods(const struct tare_plan *plan, uint8_t abilities, uint32_t *elapsed,
                          uint8_t count)
 {
     bool empty = plan->op == TARE_OP_EVERY_EMPTY;
     trial.done = false;
     trial.period = plan->base;
-    trial.periods_left = empty ? (uint16_t)plan->span : count;
+    trial.periods_left = empty ? plan->span : count;
     trial.stamps = elapsed;
     uint32_t last = tare_port_read(trial.clock);
     run_periods(plan->op, abilities);
@@ -286,7 +286,7 @@ void tare_measure(const struct tare_probe_clock *clock, const struct tare_plan *
         tare_port_set(trial.clock, &pending[i], clock->hz * (2U + i));
     }
     if (plan->op >= TARE_OP_EVERY_ABSOLUTE)
-        time_periods(plan, clock->abilities, elapsed, count);
+        time_periods(plan, (uint8_t)clock->abilities, elapsed, count);
     else
         time_each(plan, cursor, elapsed, count);
     for (uint8_t i = 0; i < pending_count; i++)

@@ -33,6 +33,15 @@ static struct tare_probe_clock selected;
 static struct tare_probe_adjust trial_adjust;
 static uint32_t selected_by; /* The nonce of the run that chose them. */
 
+/* A request has been read before its samples are taken, so the two share their RAM. */
+static union {
+    struct {
+        char text[TARE_WIRE_REQUEST_SIZE];
+        uint32_t numbers[8];
+    };
+    uint32_t elapsed[TARE_PLAN_CHUNK];
+} scratch;
+
 static void begin(const char *verb)
 {
     tare_wire_begin(&out, TARE_WIRE_REPLY, verb);
@@ -91,7 +100,7 @@ static void say_clock(const struct tare_probe_clock *clock)
 }
 
 /* `ok` carries the number of lines before it, so that the host notices a lost one. */
-static void say_ok(uint32_t lines)
+static void say_ok(uint16_t lines)
 {
     begin("ok");
     tare_wire_number(&out, lines);
@@ -111,7 +120,7 @@ static void hello(void)
 
 static bool use(struct tare_wire_line *line)
 {
-    uint32_t fields[4];
+    uint32_t *fields = scratch.numbers;
     selected_by = 0;
     if (!tare_wire_take_numbers(line, fields, 4) || !describe(fields[0], &selected))
         return false;
@@ -123,7 +132,7 @@ static bool use(struct tare_wire_line *line)
 
 static bool able(const struct tare_plan *plan)
 {
-    uint32_t needs = 0;
+    uint8_t needs = 0;
     if ((plan->op >= TARE_OP_SET_COST && plan->op <= TARE_OP_SET) ||
         (plan->flags & (TARE_PLAN_OVERLAP | TARE_PLAN_PENDING)))
         needs |= TARE_CAN_SET;
@@ -137,7 +146,7 @@ static bool able(const struct tare_plan *plan)
 /* The trial constants are in force only in here, so a run that is cut short leaves none behind. */
 static void run_chunk(const struct tare_plan *plan, struct tare_cursor *cursor, uint8_t count)
 {
-    static uint32_t elapsed[TARE_PLAN_CHUNK];
+    uint32_t *elapsed = scratch.elapsed;
     struct tare_cursor again = *cursor;
 
     tare_port_drain();
@@ -160,19 +169,41 @@ static void run_chunk(const struct tare_plan *plan, struct tare_cursor *cursor, 
     tare_wire_end(&out);
 }
 
+static bool take_plan(struct tare_wire_line *line, struct tare_plan *plan)
+{
+    enum {
+        OP,
+        FLAGS,
+        COUNT,
+        SEED,
+        BASE,
+        SPAN,
+        PHASE,
+        GAP,
+        FIELDS
+    };
+    uint32_t *field = scratch.numbers;
+    if (!tare_wire_take_numbers(line, field, FIELDS))
+        return false;
+    for (uint8_t i = 0; i < FIELDS; i++)
+        if (i != BASE && field[i] > (i < COUNT ? UINT8_MAX : UINT16_MAX))
+            return false;
+    *plan = (struct tare_plan){
+        (uint8_t)field[OP], (uint8_t)field[FLAGS], (uint16_t)field[COUNT], (uint16_t)field[SEED],
+        field[BASE],        (uint16_t)field[SPAN], (uint16_t)field[PHASE], (uint16_t)field[GAP]};
+    return true;
+}
+
 static bool run(struct tare_wire_line *line)
 {
-    uint32_t f[8];
-    if (!tare_wire_take_numbers(line, f, 8))
-        return false;
-    const struct tare_plan plan = {f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]};
-    if (!tare_plan_valid(&plan) || !able(&plan))
+    struct tare_plan plan;
+    if (!take_plan(line, &plan) || !tare_plan_valid(&plan) || !able(&plan))
         return false;
 
     struct tare_cursor cursor;
-    uint32_t lines = 0;
+    uint16_t lines = 0;
     tare_plan_start(&plan, &cursor);
-    for (uint32_t left = plan.count; left; lines++) {
+    for (uint16_t left = plan.count; left; lines++) {
         uint8_t count = left < TARE_PLAN_CHUNK ? (uint8_t)left : TARE_PLAN_CHUNK;
         run_chunk(&plan, &cursor, count);
         left -= count;
@@ -233,14 +264,14 @@ void tare_probe_announce(void)
 
 void tare_probe_feed(char byte)
 {
-    static char text[TARE_WIRE_REQUEST_SIZE];
     static uint8_t length;
+    char *text = scratch.text;
 
     if (byte == '\n' || byte == '\r') {
         text[length] = '\0';
         length = 0;
         tare_probe_handle(text);
-    } else if (byte != '\0' && length < sizeof text - 1) {
+    } else if (byte != '\0' && length < sizeof scratch.text - 1) {
         text[length++] = byte;
     }
 }

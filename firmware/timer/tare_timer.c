@@ -190,8 +190,8 @@ void tare_schedule_start(struct tare_clock *clock, struct tare_schedule *schedul
 }
 
 /* Returns the next deadline as a duration from the base that the schedule had. */
-static uint32_t advance(const struct tare_counter *counter, struct tare_schedule *schedule,
-                        uint32_t period)
+MEASURED static uint32_t advance(const struct tare_counter *counter, struct tare_schedule *schedule,
+                                 uint32_t period)
 {
     uint32_t room = UINT32_MAX - schedule->offset;
     uint32_t duration = schedule->offset + (period < room ? period : room);

@@ -7,21 +7,21 @@ bool tare_plan_valid(const struct tare_plan *plan)
     bool one_chunk = plan->op >= TARE_OP_EVERY_ABSOLUTE;
     return plan->op < TARE_OP_COUNT && plan->flags < 2U * TARE_PLAN_LADDER && plan->count > 0 &&
            (!one_chunk || plan->count <= TARE_PLAN_CHUNK) && plan->base <= REQUEST_MAX &&
-           plan->span > 0 && plan->span <= UINT16_MAX && plan->phase <= UINT16_MAX &&
+           plan->span > 0 && plan->span <= TARE_PLAN_SPAN_MAX && plan->gap <= TARE_PLAN_SPAN_MAX &&
            plan->gap <= plan->base;
 }
 
-static bool coprime(uint32_t a, uint32_t b)
+static bool coprime(uint16_t a, uint16_t b)
 {
     while (b) {
-        uint32_t rest = a % b;
+        uint16_t rest = a % b;
         a = b;
         b = rest;
     }
     return a == 1;
 }
 
-static void walk_start(struct tare_walk *walk, uint32_t span, uint32_t seed)
+static void walk_start(struct tare_walk *walk, uint16_t span, uint16_t seed)
 {
     walk->span = span;
     walk->at = seed % span;
@@ -44,7 +44,7 @@ static void draw(const struct tare_plan *plan, struct tare_cursor *cursor)
     random ^= random >> 9;
     random ^= (uint16_t)(random << 8);
     cursor->random = random;
-    cursor->spins = (uint16_t)((uint32_t)random * (uint16_t)plan->phase >> 16);
+    cursor->spins = (uint16_t)((uint32_t)random * plan->phase >> 16);
     if (!(plan->flags & TARE_PLAN_LADDER))
         cursor->request = plan->base + cursor->requests.at;
     cursor->other = cursor->request - plan->gap + cursor->gaps.at;
@@ -53,7 +53,7 @@ static void draw(const struct tare_plan *plan, struct tare_cursor *cursor)
 void tare_plan_start(const struct tare_plan *plan, struct tare_cursor *cursor)
 {
     bool ladder = plan->flags & TARE_PLAN_LADDER;
-    cursor->random = (uint16_t)plan->seed | 1U;
+    cursor->random = plan->seed | 1U;
     cursor->request = plan->base;
     walk_start(&cursor->requests, plan->span, ladder ? 0 : plan->seed);
     walk_start(&cursor->gaps, 2 * plan->gap + 1, plan->seed);

@@ -49,17 +49,22 @@ enum tare_ability {
     TARE_CAN_WATCHDOG = 1 << 7,
 };
 
-/** In the order of the `run` request's arguments. Times are in the clock's units. */
+/** The arguments of a `run` request. Times are in the clock's units. */
 struct tare_plan {
-    uint32_t op, flags, count, seed;
-    uint32_t base, span; /* Requests cover base .. base + span - 1 evenly. */
-    uint32_t phase;      /* Each sample starts after 0 .. phase - 1 turns of a loop. */
-    uint32_t gap;
+    uint8_t op, flags;
+    uint16_t count, seed;
+    uint32_t base; /* Requests cover base .. base + span - 1 evenly. */
+    uint16_t span;
+    uint16_t phase; /* Each sample starts after 0 .. phase - 1 turns of a loop. */
+    uint16_t gap;
 };
+
+/** The most that `span` and `gap` can be. */
+#define TARE_PLAN_SPAN_MAX 16000
 
 /** Visits each of 0 .. span - 1 once per round, and any part of a round covers them evenly. */
 struct tare_walk {
-    uint32_t at, stride, span;
+    uint16_t at, stride, span;
 };
 
 struct tare_cursor {
