@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.20)
+project(example C)
+set(CMAKE_EXECUTABLE_SUFFIX_C .elf)
+
+find_package(Tare REQUIRED)
+
+add_executable(example example.c)
+target_link_libraries(example PRIVATE Tare::port_avr)
+
+# A probe with the application's own flags, and the constants that were measured with it.
+tare_add_probe(probe FOR example BOARD ${MCU})
+tare_bake(example BOARD ${MCU} ALLOW simulator)
