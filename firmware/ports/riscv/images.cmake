@@ -1,0 +1,1 @@
+tare_image(riscv32-virt PORT riscv COMPILER riscv64-unknown-elf-gcc)

@@ -1,0 +1,6 @@
+ENTRY(tare_reset)
+MEMORY
+{
+    CODE (rx) : ORIGIN = 0x80000000, LENGTH = 256K
+    RAM (rw) : ORIGIN = 0x80040000, LENGTH = 64K
+}

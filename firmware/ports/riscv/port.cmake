@@ -1,0 +1,3 @@
+tare_firmware_part(port_riscv ports/riscv board.c USES board)
+tare_firmware_part(start_riscv ports/riscv start.c USES runtime)
+tare_firmware_part(probe_riscv ports/riscv USES probe_bare port_riscv start_riscv)

@@ -1,0 +1,1 @@
+tare_firmware_part(runtime ports/runtime runtime.c)
