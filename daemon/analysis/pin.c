@@ -20,10 +20,15 @@ struct trial {
     int64_t taken_off;
 };
 
+static int64_t warm_total(const struct tare_series *series)
+{
+    bool cold = tare_condition_of(series) == TARE_COLD;
+    return tare_series_taken_off(series) - (cold ? series->adjust.clock_start : 0);
+}
+
 static bool in_trial(const struct trial *trial, const struct tare_series *series)
 {
-    return tare_filter_matches(&trial->filter, series) &&
-           tare_series_taken_off(series) == trial->taken_off;
+    return tare_filter_matches(&trial->filter, series) && warm_total(series) == trial->taken_off;
 }
 
 static int64_t least_ns(const struct evidence *evidence, const struct trial *trial)
@@ -45,7 +50,7 @@ static struct trial tightest(const struct evidence *evidence, struct trial check
     for (size_t i = 0; i < evidence->truth->count; i++) {
         if (!tare_filter_matches(&next.filter, &evidence->truth->items[i]))
             continue;
-        next.taken_off = tare_series_taken_off(&evidence->truth->items[i]);
+        next.taken_off = warm_total(&evidence->truth->items[i]);
         if (least_ns(evidence, &next) < evidence->guard_ns)
             break;
         best = next;

@@ -26,7 +26,7 @@ static void send_request(struct probe_session *session)
     session->host->send(session->host->context, console->request, console->request_length);
     session->waiting = true;
     session->lines = 0;
-    session->damaged_before = console->damaged_lines;
+    session->garbage_before = console->damaged_lines + console->unprintable;
     session->tries++;
     wait_for_line(session);
 }
@@ -68,12 +68,12 @@ static enum probe_event resend(struct probe_session *session)
 
 enum probe_event probe_session_time_out(struct probe_session *session)
 {
-    if (!session->greeted || session->console.damaged_lines > session->damaged_before)
-        return resend(session);
     const struct probe_console *console = &session->console;
-    bool garbage = console->unprintable > TARE_WIRE_REQUEST_SIZE;
-    tare_fail(&session->fault, TARE_ERR_LINK, "the board %s in mid-run: it hung, or lost power",
-              garbage ? "turned to garbage" : "went silent");
+    bool garbled = console->damaged_lines + console->unprintable > session->garbage_before;
+    if (!session->greeted || garbled)
+        return resend(session);
+    tare_fail(&session->fault, TARE_ERR_LINK,
+              "the board went silent in mid-run: it hung, or lost power");
     return PROBE_FAILED;
 }
 

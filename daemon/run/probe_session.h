@@ -28,7 +28,7 @@ struct probe_session {
     uint32_t patience_ms; /* For each line. */
     uint32_t lines;
     unsigned tries;
-    size_t damaged_before;
+    size_t garbage_before;
     unsigned busy_lines;
 };
 

@@ -67,6 +67,11 @@ void probe_queue_wait(struct probe_study *study, const char *stage, enum probe_w
         plan.base += study->gap; /* The other timer's request stays above the floor too. */
     }
     probe_study_queue(study, stage, plan, adjust);
+    if (flags & TARE_PLAN_OVERLAP) {
+        /* The last timer on a clock that then stops can wake its thread sooner still. */
+        plan.flags |= TARE_PLAN_COLD;
+        probe_study_queue(study, stage, plan, adjust);
+    }
 }
 
 void probe_queue_ladder(struct probe_study *study, const char *stage, int64_t top_ns,

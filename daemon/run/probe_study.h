@@ -8,7 +8,7 @@
 #include "plan.h"
 #include "probe_identity.h"
 
-#define PROBE_BATCHES_MAX 128
+#define PROBE_BATCHES_MAX 192
 
 struct probe_batch {
     const char *stage;

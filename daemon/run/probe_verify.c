@@ -195,6 +195,7 @@ static void queue_pulses(struct probe_study *study, const char *stage, struct ta
                          adjust);
         probe_queue_wait(study, stage, wait, TARE_PLAN_MARK | TARE_PLAN_PENDING, 50, adjust);
         probe_queue_wait(study, stage, wait, TARE_PLAN_MARK | TARE_PLAN_LOAD, 50, adjust);
+        probe_queue_wait(study, stage, wait, TARE_PLAN_MARK | TARE_PLAN_COLD, 100, adjust);
     }
 }
 
@@ -220,7 +221,8 @@ void probe_pulse_marker(struct probe_study *study)
     for (int64_t shift = -tick - step; shift <= tick - step; shift += step) {
         int64_t set = centre[PROBE_SET] + shift, total = centre[PROBE_SLEEP] + shift;
         queue_pulses(study, "candidate",
-                     tare_adjust_of_totals(set > 0 ? set : 0, total > 0 ? total : 0, 0),
+                     tare_adjust_of_totals(set > 0 ? set : 0, total > 0 ? total : 0,
+                                           study->result->adjust.clock_start),
                      probe_lone_differs(study) ? 0 : 150);
     }
 }

@@ -1,7 +1,7 @@
 /* The line codec that the probe and the daemon share. docs/wire.md describes the protocol.
  *
- *      tare 1 48211 100 hello *5A0C        a request
- *     @tare 1 48211 100 ok *91D3           a reply
+ *      tare 1 48211 100 hello *DF9C        a request
+ *     @tare 1 48211 100 ok 7 *E638         a reply
  */
 #ifndef TARE_WIRE_H
 #define TARE_WIRE_H

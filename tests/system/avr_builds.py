@@ -1,0 +1,43 @@
+"""Builds the example, and firmware like it, as a user would."""
+import subprocess
+import sys
+
+from lab import FIRMWARE, ROOT
+
+sys.path.append(str(ROOT / "firmware/example"))
+from pin import lateness_us, percentile  # noqa: E402, F401
+
+
+def call(*command):
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def build_example(folder, target, flags, url):
+    call("cmake", "-S", ROOT / "firmware/example", "-B", folder, "-G", "Ninja",
+         f"-DTare_DIR={FIRMWARE.parent}", f"-DTARE_URL={url}", "-DCMAKE_BUILD_TYPE=Release",
+         f"-DCMAKE_TOOLCHAIN_FILE={ROOT}/firmware/ports/avr/toolchain.cmake",
+         f"-DCMAKE_C_FLAGS_RELEASE={flags} -Wall -Wextra -Werror")
+    call("cmake", "--build", folder, "--target", target)
+    return folder / f"{target}.elf"
+
+
+def compile_avr(image, *sources, flags="-Os", probe=False):
+    """Without CMake, so without build facts. Headers beside the image are found."""
+    firmware = ROOT / "firmware"
+    sources = [*sources, firmware / "timer/tare_timer.c", firmware / "ports/avr/board.c"]
+    if probe:
+        sources += [*firmware.glob("wire/*.c"), *firmware.glob("probe/*.c"),
+                    firmware / "ports/bare/port.c", firmware / "ports/avr/probe_load.c"]
+    folders = [image.parent, *(firmware / name for name in ("timer", "wire", "probe", "ports/bare"))]
+    call("avr-gcc", "-mmcu=atmega2560", "-DF_CPU=16000000UL", '-DTARE_BOARD="atmega2560"',
+         "-std=gnu11", "-Wall", "-Wextra", "-Werror", "-ffunction-sections", "-fdata-sections",
+         "-Wl,--gc-sections", *flags.split(), *(f"-I{folder}" for folder in folders), *sources,
+         "-o", image)
+    return image
+
+
+def flash_and_ram_bytes(image):
+    text, data, bss = map(int, call("avr-size", image).splitlines()[1].split()[:3])
+    return text + data, data + bss

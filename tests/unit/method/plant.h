@@ -1,0 +1,35 @@
+/* A pretend board with planted behaviour, which answers a study's batches. */
+#ifndef PLANT_H
+#define PLANT_H
+
+#include "probe_study.h"
+
+struct plant {
+    int64_t clock_hz, tick_ns, read_ns;
+    int64_t overhead_ns[PROBE_WAITS]; /* The truth: a lone timer's best case. */
+    int64_t chained_ns;               /* Saved at one gap to another timer; 0 for none. */
+    int64_t cold_ns;                  /* Added by a stopped clock; 0 if it never stops. */
+    int64_t floor_ns;                 /* Shorter requests are lengthened to this. */
+    int64_t spin_below_ns, spin_ns;   /* Shorter requests spin, with this overhead. */
+    int64_t jitter_ns;
+    int64_t sly_ns;       /* Saved only when a constant is in force, so only verifying sees it. */
+    uint32_t hangs_below; /* In units, after the constants. */
+    int outliers_per_1000;
+    int resets; /* Stray ones still to come. */
+
+    /* What happened. */
+    struct tare_series_list series;
+    struct tare_profile result;
+    struct tare_error fault;
+    int64_t *pulses_ns; /* Of the marker pin. */
+    size_t pulse_count;
+};
+
+int64_t plant_random(int64_t below);
+void plant_run(struct plant *plant, struct tare_job job, const struct tare_profile *stored);
+void plant_free(struct plant *plant);
+
+/** The least true lateness that any wait can have under these constants. */
+int64_t plant_least_ns(const struct plant *plant, struct tare_adjust adjust, bool overlapping);
+
+#endif
