@@ -54,7 +54,7 @@ static bool is_material(const struct tare_law *law, const struct tare_sweep *swe
            (!law->share || reach > least) &&
            (!law->cap || (decided[TARE_CAPPED] >= 2 && law->cap > least)) &&
            (!law->threshold || (decided[TARE_SPINNING] >= 2 && law->threshold <= THRESHOLD_MAX &&
-                                fabs(law->spin_fixed - law->fixed) > least));
+                                law->fixed - law->spin_fixed > fmax(least, law->fixed / 4)));
 }
 
 static double cost(const struct tare_law *law, const struct tare_sweep *sweep)
