@@ -87,8 +87,8 @@ size_t tare_value_count(const struct tare_value *value, const char *path);
 const struct tare_value *tare_value_first(const struct tare_value *value, const char *path);
 const struct tare_value *tare_value_next(const struct tare_value *member);
 const char *tare_value_key(const struct tare_value *member);
-#define TARE_EACH(member, value, path)                                                 \
-    for (const struct tare_value * (member) = tare_value_first(value, path); (member); \
+#define TARE_EACH(member, value, path)                                                \
+    for (const struct tare_value *(member) = tare_value_first(value, path); (member); \
          (member) = tare_value_next(member))
 
 /** Each copies its argument to the path, and makes the objects on the way. A NULL text or member
@@ -124,6 +124,9 @@ const char *tare_client_url(const struct tare_client *client);
 /** The bearer token, for writing over TCP. White space around it is dropped. NULL: none. */
 enum tare_status tare_client_set_token(struct tare_client *client, const char *token);
 enum tare_status tare_client_set_token_file(struct tare_client *client, const char *path);
+/** The certificates to trust for https, in place of the system's. At first: the file named in
+ *  TARE_CA_FILE, CURL_CA_BUNDLE or SSL_CERT_FILE. NULL: the system's. */
+enum tare_status tare_client_set_ca_file(struct tare_client *client, const char *path);
 /** The deadline of each exchange: 10 s at first, or when given 0. The calls that move or make a
  *  whole file say how they stretch it. */
 void tare_client_set_timeout(struct tare_client *client, uint32_t timeout_ms);
@@ -282,7 +285,7 @@ enum tare_status tare_run_original(struct tare_client *client, int64_t id, tare_
  *  then take ten minutes more, and a second for each megabyte. */
 enum tare_status tare_import_file(struct tare_client *client, const char *path,
                                   const struct tare_value *options, struct tare_value **report);
-/** The same from an open file or a pipe, from where it stands to its end. Leaves it open. */
+/** The same from an open regular file, from its first byte. Leaves it open. */
 enum tare_status tare_import_fd(struct tare_client *client, int fd,
                                 const struct tare_value *options, struct tare_value **report);
 

@@ -1,0 +1,73 @@
+/* The inside of a client, and one exchange with the daemon. */
+#ifndef TARE_CLIENT_H
+#define TARE_CLIENT_H
+
+#include <curl/curl.h>
+
+#include "tare.h"
+
+#define TARE__PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define TARE__ETAG_SIZE 128
+#define TARE__PATH_SIZE 1024
+
+struct tare_client {
+    char *url;               /* As shown to people. */
+    char *base;              /* What a route is appended to; NULL if TARE_URL was no URL. */
+    const char *socket_path; /* Inside `url`; NULL over TCP. */
+    bool local;              /* No proxy may come between. */
+    char *token, *ca_file;
+    uint32_t timeout_ms;
+    tare_monitor *monitor;
+    void *monitor_context;
+    CURLM *pool; /* Made at the first call; keeps the connection between calls. */
+    char error[1024];
+    struct tare_value *problem;
+};
+
+struct tare__request {
+    const char *method, *path;
+    const struct tare_value *query, *body;
+    const struct tare__upload {
+        int fd;
+        int64_t size;
+    } * upload;
+    tare_sink *sink; /* Takes the reply in place of the JSON parser. */
+    void *sink_context;
+    int64_t patience_ms; /* Added to the deadline once the request is sent. */
+    char *etag;          /* TARE__ETAG_SIZE bytes: sent unless empty, then set from the reply. */
+};
+
+/** Records why the call fails, and returns status. */
+enum tare_status tare__fail(struct tare_client *client, enum tare_status status, const char *format,
+                            ...) TARE__PRINTF(3);
+enum tare_status tare__fail_memory(struct tare_client *client);
+/** Forgets the last failure, and checks the settings that came from the environment. */
+enum tare_status tare__begin(struct tare_client *client);
+/** Asks the monitor whether to go on. */
+enum tare_status tare__monitor(struct tare_client *client, uint64_t sent, uint64_t total);
+int64_t tare__now_ms(void);
+
+/** *reply is NULL when there is no body, as when the ETag still holds. reply may be NULL. */
+enum tare_status tare__exchange(struct tare_client *client, const struct tare__request *request,
+                                struct tare_value **reply);
+/** The same for a route that always answers with an object. */
+enum tare_status tare__object(struct tare_client *client, const struct tare__request *request,
+                              struct tare_value **reply);
+/** Joins the pages of a list. */
+enum tare_status tare__list(struct tare_client *client, const char *path,
+                            const struct tare_value *filter, struct tare_value **items);
+
+/** Appends "/collection/name" to a path of TARE__PATH_SIZE bytes, with the name escaped. */
+enum tare_status tare__path_add(struct tare_client *client, char *path, const char *collection,
+                                const char *name);
+/** The whole URL of a request, to release with curl_url_cleanup(). */
+enum tare_status tare__url_make(struct tare_client *client, const struct tare__request *request,
+                                CURLU **url);
+
+/** Explains a failed transfer. */
+enum tare_status tare__fail_transfer(struct tare_client *client, CURLcode code, long os_error,
+                                     const char *detail);
+/** Explains a reply that is no success, and keeps its problem document. */
+enum tare_status tare__fail_reply(struct tare_client *client, long http_status, const char *body);
+
+#endif

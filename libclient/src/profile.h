@@ -1,0 +1,18 @@
+/* The inside of a profile. */
+#ifndef TARE_PROFILE_H
+#define TARE_PROFILE_H
+
+#include "client.h"
+
+struct tare_profile {
+    struct tare_value *value;
+    /* The look-up that gave it; NULL if it was parsed. */
+    struct tare_value *filter;
+    char etag[TARE__ETAG_SIZE];
+};
+
+/** Takes `value`, also when it fails. */
+enum tare_status tare__profile_adopt(struct tare_value *value, struct tare_profile **profile,
+                                     const char **why);
+
+#endif

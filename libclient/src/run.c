@@ -1,0 +1,110 @@
+/* Runs and their samples. */
+#include <inttypes.h>
+#include <poll.h>
+#include <string.h>
+
+#include "client.h"
+
+#define FIRST_PAUSE_MS 5
+#define LONGEST_PAUSE_MS 100
+
+static const char *run_path(char *path, int64_t id, const char *rest)
+{
+    snprintf(path, TARE__PATH_SIZE, "/v1/runs/%" PRId64 "%s", id, rest);
+    return path;
+}
+
+enum tare_status tare_run_start(struct tare_client *client, const char *unit,
+                                const struct tare_value *job, struct tare_value **run)
+{
+    char unit_path[TARE__PATH_SIZE] = "/v1", path[TARE__PATH_SIZE + sizeof("/runs")];
+    struct tare__request request = {.method = "POST", .path = path, .body = job};
+
+    if (run)
+        *run = NULL;
+    enum tare_status status = tare__path_add(client, unit_path, "units", unit);
+    snprintf(path, sizeof(path), "%s/runs", unit_path);
+    return status == TARE_OK ? tare__object(client, &request, run) : status;
+}
+
+enum tare_status tare_run_get(struct tare_client *client, int64_t id, struct tare_value **run)
+{
+    char path[TARE__PATH_SIZE];
+    struct tare__request request = {.method = "GET", .path = run_path(path, id, "")};
+    return tare__object(client, &request, run);
+}
+
+enum tare_status tare_run_list(struct tare_client *client, const struct tare_value *filter,
+                               struct tare_value **runs)
+{
+    return tare__list(client, "/v1/runs", filter, runs);
+}
+
+enum tare_status tare_run_cancel(struct tare_client *client, int64_t id, struct tare_value **run)
+{
+    char path[TARE__PATH_SIZE];
+    struct tare__request request = {.method = "POST", .path = run_path(path, id, "/cancel")};
+    return tare__object(client, &request, run);
+}
+
+bool tare_run_ended(const struct tare_value *run)
+{
+    const char *status = tare_value_text(run, "status", "");
+    return strcmp(status, "queued") != 0 && strcmp(status, "running") != 0;
+}
+
+enum tare_status tare_run_wait(struct tare_client *client, int64_t id, uint32_t timeout_ms,
+                               struct tare_value **run)
+{
+    int64_t deadline_ms = tare__now_ms() + timeout_ms;
+    int pause_ms = FIRST_PAUSE_MS;
+
+    if (run)
+        *run = NULL;
+    for (;;) {
+        struct tare_value *latest = NULL;
+        enum tare_status status = tare_run_get(client, id, &latest);
+        bool ended = status == TARE_OK && tare_run_ended(latest);
+        if (ended && run)
+            *run = latest;
+        else
+            tare_value_free(latest);
+        if (ended || status != TARE_OK)
+            return status;
+        if (tare__now_ms() >= deadline_ms)
+            return tare__fail(client, TARE_ERR_TIMEOUT, "run %" PRId64 " has not ended yet", id);
+        status = tare__monitor(client, 0, 0);
+        if (status != TARE_OK)
+            return status;
+        poll(NULL, 0, pause_ms);
+        pause_ms = 2 * pause_ms < LONGEST_PAUSE_MS ? 2 * pause_ms : LONGEST_PAUSE_MS;
+    }
+}
+
+enum tare_status tare_run_samples(struct tare_client *client, int64_t id,
+                                  struct tare_value **series)
+{
+    char path[TARE__PATH_SIZE];
+    return tare__list(client, run_path(path, id, "/samples"), NULL, series);
+}
+
+static enum tare_status download(struct tare_client *client, int64_t id, const char *what,
+                                 tare_sink *sink, void *context)
+{
+    char path[TARE__PATH_SIZE];
+    struct tare__request request = {
+        .method = "GET", .path = run_path(path, id, what), .sink = sink, .sink_context = context};
+    return tare__exchange(client, &request, NULL);
+}
+
+enum tare_status tare_run_samples_csv(struct tare_client *client, int64_t id, tare_sink *sink,
+                                      void *context)
+{
+    return download(client, id, "/samples?format=csv", sink, context);
+}
+
+enum tare_status tare_run_original(struct tare_client *client, int64_t id, tare_sink *sink,
+                                   void *context)
+{
+    return download(client, id, "/original", sink, context);
+}

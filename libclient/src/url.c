@@ -1,0 +1,153 @@
+/* Where the daemon is, and the URL of a request. */
+#include <arpa/inet.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/un.h>
+
+#include "client.h"
+
+#define UNIX_PREFIX "unix:"
+#define NAME_MAX_BYTES 100
+
+static bool is_loopback(const char *host)
+{
+    struct in_addr address;
+    const char *dot = strrchr(host, '.');
+    if (inet_pton(AF_INET, host, &address) == 1)
+        return ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET;
+    return strcmp(host, "[::1]") == 0 || strcasecmp(dot ? dot + 1 : host, "localhost") == 0;
+}
+
+/* Takes both strings, also when it fails. */
+static enum tare_status adopt(struct tare_client *client, char *shown, char *base, bool local)
+{
+    if (!shown || !base) {
+        free(shown);
+        free(base);
+        return tare__fail_memory(client);
+    }
+    free(client->url);
+    free(client->base);
+    client->url = shown;
+    client->base = base;
+    client->local = local;
+    client->socket_path = NULL;
+    return TARE_OK;
+}
+
+static enum tare_status use_socket(struct tare_client *client, const char *url)
+{
+    size_t length = strlen(url + strlen(UNIX_PREFIX));
+    size_t most = sizeof(((struct sockaddr_un *)NULL)->sun_path) - 1;
+    if (length == 0 || length > most)
+        return tare__fail(client, TARE_ERR_INVALID,
+                          "\"%s\" names no socket: its path takes 1 to %zu bytes", url, most);
+    enum tare_status status = adopt(client, strdup(url), strdup("http://localhost"), true);
+    if (status == TARE_OK)
+        client->socket_path = client->url + strlen(UNIX_PREFIX);
+    return status;
+}
+
+/* Without its last slashes, to release with free(). */
+static char *spell(CURLU *url)
+{
+    char *text = NULL;
+    if (curl_url_get(url, CURLUPART_URL, &text, 0) != CURLUE_OK)
+        return NULL;
+    size_t length = strlen(text);
+    while (text[length - 1] == '/')
+        length--;
+    char *copy = strndup(text, length);
+    curl_free(text);
+    return copy;
+}
+
+enum tare_status tare_client_set_url(struct tare_client *client, const char *url)
+{
+    if (strncmp(url, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0)
+        return use_socket(client, url);
+
+    CURLU *parts = curl_url();
+    char *host = NULL;
+    enum tare_status status;
+    bool is_http = strncasecmp(url, "http://", 7) == 0 || strncasecmp(url, "https://", 8) == 0;
+    if (!parts) {
+        status = tare__fail_memory(client);
+    } else if (!is_http || strpbrk(url, "?#") || curl_url_set(parts, CURLUPART_URL, url, 0) ||
+               curl_url_get(parts, CURLUPART_HOST, &host, 0)) {
+        status = tare__fail(client, TARE_ERR_INVALID,
+                            "\"%.300s\" is not a daemon's URL: use unix:PATH, http://HOST:PORT or "
+                            "https://HOST",
+                            url);
+    } else {
+        char *base = spell(parts);
+        curl_url_set(parts, CURLUPART_PASSWORD, NULL, 0); /* Messages end up in build logs. */
+        status = adopt(client, spell(parts), base, is_loopback(host));
+    }
+    curl_free(host);
+    curl_url_cleanup(parts);
+    return status;
+}
+
+enum tare_status tare__path_add(struct tare_client *client, char *path, const char *collection,
+                                const char *name)
+{
+    /* Servers decode a path before they route it, so escaping would not keep these in place. */
+    if (!name || name[0] == '\0' || name[0] == '.' || strchr(name, '/') ||
+        strlen(name) > NAME_MAX_BYTES)
+        return tare__fail(client, TARE_ERR_INVALID, "\"%.100s\" is not a %.*s name",
+                          name ? name : "", (int)strlen(collection) - 1, collection);
+    char *escaped = curl_easy_escape(NULL, name, 0);
+    if (!escaped)
+        return tare__fail_memory(client);
+    size_t used = strlen(path);
+    snprintf(path + used, TARE__PATH_SIZE - used, "/%s/%s", collection, escaped);
+    curl_free(escaped);
+    return TARE_OK;
+}
+
+static enum tare_status add_parameter(struct tare_client *client, CURLU *url,
+                                      const struct tare_value *member)
+{
+    const char *key = tare_value_key(member), *text = tare_value_text(member, NULL, NULL);
+    int64_t number = tare_value_int(member, NULL, TARE_UNKNOWN);
+    enum tare_type type = tare_value_type(member, NULL);
+    char digits[24], *pair = NULL;
+
+    if (type == TARE_ABSENT || (type == TARE_FLAG && !tare_value_flag(member, NULL)))
+        return TARE_OK;
+    if (!key || (!text && type != TARE_FLAG && number == TARE_UNKNOWN))
+        return tare__fail(client, TARE_ERR_INVALID,
+                          "a query is an object of texts, whole numbers and flags");
+    snprintf(digits, sizeof(digits), "%" PRId64, type == TARE_FLAG ? 1 : number);
+    /* libcurl's own encoding of a query writes a space as '+', which not every server undoes. */
+    char *escaped = curl_easy_escape(NULL, text ? text : digits, 0);
+    bool made = escaped && asprintf(&pair, "%s=%s", key, escaped) >= 0;
+    curl_free(escaped);
+    if (!made)
+        return tare__fail_memory(client);
+    CURLUcode code = curl_url_set(url, CURLUPART_QUERY, pair, CURLU_APPENDQUERY);
+    free(pair);
+    return code ? tare__fail(client, TARE_ERR_INVALID, "\"%s\" does not fit in a URL", key)
+                : TARE_OK;
+}
+
+enum tare_status tare__url_make(struct tare_client *client, const struct tare__request *request,
+                                CURLU **url)
+{
+    char *text = NULL;
+    enum tare_status status = TARE_OK;
+
+    *url = curl_url();
+    if (!*url || asprintf(&text, "%s%s", client->base, request->path) < 0)
+        return tare__fail_memory(client);
+    if (request->path[0] != '/' || curl_url_set(*url, CURLUPART_URL, text, CURLU_PATH_AS_IS))
+        status = tare__fail(client, TARE_ERR_INVALID, "\"%s\" is not a route", request->path);
+    free(text);
+    TARE_EACH (member, request->query, NULL)
+        if (status == TARE_OK)
+            status = add_parameter(client, *url, member);
+    return status;
+}
