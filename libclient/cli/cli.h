@@ -40,7 +40,7 @@ struct cli_call {
     struct cli_given {
         const struct cli_option *option;
         const char *value;
-    } *given;
+    } * given;
     size_t given_count;
     struct tare_client *client; /* Set by cli_connect(). */
 };
@@ -61,6 +61,10 @@ bool cli_flag(const struct cli_call *call, const char *name);
 const char *cli_value(const struct cli_call *call, const char *name);
 /** The value at `index` of an option that repeats; NULL past the last. */
 const char *cli_value_at(const struct cli_call *call, const char *name, size_t index);
+
+enum cli_exit cli_exit_for(enum tare_status status);
+/** The client's usual monitor: goes on until Ctrl-C. */
+tare_monitor cli_go_on;
 
 /* Each of these reports its own failure, and returns the exit status for it. */
 

@@ -1,6 +1,31 @@
-#include "cli.h"
+#include <string.h>
+#include <unistd.h>
 
-int main(void)
+#include "commands.h"
+#include "complete.h"
+#include "prompt.h"
+#include "terminal.h"
+
+int main(int argc, char **argv)
 {
-    return CLI_USAGE;
+    const char *const *words = (const char *const *)argv + 1;
+    size_t count = argc > 1 ? (size_t)argc - 1 : 0;
+    struct cli_call call = {0};
+
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    if (count > 1 && strcmp(words[0], "__complete") == 0)
+        return cli_complete_for_shell(words + 1, count - 1);
+
+    cli_catch_interrupt(true);
+    enum cli_exit status = cli_parse(&call, words, count);
+    if (status == CLI_DONE && !call.command && !cli_flag(&call, "help") &&
+        !cli_flag(&call, "version")) {
+        if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
+            cli_call_free(&call);
+            return cli_prompt(words, count);
+        }
+        status = cli_fail(CLI_USAGE, "name a command; the prompt needs a terminal");
+        cli_hint("\"tare help\" lists the commands");
+    }
+    return cli_run(&call, status);
 }

@@ -2,6 +2,7 @@
 #ifndef TARE_OUTPUT_H
 #define TARE_OUTPUT_H
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "tare.h"
@@ -23,8 +24,18 @@ void cli_print(const char *format, ...) CLI_PRINTF(1);
 void cli_styled(enum cli_style style, const char *format, ...) CLI_PRINTF(2);
 void cli_write(FILE *stream, enum cli_style style, const char *text);
 
+/** A paragraph that starts at `column` and goes on at `indent`, wrapped to the terminal. */
+void cli_wrap(FILE *stream, enum cli_style style, size_t column, size_t indent, const char *text);
+/** A paragraph of its own on stdout. */
+void cli_say(enum cli_style style, const char *format, ...) CLI_PRINTF(2);
+/** A label, and beside it a paragraph. */
+void cli_field(const char *label, enum cli_style style, const char *format, ...) CLI_PRINTF(3);
+
 /** The one value that --json promises. */
 void cli_print_json(const struct tare_value *value);
+void cli_print_json_line(const struct tare_value *value);
+/** Whether one has been printed since the last call of this. */
+bool cli_take_json_printed(void);
 
 /* To stderr; each adds the newline. */
 void cli_note(const char *format, ...) CLI_PRINTF(1);
@@ -39,5 +50,8 @@ void *cli_need(void *allocated);
 void cli_must(enum tare_status status);
 /** To release with free(). */
 char *cli_format(const char *format, ...) CLI_PRINTF(1);
+char *cli_vformat(const char *format, va_list args);
+/** Adds to a text that starts as NULL, after the separator if there is some already. */
+void cli_join(char **text, const char *separator, const char *format, ...) CLI_PRINTF(3);
 
 #endif

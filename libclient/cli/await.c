@@ -1,0 +1,210 @@
+#include "await.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "figures.h"
+#include "progress.h"
+#include "terminal.h"
+
+#define FIRST_PAUSE_MS 10
+#define LONGEST_PAUSE_MS 100
+#define RESTART_GRACE_MS 5000 /* The queue is durable, so a run outlives a restart. */
+#define LOG_LINES 8
+
+struct vigil {
+    struct cli_call *call;
+    struct tare_value **runs;
+    size_t count;
+    struct cli_progress progress;
+};
+
+enum cli_exit cli_start(struct cli_call *call, const char *unit, const struct tare_value *job,
+                        struct tare_value **run)
+{
+    tare_client_set_monitor(call->client, NULL, NULL);
+    enum tare_status status = tare_run_start(call->client, unit, job, run);
+    tare_client_set_monitor(call->client, cli_go_on, NULL);
+    return cli_check(call, status);
+}
+
+static const char *stage_of(const struct tare_value *run)
+{
+    return tare_value_text(run, "progress.stage", cli_text(run, "status"));
+}
+
+static enum tare_status refresh(struct vigil *vigil)
+{
+    for (struct tare_value **run = vigil->runs; run < vigil->runs + vigil->count; run++) {
+        struct tare_value *later = NULL;
+        if (tare_run_ended(*run))
+            continue;
+        enum tare_status status = tare_run_get(vigil->call->client, cli_int(*run, "id"), &later);
+        if (status != TARE_OK)
+            return status;
+        if (!cli_is_terminal(stderr) && !tare_run_ended(later) &&
+            strcmp(stage_of(later), stage_of(*run)) != 0)
+            cli_note("%s: %s", cli_text(later, "unit"), stage_of(later));
+        tare_value_free(*run);
+        *run = later;
+    }
+    return TARE_OK;
+}
+
+/* Returns how many runs have not ended. */
+static size_t draw(struct vigil *vigil)
+{
+    struct cli_bar *bars = cli_need(calloc(vigil->count + 1, sizeof(*bars)));
+    size_t open = 0;
+
+    for (struct tare_value **run = vigil->runs; run < vigil->runs + vigil->count; run++)
+        if (!tare_run_ended(*run))
+            bars[open++] = (struct cli_bar){
+                .name = tare_value_text(*run, "unit", "import"),
+                .stage = stage_of(*run),
+                .fraction = tare_value_number(*run, "progress.fraction", 0),
+                .left_s = tare_value_number(*run, "progress.eta_s", NAN),
+            };
+    cli_progress_draw(&vigil->progress, bars, open);
+    free(bars);
+    return open;
+}
+
+static enum tare_status cancel_all(struct vigil *vigil)
+{
+    cli_progress_clear(&vigil->progress);
+    cli_note("Cancelling; Ctrl-C again leaves without waiting.");
+    for (struct tare_value **run = vigil->runs; run < vigil->runs + vigil->count; run++) {
+        enum tare_status status =
+            tare_run_ended(*run) ? TARE_OK
+                                 : tare_run_cancel(vigil->call->client, cli_int(*run, "id"), NULL);
+        if (status != TARE_OK && status != TARE_ERR_CONFLICT) /* It has just ended. */
+            return status;
+    }
+    return TARE_OK;
+}
+
+static enum tare_status keep_vigil(struct vigil *vigil)
+{
+    int64_t heard_ms = cli_now_ms();
+    int pause_ms = FIRST_PAUSE_MS;
+    bool cancelled = false;
+
+    while (draw(vigil) > 0) {
+        if (!cli_interrupted())
+            poll(NULL, 0, pause_ms + (int)vigil->count);
+        pause_ms = 2 * pause_ms < LONGEST_PAUSE_MS ? 2 * pause_ms : LONGEST_PAUSE_MS;
+        if (cli_interrupted() && cancelled)
+            return TARE_ERR_STOPPED;
+        if (cli_interrupted()) {
+            cli_forget_interrupt();
+            cancelled = true;
+            enum tare_status status = cancel_all(vigil);
+            if (status != TARE_OK)
+                return status;
+        }
+        enum tare_status status = refresh(vigil);
+        if (status == TARE_OK || status == TARE_ERR_STOPPED)
+            heard_ms = cli_now_ms();
+        else if (status != TARE_ERR_UNREACHABLE || cli_now_ms() - heard_ms > RESTART_GRACE_MS)
+            return status;
+    }
+    return TARE_OK;
+}
+
+enum cli_exit cli_await(struct cli_call *call, struct tare_value **runs, size_t count)
+{
+    struct vigil vigil = {.call = call, .runs = runs, .count = count};
+    enum tare_status status = keep_vigil(&vigil);
+
+    cli_progress_clear(&vigil.progress);
+    if (status == TARE_OK)
+        return CLI_DONE;
+    enum cli_exit result =
+        status == TARE_ERR_STOPPED ? cli_fail(CLI_FAILED, "interrupted") : cli_check(call, status);
+    cli_hint("\"tare runs\" shows what became of the run%s", cli_plural((int64_t)count));
+    return result;
+}
+
+bool cli_found_early(const struct tare_value *result)
+{
+    TARE_EACH (check, result, "periodic")
+        if (tare_value_flag(check, "adjusted") && tare_value_flag(check, "runaway"))
+            return true;
+    return cli_int(result, "verification.early") > 0;
+}
+
+static void tell_log_end(const char *log)
+{
+    size_t end = strlen(log), start = 0;
+    while (end > 0 && log[end - 1] == '\n')
+        end--;
+    for (size_t i = end, lines = 0; i > 0 && start == 0; i--)
+        if (log[i - 1] == '\n' && ++lines == LOG_LINES)
+            start = i;
+    for (int length; start < end; start += (size_t)length + 1) {
+        length = (int)strcspn(log + start, "\n");
+        cli_note("  | %.*s", length, log + start);
+    }
+}
+
+/* A verification that was carried out is "done", whatever it found. */
+static enum cli_exit judge_verdicts(const struct tare_value *run)
+{
+    enum cli_exit status = CLI_DONE;
+
+    TARE_EACH (result, run, "results")
+        if (cli_found_early(result) || cli_text_is(result, "status", "rejected"))
+            status = cli_fail(CLI_REFUSED, "%s %s: %s", cli_text(result, "board"),
+                              cli_text(result, "clock"),
+                              tare_value_text(result, "reason", "timers fired early"));
+    return status;
+}
+
+enum cli_exit cli_judge_run(const struct tare_value *run)
+{
+    const char *subject = tare_value_text(run, "unit", "import"), *state = cli_text(run, "status");
+    const char *why = tare_value_text(run, "error", cli_text(run, "results.0.reason"));
+    bool failed = strcmp(state, "failed") == 0, early = false;
+
+    if (strcmp(state, "done") == 0)
+        return cli_text_is(run, "kind", "verify") ? judge_verdicts(run) : CLI_DONE;
+    if (strcmp(state, "cancelled") == 0)
+        why = "";
+    TARE_EACH (result, run, "results")
+        early |= cli_found_early(result);
+    enum cli_exit status =
+        cli_fail(early ? CLI_REFUSED : CLI_FAILED, "%s: run %" PRId64 " %s%s%s%s", subject,
+                 cli_int(run, "id"), failed ? "" : "was ", state, *why ? ": " : "", why);
+    if (failed)
+        tell_log_end(cli_text(run, "log"));
+    return status;
+}
+
+static void tell_once(struct tare_value *told, const char *subject, const struct tare_value *owner)
+{
+    TARE_EACH (warning, owner, "warnings") {
+        bool known = false;
+        TARE_EACH (earlier, told, NULL)
+            known |= cli_text_is(earlier, NULL, cli_text(warning, NULL));
+        if (!known)
+            cli_warn("%s%s%s", subject ? subject : "", subject ? ": " : "",
+                     cli_text(warning, NULL));
+        cli_must(tare_value_append(told, NULL, known ? NULL : warning));
+    }
+}
+
+void cli_tell_warnings(const char *subject, const struct tare_value *owner)
+{
+    struct tare_value *told = tare_value_new_list();
+    const struct tare_value *run = tare_value_get(owner, "run"); /* In a profile, a number. */
+
+    tell_once(told, subject, owner);
+    tell_once(told, subject, run);
+    TARE_EACH (result, run ? run : owner, "results")
+        tell_once(told, subject, result);
+    tare_value_free(told);
+}

@@ -1,0 +1,21 @@
+/* Waiting for runs, with progress. */
+#ifndef TARE_AWAIT_H
+#define TARE_AWAIT_H
+
+#include "cli.h"
+
+/** Queues a run. Ctrl-C does not break this off, so that cli_await() knows what to cancel. */
+enum cli_exit cli_start(struct cli_call *call, const char *unit, const struct tare_value *job,
+                        struct tare_value **run);
+/** Replaces each run by its later states until all have ended, well or not. Ctrl-C cancels them.
+ *  Fails only when it loses the daemon. */
+enum cli_exit cli_await(struct cli_call *call, struct tare_value **runs, size_t count);
+
+/** Whether a result shows an early firing or a periodic runaway under its constants. */
+bool cli_found_early(const struct tare_value *result);
+/** Says why a run that has ended was no success, and gives its exit status. */
+enum cli_exit cli_judge_run(const struct tare_value *run);
+/** Prints the warnings of a run or a report, and of its results, each once. */
+void cli_tell_warnings(const char *subject, const struct tare_value *owner);
+
+#endif

@@ -1,0 +1,219 @@
+/* What a command asks of its call: options, the daemon, and how to fail. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "figures.h"
+#include "suggest.h"
+#include "terminal.h"
+
+static char *first_failure;
+
+enum cli_exit cli_fail(enum cli_exit status, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *message = cli_vformat(format, args);
+    va_end(args);
+
+    cli_write(stderr, CLI_BAD, "tare: ");
+    cli_wrap(stderr, CLI_PLAIN, strlen("tare: "), strlen("tare: "), message);
+    if (first_failure)
+        free(message);
+    else
+        first_failure = message;
+    return status;
+}
+
+char *cli_take_failure(void)
+{
+    char *message = first_failure;
+    first_failure = NULL;
+    return message;
+}
+
+bool cli_flag(const struct cli_call *call, const char *name)
+{
+    for (size_t i = 0; i < call->given_count; i++)
+        if (strcmp(call->given[i].option->name, name) == 0)
+            return true;
+    return false;
+}
+
+const char *cli_value(const struct cli_call *call, const char *name)
+{
+    for (size_t i = call->given_count; i-- > 0;)
+        if (strcmp(call->given[i].option->name, name) == 0)
+            return call->given[i].value;
+    return NULL;
+}
+
+const char *cli_value_at(const struct cli_call *call, const char *name, size_t index)
+{
+    for (size_t i = 0; i < call->given_count; i++)
+        if (strcmp(call->given[i].option->name, name) == 0 && index-- == 0)
+            return call->given[i].value;
+    return NULL;
+}
+
+enum cli_exit cli_parse_int(const char *what, const char *text, int64_t least, int64_t most,
+                            int64_t *number)
+{
+    char *end = NULL;
+    errno = 0;
+    *number = strtoll(text, &end, 10);
+    if (end != text && *end == '\0' && errno == 0 && *number >= least && *number <= most)
+        return CLI_DONE;
+    return cli_fail(CLI_USAGE,
+                    "%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"", what,
+                    least, most, text);
+}
+
+bool cli_go_on(void *context, uint64_t sent_bytes, uint64_t total_bytes)
+{
+    (void)context, (void)sent_bytes, (void)total_bytes;
+    return !cli_interrupted();
+}
+
+enum cli_exit cli_connect(struct cli_call *call)
+{
+    const char *url = cli_value(call, "url"), *token_file = cli_value(call, "token-file");
+    const char *timeout = cli_value(call, "timeout");
+    int64_t timeout_ns = 0;
+
+    if (call->client)
+        return CLI_DONE;
+    if (timeout && (!cli_parse_duration(timeout, 1000000000, &timeout_ns) || timeout_ns < 1000000 ||
+                    timeout_ns / 1000000 > UINT32_MAX))
+        return cli_fail(CLI_USAGE, "--timeout takes a number of seconds above 0, not \"%s\"",
+                        timeout);
+    call->client = cli_need(tare_client_new());
+    tare_client_set_timeout(call->client, (uint32_t)(timeout_ns / 1000000));
+    tare_client_set_monitor(call->client, cli_go_on, NULL);
+    enum tare_status status = url ? tare_client_set_url(call->client, url) : TARE_OK;
+    if (status == TARE_OK && token_file)
+        status = tare_client_set_token_file(call->client, token_file);
+    return cli_check(call, status);
+}
+
+enum cli_exit cli_exit_for(enum tare_status status)
+{
+    switch (status) {
+    case TARE_OK:
+        return CLI_DONE;
+    case TARE_ERR_INVALID:
+        return CLI_USAGE;
+    case TARE_ERR_NOT_FOUND:
+        return CLI_NOT_FOUND;
+    case TARE_ERR_REFUSED:
+    case TARE_ERR_CONFLICT:
+        return CLI_REFUSED;
+    case TARE_ERR_UNREACHABLE:
+    case TARE_ERR_TIMEOUT:
+    case TARE_ERR_PROTOCOL:
+        return CLI_NO_DAEMON;
+    default:
+        return CLI_FAILED;
+    }
+}
+
+enum cli_exit cli_check(struct cli_call *call, enum tare_status status)
+{
+    if (status == TARE_OK)
+        return CLI_DONE;
+    enum cli_exit result = cli_fail(cli_exit_for(status), "%s", tare_client_error(call->client));
+    if (status == TARE_ERR_UNREACHABLE)
+        cli_hint("start tared, or name it with --url or TARE_URL; \"tare doctor\" looks closer");
+    if (cli_int(tare_client_problem(call->client), "status") == 401)
+        cli_hint("give the daemon's token with --token-file or TARE_TOKEN");
+    return result;
+}
+
+static bool has_name(const struct tare_value *list, const char *name)
+{
+    TARE_EACH (item, list, NULL)
+        if (cli_text_is(item, "name", name))
+            return true;
+    return false;
+}
+
+static void suggest_name(const struct tare_value *list, const char *typed, const char *kind,
+                         const char *if_none)
+{
+    struct cli_guess guess = {.typed = typed};
+    char *names = NULL;
+
+    TARE_EACH (item, list, NULL) {
+        cli_guess_offer(&guess, cli_text(item, "name"));
+        cli_join(&names, ", ", "%s", cli_text(item, "name"));
+    }
+    if (guess.best) {
+        cli_hint("did you mean %s?", guess.best);
+    } else if (names) {
+        cli_shorten(names, 200);
+        cli_hint("the %s are: %s", kind, names);
+    } else {
+        cli_hint("%s", if_none);
+    }
+    free(names);
+}
+
+static void list_clocks(struct cli_call *call, const char *name)
+{
+    struct tare_value *board = NULL;
+    char *clocks = NULL;
+
+    tare_board_get(call->client, name, &board);
+    TARE_EACH (clock, board, "clocks")
+        cli_join(&clocks, ", ", "%s", cli_text(clock, "name"));
+    if (clocks)
+        cli_hint("%s has profiles for %s; \"tare history %s\" lists revisions and builds", name,
+                 clocks, name);
+    free(clocks);
+    tare_value_free(board);
+}
+
+/* A unit's name in place of its board's is the likeliest slip. */
+static bool explain_unit_for_board(struct cli_call *call, const char *name)
+{
+    struct tare_value *unit = NULL;
+    if (tare_unit_get(call->client, name, &unit) != TARE_OK)
+        return false;
+    const char *board = cli_text(unit, "board");
+    if (*board && strcmp(board, name) != 0)
+        cli_hint("%s is a unit; its board is %s", name, board);
+    else
+        cli_hint("%s is a unit; \"tare calibrate %s\" measures it and names its board", name, name);
+    tare_value_free(unit);
+    return true;
+}
+
+enum cli_exit cli_check_board(struct cli_call *call, enum tare_status status, const char *board)
+{
+    enum cli_exit result = cli_check(call, status);
+    struct tare_value *boards = NULL;
+
+    if (status != TARE_ERR_NOT_FOUND || tare_board_list(call->client, &boards) != TARE_OK)
+        return result;
+    if (has_name(boards, board))
+        list_clocks(call, board);
+    else if (!explain_unit_for_board(call, board))
+        suggest_name(boards, board, "boards",
+                     "no board has a profile yet: \"tare calibrate\" or \"tare import\" makes one");
+    tare_value_free(boards);
+    return result;
+}
+
+enum cli_exit cli_check_unit(struct cli_call *call, enum tare_status status, const char *unit)
+{
+    enum cli_exit result = cli_check(call, status);
+    struct tare_value *units = NULL;
+
+    if (status == TARE_ERR_NOT_FOUND && tare_unit_list(call->client, &units) == TARE_OK &&
+        !has_name(units, unit))
+        suggest_name(units, unit, "units", "there are no units yet: \"tare unit add\" adds one");
+    tare_value_free(units);
+    return result;
+}

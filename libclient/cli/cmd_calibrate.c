@@ -1,0 +1,156 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "await.h"
+#include "commands.h"
+#include "settings.h"
+#include "show.h"
+
+static enum cli_exit make_job(struct cli_call *call, struct tare_value *job)
+{
+    const char *image = cli_value(call, "flash");
+    struct stat file;
+
+    cli_must(tare_value_set_text(job, "kind", "calibrate"));
+    cli_copy_text(call, "clock", job, "clock");
+    cli_copy_flag(call, "quick", job, "quick");
+    if (image && stat(image, &file) != 0)
+        return cli_fail(errno == ENOENT ? CLI_NOT_FOUND : CLI_FAILED, "cannot flash %s: %s", image,
+                        strerror(errno));
+    if (image) {
+        char *absolute = cli_absolute_path(image);
+        cli_must(tare_value_set_text(job, "flash", absolute));
+        free(absolute);
+    }
+    return cli_copy_int(call, "rate-seconds", 0, INT32_MAX, job, "rate_seconds");
+}
+
+/* Every name is checked before any run starts, so a slip in the last one leaves nothing queued. */
+static enum cli_exit choose_units(struct cli_call *call, struct tare_value **units)
+{
+    enum cli_exit status = CLI_DONE;
+
+    if (cli_flag(call, "all")) {
+        status = cli_check(call, tare_unit_list(call->client, units));
+        if (status == CLI_DONE && tare_value_count(*units, NULL) == 0)
+            return cli_fail(CLI_NOT_FOUND, "there are no units yet: \"tare unit add\" adds one");
+        return status;
+    }
+    *units = cli_need(tare_value_new_list());
+    for (const char **name = call->args; *name && status == CLI_DONE; name++) {
+        struct tare_value *unit = NULL;
+        status = cli_check_unit(call, tare_unit_get(call->client, *name, &unit), *name);
+        cli_must(tare_value_append(*units, NULL, unit));
+        tare_value_free(unit);
+    }
+    return status;
+}
+
+static enum cli_exit report(const struct cli_call *call, const struct tare_value *run)
+{
+    if (cli_flag(call, "no-wait")) {
+        if (!call->json)
+            cli_print("%s: run %" PRId64 " is %s\n", cli_text(run, "unit"), cli_int(run, "id"),
+                      cli_text(run, "status"));
+        return CLI_DONE;
+    }
+    if (!call->json && cli_text_is(run, "status", "done"))
+        cli_show_results(run);
+    cli_tell_warnings(cli_text(run, "unit"), run);
+    return cli_judge_run(run);
+}
+
+static enum cli_exit report_all(const struct cli_call *call, struct tare_value **runs, size_t count)
+{
+    struct tare_value *list = tare_value_new_list();
+    enum cli_exit status = CLI_DONE;
+
+    for (size_t i = 0; i < count; i++) {
+        enum cli_exit each = report(call, runs[i]);
+        status = status == CLI_DONE ? each : status;
+        cli_must(tare_value_append(list, NULL, runs[i]));
+    }
+    if (call->json)
+        cli_print_json(call->arg_count == 1 ? runs[0] : list);
+    else if (count == 1 && status == CLI_DONE && tare_value_get(runs[0], "results.0"))
+        cli_styled(CLI_DIM, "Next: tare profile %s %s\n", cli_text(runs[0], "results.0.board"),
+                   cli_text(runs[0], "results.0.clock"));
+    tare_value_free(list);
+    return status;
+}
+
+static enum cli_exit calibrate(struct cli_call *call, const struct tare_value *units,
+                               const struct tare_value *job)
+{
+    struct tare_value **runs = cli_need(calloc(tare_value_count(units, NULL) + 1, sizeof(void *)));
+    enum cli_exit refusal = CLI_DONE;
+    size_t count = 0;
+
+    for (const struct tare_value *unit = tare_value_first(units, NULL);
+         unit && refusal != CLI_NO_DAEMON; unit = tare_value_next(unit)) {
+        enum cli_exit each = cli_start(call, cli_text(unit, "name"), job, &runs[count]);
+        count += each == CLI_DONE;
+        refusal = each == CLI_DONE ? refusal : each;
+    }
+
+    enum cli_exit status = cli_flag(call, "no-wait") ? CLI_DONE : cli_await(call, runs, count);
+    if (status == CLI_DONE && count > 0)
+        status = report_all(call, runs, count);
+    while (count > 0)
+        tare_value_free(runs[--count]);
+    free(runs);
+    return refusal != CLI_DONE ? refusal : status;
+}
+
+static enum cli_exit run_calibrate(struct cli_call *call)
+{
+    if (cli_flag(call, "all") == (call->arg_count > 0))
+        return cli_fail(CLI_USAGE, "name the units to calibrate, or give --all%s",
+                        call->arg_count > 0 ? ", but not both" : "");
+
+    struct tare_value *job = tare_value_new(), *units = NULL;
+    enum cli_exit status = make_job(call, job);
+    if (status == CLI_DONE)
+        status = cli_connect(call);
+    if (status == CLI_DONE)
+        status = choose_units(call, &units);
+    if (status == CLI_DONE)
+        status = calibrate(call, units, job);
+    tare_value_free(units);
+    tare_value_free(job);
+    return status;
+}
+
+const struct cli_command cli_command_calibrate = {
+    .name = "calibrate",
+    .arguments = "[UNIT]...",
+    .summary = "measure units, verify the constants and store a profile",
+    .details = "Units run in parallel. The command waits for them, and Ctrl-C cancels the runs. A "
+               "run that fails leaves the stored profile as it was.",
+    .options =
+        (const struct cli_option[]){
+            {.name = "all", .help = "every unit"},
+            {.name = "clock", .value = "CLOCK", .help = "only this clock (default: each of them)"},
+            {.name = "quick",
+             .help = "only the constants and their verification, without the model"},
+            {.name = "rate-seconds",
+             .value = "N",
+             .help = "also measure the rate error, for this long"},
+            {.name = "flash",
+             .value = "IMAGE",
+             .help = "first flash this, by the unit's flash hook"},
+            {.name = "no-wait", .help = "queue the runs and return"},
+            {0},
+        },
+    .examples =
+        (const struct cli_example[]){
+            {"tare calibrate mega", "every clock of one unit"},
+            {"tare calibrate mega --flash probe.elf --quick", "a new build, in a few seconds"},
+            {"tare calibrate --all --no-wait", "the whole lab, in the background"},
+            {0},
+        },
+    .run = run_calibrate,
+};

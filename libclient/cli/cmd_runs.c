@@ -1,0 +1,220 @@
+/* tare runs, run and cancel. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "await.h"
+#include "commands.h"
+#include "settings.h"
+#include "show.h"
+
+#define DEFAULT_LIMIT 20
+
+static struct cli_figure time_taken(const struct tare_value *run)
+{
+    int64_t start_s = cli_parse_time(cli_text(run, "started_at"));
+    int64_t end_s = cli_parse_time(cli_text(run, "finished_at"));
+    return cli_span(start_s == TARE_UNKNOWN || end_s == TARE_UNKNOWN ? TARE_UNKNOWN
+                                                                     : end_s - start_s);
+}
+
+static char *describe_state(const struct tare_value *run)
+{
+    if (!tare_value_get(run, "progress") || tare_run_ended(run))
+        return cli_format("%s", cli_text(run, "error"));
+    return cli_format("%s, %.0f %%", cli_text(run, "progress.stage"),
+                      100 * tare_value_number(run, "progress.fraction", 0));
+}
+
+static void show_runs(const struct tare_value *runs)
+{
+    struct cli_table *table = cli_table_new(">RUN|KIND|UNIT|BOARD|STATUS|WHEN|>TOOK|~");
+
+    TARE_EACH (run, runs, NULL) {
+        char *state = describe_state(run);
+        cli_cell(table, CLI_BOLD, "%" PRId64, cli_int(run, "id"));
+        cli_cell_text(table, cli_text(run, "kind"));
+        cli_cell_text(table, cli_text(run, "unit"));
+        cli_cell_text(table, cli_text(run, "board"));
+        cli_cell_word(table, cli_text(run, "status"));
+        cli_cell_figure(table, cli_age_at(run, "created_at"));
+        cli_cell_figure(table, time_taken(run));
+        cli_cell_text(table, state);
+        free(state);
+    }
+    if (cli_table_is_empty(table))
+        cli_print("No runs.\n");
+    cli_table_finish(table, 0);
+}
+
+static enum cli_exit run_runs(struct cli_call *call)
+{
+    struct tare_value *filter = tare_value_new(), *runs = NULL;
+
+    cli_must(tare_value_set_int(filter, "limit", DEFAULT_LIMIT));
+    cli_copy_text(call, "unit", filter, "unit");
+    cli_copy_text(call, "board", filter, "board");
+    cli_copy_text(call, "status", filter, "status");
+    enum cli_exit status = cli_copy_int(call, "limit", 1, CLI_ID_MAX, filter, "limit");
+    if (status == CLI_DONE)
+        status = cli_connect(call);
+    if (status == CLI_DONE)
+        status = cli_check(call, tare_run_list(call->client, filter, &runs));
+    cli_present(call, runs, show_runs);
+    tare_value_free(filter);
+    return status;
+}
+
+static void show_run(const struct tare_value *run)
+{
+    static const struct {
+        const char *label, *key;
+    } texts[] = {{"Unit", "unit"},   {"File", "request.name"}, {"Board", "board"},
+                 {"Build", "build"}, {"Origin", "origin"},     {"Started", "started_at"}};
+    const char *status = cli_text(run, "status");
+    char *state = describe_state(run);
+
+    cli_styled(CLI_BOLD, "Run %" PRId64, cli_int(run, "id"));
+    cli_print(", %s: ", cli_text(run, "kind"));
+    cli_styled(cli_style_of(status), "%s\n", status);
+    if (*state)
+        cli_field(tare_run_ended(run) ? "Cause" : "Stage", CLI_PLAIN, "%s", state);
+    for (size_t i = 0; i < CLI_COUNT(texts); i++)
+        if (*cli_text(run, texts[i].key))
+            cli_field(texts[i].label, CLI_PLAIN, "%s", cli_text(run, texts[i].key));
+    if (*time_taken(run).text)
+        cli_field("Took", CLI_PLAIN, "%s", time_taken(run).text);
+    if (cli_int(run, "attempts") > 1)
+        cli_field("Attempts", CLI_PLAIN, "%" PRId64, cli_int(run, "attempts"));
+    if (*cli_text(run, "log"))
+        cli_field("Log", CLI_PLAIN, "%s", cli_text(run, "log"));
+    if (tare_value_count(run, "results") > 0)
+        cli_print("\n");
+    (cli_text_is(run, "kind", "verify") ? cli_show_verdicts : cli_show_results)(run);
+    cli_tell_warnings(NULL, run);
+    free(state);
+}
+
+static bool to_stdout(void *context, const void *bytes, size_t count)
+{
+    (void)context;
+    return fwrite(bytes, 1, count, stdout) == count;
+}
+
+static enum cli_exit download(struct cli_call *call, int64_t id)
+{
+    bool samples = cli_flag(call, "samples");
+
+    if (samples && call->json) {
+        struct tare_value *series = NULL;
+        enum cli_exit status = cli_check(call, tare_run_samples(call->client, id, &series));
+        cli_present(call, series, cli_print_json);
+        return status;
+    }
+    if (call->json)
+        return cli_fail(CLI_USAGE, "--original gives the file's own bytes, so it takes no --json");
+    /* These bytes pass unfiltered. */
+    if (isatty(STDOUT_FILENO))
+        return cli_fail(CLI_USAGE, "--%s writes raw data: redirect it to a file or a pipe",
+                        samples ? "samples" : "original");
+    enum tare_status status =
+        (samples ? tare_run_samples_csv : tare_run_original)(call->client, id, to_stdout, NULL);
+    return ferror(stdout) ? cli_fail(CLI_FAILED, "cannot write to standard output")
+                          : cli_check(call, status);
+}
+
+static enum cli_exit begin(struct cli_call *call, int64_t *id)
+{
+    enum cli_exit status = cli_parse_int("RUN", call->args[0], 1, CLI_ID_MAX, id);
+    return status == CLI_DONE ? cli_connect(call) : status;
+}
+
+static enum cli_exit run_run(struct cli_call *call)
+{
+    struct tare_value *run = NULL;
+    int64_t id = 0;
+
+    if (cli_flag(call, "wait") + cli_flag(call, "samples") + cli_flag(call, "original") > 1)
+        return cli_fail(CLI_USAGE, "give only one of --wait, --samples and --original");
+    enum cli_exit status = begin(call, &id);
+    if (status != CLI_DONE)
+        return status;
+    if (cli_flag(call, "samples") || cli_flag(call, "original"))
+        return download(call, id);
+    status = cli_check(call, tare_run_get(call->client, id, &run));
+    if (status == CLI_DONE && cli_flag(call, "wait"))
+        status = cli_await(call, &run, 1);
+    if (status == CLI_DONE)
+        (call->json ? cli_print_json : show_run)(run);
+    if (status == CLI_DONE && cli_flag(call, "wait"))
+        status = cli_judge_run(run);
+    tare_value_free(run);
+    return status;
+}
+
+static void show_cancelled(const struct tare_value *run)
+{
+    cli_print("Run %" PRId64 " is %s.\n", cli_int(run, "id"),
+              tare_run_ended(run) ? cli_text(run, "status") : "being cancelled");
+}
+
+static enum cli_exit run_cancel(struct cli_call *call)
+{
+    struct tare_value *run = NULL;
+    int64_t id = 0;
+
+    enum cli_exit status = begin(call, &id);
+    if (status == CLI_DONE)
+        status = cli_check(call, tare_run_cancel(call->client, id, &run));
+    cli_present(call, run, show_cancelled);
+    return status;
+}
+
+const struct cli_command cli_command_runs = {
+    .name = "runs",
+    .summary = "list the latest runs",
+    .options =
+        (const struct cli_option[]){
+            {.name = "unit", .value = "UNIT", .help = "only this unit's"},
+            {.name = "board", .value = "BOARD", .help = "only this board's"},
+            {.name = "status",
+             .value = "queued|running|done|failed|rejected|cancelled",
+             .help = "only those in this state"},
+            {.name = "limit", .value = "N", .help = "how many (default: 20)"},
+            {0},
+        },
+    .examples =
+        (const struct cli_example[]){
+            {"tare runs --unit mega --status failed", "what went wrong with a unit"},
+            {0},
+        },
+    .run = run_runs,
+};
+
+const struct cli_command cli_command_run = {
+    .name = "run",
+    .arguments = "RUN",
+    .summary = "show one run, or fetch its raw data",
+    .options =
+        (const struct cli_option[]){
+            {.name = "wait", .help = "wait for its end, and exit as it did; Ctrl-C cancels it"},
+            {.name = "samples", .help = "write its samples, as CSV or with --json as JSON"},
+            {.name = "original", .help = "write the file that was imported"},
+            {0},
+        },
+    .examples =
+        (const struct cli_example[]){
+            {"tare run 12", "its results, or its error and the output of its hooks"},
+            {"tare run 12 --samples > samples.csv", "every sample, for a plot of your own"},
+            {0},
+        },
+    .run = run_run,
+};
+
+const struct cli_command cli_command_cancel = {
+    .name = "cancel",
+    .arguments = "RUN",
+    .summary = "cancel a queued or running run",
+    .examples = (const struct cli_example[]){{"tare cancel 12", NULL}, {0}},
+    .run = run_cancel,
+};

@@ -1,0 +1,135 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "commands.h"
+#include "settings.h"
+#include "show.h"
+#include "terminal.h"
+
+#define RUNS_REMEMBERED 1024
+
+struct watch {
+    bool json;
+    int64_t left;
+    /* Progress comes several times a second, and only a new stage is worth a line. */
+    char told[RUNS_REMEMBERED][96];
+};
+
+static void begin_line(void)
+{
+    time_t now = time(NULL);
+    struct tm parts;
+    char text[16] = "";
+
+    if (localtime_r(&now, &parts))
+        strftime(text, sizeof(text), "%H:%M:%S", &parts);
+    cli_styled(CLI_DIM, "%s  ", text);
+}
+
+static bool show_run(struct watch *watch, const struct tare_value *run)
+{
+    int64_t id = tare_value_int(run, "id", 0);
+    const char *status = cli_text(run, "status");
+    const char *detail = cli_text(run, tare_run_ended(run) ? "error" : "progress.stage");
+    char *told = watch->told[(uint64_t)id % RUNS_REMEMBERED], now[sizeof(watch->told[0])];
+
+    snprintf(now, sizeof(now), "%" PRId64 " %.16s %.48s", id, status, detail);
+    if (strcmp(now, told) == 0)
+        return false;
+    memcpy(told, now, sizeof(now));
+    begin_line();
+    cli_print("run %" PRId64 ", %s %s: ", id, cli_text(run, "kind"),
+              tare_value_text(run, "unit", cli_text(run, "board")));
+    cli_styled(cli_style_of(status), "%s", status);
+    cli_print("%s%s\n", *detail ? ", " : "", detail);
+    return true;
+}
+
+static void show_summary(const struct tare_value *summary, bool of_health)
+{
+    const char *word = cli_text(summary, of_health ? "health" : "status");
+    char *detail = of_health ? cli_format("%s", cli_text(summary, "health_reason"))
+                             : cli_constants(summary, "adjust");
+
+    begin_line();
+    cli_styled(CLI_BOLD, "%s %s", cli_text(summary, "board"), cli_text(summary, "clock"));
+    cli_print(", revision %" PRId64 "%s: %s", tare_value_int(summary, "revision", 0),
+              tare_value_flag(summary, "pinned") ? " (pinned)" : "", of_health ? "health " : "");
+    cli_styled(cli_style_of(word), "%s", word);
+    cli_print("%s%s\n", *detail ? ", " : "", detail);
+    free(detail);
+}
+
+/* Returns whether it was worth a line. */
+static bool show_event(struct watch *watch, const char *event, const struct tare_value *data)
+{
+    if (strcmp(event, "run") == 0)
+        return show_run(watch, data);
+    if (strcmp(event, "profile") == 0 || strcmp(event, "health") == 0) {
+        show_summary(data, strcmp(event, "health") == 0);
+        return true;
+    }
+    begin_line();
+    cli_print("%s %s: %s\n", event, cli_text(data, "name"),
+              tare_value_flag(data, "removed") ? "removed"
+                                               : tare_value_text(data, "state", "changed"));
+    return true;
+}
+
+static bool on_event(void *context, const char *event, const struct tare_value *data)
+{
+    struct watch *watch = context;
+
+    if (watch->json) {
+        struct tare_value *line = tare_value_new();
+        cli_must(tare_value_set_text(line, "event", event));
+        cli_must(tare_value_set(line, "data", data));
+        cli_print_json_line(line);
+        tare_value_free(line);
+    }
+    watch->left -= watch->json || show_event(watch, event, data);
+    return fflush(stdout) == 0 && watch->left > 0;
+}
+
+static enum cli_exit run_watch(struct cli_call *call)
+{
+    const char *count = cli_value(call, "count");
+    int64_t left = INT64_MAX;
+
+    enum cli_exit status = count ? cli_parse_int("--count", count, 1, CLI_ID_MAX, &left) : CLI_DONE;
+    if (status == CLI_DONE)
+        status = cli_connect(call);
+    if (status == CLI_DONE)
+        status = cli_check(call, tare_service_status(call->client, NULL));
+    if (status != CLI_DONE)
+        return status;
+
+    struct watch *watch = cli_need(calloc(1, sizeof(*watch)));
+    watch->json = call->json;
+    watch->left = left;
+    cli_note("Watching %s; Ctrl-C ends.", tare_client_url(call->client));
+    enum tare_status ending = tare_service_follow(call->client, on_event, watch);
+    free(watch);
+    return cli_interrupted() ? CLI_DONE : cli_check(call, ending);
+}
+
+const struct cli_command cli_command_watch = {
+    .name = "watch",
+    .summary = "follow runs, new profiles and changes of health as they happen",
+    .details = "With --json each event is a value on a line of its own.",
+    .options =
+        (const struct cli_option[]){
+            {.name = "count", .value = "N", .help = "end after this many events"},
+            {0},
+        },
+    .examples =
+        (const struct cli_example[]){
+            {"tare watch", NULL},
+            {"tare watch --json | jq 'select(.event == \"health\")'",
+             "only what drifts or turns unsafe"},
+            {0},
+        },
+    .run = run_watch,
+};

@@ -1,0 +1,236 @@
+#include "output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "terminal.h"
+
+#define WIDEST_PARAGRAPH 100
+#define LABEL_WIDTH 13
+
+/* Formats the arguments that follow `format` into a new `text`. */
+#define FORMAT_INTO(text, format)             \
+    va_list args;                             \
+    va_start(args, format);                   \
+    char *(text) = cli_vformat(format, args); \
+    va_end(args)
+
+static bool json_printed;
+
+void *cli_need(void *allocated)
+{
+    if (!allocated) {
+        fputs("tare: out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return allocated;
+}
+
+void cli_must(enum tare_status status)
+{
+    if (status != TARE_OK) {
+        fprintf(stderr, "tare: cannot build a JSON value: %s\n", tare_status_text(status));
+        exit(EXIT_FAILURE);
+    }
+}
+
+char *cli_vformat(const char *format, va_list args)
+{
+    char *text = NULL;
+    return cli_need(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
+char *cli_format(const char *format, ...)
+{
+    FORMAT_INTO(text, format);
+    return text;
+}
+
+void cli_join(char **text, const char *separator, const char *format, ...)
+{
+    FORMAT_INTO(part, format);
+    char *joined = cli_format("%s%s%s", *text ? *text : "", *text ? separator : "", part);
+    free(part);
+    free(*text);
+    *text = joined;
+}
+
+/* One for one, so that columns stay aligned. */
+static char ascii_for(uint32_t character)
+{
+    switch (character) {
+    case 0xB5:  /* micro */
+    case 0x3BC: /* mu */
+        return 'u';
+    case 0xB1: /* plus-minus */
+        return '~';
+    case 0xD7: /* times */
+        return 'x';
+    case 0x2591: /* light shade */
+        return '.';
+    default:
+        return character >= 0x2588 && character <= 0x258F ? '#' : '?'; /* blocks */
+    }
+}
+
+static void put_filtered(FILE *stream, const char *text, const char *end)
+{
+    bool utf8 = cli_has_utf8();
+    while (text < end) {
+        const char *start = text;
+        uint32_t character = cli_next_character(&text);
+        if (character == '\t')
+            putc(' ', stream);
+        else if (character == CLI_NOT_UTF8 || (cli_is_control(character) && character != '\n'))
+            putc('?', stream);
+        else if (character >= 0x80 && !utf8)
+            putc(ascii_for(character), stream);
+        else
+            fwrite(start, 1, (size_t)(text - start), stream);
+    }
+}
+
+static void put_styled(FILE *stream, enum cli_style style, const char *text, const char *end)
+{
+    static const char *const codes[] = {[CLI_BOLD] = "1",
+                                        [CLI_DIM] = "2",
+                                        [CLI_GOOD] = "32",
+                                        [CLI_DOUBTFUL] = "33",
+                                        [CLI_BAD] = "1;31"};
+    bool coloured = style != CLI_PLAIN && text < end && cli_has_colour(stream);
+
+    if (stream == stderr)
+        fflush(stdout); /* Keeps the order when both go to one place. */
+    if (coloured)
+        fprintf(stream, "\033[%sm", codes[style]);
+    put_filtered(stream, text, end);
+    if (coloured)
+        fputs("\033[0m", stream);
+}
+
+void cli_write(FILE *stream, enum cli_style style, const char *text)
+{
+    put_styled(stream, style, text, text + strlen(text));
+}
+
+/* The end of the words that fit in `room`; a word that is longer stays whole. */
+static const char *line_end(const char *text, size_t room)
+{
+    const char *fits = NULL;
+    for (size_t width = 0; *text && *text != '\n'; width++) {
+        if (*text == ' ' && (width <= room || !fits))
+            fits = text;
+        if (width >= room && fits)
+            return fits;
+        cli_next_character(&text);
+    }
+    return text;
+}
+
+void cli_wrap(FILE *stream, enum cli_style style, size_t column, size_t indent, const char *text)
+{
+    /* In a pipe a paragraph stays one line, for grep. */
+    size_t columns = cli_columns(stream);
+    size_t width = columns == 0                 ? SIZE_MAX
+                   : columns > WIDEST_PARAGRAPH ? WIDEST_PARAGRAPH
+                                                : columns;
+
+    for (;; column = indent) {
+        const char *end = line_end(text, width > column + 20 ? width - column - 1 : 20);
+        put_styled(stream, style, text, end);
+        putc('\n', stream);
+        if (end[0] == '\0' || end[1] == '\0')
+            return;
+        text = end + 1;
+        fprintf(stream, "%*s", *text == '\n' ? 0 : (int)indent, "");
+    }
+}
+
+void cli_print(const char *format, ...)
+{
+    FORMAT_INTO(text, format);
+    cli_write(stdout, CLI_PLAIN, text);
+    free(text);
+}
+
+void cli_styled(enum cli_style style, const char *format, ...)
+{
+    FORMAT_INTO(text, format);
+    cli_write(stdout, style, text);
+    free(text);
+}
+
+void cli_say(enum cli_style style, const char *format, ...)
+{
+    FORMAT_INTO(text, format);
+    cli_wrap(stdout, style, 0, 0, text);
+    free(text);
+}
+
+void cli_field(const char *label, enum cli_style style, const char *format, ...)
+{
+    FORMAT_INTO(text, format);
+    cli_styled(CLI_DIM, "  %-*s ", LABEL_WIDTH, label);
+    cli_wrap(stdout, style, LABEL_WIDTH + 3, LABEL_WIDTH + 3, text);
+    free(text);
+}
+
+static void tell(enum cli_style style, const char *prefix, char *text)
+{
+    cli_write(stderr, style, prefix);
+    cli_wrap(stderr, CLI_PLAIN, strlen(prefix), strlen(prefix), text);
+    free(text);
+}
+
+void cli_note(const char *format, ...)
+{
+    FORMAT_INTO(text, format);
+    tell(CLI_PLAIN, "", text);
+}
+
+void cli_warn(const char *format, ...)
+{
+    FORMAT_INTO(text, format);
+    tell(CLI_DOUBTFUL, "warning: ", text);
+}
+
+void cli_hint(const char *format, ...)
+{
+    FORMAT_INTO(text, format);
+    tell(CLI_DIM, "hint: ", text);
+}
+
+static void put_json(const struct tare_value *value, bool indented)
+{
+    char *json = cli_need(tare_value_json(value, indented));
+
+    /* JSON leaves DEL and the C1 controls bare; outside strings there is nothing but ASCII. */
+    for (const char *text = json; *text;) {
+        const char *start = text;
+        uint32_t character = cli_next_character(&text);
+        if (character == CLI_NOT_UTF8 || (cli_is_control(character) && character != '\n'))
+            printf("\\u%04x", (unsigned)character);
+        else
+            fwrite(start, 1, (size_t)(text - start), stdout);
+    }
+    putchar('\n');
+    free(json);
+    json_printed = true;
+}
+
+void cli_print_json(const struct tare_value *value)
+{
+    put_json(value, true);
+}
+
+void cli_print_json_line(const struct tare_value *value)
+{
+    put_json(value, false);
+}
+
+bool cli_take_json_printed(void)
+{
+    bool printed = json_printed;
+    json_printed = false;
+    return printed;
+}

@@ -1,0 +1,10 @@
+/* The interactive prompt. */
+#ifndef TARE_PROMPT_H
+#define TARE_PROMPT_H
+
+#include "cli.h"
+
+/** Runs lines from the terminal until it ends, each after the given global options. */
+enum cli_exit cli_prompt(const char *const *options, size_t count);
+
+#endif

@@ -1,0 +1,46 @@
+/* Profiles, and the results of runs (which have their shape), as people read them. */
+#ifndef TARE_SHOW_H
+#define TARE_SHOW_H
+
+#include "cli.h"
+#include "table.h"
+
+/** All of a profile. */
+void cli_show_profile(const struct tare_value *profile);
+/** What the figures mean, in a sentence; to release with free(). */
+char *cli_meaning(const struct tare_value *profile);
+/** "set 121 µs, sleep 122 µs" from the constants at `path`; to release with free(). */
+char *cli_constants(const struct tare_value *profile, const char *path);
+
+/* Sections; each prints nothing where nothing was measured. */
+void cli_show_verification(const struct tare_value *profile);
+void cli_show_lateness(const struct tare_value *profile);
+void cli_show_histograms(const struct tare_value *profile);
+void cli_show_model(const struct tare_value *profile);
+void cli_show_costs(const struct tare_value *profile);
+void cli_show_periodic(const struct tare_value *profile);
+void cli_heading(const char *text);
+
+/** A row for each summary or result. */
+struct cli_table *cli_profile_table(void);
+enum cli_naming {
+    CLI_NAME_NEITHER,
+    CLI_NAME_CLOCK,
+    CLI_NAME_BOTH
+};
+void cli_profile_row(struct cli_table *table, const struct tare_value *profile,
+                     enum cli_naming naming);
+
+/** The results of a calibration or an import, each with its sentence. */
+void cli_show_results(const struct tare_value *run);
+/** The results of a verification. */
+void cli_show_verdicts(const struct tare_value *run);
+
+/** What a capture showed of a marker-mode run. */
+void cli_show_capture(const struct tare_value *report);
+
+void cli_show_units(const struct tare_value *units);
+/** The series and channels that an import read. */
+void cli_show_report(const struct tare_value *report);
+
+#endif

@@ -1,0 +1,228 @@
+/* The head of a profile: what it is of, what to bake, and whether to trust it. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "show.h"
+
+static int64_t larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
+{
+    const struct tare_value *waits = tare_value_get(profile, path);
+    int64_t set = cli_int(tare_value_get(waits, "set"), key);
+    int64_t sleep = cli_int(tare_value_get(waits, "sleep"), key);
+    return set > sleep ? set : sleep; /* TARE_UNKNOWN is less than any figure. */
+}
+
+char *cli_meaning(const struct tare_value *profile)
+{
+    int64_t samples = cli_int(profile, "verification.samples");
+    int64_t early = cli_int(profile, "verification.early");
+    int64_t max_ns = larger_of_waits(profile, "lateness_ns", "max");
+    int64_t p99_ns = larger_of_waits(profile, "lateness_ns", "p99");
+    int64_t floor_ns = larger_of_waits(profile, "floor_ns", NULL);
+
+    if (cli_text_is(profile, "health", "unsafe"))
+        return cli_format("Do not use these constants: %s.",
+                          tare_value_text(profile, "health_reason", "they are unsafe"));
+    if (early > 0)
+        return cli_format("Early in %s of %s tries.", cli_count(early).text,
+                          cli_count(samples).text);
+    if (cli_text_is(profile, "status", "rejected"))
+        return cli_format("Rejected: %s.", tare_value_text(profile, "reason", "no reason given"));
+    if (samples <= 0)
+        return cli_format("Not verified: nothing has shown that these constants never make a "
+                          "timer early.");
+
+    char *text = cli_format("Never early in %s tries", cli_count(samples).text);
+    if (max_ns != TARE_UNKNOWN) {
+        cli_join(&text, "; ", "at most %s late", cli_duration_up(max_ns).text);
+        if (floor_ns > 0)
+            cli_join(&text, " ", "above %s", cli_duration_up(floor_ns).text);
+        if (p99_ns > 0 && max_ns / 2 > p99_ns)
+            cli_join(&text, ", ", "and 99 %% within %s", cli_duration_up(p99_ns).text);
+    }
+    cli_join(&text, "", ".");
+    return text;
+}
+
+char *cli_constants(const struct tare_value *profile, const char *path)
+{
+    static const char *const keys[] = {"set", "sleep", "clock_start"};
+    char *text = NULL;
+
+    for (size_t i = 0; i < CLI_COUNT(keys); i++) {
+        int64_t ticks = cli_int(tare_value_get(profile, path), keys[i]);
+        if (ticks != TARE_UNKNOWN && (ticks != 0 || i + 1 < CLI_COUNT(keys)))
+            cli_join(&text, ", ", "%s %s", keys[i],
+                     cli_ticks(ticks, cli_int(profile, "clock_hz")).text);
+    }
+    return text ? text : cli_format("no constants");
+}
+
+void cli_heading(const char *text)
+{
+    cli_styled(CLI_BOLD, "\n%s\n", text);
+}
+
+static void show_title(const struct tare_value *profile)
+{
+    const char *status = cli_text(profile, "status"), *health = cli_text(profile, "health");
+
+    cli_styled(CLI_BOLD, "%s %s", cli_text(profile, "board"), cli_text(profile, "clock"));
+    cli_print(", revision %" PRId64 "%s: ", tare_value_int(profile, "revision", 0),
+              tare_value_flag(profile, "pinned") ? " (pinned)" : "");
+    cli_styled(cli_style_of(status), "%s", status);
+    cli_print(", health ");
+    cli_styled(cli_style_of(health), "%s\n", health);
+
+    char *meaning = cli_meaning(profile);
+    cli_say(cli_text_is(profile, "health", "unsafe") ? CLI_BAD : CLI_PLAIN, "%s", meaning);
+    free(meaning);
+    if (cli_text_is(profile, "health", "drifted"))
+        cli_say(CLI_DOUBTFUL, "It has drifted: %s. Calibrate again.",
+                cli_text(profile, "health_reason"));
+    if (cli_text_is(profile, "origin", "simulator"))
+        cli_say(CLI_DOUBTFUL, "These figures come from a simulator, not from hardware.");
+    if (cli_text_is(profile, "origin", "emulator"))
+        cli_say(CLI_DOUBTFUL, "These figures come from an emulator, and say nothing of silicon.");
+}
+
+static void show_constants(const struct tare_value *profile)
+{
+    static const struct {
+        const char *name, *overhead;
+    } rows[] = {{"set", "overhead_ns.irq"},
+                {"kernel", "overhead_ns.kernel"},
+                {"sleep", "overhead_ns.user"},
+                {"clock_start", "overhead_ns.?"}};
+    struct cli_table *table = cli_table_new("|>ADJUST|>IF LONE|>OVERHEAD|>FLOOR|>SHORTEST SAFE");
+    int64_t clock_hz = cli_int(profile, "clock_hz");
+
+    for (size_t i = 0; i < CLI_COUNT(rows); i++) {
+        const char *name = rows[i].name;
+        int64_t adjust = cli_int(tare_value_get(profile, "adjust"), name);
+        if (adjust == TARE_UNKNOWN && !tare_value_get(profile, rows[i].overhead))
+            continue;
+        cli_cell_text(table, name);
+        cli_cell(table, CLI_BOLD, "%s", cli_ticks(adjust, clock_hz).text);
+        cli_cell_figure(table,
+                        cli_ticks(cli_int(tare_value_get(profile, "adjust_lone"), name), clock_hz));
+        cli_cell_figure(table, cli_duration_at(profile, rows[i].overhead));
+        cli_cell_figure(table, cli_duration_at(tare_value_get(profile, "floor_ns"), name));
+        cli_cell_figure(table, cli_duration_at(tare_value_get(profile, "shortest_safe_ns"), name));
+    }
+    if (!cli_table_is_empty(table))
+        cli_heading("Constants (sleep comes on top of set; overhead is the best case, in all)");
+    cli_table_finish(table, 2);
+    if (*cli_text(profile, "reason") && !cli_text_is(profile, "status", "rejected"))
+        cli_field("Why", CLI_PLAIN, "%s", cli_text(profile, "reason"));
+}
+
+void cli_show_verification(const struct tare_value *profile)
+{
+    const struct tare_value *check = tare_value_get(profile, "verification");
+    int64_t early = cli_int(check, "early");
+    double bound = tare_value_number(check, "early_rate_bound", NAN);
+
+    if (!check)
+        return;
+    char *text = cli_format("%s of %s", early > 0 ? cli_count(early).text : "none",
+                            cli_count(cli_int(check, "samples")).text);
+    if (bound > 0)
+        cli_join(&text, "; ", "the true share is at most %.3g %%, at 95 %% confidence",
+                 100 * bound);
+    cli_field("Early", early > 0 ? CLI_BAD : CLI_PLAIN, "%s", text);
+    free(text);
+
+    text = cli_format("%s", cli_text_is(check, "reference", "pin") ? "the marker pin"
+                                                                   : "the board's own clock");
+    if (tare_value_get(check, "resolution_ns"))
+        cli_join(&text, ", ", "to within %s", cli_duration_at(check, "resolution_ns").text);
+    cli_field("Reference", CLI_PLAIN, "%s", text);
+    free(text);
+
+    int64_t bias_ns = cli_int(check, "own_clock_bias_ns");
+    if (bias_ns != TARE_UNKNOWN)
+        cli_field("Own clock", CLI_PLAIN, "has a bias of %s%s against the pin",
+                  bias_ns > 0 ? "+" : "", cli_duration(bias_ns).text);
+    if (tare_value_get(profile, "guard_ns"))
+        cli_field("Guard", CLI_PLAIN, "%s, kept back from the best case",
+                  cli_duration_at(profile, "guard_ns").text);
+    text = cli_texts_at(check, "conditions");
+    if (*text)
+        cli_field("Conditions", CLI_PLAIN, "%s", text);
+    free(text);
+}
+
+static void show_source(const struct tare_value *profile)
+{
+    const struct tare_value *spread = tare_value_get(profile, "spread");
+    int64_t clock_hz = cli_int(profile, "clock_hz");
+
+    cli_heading("Measured");
+    cli_field("When", CLI_PLAIN, "%s, in run %" PRId64, cli_age_at(profile, "created_at").text,
+              tare_value_int(profile, "run", 0));
+    cli_field("Origin", CLI_PLAIN, "%s", cli_text(profile, "origin"));
+    if (clock_hz != TARE_UNKNOWN)
+        cli_field("Clock", CLI_PLAIN, "%s%s%s", cli_frequency(clock_hz).text,
+                  tare_value_get(profile, "tick_ns") ? ", on a hardware tick of " : "",
+                  cli_duration_at(profile, "tick_ns").text);
+    if (tare_value_get(profile, "rate.ppm"))
+        cli_field("Rate", CLI_PLAIN, "%+.1f ppm, to within %.1f (positive is fast)",
+                  tare_value_number(profile, "rate.ppm", NAN),
+                  tare_value_number(profile, "rate.bound_ppm", NAN));
+    if (cli_int(spread, "units") > 1) {
+        char *text = cli_format("over %" PRId64 " units", cli_int(spread, "units"));
+        if (tare_value_get(spread, "set_min"))
+            cli_join(&text, "; ", "set %" PRId64 " to %s", cli_int(spread, "set_min"),
+                     cli_ticks(cli_int(spread, "set_max"), clock_hz).text);
+        if (tare_value_get(spread, "total_min"))
+            cli_join(&text, "; ", "set and sleep %" PRId64 " to %s", cli_int(spread, "total_min"),
+                     cli_ticks(cli_int(spread, "total_max"), clock_hz).text);
+        cli_field("Spread", CLI_PLAIN, "%s", text);
+        free(text);
+    }
+    char *build = cli_format("%s", cli_text(profile, "build.id"));
+    TARE_EACH (fact, profile, "build.facts")
+        cli_join(&build, "\n", "%s=%s", tare_value_key(fact), cli_text(fact, NULL));
+    cli_field("Build", CLI_PLAIN, "%s", build);
+    free(build);
+}
+
+void cli_show_profile(const struct tare_value *profile)
+{
+    show_title(profile);
+    show_constants(profile);
+    cli_show_lateness(profile);
+    cli_show_histograms(profile);
+    if (tare_value_get(profile, "verification"))
+        cli_heading("Verification");
+    cli_show_verification(profile);
+    cli_show_periodic(profile);
+    cli_show_model(profile);
+    cli_show_costs(profile);
+    show_source(profile);
+}
+
+struct cli_table *cli_profile_table(void)
+{
+    return cli_table_new("BOARD|CLOCK|>REV|>SET|>SLEEP|STATUS|ORIGIN|BUILD|MEASURED|");
+}
+
+void cli_profile_row(struct cli_table *table, const struct tare_value *profile,
+                     enum cli_naming naming)
+{
+    int64_t clock_hz = cli_int(profile, "clock_hz");
+    bool healthy = cli_text_is(profile, "health", "ok") || !tare_value_get(profile, "health");
+
+    cli_cell_text(table, naming == CLI_NAME_BOTH ? cli_text(profile, "board") : "");
+    cli_cell_text(table, naming != CLI_NAME_NEITHER ? cli_text(profile, "clock") : "");
+    cli_cell(table, CLI_PLAIN, "%.0" PRId64, tare_value_int(profile, "revision", 0));
+    cli_cell_figure(table, cli_ticks(cli_int(profile, "adjust.set"), clock_hz));
+    cli_cell_figure(table, cli_ticks(cli_int(profile, "adjust.sleep"), clock_hz));
+    cli_cell_word(table, cli_text(profile, healthy ? "status" : "health"));
+    cli_cell_word(table, cli_text(profile, "origin"));
+    cli_cell_text(table, cli_text(profile, "build.id"));
+    cli_cell_figure(table, cli_age_at(profile, "created_at"));
+    cli_cell(table, CLI_BOLD, "%s", tare_value_flag(profile, "pinned") ? "pinned" : "");
+}

@@ -1,0 +1,124 @@
+/* What a run found. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "await.h"
+#include "show.h"
+
+static void show_names(const struct tare_value *run, const struct tare_value *result)
+{
+    cli_styled(CLI_BOLD, "%s %s", cli_text(result, "board"), cli_text(result, "clock"));
+    if (*cli_text(run, "unit"))
+        cli_print(" on %s", cli_text(run, "unit"));
+}
+
+static void say_indented(enum cli_style style, const char *text)
+{
+    cli_print("  ");
+    cli_wrap(stdout, style, 2, 2, text);
+}
+
+static char *constants_or_overheads(const struct tare_value *result)
+{
+    char *text = NULL;
+    if (!tare_value_get(result, "adjust"))
+        TARE_EACH (overhead, result, "overhead_ns")
+            cli_join(&text, ", ", "%s %s", tare_value_key(overhead),
+                     cli_duration_at(overhead, NULL).text);
+    return text ? text : cli_constants(result, "adjust");
+}
+
+void cli_show_results(const struct tare_value *run)
+{
+    TARE_EACH (result, run, "results") {
+        const char *status = cli_text(result, "status");
+        bool rejected = strcmp(status, "rejected") == 0;
+        char *constants = constants_or_overheads(result), *meaning = cli_meaning(result);
+
+        show_names(run, result);
+        cli_print(": %s%s(", rejected ? "" : constants, rejected ? "" : " ");
+        cli_styled(cli_style_of(status), "%s", status);
+        cli_print(", %s", cli_text(result, "origin"));
+        if (tare_value_get(result, "revision"))
+            cli_print(", revision %" PRId64, cli_int(result, "revision"));
+        cli_print(")\n");
+        say_indented(CLI_PLAIN, meaning);
+        if (!rejected && *cli_text(result, "reason"))
+            say_indented(CLI_DIM, cli_text(result, "reason"));
+        free(constants);
+        free(meaning);
+    }
+}
+
+void cli_show_verdicts(const struct tare_value *run)
+{
+    TARE_EACH (result, run, "results") {
+        bool failed = cli_found_early(result) || cli_text_is(result, "status", "rejected");
+        char *constants = cli_constants(result, "adjust"), *meaning = cli_meaning(result);
+
+        if (result != tare_value_first(run, "results"))
+            cli_print("\n");
+        show_names(run, result);
+        cli_print(", with %s: ", constants);
+        cli_styled(failed ? CLI_BAD : CLI_GOOD, "%s\n", failed ? "failed" : "passed");
+        cli_say(CLI_PLAIN, "%s", meaning);
+        cli_print("\n");
+        cli_show_verification(result);
+        cli_show_lateness(result);
+        cli_show_periodic(result);
+        free(constants);
+        free(meaning);
+    }
+}
+
+static void show_series(const struct tare_value *report)
+{
+    struct cli_table *table =
+        cli_table_new("FORMAT|>RUN|BOARD|>THREAD|METRIC|>COUNT|>MIN|>MEAN|>MAX|~");
+    bool several_runs = false;
+
+    TARE_EACH (series, report, "series")
+        several_runs |= cli_int(series, "run") > 1;
+    TARE_EACH (series, report, "series") {
+        const char *mode = cli_text(series, "mode");
+        cli_cell_text(table, cli_text(series, "format"));
+        cli_cell_figure(table, cli_count(several_runs ? cli_int(series, "run") : TARE_UNKNOWN));
+        cli_cell_text(table, cli_text(series, "board"));
+        cli_cell_figure(table, cli_count(cli_int(series, "thread")));
+        cli_cell(table, CLI_PLAIN, "%s%s%s", cli_text(series, "metric"), *mode ? ", " : "", mode);
+        cli_cell_figure(table, cli_count(cli_int(series, "count")));
+        cli_cell_figure(table, cli_duration_at(series, "min_ns"));
+        cli_cell_figure(table, cli_duration_at(series, "mean_ns"));
+        cli_cell_figure(table, cli_duration_at(series, "max_ns"));
+        cli_cell(table, CLI_DOUBTFUL, "%s", cli_text(series, "reason"));
+    }
+    cli_table_finish(table, 2);
+}
+
+void cli_show_report(const struct tare_value *report)
+{
+    struct cli_table *table = cli_table_new("CHANNEL|>RISING|>FALLING|>SHORTEST|>LONGEST");
+
+    TARE_EACH (channel, report, "channels") {
+        cli_cell_text(table, cli_text(channel, "name"));
+        cli_cell_figure(table, cli_count(cli_int(channel, "rising")));
+        cli_cell_figure(table, cli_count(cli_int(channel, "falling")));
+        cli_cell_figure(table, cli_duration_at(channel, "shortest_ns"));
+        cli_cell_figure(table, cli_duration_at(channel, "longest_ns"));
+    }
+    if (cli_table_is_empty(table) && tare_value_count(report, "series") == 0)
+        cli_print("  It holds no measurement.\n");
+    cli_table_finish(table, 2);
+    show_series(report);
+}
+
+void cli_show_capture(const struct tare_value *report)
+{
+    TARE_EACH (result, report, "run.results") {
+        cli_show_verification(result);
+        cli_show_lateness(result);
+        cli_print("\n");
+    }
+    cli_show_results(tare_value_get(report, "run"));
+}

@@ -1,0 +1,201 @@
+/* The body of a profile: distributions, the model, costs and periodic timers. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "progress.h"
+#include "show.h"
+#include "terminal.h"
+
+#define HISTOGRAM_ROWS 10
+#define HISTOGRAM_CELLS 36
+
+static const char *const waits[] = {"set", "sleep"};
+
+struct part {
+    const char *key, *words;
+};
+
+static void summary_row(struct cli_table *table, const char *name, const struct tare_value *summary)
+{
+    static const char *const keys[] = {"min", "p50", "p99", "max"};
+
+    if (!summary)
+        return;
+    cli_cell_text(table, name);
+    for (size_t i = 0; i < CLI_COUNT(keys); i++) {
+        int64_t ns = cli_int(summary, keys[i]);
+        cli_cell(table, ns < 0 ? CLI_BAD : CLI_PLAIN, "%s", cli_duration(ns).text);
+    }
+    cli_cell_figure(table, cli_count(cli_int(summary, "count")));
+}
+
+static void summary_table(const char *heading, const struct tare_value *summaries)
+{
+    struct cli_table *table = cli_table_new("|>MIN|>P50|>P99|>MAX|>SAMPLES");
+    TARE_EACH (summary, summaries, NULL)
+        summary_row(table, tare_value_key(summary), summary);
+    if (!cli_table_is_empty(table))
+        cli_heading(heading);
+    cli_table_finish(table, 2);
+}
+
+void cli_show_lateness(const struct tare_value *profile)
+{
+    summary_table(cli_text_is(profile, "verification.reference", "pin")
+                      ? "True lateness by the pin, with the constants"
+                  : tare_value_get(profile, "verification") ? "Lateness with the constants"
+                                                            : "Lateness",
+                  tare_value_get(profile, "lateness_ns"));
+}
+
+static void histogram_row(struct cli_table *table, const char *from, double edge_ns, int64_t count,
+                          int64_t tallest)
+{
+    size_t columns = cli_columns(stdout);
+    size_t cells = columns && columns < 2 * HISTOGRAM_CELLS ? columns / 3 : HISTOGRAM_CELLS;
+    char *bar = cli_bar_text((double)count / (double)tallest, cells, "");
+
+    cli_cell(table, CLI_PLAIN, "%s%s", from, cli_duration((int64_t)edge_ns).text);
+    cli_cell_figure(table, cli_count(count));
+    cli_cell(table, edge_ns < 0 ? CLI_BAD : CLI_GOOD, "%s%s", bar,
+             edge_ns < 0 && count > 0 ? " early" : "");
+    free(bar);
+}
+
+static void show_histogram(const char *wait, const struct tare_value *histogram)
+{
+    int64_t rows[HISTOGRAM_ROWS + 1] = {0}, above = tare_value_int(histogram, "above", 0);
+    int64_t bins = (int64_t)tare_value_count(histogram, "counts"), tallest = above > 0 ? above : 1;
+    int64_t start_ns = tare_value_int(histogram, "start_ns", 0);
+    int64_t width_ns = tare_value_int(histogram, "width_ns", 0);
+
+    if (bins == 0 || width_ns <= 0)
+        return;
+    /* Bins merge so that zero stays on an edge: no row mixes early and late. */
+    int64_t merged = (bins + HISTOGRAM_ROWS - 1) / HISTOGRAM_ROWS;
+    int64_t offset = (start_ns / width_ns % merged + merged) % merged, at = offset;
+    TARE_EACH (count, histogram, "counts") {
+        int64_t *row = &rows[at++ / merged];
+        *row += tare_value_int(count, NULL, 0);
+        tallest = *row > tallest ? *row : tallest;
+    }
+
+    char *headings = cli_format(">%s, from|>|", wait);
+    struct cli_table *table = cli_table_new(headings);
+    for (int64_t row = 0; row * merged < at; row++)
+        histogram_row(table, "",
+                      (double)start_ns + (double)(row * merged - offset) * (double)width_ns,
+                      rows[row], tallest);
+    if (above > 0)
+        histogram_row(table, "above ", (double)start_ns + (double)bins * (double)width_ns, above,
+                      tallest);
+    cli_print("\n");
+    cli_table_finish(table, 2);
+    free(headings);
+}
+
+void cli_show_histograms(const struct tare_value *profile)
+{
+    for (size_t i = 0; i < CLI_COUNT(waits); i++)
+        show_histogram(waits[i], tare_value_get(tare_value_get(profile, "histogram"), waits[i]));
+}
+
+static char *describe_model(const struct tare_value *model)
+{
+    char *text = NULL;
+
+    if (tare_value_get(model, "fixed_ns"))
+        cli_join(&text, "", "%s late", cli_duration_at(model, "fixed_ns").text);
+    if (cli_int(model, "proportional_ppm") > 0)
+        cli_join(&text, ", ", "plus %.3g %% of the request",
+                 (double)cli_int(model, "proportional_ppm") / 1e4);
+    if (cli_int(model, "cap_ns") > 0)
+        cli_join(&text, " ", "up to %s", cli_duration_at(model, "cap_ns").text);
+    if (cli_int(model, "granularity_ns") > 0)
+        cli_join(&text, "; ", "rounded to %s", cli_duration_at(model, "granularity_ns").text);
+    if (cli_int(model, "floor_ns") > 0)
+        cli_join(&text, "; ", "no wait shorter than %s", cli_duration_at(model, "floor_ns").text);
+    if (cli_int(model, "spin_threshold_ns") > 0)
+        cli_join(&text, "; ", "below %s it spins, and is %s late",
+                 cli_duration_at(model, "spin_threshold_ns").text,
+                 cli_duration_at(model, "spin_fixed_ns").text);
+    if (!tare_value_flag(model, "good"))
+        cli_join(&text, "; ", "this fits badly");
+    if (tare_value_get(model, "residual_ns"))
+        cli_join(&text, " ", "(residual %s)", cli_duration_at(model, "residual_ns").text);
+    return text;
+}
+
+void cli_show_model(const struct tare_value *profile)
+{
+    if (tare_value_count(profile, "model") > 0)
+        cli_heading("Model, without the constants");
+    TARE_EACH (model, profile, "model") {
+        char *text = describe_model(model);
+        if (text)
+            cli_field(tare_value_key(model),
+                      tare_value_flag(model, "good") ? CLI_PLAIN : CLI_DOUBTFUL, "%s", text);
+        free(text);
+    }
+    summary_table("Sleeping until a time and for a time, without the constants",
+                  tare_value_get(profile, "wait_ns"));
+}
+
+static void show_durations(const char *label, const struct tare_value *durations)
+{
+    char *text = NULL;
+    TARE_EACH (duration, durations, NULL)
+        cli_join(&text, ", ", "%s %s", tare_value_key(duration),
+                 cli_duration_at(duration, NULL).text);
+    if (text)
+        cli_field(label, CLI_PLAIN, "%s", text);
+    free(text);
+}
+
+void cli_show_costs(const struct tare_value *profile)
+{
+    static const struct part parts[] = {
+        {"arm", "arming"}, {"entry", "interrupt"}, {"wake", "waking"}};
+    const struct tare_value *breakdown = tare_value_get(profile, "breakdown_ns");
+    const struct tare_value *costs = tare_value_get(profile, "cost_ns");
+    const struct tare_value *conditions = tare_value_get(profile, "condition_ns");
+    double total_ns = 1;
+
+    if (!breakdown && !costs && !conditions)
+        return;
+    cli_heading("Where the time goes");
+    TARE_EACH (part, breakdown, NULL)
+        total_ns += tare_value_number(part, NULL, 0);
+    for (size_t i = 0; i < CLI_COUNT(parts); i++) {
+        int64_t ns = cli_int(breakdown, parts[i].key);
+        if (ns == TARE_UNKNOWN)
+            continue;
+        struct cli_figure figure = cli_duration(ns);
+        char *bar = cli_bar_text((double)ns / total_ns, HISTOGRAM_CELLS, "");
+        cli_field(parts[i].words, CLI_PLAIN, "%*s%s  %s", 9 - (int)cli_width(figure.text), "",
+                  figure.text, bar);
+        free(bar);
+    }
+    show_durations("Calls cost", costs);
+    show_durations("Best case", conditions);
+}
+
+void cli_show_periodic(const struct tare_value *profile)
+{
+    struct cli_table *table =
+        cli_table_new("RE-ARMED|CONSTANTS|>PERIODS|>TOOK|>DRIFT EACH|>JITTER|");
+
+    TARE_EACH (check, profile, "periodic") {
+        cli_cell_text(table, cli_text(check, "mode"));
+        cli_cell_text(table, tare_value_flag(check, "adjusted") ? "with" : "without");
+        cli_cell(table, CLI_PLAIN, "%s × %s", cli_count(cli_int(check, "periods")).text,
+                 cli_duration_at(check, "period_ns").text);
+        cli_cell_figure(table, cli_duration_at(check, "elapsed_ns"));
+        cli_cell_figure(table, cli_duration_at(check, "drift_ns"));
+        cli_cell_figure(table, cli_duration_at(check, "jitter_ns"));
+        cli_cell(table, CLI_BAD, "%s", tare_value_flag(check, "runaway") ? "runaway" : "");
+    }
+    if (!cli_table_is_empty(table))
+        cli_heading("Periodic timers");
+    cli_table_finish(table, 2);
+}
