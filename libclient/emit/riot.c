@@ -27,7 +27,7 @@ static bool choose(const struct tare_order *order, struct tare_constants *adjust
                          "RIOT takes constants for the clock usec alone, not for %s; --format c "
                          "gives them to the application, to take off itself",
                          entry->clock);
-    if (entry->clock_hz != TARE_ABSENT && entry->clock_hz != 1000000)
+    if (entry->clock_hz != TARE_UNKNOWN && entry->clock_hz != 1000000)
         return TARE_FAIL(why, REFUSED, "%s usec counts at %" PRId64 " Hz, so it is not ZTIMER_USEC",
                          entry->board, entry->clock_hz);
     return tare_order_adjust(order, entry, UINT16_MAX, adjust, why);

@@ -1,0 +1,273 @@
+#include "gen_files.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define TEXT_MAX (1 << 20)
+#define HOLD_WAIT_MS 30000
+#define HOLD_STEP_MS 10
+
+enum cli_exit gen_fail(const struct tare_why *why)
+{
+    return cli_fail((enum cli_exit)why->kind, "%s", why->text);
+}
+
+static bool fail_errno(const char *verb, const char *path, struct tare_why *why)
+{
+    return TARE_FAIL(why, FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
+}
+
+char *gen_read(const char *path, size_t *size, struct tare_why *why)
+{
+    FILE *file = fopen(path, "rbe");
+
+    if (!file) {
+        const bool missing = errno == ENOENT;
+
+        fail_errno("read", path, why);
+        why->kind = missing ? TARE_WHY_NOT_FOUND : TARE_WHY_FAILED;
+        return NULL;
+    }
+    char *text = cli_need(malloc(TEXT_MAX + 2));
+    *size = fread(text, 1, TEXT_MAX + 1, file);
+    text[*size] = '\0';
+    const bool good = ferror(file)
+                          ? fail_errno("read", path, why)
+                          : *size <= TEXT_MAX || TARE_FAIL(why, FAILED, "%s is over 1 MiB", path);
+
+    fclose(file);
+    if (good)
+        return text;
+    free(text);
+    return NULL;
+}
+
+bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_why *why)
+{
+    size_t size;
+    char *text = gen_read(path, &size, why);
+    const bool good = text && tare_lock_parse(text, size, lock, why);
+
+    if (text && !good)
+        tare_why_within(why, "the lock file %s", path);
+    free(text);
+    return good;
+}
+
+/* A failure here shows when the file is written. */
+static void make_folders(const char *path)
+{
+    char *copy = cli_format("%s", path);
+
+    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(copy, 0777);
+    }
+    free(copy);
+}
+
+/* Of a file that does not exist yet, the folder is resolved, if that does. */
+static char *resolve(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    char *real = realpath(path, NULL);
+
+    if (real)
+        return real;
+    char *folder = slash ? cli_format("%.*s/", (int)(slash - path), path) : cli_format(".");
+    char *home = realpath(folder, NULL);
+
+    real = home ? cli_format("%s/%s", home, slash ? slash + 1 : path) : cli_format("%s", path);
+    free(home);
+    free(folder);
+    return real;
+}
+
+bool gen_same_file(const char *a, const char *b)
+{
+    char *real_a = resolve(a), *real_b = resolve(b);
+    const bool same = strcmp(real_a, real_b) == 0;
+
+    free(real_a);
+    free(real_b);
+    return same;
+}
+
+/* The folder is what is locked, as a rename leaves a file's lock behind. */
+int gen_hold_folder(const char *path, struct tare_why *why)
+{
+    char *real = resolve(path);
+
+    make_folders(real);
+    const int fd = open(dirname(real), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0)
+        fail_errno("write", path, why);
+    free(real);
+    for (int ms = 0; fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         ms += HOLD_STEP_MS) {
+        if (ms >= HOLD_WAIT_MS) {
+            close(fd);
+            tare_why_set(why, TARE_WHY_FAILED, "another program holds the folder of %s", path);
+            return -1;
+        }
+        usleep(HOLD_STEP_MS * 1000);
+    }
+    return fd;
+}
+
+static bool holds(const char *path, const char *text, size_t size)
+{
+    struct tare_why ignored;
+    size_t old_size;
+    char *old = gen_read(path, &old_size, &ignored);
+    const bool same = old && old_size == size && memcmp(old, text, size) == 0;
+
+    free(old);
+    return same;
+}
+
+/* Closes fd, and leaves the cause of a failure in errno. */
+static bool fill(int fd, const char *text, size_t size)
+{
+    ssize_t done = 0;
+
+    for (; size && (done = write(fd, text, size)) > 0; size -= (size_t)done)
+        text += done;
+    const bool good = !size && (fsync(fd) == 0 || errno == EINVAL);
+    const int cause = errno;
+
+    if (close(fd) != 0)
+        return false;
+    errno = cause;
+    return good;
+}
+
+static mode_t new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text, size_t size,
+                     struct tare_why *why)
+{
+    assert(batch->count < CLI_COUNT(batch->files));
+    struct gen_file *file = &batch->files[batch->count++];
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+
+    *file = (struct gen_file){.path = cli_format("%s", path), .target = resolve(path)};
+    file->changed = !exists || !S_ISREG(old.st_mode) || !holds(path, text, size);
+    if (!file->changed)
+        return true;
+    if (exists && !S_ISREG(old.st_mode)) { /* A device or a pipe must not be renamed over. */
+        const int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+        return (fd >= 0 && fill(fd, text, size)) || fail_errno("write", path, why);
+    }
+    if (exists && access(path, W_OK) != 0)
+        return fail_errno("write", path, why);
+    make_folders(file->target);
+
+    char *temporary = cli_format("%s.XXXXXX", file->target);
+    const int fd = mkostemp(temporary, O_CLOEXEC);
+    if (fd < 0) {
+        fail_errno("write", path, why);
+        free(temporary);
+        return false;
+    }
+    file->temporary = temporary;
+    fchmod(fd, exists ? old.st_mode & 0777 : new_file_mode());
+    return fill(fd, text, size) || fail_errno("write", path, why);
+}
+
+bool gen_batch_commit(struct gen_batch *batch, struct tare_why *why)
+{
+    for (struct gen_file *file = batch->files; file < batch->files + batch->count; file++) {
+        if (file->temporary && rename(file->temporary, file->target) != 0)
+            return fail_errno("replace", file->path, why);
+        free(file->temporary);
+        file->temporary = NULL;
+    }
+    return true;
+}
+
+void gen_batch_free(struct gen_batch *batch)
+{
+    for (; batch->count; batch->count--) {
+        struct gen_file *file = &batch->files[batch->count - 1];
+
+        if (file->temporary)
+            unlink(file->temporary);
+        free(file->temporary);
+        free(file->target);
+        free(file->path);
+    }
+}
+
+static bool is_stdout(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+bool gen_batch_stage_output(struct gen_batch *batch, const char *path,
+                            const struct tare_output *output, struct tare_why *why)
+{
+    bool good = true;
+
+    if (is_stdout(path))
+        return !output->files->name ||
+               TARE_FAIL(why, WRONG_CALL, "this format writes a folder: name it with -o");
+    if (!*path)
+        return TARE_FAIL(why, WRONG_CALL, "-o is empty");
+    for (size_t i = 0; good && i < output->count; i++) {
+        const struct tare_file *file = &output->files[i];
+        char *full = file->name ? cli_format("%s/%s", path, file->name) : cli_format("%s", path);
+
+        good = gen_batch_stage(batch, full, file->text, file->size, why);
+        free(full);
+    }
+    return good;
+}
+
+enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *batch,
+                         const struct tare_output *output, struct tare_value *report)
+{
+    const bool to_stdout = is_stdout(cli_value(call, "output"));
+    struct tare_value *files = cli_need(tare_value_new_list());
+    bool changed = to_stdout;
+
+    for (const struct gen_file *file = batch->files; file < batch->files + batch->count; file++) {
+        struct tare_value *item = tare_value_new();
+
+        cli_must(tare_value_set_text(item, "path", file->path));
+        cli_must(tare_value_set_flag(item, "changed", file->changed));
+        cli_must(tare_value_append(files, NULL, item));
+        tare_value_free(item);
+        changed |= file->changed;
+        if (file->changed && !call->json)
+            cli_note("wrote %s", file->path);
+    }
+    if (changed)
+        cli_write(stderr, CLI_PLAIN, output->notes);
+    if (call->json) {
+        cli_must(tare_value_set(report, "files", files));
+        cli_must(tare_value_set_text(report, "text", to_stdout ? output->files->text : NULL));
+        cli_print_json(report);
+    } else if (to_stdout) {
+        cli_write(stdout, CLI_PLAIN, output->files->text);
+    }
+    tare_value_free(files);
+    if (fflush(stdout) != 0)
+        return cli_fail(CLI_FAILED, "cannot write the output: %s", strerror(errno));
+    return CLI_DONE;
+}

@@ -1,0 +1,148 @@
+#include "gen_source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "emit.h"
+#include "gen_files.h"
+
+bool gen_read_board(const struct tare_value *board, struct tare_entries *entries,
+                    struct tare_why *why)
+{
+    TARE_EACH (clock, board, "clocks") {
+        TARE_EACH (summary, clock, "profiles") {
+            if (!tare_entries_add(entries, summary, why)) {
+                tare_why_within(why, "the daemon's answer");
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void gen_source_free(struct gen_source *source)
+{
+    tare_lock_free(&source->lock);
+    free(source->lab.items);
+}
+
+/* `locked` is what the lock file said. That it is for another build matters more than that the
+ * daemon is away. */
+static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
+                                const struct tare_why *locked)
+{
+    struct cli_call *call = source->call;
+    struct tare_value *reply;
+    struct tare_why why;
+
+    if (source->asked)
+        return CLI_DONE;
+    enum cli_exit outcome = cli_connect(call);
+    if (outcome != CLI_DONE)
+        return outcome;
+    const enum tare_status status = tare_board_get(call->client, board, &reply);
+    if (status != TARE_OK && locked && locked->kind == TARE_WHY_REFUSED) {
+        outcome = gen_fail(locked);
+        cli_hint("The daemon was no help: %s", tare_client_error(call->client));
+        return outcome;
+    }
+    if (status != TARE_OK) {
+        outcome = cli_check_board(call, status, board);
+        if (status == TARE_ERR_NOT_FOUND)
+            cli_hint(
+                "A new board: flash its probe, then `tare unit add` and `tare calibrate`. "
+                "Until then --uncalibrated (in CMake and Make, TARE_UNCALIBRATED=1) gives zeros.");
+        return outcome;
+    }
+    source->asked = true;
+    outcome = gen_read_board(reply, &source->lab, &why) ? CLI_DONE : gen_fail(&why);
+    tare_value_free(reply);
+    return outcome;
+}
+
+/* A summary has all but the rate. */
+static enum cli_exit fetch_rate(struct cli_call *call, struct tare_entry *entry)
+{
+    struct tare_value *filter = tare_value_new();
+    struct tare_profile *profile;
+    struct tare_entry whole;
+    struct tare_why why;
+
+    cli_must(tare_value_set_int(filter, "revision", entry->revision));
+    const enum tare_status status =
+        tare_profile_find(call->client, entry->board, entry->clock, filter, &profile);
+    tare_value_free(filter);
+    if (status != TARE_OK)
+        return cli_check(call, status);
+    const bool good = tare_entry_read(tare_profile_value(profile), &whole, &why);
+    tare_profile_free(profile);
+    if (!good)
+        return gen_fail(&why);
+    entry->rate_ppb = whole.rate_ppb;
+    return CLI_DONE;
+}
+
+static enum cli_exit from_daemon(struct gen_source *source, struct tare_wish wish,
+                                 const struct tare_why *locked, struct tare_entry *entry)
+{
+    const enum cli_exit outcome = ask_daemon(source, wish.board, locked);
+    struct tare_why why;
+
+    if (outcome != CLI_DONE)
+        return outcome;
+    if (!wish.clock && !(wish.clock = tare_default_clock(&source->lab, wish.board, &why)))
+        return gen_fail(&why);
+    if (!tare_choose(&source->lab, &wish, entry, &why))
+        return gen_fail(&why);
+    if (strcmp(entry->health, "unsafe") == 0)
+        return cli_fail(CLI_REFUSED, "the profile of %s %s is unsafe: %s\nCalibrate it again.",
+                        entry->board, entry->clock, entry->health_reason);
+    if (strcmp(entry->health, "ok") != 0)
+        cli_warn("the profile of %s %s has %s: %s", entry->board, entry->clock, entry->health,
+                 entry->health_reason);
+    source->fresh = true;
+    return entry->other_build ? CLI_DONE : fetch_rate(source->call, entry);
+}
+
+static enum cli_exit find(struct gen_source *source, struct tare_wish wish,
+                          struct tare_entry *entry)
+{
+    const struct tare_entries *pinned = &source->lock.entries;
+    struct tare_wish locked = wish;
+    enum tare_match match = TARE_MATCH_NONE;
+    char build[TARE_WORD_SIZE];
+    struct tare_why why;
+
+    if (!source->lock_path)
+        return from_daemon(source, wish, NULL, entry);
+    if (locked.clock || (locked.clock = tare_default_clock(pinned, wish.board, &why)))
+        match = tare_match(pinned, &locked, entry, &why);
+    else if (why.kind == TARE_WHY_WRONG_CALL)
+        match = TARE_MATCH_REFUSED;
+
+    if (source->update) {
+        if (match != TARE_MATCH_FOUND)
+            return from_daemon(source, wish, NULL, entry);
+        if (!wish.facts->count && !wish.build) /* Stay with the build that is pinned. */
+            locked.build = memcpy(build, entry->build, sizeof build);
+        return from_daemon(source, locked, NULL, entry);
+    }
+    if (match == TARE_MATCH_FOUND ||
+        (source->offline && locked.clock && tare_choose(pinned, &locked, entry, &why)))
+        return CLI_DONE;
+    tare_why_within(&why, "%s", source->lock_path);
+    if (source->offline || match == TARE_MATCH_REFUSED)
+        return gen_fail(&why);
+    return from_daemon(source, locked, &why, entry);
+}
+
+enum cli_exit gen_source_find(struct gen_source *source, const struct tare_wish *wish,
+                              struct tare_entry *entry)
+{
+    const enum cli_exit outcome = find(source, *wish, entry);
+
+    if (outcome == CLI_DONE && entry->other_build)
+        cli_warn("this build of %s %s was never measured; it gets " TARE_OTHER_BUILD_WARNING,
+                 entry->board, entry->clock);
+    return outcome;
+}

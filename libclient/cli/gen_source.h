@@ -1,0 +1,28 @@
+/* Where gen gets its entries: the lock file if it has them, else the daemon. */
+#ifndef TARE_GEN_SOURCE_H
+#define TARE_GEN_SOURCE_H
+
+#include "cli.h"
+#include "lock.h"
+
+struct gen_source {
+    struct cli_call *call;
+    const char *lock_path; /* NULL if there is none. */
+    bool offline, update;
+
+    struct tare_lock lock;
+    struct tare_entries lab; /* The board's current profiles, once they were needed. */
+    bool asked;
+    bool fresh; /* An entry came from the daemon, so the lock may lack it. */
+};
+
+/** Finds the entry for a wish, whose clock may be NULL. Reports its own failure. */
+enum cli_exit gen_source_find(struct gen_source *source, const struct tare_wish *wish,
+                              struct tare_entry *entry);
+void gen_source_free(struct gen_source *source);
+
+/** Adds the current profiles in a reply of tare_board_get() to *entries. */
+bool gen_read_board(const struct tare_value *board, struct tare_entries *entries,
+                    struct tare_why *why);
+
+#endif

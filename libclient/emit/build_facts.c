@@ -1,0 +1,130 @@
+#include "build_facts.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool check(const char *key, const char *value, struct tare_why *why)
+{
+    const struct tare_pair *pair = NULL;
+
+    if (!*key || key[strspn(key, "abcdefghijklmnopqrstuvwxyz0123456789_")] ||
+        strlen(key) >= sizeof pair->key)
+        return TARE_FAIL(why, WRONG_CALL, "a fact's key is 1 to %zu of a-z, 0-9 and _, not '%.40s'",
+                         sizeof pair->key - 1, key);
+    if (strlen(value) >= sizeof pair->value)
+        return TARE_FAIL(why, WRONG_CALL, "the fact %s is longer than %zu bytes", key,
+                         sizeof pair->value - 1);
+    for (; *value; value++)
+        if (iscntrl((unsigned char)*value))
+            return TARE_FAIL(why, WRONG_CALL, "the fact %s holds a control character", key);
+    return true;
+}
+
+bool tare_facts_set(struct tare_facts *facts, const char *key, const char *value,
+                    struct tare_why *why)
+{
+    struct tare_pair *at = facts->items, *end = at + facts->count;
+
+    if (!check(key, value, why))
+        return false;
+    while (at < end && strcmp(at->key, key) < 0)
+        at++;
+    if (at == end || strcmp(at->key, key) != 0) {
+        if (facts->count == TARE_LENGTH(facts->items))
+            return TARE_FAIL(why, WRONG_CALL, "there are more than %zu facts", facts->count);
+        memmove(at + 1, at, (size_t)(end - at) * sizeof *at);
+        facts->count++;
+    }
+    snprintf(at->key, sizeof at->key, "%s", key);
+    snprintf(at->value, sizeof at->value, "%s", value);
+    return true;
+}
+
+static void copy_trimmed(char *to, size_t size, const char *from, const char *end)
+{
+    while (from < end && isspace((unsigned char)*from))
+        from++;
+    while (from < end && isspace((unsigned char)end[-1]))
+        end--;
+    snprintf(to, size, "%.*s", (int)(end - from), from);
+}
+
+bool tare_facts_parse_one(struct tare_facts *facts, const char *text, size_t size,
+                          struct tare_why *why)
+{
+    /* A byte more than fits, so that check() sees what is too long. */
+    char key[sizeof facts->items->key + 1], value[sizeof facts->items->value + 1];
+    const char *equals = memchr(text, '=', size);
+
+    copy_trimmed(key, sizeof key, text, equals ? equals : text + size);
+    if (!equals)
+        return TARE_FAIL(why, WRONG_CALL, "a fact is KEY=VALUE, not '%s'", key);
+    copy_trimmed(value, sizeof value, equals + 1, text + size);
+    return tare_facts_set(facts, key, value, why);
+}
+
+const char *tare_text_start(const char *text, size_t size, struct tare_why *why)
+{
+    if (strlen(text) == size)
+        return text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    tare_why_set(why, TARE_WHY_FAILED, "it holds zero bytes: it is damaged, or not saved as UTF-8");
+    return NULL;
+}
+
+bool tare_facts_parse(struct tare_facts *facts, const char *text, size_t size, struct tare_why *why)
+{
+    if (!(text = tare_text_start(text, size, why)))
+        return false;
+    for (int line = 1; *text; line++) {
+        text += strspn(text, " \t");
+        size = strcspn(text, "\r\n");
+
+        if (size && *text != '#' && !tare_facts_parse_one(facts, text, size, why)) {
+            tare_why_within(why, "line %d", line);
+            return false;
+        }
+        text += size;
+        text += *text == '\r';
+        text += *text == '\n';
+    }
+    return true;
+}
+
+const char *tare_facts_get(const struct tare_facts *facts, const char *key)
+{
+    for (size_t i = 0; i < facts->count; i++)
+        if (strcmp(facts->items[i].key, key) == 0)
+            return facts->items[i].value;
+    return NULL;
+}
+
+static bool states(const struct tare_facts *build, const struct tare_pair *fact)
+{
+    const char *value = tare_facts_get(build, fact->key);
+
+    return value && strcmp(value, fact->value) == 0;
+}
+
+size_t tare_facts_distance(const struct tare_facts *wanted, const struct tare_facts *build)
+{
+    size_t distance = 0;
+
+    for (size_t i = 0; i < wanted->count; i++)
+        distance += !states(build, &wanted->items[i]);
+    return distance;
+}
+
+void tare_facts_explain(const struct tare_facts *wanted, const struct tare_facts *build,
+                        struct tare_why *why)
+{
+    for (size_t i = 0; i < wanted->count; i++) {
+        const struct tare_pair *fact = &wanted->items[i];
+        const char *measured = tare_facts_get(build, fact->key);
+
+        if (!measured)
+            tare_why_add(why, "\n  %s: '%s' here, not stated there", fact->key, fact->value);
+        else if (!states(build, fact))
+            tare_why_add(why, "\n  %s: '%s' here, '%s' there", fact->key, fact->value, measured);
+    }
+}

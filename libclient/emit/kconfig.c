@@ -1,0 +1,130 @@
+/* Kconfig fragments for kernels that fire their timers early by a fixed overhead. They read
+ * overhead_ns alone, each knob its own metric less the guard, and round down. */
+#include <inttypes.h>
+
+#include "emit.h"
+
+#define KNOB_MAX ((int64_t)INT32_MAX) /* Kconfig's int. */
+#define NUTTX_USEC_PER_TICK 100       /* Its default in a tickless build. */
+
+static bool check_range(const char *knob, int64_t value, struct tare_why *why)
+{
+    if (value > KNOB_MAX)
+        return TARE_FAIL(why, REFUSED, "%s=%" PRId64 " would overflow: it holds at most %" PRId64,
+                         knob, value, KNOB_MAX);
+    return true;
+}
+
+static int64_t guarded(const struct tare_entry *entry, int64_t ns)
+{
+    return ns == TARE_UNKNOWN || entry->guard_ns <= 0 ? ns : ns - entry->guard_ns;
+}
+
+static void describe(const struct tare_order *order, FILE *out)
+{
+    tare_order_describe(order, "#", out);
+    if (order->entries->guard_ns > 0)
+        fprintf(out, "# The profile's guard of %" PRId64 " ns is kept back.\n",
+                order->entries->guard_ns);
+}
+
+static bool emit_nuttx(const struct tare_order *order, struct tare_output *output,
+                       struct tare_why *why)
+{
+    static const char knob[] = "CONFIG_TIMER_ADJUST_USEC";
+    const struct tare_entry *entry = order->entries;
+    const int64_t tick_us = order->usec_per_tick ? order->usec_per_tick : NUTTX_USEC_PER_TICK;
+    FILE *out;
+
+    if (entry->overhead_ns.irq == TARE_UNKNOWN)
+        return TARE_FAIL(why, REFUSED,
+                         "%s means the best-case interrupt latency, and %s %s has no "
+                         "overhead_ns.irq; a woken thread's overhead is larger, and would be early",
+                         knob, entry->board, entry->clock);
+    const int64_t us = guarded(entry, entry->overhead_ns.irq) / 1000;
+    if (us < tick_us)
+        return TARE_FAIL(why, REFUSED,
+                         "%s=%" PRId64 " would do nothing: NuttX takes off whole ticks of %" PRId64
+                         " us; if CONFIG_USEC_PER_TICK is smaller, give it as --usec-per-tick",
+                         knob, us, tick_us);
+    if (!check_range(knob, us, why) || !(out = tare_output_open(output, NULL, why)))
+        return false;
+    describe(order, out);
+    fprintf(
+        out,
+        "#\n# Works only with SCHED_TICKLESS and without HRTIMER. With USEC_PER_TICK at %" PRId64
+        ",\n# NuttX takes off %" PRId64 " us of it.\n%s=%" PRId64 "\n",
+        tick_us, us / tick_us * tick_us, knob, us);
+    return true;
+}
+
+enum landing {
+    IRQ,
+    KERNEL,
+    USER,
+    LANDINGS
+};
+
+/* Xenomai and EVL have a "gravity" for each place where a timer lands: a total, in ns. */
+static bool emit_gravity(const struct tare_order *order, const char *const knobs[LANDINGS],
+                         struct tare_output *output, struct tare_why *why)
+{
+    static const char *const metrics[LANDINGS] = {"irq", "kernel", "user"};
+    const struct tare_entry *entry = order->entries;
+    const int64_t ns[LANDINGS] = {guarded(entry, entry->overhead_ns.irq),
+                                  guarded(entry, entry->overhead_ns.kernel),
+                                  guarded(entry, entry->overhead_ns.user)};
+    FILE *out = tare_output_open(output, NULL, why);
+
+    if (!out)
+        return false;
+    if (ns[IRQ] == TARE_UNKNOWN && ns[KERNEL] == TARE_UNKNOWN && ns[USER] == TARE_UNKNOWN)
+        return TARE_FAIL(why, REFUSED, "%s %s has no overhead_ns, which is what %s means",
+                         entry->board, entry->clock, knobs[USER]);
+    describe(order, out);
+    fputs("#\n# Each is a total in ns, not an increment.\n", out);
+    for (int i = 0; i < LANDINGS; i++) {
+        if (ns[i] == TARE_UNKNOWN) {
+            fprintf(out, "# Left as it is, for want of overhead_ns.%s: %s\n", metrics[i], knobs[i]);
+            continue;
+        }
+        if (ns[i] < 1)
+            return TARE_FAIL(why, REFUSED,
+                             "%s=%" PRId64 " would do nothing: it must be above 0, which selects "
+                             "the kernel's default",
+                             knobs[i], ns[i]);
+        if (!check_range(knobs[i], ns[i], why))
+            return false;
+        fprintf(out, "%s=%" PRId64 "\n", knobs[i], ns[i]);
+    }
+    if (ns[KERNEL] == TARE_UNKNOWN && ns[USER] != TARE_UNKNOWN) {
+        static const char risk[] = "is 0, kernel threads get the user's value, and may wake early";
+
+        fprintf(out, "# While %s %s.\n", knobs[KERNEL], risk);
+        tare_output_note(output, "warning: while %s %s", knobs[KERNEL], risk);
+    }
+    return true;
+}
+
+static bool emit_xenomai(const struct tare_order *order, struct tare_output *output,
+                         struct tare_why *why)
+{
+    static const char *const knobs[] = {"CONFIG_XENO_OPT_TIMING_IRQLAT",
+                                        "CONFIG_XENO_OPT_TIMING_KSCHEDLAT",
+                                        "CONFIG_XENO_OPT_TIMING_SCHEDLAT"};
+
+    return emit_gravity(order, knobs, output, why);
+}
+
+static bool emit_evl(const struct tare_order *order, struct tare_output *output,
+                     struct tare_why *why)
+{
+    static const char *const knobs[] = {"CONFIG_EVL_LATENCY_IRQ", "CONFIG_EVL_LATENCY_KERNEL",
+                                        "CONFIG_EVL_LATENCY_USER"};
+
+    return emit_gravity(order, knobs, output, why);
+}
+
+const struct tare_format tare_format_nuttx = {"nuttx", TARE_FORMAT_TICK, emit_nuttx};
+const struct tare_format tare_format_xenomai = {"xenomai", 0, emit_xenomai};
+const struct tare_format tare_format_evl = {"evl", 0, emit_evl};
