@@ -62,7 +62,7 @@ flag_facts() {
     /^-flto=(auto|jobserver|full|[0-9]+)$/ { $0 = "-flto" }
     /^(-f|-m|--param=)/ {
         subject = $0
-        sub(/=[^=]*$/, "", subject)
+        sub($0 ~ /^--param=/ ? "=[^=]*$" : "=.*", "", subject)
         sub(/^-fno-/, "-f", subject)
         sub(/^-mno-/, "-m", subject)
         if (subject ~ /^-fsanitize/) # These add up.

@@ -1,0 +1,65 @@
+# Timer constants for a build by GNU Make. Set TARE_BOARD, include this, and have whatever includes
+# "tare_constants.h" depend on $(TARE_HEADER) and compile with $(TARE_INCLUDES). The build's facts
+# come from CC, CPPFLAGS, CFLAGS, TARGET_ARCH and LDFLAGS. See baking.md for the other variables.
+#
+#   make tare-probe     the probe, with the same flags; it needs no profile
+#   make tare-update    take the lab's values into TARE_LOCK
+#   make tare-check     fail if those are unsafe or stale
+
+tare_here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+tare_goal := $(.DEFAULT_GOAL)
+include $(firstword $(wildcard $(tare_here)/firmware/sources.mk) $(tare_here)/../../firmware/sources.mk)
+
+TARE ?= $(firstword $(wildcard $(tare_here)/../../bin/tare) tare)
+TARE_DIR ?= build/tare
+TARE_HEADER ?= $(TARE_DIR)/tare_constants.h
+TARE_PROBE ?= $(TARE_DIR)/probe.elf
+
+tare_port = $(shell echo '$(TARE_PORT)' | tr a-z A-Z)
+tare_port_probe = $(if $(TARE_PORT),$(or $(TARE_PROBE_$(tare_port)_SOURCES),$(error \
+    There is no port named $(TARE_PORT))))
+TARE_SOURCES = $(TARE_TIMER_SOURCES) $(TARE_PORT_$(tare_port)_SOURCES)
+TARE_INCLUDES = -I$(dir $(TARE_HEADER)) $(TARE_TIMER_INCLUDES) $(TARE_PORT_$(tare_port)_INCLUDES)
+
+tare_on = $(filter-out 0 no NO off OFF,$(1))
+tare_board = $(or $(strip $(TARE_BOARD)),$(error Set TARE_BOARD))
+tare_lock = $(or $(TARE_LOCK),$(error Set TARE_LOCK))
+tare_flags = $(CPPFLAGS) $(CFLAGS) $(TARGET_ARCH)
+tare_client = $(TARE) $(if $(TARE_URL),--url '$(TARE_URL)')
+tare_gen = $(tare_client) gen $(tare_board) --format c -o $(TARE_HEADER) \
+    --facts $(TARE_DIR)/facts.txt $(addprefix --clock=,$(TARE_CLOCK)) \
+    $(addprefix --allow=,$(TARE_ALLOW)) $(addprefix --conv=,$(TARE_CONV)) \
+    $(if $(call tare_on,$(TARE_LONE)),--lone)
+
+.PHONY: tare-always tare-probe tare-update tare-check
+
+# These two run every time, and leave their files alone unless something changed.
+$(TARE_DIR)/facts.txt: tare-always
+	@sh $(tare_here)/tare-facts.sh -o $@ -H $(TARE_DIR)/tare_facts.h $(TARE_FACTS) \
+	    -- $(CC) $(tare_flags) -- $(LDFLAGS)
+
+$(TARE_HEADER): $(TARE_DIR)/facts.txt tare-always
+	@$(tare_gen) $(if $(TARE_LOCK),--lock $(TARE_LOCK)) \
+	    $(if $(call tare_on,$(TARE_OFFLINE)),--offline) \
+	    $(if $(call tare_on,$(TARE_UNCALIBRATED)),--uncalibrated)
+
+tare-update: $(TARE_DIR)/facts.txt
+	@$(tare_gen) --lock $(tare_lock) --update
+
+tare-check:
+	@$(tare_client) check --lock $(tare_lock)
+
+tare-probe: $(TARE_PROBE)
+
+# Compiled apart from the link, so that LDFLAGS cannot change the code behind the facts' back.
+$(TARE_PROBE): $(TARE_DIR)/facts.txt tare-always
+	@rm -rf $(TARE_DIR)/probe.objects && mkdir -p $(TARE_DIR)/probe.objects $(@D)
+	@n=100; for source in $(TARE_PROBE_SOURCES) $(TARE_SOURCES) $(tare_port_probe) \
+	        $(TARE_PROBE_EXTRA); do \
+	    n=$$((n + 1)); \
+	    $(CC) $(tare_flags) -I$(TARE_DIR) $(TARE_INCLUDES) $(TARE_PROBE_INCLUDES) \
+	        -DTARE_BOARD='"$(tare_board)"' -c $$source -o $(TARE_DIR)/probe.objects/$$n.o || exit; \
+	done
+	$(CC) $(CFLAGS) $(TARGET_ARCH) $(LDFLAGS) $(TARE_DIR)/probe.objects/*.o $(LDLIBS) -o $@
+
+.DEFAULT_GOAL := $(tare_goal)
