@@ -49,3 +49,6 @@ install(TARGETS tare_client tare_client_static EXPORT TareClientTargets)
 install(EXPORT TareClientTargets NAMESPACE Tare:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Tare)
 install(FILES include/tare.h TYPE INCLUDE)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tare.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES completion/tare.bash RENAME tare
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES completion/_tare DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)

@@ -4,10 +4,8 @@
 
 #include "cli.h"
 
-#define CLI_CLOCK_OPTION                                                                          \
-    {                                                                                             \
-        .name = "clock", .value = "CLOCK", .help = "the clock (default: usec, else the only one)" \
-    }
+#define CLI_CLOCK_OPTION \
+    .name = "clock", .value = "CLOCK", .help = "the clock (default: usec, else the only one)"
 
 struct cli_choice {
     const char *board;

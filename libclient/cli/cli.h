@@ -6,6 +6,7 @@
 #include "tare.h"
 
 #define CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define CLI_ORIGINS "hardware|host|simulator|emulator"
 
 enum cli_exit {
     CLI_DONE = 0,

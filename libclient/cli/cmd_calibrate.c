@@ -124,33 +124,30 @@ static enum cli_exit run_calibrate(struct cli_call *call)
     return status;
 }
 
+static const struct cli_option options[] = {
+    {.name = "all", .help = "every unit"},
+    {.name = "clock", .value = "CLOCK", .help = "only this clock (default: each of them)"},
+    {.name = "quick", .help = "only the constants and their verification, without the model"},
+    {.name = "rate-seconds", .value = "N", .help = "also measure the rate error, for this long"},
+    {.name = "flash", .value = "IMAGE", .help = "first flash this, by the unit's flash hook"},
+    {.name = "no-wait", .help = "queue the runs and return"},
+    {0},
+};
+
+static const struct cli_example examples[] = {
+    {"tare calibrate mega", "every clock of one unit"},
+    {"tare calibrate mega --flash probe.elf --quick", "a new build, in a few seconds"},
+    {"tare calibrate --all --no-wait", "the whole lab, in the background"},
+    {0},
+};
+
 const struct cli_command cli_command_calibrate = {
     .name = "calibrate",
     .arguments = "[UNIT]...",
     .summary = "measure units, verify the constants and store a profile",
     .details = "Units run in parallel. The command waits for them, and Ctrl-C cancels the runs. A "
                "run that fails leaves the stored profile as it was.",
-    .options =
-        (const struct cli_option[]){
-            {.name = "all", .help = "every unit"},
-            {.name = "clock", .value = "CLOCK", .help = "only this clock (default: each of them)"},
-            {.name = "quick",
-             .help = "only the constants and their verification, without the model"},
-            {.name = "rate-seconds",
-             .value = "N",
-             .help = "also measure the rate error, for this long"},
-            {.name = "flash",
-             .value = "IMAGE",
-             .help = "first flash this, by the unit's flash hook"},
-            {.name = "no-wait", .help = "queue the runs and return"},
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare calibrate mega", "every clock of one unit"},
-            {"tare calibrate mega --flash probe.elf --quick", "a new build, in a few seconds"},
-            {"tare calibrate --all --no-wait", "the whole lab, in the background"},
-            {0},
-        },
+    .options = options,
+    .examples = examples,
     .run = run_calibrate,
 };

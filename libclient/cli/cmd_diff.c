@@ -190,18 +190,24 @@ static enum cli_exit run_diff(struct cli_call *call)
     return status;
 }
 
+static const struct cli_option options[] = {
+    {CLI_CLOCK_OPTION},
+    {0},
+};
+
+static const struct cli_example examples[] = {
+    {"tare diff atmega2560", "what did the last calibration change?"},
+    {"tare diff atmega2560 2 5", "two revisions"},
+    {0},
+};
+
 const struct cli_command cli_command_diff = {
     .name = "diff",
     .arguments = "BOARD [CLOCK] [FROM] [TO]",
     .summary = "show the figures and build facts that differ between two profiles",
     .details = "FROM and TO are revisions, or ids of builds. TO is the current profile unless "
                "given, and FROM the revision before it.",
-    .options = (const struct cli_option[]){CLI_CLOCK_OPTION, {0}},
-    .examples =
-        (const struct cli_example[]){
-            {"tare diff atmega2560", "what did the last calibration change?"},
-            {"tare diff atmega2560 2 5", "two revisions"},
-            {0},
-        },
+    .options = options,
+    .examples = examples,
     .run = run_diff,
 };

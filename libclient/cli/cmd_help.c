@@ -159,14 +159,15 @@ static enum cli_exit run_help(struct cli_call *call)
     return CLI_DONE;
 }
 
+static const struct cli_example examples[] = {
+    {"tare help unit add", "the options of one command, with examples"},
+    {0},
+};
+
 const struct cli_command cli_command_help = {
     .name = "help",
     .arguments = "[COMMAND]...",
     .summary = "list the commands, or explain one",
-    .examples =
-        (const struct cli_example[]){
-            {"tare help unit add", "the options of one command, with examples"},
-            {0},
-        },
+    .examples = examples,
     .run = run_help,
 };

@@ -39,67 +39,79 @@ static enum cli_exit run_history(struct cli_call *call)
     return status;
 }
 
-/* Fetches the profile again, as the change has left it. */
-static enum cli_exit show_current(struct cli_call *call, struct tare_profile **profile)
+static void show_current(const struct tare_value *profile)
 {
-    enum cli_exit status = cli_check(call, tare_profile_refresh(call->client, profile, NULL));
-    const struct tare_value *value = tare_profile_value(*profile);
-
-    if (status == CLI_DONE && call->json)
-        cli_print_json(value);
-    else if (status == CLI_DONE)
-        cli_say(CLI_PLAIN, "%s %s, build %s: revision %" PRId64 " is %s.", cli_text(value, "board"),
-                cli_text(value, "clock"), cli_text(value, "build.id"), cli_int(value, "revision"),
-                tare_value_flag(value, "pinned")
-                    ? "pinned, and stays current whatever is measured later"
-                    : "current, until a run makes a later one");
-    return status;
-}
-
-static enum cli_exit change_pin(struct cli_call *call, bool pinning)
-{
-    struct tare_profile *profile = NULL;
-    struct cli_choice choice;
-
-    enum cli_exit status = cli_choose(call, pinning, &choice);
-    if (status == CLI_DONE)
-        status = cli_fetch_profile(call, &choice, choice.versions[0], &profile);
-    if (status != CLI_DONE)
-        return status;
-    const char *clock = tare_profile_clock(profile);
-    status = cli_check(call, pinning ? tare_profile_pin(call->client, choice.board, clock,
-                                                        tare_profile_revision(profile))
-                                     : tare_profile_unpin(call->client, choice.board, clock,
-                                                          cli_value(call, "build")));
-    if (status == CLI_DONE)
-        status = show_current(call, &profile);
-    tare_profile_free(profile);
-    return status;
+    cli_say(CLI_PLAIN, "%s %s, build %s: revision %" PRId64 " is %s.", cli_text(profile, "board"),
+            cli_text(profile, "clock"), cli_text(profile, "build.id"), cli_int(profile, "revision"),
+            tare_value_flag(profile, "pinned") ? "pinned, and stays current whatever is measured"
+                                               : "current, until a run makes a later one");
 }
 
 static enum cli_exit run_pin(struct cli_call *call)
 {
-    return change_pin(call, true);
+    struct tare_profile *profile = NULL;
+    struct tare_value *pinned = NULL;
+    struct cli_choice choice;
+
+    enum cli_exit status = cli_choose(call, 1, &choice);
+    if (status == CLI_DONE)
+        status = cli_fetch_profile(call, &choice, choice.versions[0], &profile);
+    if (status == CLI_DONE)
+        status = cli_check(call,
+                           tare_profile_pin(call->client, choice.board, tare_profile_clock(profile),
+                                            tare_profile_revision(profile), &pinned));
+    cli_present(call, pinned, show_current);
+    tare_profile_free(profile);
+    return status;
 }
 
 static enum cli_exit run_unpin(struct cli_call *call)
 {
-    return change_pin(call, false);
+    const char *build = cli_value(call, "build");
+    struct tare_value *current = NULL;
+    struct cli_choice choice;
+
+    enum cli_exit status = cli_choose(call, 0, &choice);
+    if (status == CLI_DONE)
+        status = cli_check_board(
+            call, tare_profile_unpin(call->client, choice.board, choice.clock, build, &current),
+            choice.board);
+    cli_present(call, current, show_current);
+    return status;
 }
+
+static const struct cli_option history_options[] = {
+    {CLI_CLOCK_OPTION},
+    {.name = "build", .value = "BUILD", .help = "only this build's"},
+    {.name = "limit", .value = "N", .help = "how many (default: all)"},
+    {0},
+};
+
+static const struct cli_example history_examples[] = {
+    {"tare history atmega2560", NULL},
+    {0},
+};
 
 const struct cli_command cli_command_history = {
     .name = "history",
     .arguments = "BOARD [CLOCK]",
     .summary = "list a profile's revisions, newest first",
-    .options =
-        (const struct cli_option[]){
-            CLI_CLOCK_OPTION,
-            {.name = "build", .value = "BUILD", .help = "only this build's"},
-            {.name = "limit", .value = "N", .help = "how many (default: all)"},
-            {0},
-        },
-    .examples = (const struct cli_example[]){{"tare history atmega2560", NULL}, {0}},
+    .options = history_options,
+    .examples = history_examples,
     .run = run_history,
+};
+
+static const struct cli_option pin_options[] = {
+    {CLI_CLOCK_OPTION},
+    {.name = "revision", .value = "N", .help = "the revision (default: the current one)"},
+    {.name = "build", .value = "BUILD", .help = "the current revision of this build"},
+    {0},
+};
+
+static const struct cli_example pin_examples[] = {
+    {"tare pin atmega2560", "hold what is current now"},
+    {"tare pin atmega2560 3", "go back to revision 3"},
+    {0},
 };
 
 const struct cli_command cli_command_pin = {
@@ -107,34 +119,27 @@ const struct cli_command cli_command_pin = {
     .arguments = "BOARD [CLOCK] [REVISION]",
     .summary = "keep a revision current, whatever is measured later",
     .details = "Later runs still judge its health, and gen refuses it if it becomes unsafe.",
-    .options =
-        (const struct cli_option[]){
-            CLI_CLOCK_OPTION,
-            {.name = "revision", .value = "N", .help = "the revision (default: the current one)"},
-            {.name = "build", .value = "BUILD", .help = "the current revision of this build"},
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare pin atmega2560", "hold what is current now"},
-            {"tare pin atmega2560 3", "go back to revision 3"},
-            {0},
-        },
+    .options = pin_options,
+    .examples = pin_examples,
     .run = run_pin,
+};
+
+static const struct cli_option unpin_options[] = {
+    {CLI_CLOCK_OPTION},
+    {.name = "build", .value = "BUILD", .help = "only this build's pin (default: every build's)"},
+    {0},
+};
+
+static const struct cli_example unpin_examples[] = {
+    {"tare unpin atmega2560", NULL},
+    {0},
 };
 
 const struct cli_command cli_command_unpin = {
     .name = "unpin",
     .arguments = "BOARD [CLOCK]",
     .summary = "let the latest revision be current again",
-    .options =
-        (const struct cli_option[]){
-            CLI_CLOCK_OPTION,
-            {.name = "build",
-             .value = "BUILD",
-             .help = "only this build's pin (default: every build's)"},
-            {0},
-        },
-    .examples = (const struct cli_example[]){{"tare unpin atmega2560", NULL}, {0}},
+    .options = unpin_options,
+    .examples = unpin_examples,
     .run = run_unpin,
 };

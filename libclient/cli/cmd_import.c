@@ -17,6 +17,7 @@ static enum cli_exit gather(struct cli_call *call, struct tare_value *options)
     cli_copy_text(call, "origin", options, "origin");
     cli_copy_text(call, "time-unit", options, "time_unit");
     cli_copy_text(call, "channel", options, "channel");
+    cli_copy_text(call, "metric", options, "metric");
     cli_copy_flag(call, "dry-run", options, "dry_run");
     enum cli_exit status = cli_copy_duration(call, "request", 1, options, "request_ns");
     if (status == CLI_DONE)
@@ -127,6 +128,30 @@ static enum cli_exit run_import(struct cli_call *call)
     return status;
 }
 
+static const struct cli_option options[] = {
+    {.name = "dry-run", .help = "show what was read, and store nothing"},
+    {.name = "board", .value = "BOARD", .help = "the board, where the file does not name it"},
+    {.name = "clock", .value = "CLOCK", .help = "the clock that was measured"},
+    {.name = "origin",
+     .value = CLI_ORIGINS,
+     .help = "what the figures are of (default: by the format)"},
+    {.name = "time-unit", .value = "U", .help = "ns, us, ms or s, for figures with no unit"},
+    {.name = "channel", .value = "NAME", .help = "the channel of a capture"},
+    {.name = "request", .value = "TIME", .help = "what each pulse was meant to last, such as 1ms"},
+    {.name = "metric",
+     .value = "set|sleep",
+     .help = "what a capture or a table timed (default: sleep)"},
+    {.name = "run", .value = "RUN", .help = "pair a capture with this marker-mode run"},
+    {0},
+};
+
+static const struct cli_example examples[] = {
+    {"tare import --dry-run *.log", "see what the files hold"},
+    {"cyclictest -q -l 10000 | tare import - --board rpi4", "store a tool's output"},
+    {"tare import pin.sr --channel D0 --run 12", "pair a capture with \"tare verify --marker\""},
+    {0},
+};
+
 const struct cli_command cli_command_import = {
     .name = "import",
     .arguments = "FILE...",
@@ -136,33 +161,7 @@ const struct cli_command cli_command_import = {
         "latmus, logic captures (sigrok, VCD, Saleae CSV) and plain tables, and finds the "
         "format itself. FILE may be - for standard input. An import is unverified, and never "
         "displaces a verified profile.",
-    .options =
-        (const struct cli_option[]){
-            {.name = "dry-run", .help = "show what was read, and store nothing"},
-            {.name = "board",
-             .value = "BOARD",
-             .help = "the board, where the file does not name it"},
-            {.name = "clock", .value = "CLOCK", .help = "the clock that was measured"},
-            {.name = "origin",
-             .value = "hardware|host|simulator|emulator",
-             .help = "what the figures are of (default: by the format)"},
-            {.name = "time-unit",
-             .value = "U",
-             .help = "ns, us, ms or s, for figures with no unit"},
-            {.name = "channel", .value = "NAME", .help = "the channel of a capture"},
-            {.name = "request",
-             .value = "TIME",
-             .help = "what each pulse was meant to last, such as 1ms"},
-            {.name = "run", .value = "RUN", .help = "pair a capture with this marker-mode run"},
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare import --dry-run *.log", "see what the files hold"},
-            {"cyclictest -q -l 10000 | tare import - --board rpi4", "store a tool's output"},
-            {"tare import pin.sr --channel D0 --run 12",
-             "pair a capture with \"tare verify --marker\""},
-            {0},
-        },
+    .options = options,
+    .examples = examples,
     .run = run_import,
 };

@@ -75,28 +75,28 @@ static enum cli_exit run_profile(struct cli_call *call)
     return CLI_DONE;
 }
 
+static const struct cli_option options[] = {
+    {CLI_CLOCK_OPTION},
+    {.name = "build", .value = "BUILD", .help = "the profile of the build with this id"},
+    {.name = "origin", .value = CLI_ORIGINS, .help = "the profile of this origin"},
+    {.name = "revision", .value = "N", .help = "an earlier revision"},
+    {0},
+};
+
+static const struct cli_example examples[] = {
+    {"tare profile atmega2560", "the default clock"},
+    {"tare profile atmega2560 msec --build 9c1f0b7a", "another clock, of one build"},
+    {"tare profile atmega2560 --json | jq .adjust", "for a script"},
+    {0},
+};
+
 const struct cli_command cli_command_profile = {
     .name = "profile",
     .arguments = "BOARD [CLOCK]",
     .summary = "show a board's constants, and how far to trust them",
     .details = "Shows the current profile, preferring hardware and verified ones. The commands "
                "history, diff, pin and unpin may also follow the word profile.",
-    .options =
-        (const struct cli_option[]){
-            CLI_CLOCK_OPTION,
-            {.name = "build", .value = "BUILD", .help = "the profile of the build with this id"},
-            {.name = "origin",
-             .value = "hardware|host|simulator|emulator",
-             .help = "the profile of this origin"},
-            {.name = "revision", .value = "N", .help = "an earlier revision"},
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare profile atmega2560", "the default clock"},
-            {"tare profile atmega2560 msec --build 9c1f0b7a", "another clock, of one build"},
-            {"tare profile atmega2560 --json | jq .adjust", "for a script"},
-            {0},
-        },
+    .options = options,
+    .examples = examples,
     .run = run_profile,
 };

@@ -170,51 +170,60 @@ static enum cli_exit run_cancel(struct cli_call *call)
     return status;
 }
 
+static const struct cli_option runs_options[] = {
+    {.name = "unit", .value = "UNIT", .help = "only this unit's"},
+    {.name = "board", .value = "BOARD", .help = "only this board's"},
+    {.name = "status",
+     .value = "queued|running|done|failed|rejected|cancelled",
+     .help = "only those in this state"},
+    {.name = "limit", .value = "N", .help = "how many (default: 20)"},
+    {0},
+};
+
+static const struct cli_example runs_examples[] = {
+    {"tare runs --unit mega --status failed", "what went wrong with a unit"},
+    {0},
+};
+
 const struct cli_command cli_command_runs = {
     .name = "runs",
     .summary = "list the latest runs",
-    .options =
-        (const struct cli_option[]){
-            {.name = "unit", .value = "UNIT", .help = "only this unit's"},
-            {.name = "board", .value = "BOARD", .help = "only this board's"},
-            {.name = "status",
-             .value = "queued|running|done|failed|rejected|cancelled",
-             .help = "only those in this state"},
-            {.name = "limit", .value = "N", .help = "how many (default: 20)"},
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare runs --unit mega --status failed", "what went wrong with a unit"},
-            {0},
-        },
+    .options = runs_options,
+    .examples = runs_examples,
     .run = run_runs,
+};
+
+static const struct cli_option run_options[] = {
+    {.name = "wait", .help = "wait for its end, and exit as it did; Ctrl-C cancels it"},
+    {.name = "samples", .help = "write its samples, as CSV or with --json as JSON"},
+    {.name = "original", .help = "write the file that was imported"},
+    {0},
+};
+
+static const struct cli_example run_examples[] = {
+    {"tare run 12", "its results, or its error and the output of its hooks"},
+    {"tare run 12 --samples > samples.csv", "every sample, for a plot of your own"},
+    {0},
 };
 
 const struct cli_command cli_command_run = {
     .name = "run",
     .arguments = "RUN",
     .summary = "show one run, or fetch its raw data",
-    .options =
-        (const struct cli_option[]){
-            {.name = "wait", .help = "wait for its end, and exit as it did; Ctrl-C cancels it"},
-            {.name = "samples", .help = "write its samples, as CSV or with --json as JSON"},
-            {.name = "original", .help = "write the file that was imported"},
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare run 12", "its results, or its error and the output of its hooks"},
-            {"tare run 12 --samples > samples.csv", "every sample, for a plot of your own"},
-            {0},
-        },
+    .options = run_options,
+    .examples = run_examples,
     .run = run_run,
+};
+
+static const struct cli_example cancel_examples[] = {
+    {"tare cancel 12", NULL},
+    {0},
 };
 
 const struct cli_command cli_command_cancel = {
     .name = "cancel",
     .arguments = "RUN",
     .summary = "cancel a queued or running run",
-    .examples = (const struct cli_example[]){{"tare cancel 12", NULL}, {0}},
+    .examples = cancel_examples,
     .run = run_cancel,
 };

@@ -83,23 +83,34 @@ static enum cli_exit run_backup(struct cli_call *call)
     return status;
 }
 
+static const struct cli_example boards_examples[] = {
+    {"tare boards", NULL},
+    {0},
+};
+
 const struct cli_command cli_command_boards = {
     .name = "boards",
     .summary = "list every current profile",
-    .examples = (const struct cli_example[]){{"tare boards", NULL}, {0}},
+    .examples = boards_examples,
     .run = run_boards,
+};
+
+static const struct cli_example status_examples[] = {
+    {"tare status", NULL},
+    {"tare status --url https://lab.example.org", "another host's lab"},
+    {0},
 };
 
 const struct cli_command cli_command_status = {
     .name = "status",
     .summary = "show the daemon, its boards and its units at a glance",
-    .examples =
-        (const struct cli_example[]){
-            {"tare status", NULL},
-            {"tare status --url https://lab.example.org", "another host's lab"},
-            {0},
-        },
+    .examples = status_examples,
     .run = run_status,
+};
+
+static const struct cli_example backup_examples[] = {
+    {"tare backup /var/lib/tare/monday.db", NULL},
+    {0},
 };
 
 const struct cli_command cli_command_backup = {
@@ -109,6 +120,6 @@ const struct cli_command cli_command_backup = {
     .details =
         "The daemon writes the copy itself, so PATH must be a new file in a folder that it "
         "may write to. To restore, stop the daemon and put the copy in the place of tare.db.",
-    .examples = (const struct cli_example[]){{"tare backup /var/lib/tare/monday.db", NULL}, {0}},
+    .examples = backup_examples,
     .run = run_backup,
 };

@@ -10,25 +10,6 @@
 #define SECOND_NS 1000000000
 #define SERIAL "serial:"
 
-#define UNIT_OPTIONS                                                                               \
-    {.name = "board", .value = "BOARD", .help = "the board that must answer (default: any)"},      \
-        {.name = "baud", .value = "N", .help = "the line's speed (default: the dialect's)"},       \
-        {.name = "origin",                                                                         \
-         .value = "hardware|host|simulator|emulator",                                              \
-         .help = "what the figures are of (default: hardware; an exec: link must say)"},           \
-        {.name = "dialect",                                                                        \
-         .value = "tare|riot",                                                                     \
-         .help = "the tare probe (default), or RIOT's own test firmware"},                         \
-        {.name = "hook",                                                                           \
-         .value = "NAME=COMMAND",                                                                  \
-         .repeats = true,                                                                          \
-         .help = "a shell command for acquire, flash, reset or release; an empty one removes it"}, \
-        {.name = "hook-timeout", .value = "TIME", .help = "the deadline of each hook"},            \
-    {                                                                                              \
-        .name = "verify-every", .value = "TIME",                                                   \
-        .help = "verify again at this interval, such as 12h or 7d; 0 is never"                     \
-    }
-
 static const char *const hooks[] = {"acquire", "flash", "reset", "release"};
 
 void cli_show_units(const struct tare_value *units)
@@ -141,9 +122,6 @@ static enum cli_exit run_add(struct cli_call *call)
         status = cli_check(call, tare_unit_add(call->client, settings, &unit));
     if (status == CLI_USAGE && call->args[1][0] == '/')
         cli_hint("a serial port's link is " SERIAL "%s", call->args[1]);
-    else if (status == CLI_USAGE && strncmp(call->args[1], "exec:", 5) == 0 &&
-             !cli_flag(call, "origin"))
-        cli_hint("add --origin hardware, host, simulator or emulator");
     cli_present(call, unit, show_added);
     tare_value_free(settings);
     return status;
@@ -202,62 +180,94 @@ static enum cli_exit run_rm(struct cli_call *call)
     return CLI_DONE;
 }
 
+static const struct cli_option options[] = {
+    {.name = "link", .value = "LINK", .help = "how to reach it"},
+    {.name = "board", .value = "BOARD", .help = "the board that must answer (default: any)"},
+    {.name = "baud", .value = "N", .help = "the line's speed (default: the dialect's)"},
+    {.name = "origin",
+     .value = CLI_ORIGINS,
+     .help = "what the figures are of (default: hardware; an exec: link must say)"},
+    {.name = "dialect",
+     .value = "tare|riot",
+     .help = "the tare probe (default), or RIOT's own test firmware"},
+    {.name = "hook",
+     .value = "NAME=COMMAND",
+     .repeats = true,
+     .help = "a shell command for acquire, flash, reset or release; an empty one removes it"},
+    {.name = "hook-timeout", .value = "TIME", .help = "the deadline of each hook (default: 120 s)"},
+    {.name = "verify-every",
+     .value = "TIME",
+     .help = "verify again at this interval, such as 12h or 7d; 0 is never"},
+    {0},
+};
+
+static const struct cli_example add_examples[] = {
+    {"tare unit add mega serial:/dev/ttyACM0", "a board that runs the probe"},
+    {"tare unit add uno usb:2341:0043 --verify-every 7d", "followed by its USB id, checked weekly"},
+    {"tare unit add pi 'exec:ssh pi ./probe' --origin host", "a Linux board"},
+    {0},
+};
+
 const struct cli_command cli_command_unit_add = {
     .name = "unit add",
     .arguments = "NAME LINK",
     .summary = "tell the daemon about an attached board",
     .details = "LINK is serial:PATH, usb:VID:PID[:SERIAL[:INTERFACE]], tcp:HOST:PORT, "
                "rfc2217:HOST:PORT or exec:COMMAND. The link is opened only for a run.",
-    .options = (const struct cli_option[]){UNIT_OPTIONS, {0}},
-    .examples =
-        (const struct cli_example[]){
-            {"tare unit add mega serial:/dev/ttyACM0", "a board that runs the probe"},
-            {"tare unit add uno usb:2341:0043 --verify-every 7d",
-             "followed by its USB id, checked weekly"},
-            {"tare unit add pi 'exec:ssh pi ./probe' --origin host", "a Linux board"},
-            {0},
-        },
+    .options = options + 1, /* The link is an argument here. */
+    .examples = add_examples,
     .run = run_add,
+};
+
+static const struct cli_example set_examples[] = {
+    {"tare unit set mega --baud 9600", "talk at another speed"},
+    {"tare unit set mega --hook 'reset=relay-cycle 3'", "reset it before each run"},
+    {0},
 };
 
 const struct cli_command cli_command_unit_set = {
     .name = "unit set",
     .arguments = "UNIT",
     .summary = "change a unit's settings",
-    .options =
-        (const struct cli_option[]){
-            {.name = "link", .value = "LINK", .help = "how to reach it"},
-            UNIT_OPTIONS,
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare unit set mega --baud 9600", "talk at another speed"},
-            {"tare unit set mega --hook 'reset=relay-cycle 3'", "reset it before each run"},
-            {0},
-        },
+    .options = options,
+    .examples = set_examples,
     .run = run_set,
+};
+
+static const struct cli_example list_examples[] = {
+    {"tare unit list", NULL},
+    {0},
 };
 
 const struct cli_command cli_command_unit_list = {
     .name = "unit list",
     .summary = "list the units",
-    .examples = (const struct cli_example[]){{"tare unit list", NULL}, {0}},
+    .examples = list_examples,
     .run = run_list,
+};
+
+static const struct cli_example show_examples[] = {
+    {"tare unit show mega", NULL},
+    {0},
 };
 
 const struct cli_command cli_command_unit_show = {
     .name = "unit show",
     .arguments = "UNIT",
     .summary = "show a unit's settings",
-    .examples = (const struct cli_example[]){{"tare unit show mega", NULL}, {0}},
+    .examples = show_examples,
     .run = run_show,
+};
+
+static const struct cli_example rm_examples[] = {
+    {"tare unit rm mega", NULL},
+    {0},
 };
 
 const struct cli_command cli_command_unit_rm = {
     .name = "unit rm",
     .arguments = "UNIT",
     .summary = "forget a unit, and keep what it measured",
-    .examples = (const struct cli_example[]){{"tare unit rm mega", NULL}, {0}},
+    .examples = rm_examples,
     .run = run_rm,
 };

@@ -180,6 +180,27 @@ static enum cli_exit run_verify(struct cli_call *call)
     return status;
 }
 
+static const struct cli_option options[] = {
+    {.name = "adjust",
+     .value = "set=N,sleep=N",
+     .help = "check these, in the clock's units; clock_start=N may follow"},
+    {.name = "clock", .value = "CLOCK", .help = "only this clock"},
+    {.name = "quick", .help = "fewer samples"},
+    {.name = "marker", .help = "pulse the marker pin, for a capture to import later"},
+    {.name = "capture",
+     .value = "FILE",
+     .help = "pulse the pin, then pair this capture with the run"},
+    {.name = "channel", .value = "NAME", .help = "the marker's channel in the capture"},
+    {0},
+};
+
+static const struct cli_example examples[] = {
+    {"tare verify mega", "are the stored constants still safe?"},
+    {"tare verify mega --adjust set=144,sleep=124", "try someone else's"},
+    {"tare verify mega --capture pin.sr --channel D0", "measure with a logic analyser"},
+    {0},
+};
+
 const struct cli_command cli_command_verify = {
     .name = "verify",
     .arguments = "UNIT",
@@ -188,26 +209,7 @@ const struct cli_command cli_command_verify = {
                "periodic timer. Exits 4 on any early firing or runaway. With --capture the marker "
                "pin is the reference, which yields a tighter profile. On a terminal it asks you to "
                "start the analyser and to save FILE; otherwise it reads FILE when the run ends.",
-    .options =
-        (const struct cli_option[]){
-            {.name = "adjust",
-             .value = "set=N,sleep=N",
-             .help = "check these, in the clock's units; clock_start=N may follow"},
-            {.name = "clock", .value = "CLOCK", .help = "only this clock"},
-            {.name = "quick", .help = "fewer samples"},
-            {.name = "marker", .help = "pulse the marker pin, for a capture to import later"},
-            {.name = "capture",
-             .value = "FILE",
-             .help = "pulse the pin, then pair this capture with the run"},
-            {.name = "channel", .value = "NAME", .help = "the marker's channel in the capture"},
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare verify mega", "are the stored constants still safe?"},
-            {"tare verify mega --adjust set=144,sleep=124", "try someone else's"},
-            {"tare verify mega --capture pin.sr --channel D0", "measure with a logic analyser"},
-            {0},
-        },
+    .options = options,
+    .examples = examples,
     .run = run_verify,
 };

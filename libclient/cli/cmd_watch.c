@@ -115,21 +115,22 @@ static enum cli_exit run_watch(struct cli_call *call)
     return cli_interrupted() ? CLI_DONE : cli_check(call, ending);
 }
 
+static const struct cli_option options[] = {
+    {.name = "count", .value = "N", .help = "end after this many events"},
+    {0},
+};
+
+static const struct cli_example examples[] = {
+    {"tare watch", NULL},
+    {"tare watch --json | jq 'select(.event == \"health\")'", "only what drifts or turns unsafe"},
+    {0},
+};
+
 const struct cli_command cli_command_watch = {
     .name = "watch",
     .summary = "follow runs, new profiles and changes of health as they happen",
     .details = "With --json each event is a value on a line of its own.",
-    .options =
-        (const struct cli_option[]){
-            {.name = "count", .value = "N", .help = "end after this many events"},
-            {0},
-        },
-    .examples =
-        (const struct cli_example[]){
-            {"tare watch", NULL},
-            {"tare watch --json | jq 'select(.event == \"health\")'",
-             "only what drifts or turns unsafe"},
-            {0},
-        },
+    .options = options,
+    .examples = examples,
     .run = run_watch,
 };

@@ -91,7 +91,7 @@ static void show_series(const struct tare_value *report)
         cli_cell_figure(table, cli_duration_at(series, "min_ns"));
         cli_cell_figure(table, cli_duration_at(series, "mean_ns"));
         cli_cell_figure(table, cli_duration_at(series, "max_ns"));
-        cli_cell(table, CLI_DOUBTFUL, "%s", cli_text(series, "reason"));
+        cli_cell(table, CLI_DOUBTFUL, "%s", cli_text(series, "rejected"));
     }
     cli_table_finish(table, 2);
 }

@@ -227,10 +227,11 @@ enum tare_status tare_profile_history(struct tare_client *client, const char *bo
                                       struct tare_value **summaries);
 /** Keeps a revision current for its build, whatever is measured later. */
 enum tare_status tare_profile_pin(struct tare_client *client, const char *board, const char *clock,
-                                  int64_t revision);
-/** A NULL build means every build. */
+                                  int64_t revision, struct tare_value **pinned);
+/** A NULL build means every build. Gives the profile that is current afterwards. */
 enum tare_status tare_profile_unpin(struct tare_client *client, const char *board,
-                                    const char *clock, const char *build);
+                                    const char *clock, const char *build,
+                                    struct tare_value **current);
 
 /* ---- Units --------------------------------------------------------------------------------- */
 
@@ -280,9 +281,9 @@ enum tare_status tare_run_original(struct tare_client *client, int64_t id, tare_
 /* ---- Imports ------------------------------------------------------------------------------- */
 
 /** Streams a log or a capture to the daemon, and gives its report. Options: name, board, clock,
- *  origin, time_unit, channel, request_ns, run and dry_run. When one is missing, the problem
- *  document names it in `needs`. The deadline is for a stall of the upload; reading the file may
- *  then take ten minutes more, and a second for each megabyte. */
+ *  origin, time_unit, channel, metric, request_ns, run and dry_run. When one is missing, the
+ * problem document names it in `needs`. The deadline is for a stall of the upload; reading the file
+ * may then take ten minutes more, and a second for each megabyte. */
 enum tare_status tare_import_file(struct tare_client *client, const char *path,
                                   const struct tare_value *options, struct tare_value **report);
 /** The same from an open regular file, from its first byte. Leaves it open. */

@@ -151,30 +151,43 @@ enum tare_status tare_profile_history(struct tare_client *client, const char *bo
     return status == TARE_OK ? tare__list(client, path, filter, summaries) : status;
 }
 
-enum tare_status tare_profile_pin(struct tare_client *client, const char *board, const char *clock,
-                                  int64_t revision)
+static enum tare_status change_pin(struct tare_client *client, const char *board, const char *clock,
+                                   struct tare__request request, struct tare_value **profile)
 {
     char path[TARE__PATH_SIZE];
+
+    request.path = path;
+    enum tare_status status = clock_path(client, board, clock, "pin", path);
+    return status == TARE_OK ? tare__object(client, &request, profile) : status;
+}
+
+enum tare_status tare_profile_pin(struct tare_client *client, const char *board, const char *clock,
+                                  int64_t revision, struct tare_value **pinned)
+{
     struct tare_value *body = tare_value_new();
+    struct tare__request request = {.method = "PUT", .body = body};
+
+    if (pinned)
+        *pinned = NULL;
     enum tare_status status = tare_value_set_int(body, "revision", revision) == TARE_OK
-                                  ? clock_path(client, board, clock, "pin", path)
+                                  ? change_pin(client, board, clock, request, pinned)
                                   : tare__fail_memory(client);
-    if (status == TARE_OK)
-        status = tare_service_request(client, "PUT", path, NULL, body, NULL);
     tare_value_free(body);
     return status;
 }
 
 enum tare_status tare_profile_unpin(struct tare_client *client, const char *board,
-                                    const char *clock, const char *build)
+                                    const char *clock, const char *build,
+                                    struct tare_value **current)
 {
-    char path[TARE__PATH_SIZE];
     struct tare_value *query = tare_value_new();
+    struct tare__request request = {.method = "DELETE", .query = query};
+
+    if (current)
+        *current = NULL;
     enum tare_status status = tare_value_set_text(query, "build", build) == TARE_OK
-                                  ? clock_path(client, board, clock, "pin", path)
+                                  ? change_pin(client, board, clock, request, current)
                                   : tare__fail_memory(client);
-    if (status == TARE_OK)
-        status = tare_service_request(client, "DELETE", path, query, NULL, NULL);
     tare_value_free(query);
     return status;
 }

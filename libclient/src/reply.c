@@ -4,7 +4,7 @@
 #include "client.h"
 #include "value.h"
 
-#define PAGE_MAX 200
+#define PAGE_MAX 100 /* Every list allows a page of this size. */
 
 static enum tare_status hand_over(enum tare_status status, struct tare_value *value,
                                   struct tare_value **reply)
