@@ -24,14 +24,14 @@ const struct cli_entry cli_commands[] = {
     {&cli_command_diff, NULL},
     {&cli_command_pin, NULL},
     {&cli_command_unpin, NULL},
+    {&cli_command_gen, "Bake them in"},
+    {&cli_command_check, NULL},
+    {&cli_command_conv, NULL},
     {&cli_command_status, "Look after the lab"},
     {&cli_command_watch, NULL},
     {&cli_command_doctor, NULL},
     {&cli_command_backup, NULL},
     {&cli_command_help, NULL},
-    {&cli_command_conv, "Bake them in"},
-    {&cli_command_gen, NULL},
-    {&cli_command_check, NULL},
     {0},
 };
 

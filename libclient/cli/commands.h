@@ -10,9 +10,7 @@ extern const struct cli_command cli_command_calibrate, cli_command_verify, cli_c
     cli_command_runs, cli_command_run, cli_command_cancel;
 extern const struct cli_command cli_command_boards, cli_command_profile, cli_command_history,
     cli_command_diff, cli_command_pin, cli_command_unpin;
-extern const struct cli_command cli_command_gen __attribute__((weak));
-extern const struct cli_command cli_command_check __attribute__((weak));
-extern const struct cli_command cli_command_conv __attribute__((weak));
+extern const struct cli_command cli_command_gen, cli_command_check, cli_command_conv;
 extern const struct cli_command cli_command_status, cli_command_watch, cli_command_doctor,
     cli_command_backup, cli_command_help;
 
