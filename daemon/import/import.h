@@ -4,6 +4,7 @@
 #define TARE_IMPORT_H
 
 #include "outcome.h"
+#include "tally.h"
 
 /** The largest file. An hour of `cyclictest -v -i 200` on eight cores is 3.9 GB. */
 #define TARE_IMPORT_BYTES_MAX (UINT64_C(8) << 30)
@@ -36,6 +37,7 @@ struct tare_import_options {
     enum tare_origin origin;
     const char *time_unit; /* ns, us, ms or s: for figures that the file does not label. */
     const char *channel;
+    const char *metric; /* "set" or "sleep" (the default): what a capture or a table timed. */
     int64_t request_ns; /* What a capture's pulses, or a lone column of times, were meant to be. */
     bool pairing;       /* Keep a capture's pulse widths, for tare_pin_refine(). */
 };
@@ -56,22 +58,23 @@ const char *tare_need_name(enum tare_need need);
  *  An integer that the file does not give is TARE_UNMEASURED, a text is empty. */
 struct tare_reading {
     const char *format; /* Static. */
-    const char *metric; /* Static: set, sleep, clock_start, irq, kernel, user ... */
+    const char *metric; /* Static: set, sleep, clock_start, irq, kernel or user. */
     const char *mode;   /* Static: absolute, relative, or empty. */
     int64_t run;        /* From 1, in file order. */
     int64_t thread;
+    enum tare_origin origin; /* The format's usual one. */
     char board[TARE_NAME_SIZE];
-    char label[TARE_NAME_SIZE];   /* A capture's channel, or the version of the OS. */
+    char channel[TARE_NAME_SIZE];
+    char version[TARE_NAME_SIZE]; /* Of the operating system. */
     struct tare_summary lateness; /* Over all requests, with adjust_ns added back. */
     int64_t adjust_ns;            /* What the file shows to have been in force. */
+    int64_t baked_ns;             /* What the firmware had before the test cleared it. */
     int64_t request_ns;           /* If there was only one. */
     int64_t resolution_ns;
-    int64_t overflows;           /* Samples past a histogram's last bin. */
-    char reason[TARE_NOTE_SIZE]; /* Why no constant may come from it; empty if one may. */
-    struct tare_histogram histogram;
-    struct tare_sample *samples; /* The first ones, where the file has them. */
-    size_t sample_count;
-    struct tare_sample least; /* With samples: the least late of all, kept or not. */
+    int64_t overflows;          /* Samples past a histogram's last bin. */
+    const char *rejection;      /* Static: why no constant may come from it, or NULL. */
+    struct tare_tally tally;    /* Empty unless the file has the whole distribution. */
+    struct tare_series samples; /* The first ones, where the file has them. */
 };
 
 struct tare_channel {

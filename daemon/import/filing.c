@@ -1,0 +1,177 @@
+/* Decides which board and clock each reading belongs to, and makes the run's outcome. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "result.h"
+
+#define RESULTS_MAX 64
+
+struct filing {
+    const struct tare_report *report;
+    const struct tare_import_options *options;
+    const char *only_board; /* The one board that the file names; NULL if none, or several. */
+    bool several_boards, has_absolute;
+};
+
+struct place {
+    const char *board; /* NULL if not known. */
+    char clock[TARE_NAME_SIZE];
+};
+
+static const char *given(const char *option)
+{
+    return option && *option ? option : NULL;
+}
+
+static bool is_relative(const struct tare_reading *reading)
+{
+    return strcmp(reading->mode, "relative") == 0;
+}
+
+static void survey(struct filing *filing)
+{
+    for (size_t i = 0; i < filing->report->reading_count; i++) {
+        const struct tare_reading *reading = &filing->report->readings[i];
+        filing->has_absolute |= !is_relative(reading);
+        if (!*reading->board)
+            continue;
+        filing->several_boards |=
+            filing->only_board && strcmp(filing->only_board, reading->board) != 0;
+        filing->only_board = reading->board;
+    }
+    if (filing->several_boards)
+        filing->only_board = NULL;
+}
+
+/* The option renames a file's only board, but never merges several. A relative sleep includes its
+ * own set-up, so its figure would make absolute ones early: it gets a clock of its own. */
+static struct place place_of(const struct filing *filing, const struct tare_reading *reading)
+{
+    const char *board = given(filing->options->board), *clock = given(filing->options->clock);
+    struct place place = {.board = board};
+    if (*reading->board && (!board || filing->several_boards))
+        place.board = reading->board;
+    if (is_relative(reading) && (!clock || filing->has_absolute))
+        snprintf(place.clock, sizeof place.clock, "%.50s-relative", clock ? clock : "usec");
+    else
+        TARE_TEXT_SET(place.clock, clock ? clock : "usec");
+    return place;
+}
+
+static bool is_at(const struct place *place, const struct tare_profile *profile)
+{
+    return strcmp(place->board, profile->board) == 0 && strcmp(place->clock, profile->clock) == 0;
+}
+
+static enum tare_status add_samples(const struct tare_reading *reading, const struct place *place,
+                                    struct tare_outcome *outcome)
+{
+    if (!reading->samples.count)
+        return TARE_OK;
+    struct tare_series *series =
+        tare_series_add(&outcome->series, place->clock, "import", reading->metric, reading->mode);
+    if (!series)
+        return TARE_ERR_SYSTEM;
+    series->adjust = (struct tare_adjust){TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED};
+    for (size_t i = 0; i < reading->samples.count; i++)
+        if (tare_series_append(series, reading->samples.samples[i]) != TARE_OK)
+            return TARE_ERR_SYSTEM;
+    if ((int64_t)series->count < reading->tally.count && series->count > 1)
+        tare_warn(&outcome->warnings,
+                  "the figures cover every sample, but only the first %d are "
+                  "listed with the run",
+                  TARE_IMPORT_SAMPLES_KEPT);
+    return TARE_OK;
+}
+
+static enum tare_status open_result(const struct filing *filing, const struct tare_reading *reading,
+                                    const struct place *place, struct tare_outcome *outcome,
+                                    struct tare_error *err)
+{
+    for (size_t i = 0; i < outcome->result_count; i++)
+        if (is_at(place, &outcome->results[i]))
+            return TARE_OK;
+    if (outcome->result_count == RESULTS_MAX)
+        return tare_fail(err, TARE_ERR_TOO_LARGE, "the file names more than %d boards: split it",
+                         RESULTS_MAX);
+    struct tare_profile *profile = tare_outcome_add(outcome);
+    if (!profile)
+        return tare_fail_memory(err);
+    TARE_TEXT_SET(profile->board, place->board);
+    TARE_TEXT_SET(profile->clock, place->clock);
+    /* RIOT's native boards are programs on the host. */
+    profile->origin = filing->options->origin_given ? filing->options->origin
+                      : tare_span_among(tare_span_of(reading->board), "native native32 native64")
+                          ? TARE_HOST
+                          : reading->origin;
+    return TARE_OK;
+}
+
+static enum tare_status fill_result(const struct filing *filing, struct tare_profile *profile)
+{
+    const struct tare_report *report = filing->report;
+    const struct tare_reading **readings = calloc(report->reading_count, sizeof(void *));
+    if (!readings)
+        return TARE_ERR_SYSTEM;
+    size_t count = 0;
+    for (size_t i = 0; i < report->reading_count; i++) {
+        struct place place = place_of(filing, &report->readings[i]);
+        if (place.board && is_at(&place, profile))
+            readings[count++] = &report->readings[i];
+    }
+    if (count && readings[0]->run != readings[count - 1]->run)
+        tare_warn(&profile->warnings,
+                  "the file has several runs: each figure is the least of them");
+    enum tare_status status = tare_result_make(readings, count, profile);
+    for (size_t i = 0; i < report->warnings.count; i++)
+        tare_warn(&profile->warnings, "%s", report->warnings.items[i]);
+    free(readings);
+    return status;
+}
+
+static void explain_board(const struct filing *filing, struct tare_warnings *warnings)
+{
+    const char *board = given(filing->options->board);
+    if (board && filing->several_boards)
+        tare_warn(warnings, "the file names several boards, and each is stored under its own name");
+    else if (board && filing->only_board && strcmp(board, filing->only_board) != 0)
+        tare_warn(warnings, "the file names the board %s, and is stored as %s", filing->only_board,
+                  board);
+}
+
+enum tare_status tare_import_outcome(struct tare_report *report,
+                                     const struct tare_import_options *options,
+                                     struct tare_outcome *outcome, struct tare_error *err)
+{
+    if (!report->reading_count && report->channel_count) {
+        report->needs = TARE_NEEDS_REQUEST;
+        return tare_fail(err, TARE_ERR_INVALID,
+                         "a capture does not say what was asked of the timer: "
+                         "give --request, or --run for a marker-mode run");
+    }
+    if (!report->reading_count)
+        return tare_fail(err, TARE_ERR_NO_DATA, "there is no measurement to store: %s",
+                         report->warnings.count ? report->warnings.items[report->warnings.count - 1]
+                                                : "the file has none");
+    struct filing filing = {.report = report, .options = options};
+    survey(&filing);
+    outcome->warnings = report->warnings;
+    explain_board(&filing, &outcome->warnings);
+    for (size_t i = 0; i < report->reading_count; i++) {
+        struct place place = place_of(&filing, &report->readings[i]);
+        if (!place.board) {
+            report->needs = TARE_NEEDS_BOARD;
+            return tare_fail(err, TARE_ERR_INVALID,
+                             "the file does not say which board was measured: give --board");
+        }
+        enum tare_status status = open_result(&filing, &report->readings[i], &place, outcome, err);
+        if (status != TARE_OK)
+            return status;
+        if (add_samples(&report->readings[i], &place, outcome) != TARE_OK)
+            return tare_fail_memory(err);
+    }
+    for (size_t i = 0; i < outcome->result_count; i++)
+        if (fill_result(&filing, &outcome->results[i]) != TARE_OK)
+            return tare_fail_memory(err);
+    return TARE_OK;
+}

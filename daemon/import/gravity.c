@@ -1,0 +1,99 @@
+/* The gravities that Xenomai's autotune and EVL's latmus choose. The kernel's own summary,
+ * "autotune finished [...]", is not read: after a failure it shows defaults. */
+#include "scanner.h"
+
+#define AUTOTUNE "xenomai-autotune"
+#define LATMUS "evl-latmus"
+
+static const char *const contexts[] = {"irq", "kernel", "user"};
+
+struct run {
+    const char *format;
+    size_t count;
+    unsigned seen; /* A bit for each context. */
+    struct gravity {
+        size_t context;
+        int64_t ns;
+    } gravities[TARE_COUNT(contexts)];
+};
+
+static void close_run(struct tare_intake *intake, void *state)
+{
+    struct run *run = state;
+    intake->runs += run->count > 0;
+    for (size_t i = 0; i < run->count; i++) {
+        struct tare_reading reading;
+        tare_reading_init(&reading, run->format, contexts[run->gravities[i].context]);
+        tare_reading_set(&reading, run->gravities[i].ns);
+        tare_reading_submit(intake, &reading);
+    }
+    *run = (struct run){0};
+}
+
+static bool start_run(struct tare_intake *intake, struct run *run, const char *format)
+{
+    close_run(intake, run);
+    run->format = format;
+    tare_intake_recognise(intake, format);
+    return true;
+}
+
+static bool read_autotune(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    (void)phrase;
+    return start_run(intake, state, AUTOTUNE);
+}
+
+static bool read_latmus(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    (void)phrase;
+    return start_run(intake, state, LATMUS);
+}
+
+static bool read_gravity(struct tare_intake *intake, struct run *run, struct tare_phrase *phrase,
+                         size_t context)
+{
+    struct tare_number number;
+    bool whole = tare_phrase_take(phrase, "% ns", &number);
+    if (tare_phrase_waits(phrase))
+        return false;
+    /* Without a banner, only autotune's space after the dots tells the two apart. */
+    const char *format = run->format ? run->format : whole && !number.spaces ? LATMUS : AUTOTUNE;
+    if (!run->format || run->seen & 1u << context)
+        start_run(intake, run, format);
+    run->seen |= 1u << context;
+    if (whole && number.value >= 0 && number.value <= INT32_MAX)
+        run->gravities[run->count++] = (struct gravity){context, number.value};
+    else
+        tare_intake_drop(intake, phrase->line->number,
+                         "it has no %s gravity: the tuning failed, or the line is cut",
+                         contexts[context]);
+    return true;
+}
+
+static bool read_irq(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    return read_gravity(intake, state, phrase, 0);
+}
+
+static bool read_kernel(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    return read_gravity(intake, state, phrase, 1);
+}
+
+static bool read_user(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    return read_gravity(intake, state, phrase, 2);
+}
+
+static const struct tare_rule rules[] = {
+    {"auto-tuning started", read_autotune},
+    {"latmus started for core tuning", read_latmus},
+    {"latmus is now tuning", read_latmus},
+    {"irq gravity...", read_irq},
+    {"kernel gravity...", read_kernel},
+    {"user gravity...", read_user},
+    {0},
+};
+
+const struct tare_log_reader tare_reader_gravity = {sizeof(struct run), {rules}, close_run};

@@ -1,0 +1,200 @@
+/* Sends a file to the readers: a ZIP to sigrok's, and anything else through the text front end. */
+#include "import.h"
+
+#include <stdlib.h>
+
+#include "cyclic_json.h"
+#include "scanner.h"
+#include "sheet.h"
+#include "sigrok.h"
+#include "vcd.h"
+
+#define BLOCK_SIZE 262144
+
+#define KNOWN_FORMATS                                                                             \
+    "RIOT's ztimer_overhead, xtimer_usleep, ztimer_usleep and ztimer_ondemand_benchmark; "        \
+    "cyclictest's summary, histogram, JSON and -v; Xenomai autotune; EVL latmus -t; sigrok .sr; " \
+    "VCD; Saleae CSV; a table with columns named requested and actual"
+
+struct text {
+    struct tare_intake *intake;
+    struct tare_unwrap unwrap;
+    struct tare_cyclic_json json;
+    struct tare_vcd *vcd; /* Once there is one, it takes every line. */
+    struct tare_sheet *sheet;
+    struct tare_scanner *scanner;
+    bool has_lines;
+    char block[BLOCK_SIZE];
+};
+
+static enum tare_status read_memory(void *context, uint64_t offset, void *to, size_t count,
+                                    struct tare_error *err)
+{
+    (void)err;
+    memcpy(to, (const char *)context + offset, count);
+    return TARE_OK;
+}
+
+struct tare_source tare_source_from_memory(const void *bytes, size_t size)
+{
+    return (struct tare_source){size, (void *)bytes, read_memory};
+}
+
+const char *tare_need_name(enum tare_need need)
+{
+    static const char *const names[] = {NULL, "board", "time_unit", "channel", "request"};
+    return names[need];
+}
+
+static void on_line(void *context, const struct tare_line *line)
+{
+    struct text *text = context;
+    struct tare_intake *intake = text->intake;
+    text->has_lines = true;
+    if (!text->vcd && !intake->report->format && tare_vcd_starts(line)) {
+        text->vcd = tare_vcd_open(intake);
+        text->unwrap.verbatim = true;
+    }
+    if (tare_intake_stopped(intake))
+        return;
+    if (text->vcd) {
+        tare_vcd_line(text->vcd, line);
+    } else if (!tare_cyclic_json_line(intake, &text->json, line)) {
+        if (!tare_sheet_line(text->sheet, line))
+            tare_scanner_line(text->scanner, line);
+    } else if (tare_cyclic_json_ready(&text->json)) {
+        tare_scanner_flush(text->scanner);
+        tare_cyclic_json_read(intake, &text->json);
+    }
+}
+
+static bool read_block(struct tare_intake *intake, const struct tare_source *source,
+                       uint64_t offset, char *to, size_t count)
+{
+    struct tare_error err = {0};
+    enum tare_status status = source->read_at(source->context, offset, to, count, &err);
+    if (status != TARE_OK)
+        tare_intake_fail(intake, status, "%s", err.text);
+    return status == TARE_OK;
+}
+
+static void read_text(struct tare_intake *intake, const struct tare_source *source)
+{
+    struct text *text = tare_intake_alloc(intake, sizeof *text);
+    if (!text)
+        return;
+    text->intake = intake;
+    text->unwrap.on_line = on_line;
+    text->unwrap.context = text;
+    text->sheet = tare_sheet_open(intake);
+    text->scanner = tare_scanner_open(intake);
+    for (uint64_t at = 0; at < source->size && !tare_intake_stopped(intake); at += BLOCK_SIZE) {
+        size_t count = source->size - at < BLOCK_SIZE ? (size_t)(source->size - at) : BLOCK_SIZE;
+        if (read_block(intake, source, at, text->block, count))
+            tare_unwrap_feed(&text->unwrap, text->block, count);
+    }
+    tare_unwrap_end(&text->unwrap);
+    tare_vcd_close(text->vcd);
+    tare_cyclic_json_end(intake, &text->json);
+    tare_scanner_close(text->scanner);
+    tare_sheet_close(text->sheet);
+    if (!text->has_lines)
+        tare_intake_fail(intake, TARE_ERR_INVALID, "the file is empty");
+    free(text);
+}
+
+/* What people bring by mistake, and what to do about it. */
+static const char *advise(struct tare_span head)
+{
+    static const char *const packed[] = {"\x1f\x8b", "BZh",
+                                         "\xfd"
+                                         "7zXZ",
+                                         "\x28\xb5\x2f\xfd"};
+    for (size_t i = 0; i < TARE_COUNT(packed); i++)
+        if (tare_span_starts(head, packed[i]))
+            return "the file is compressed: unpack it first";
+    if (tare_span_starts(head, "<SALEAE>"))
+        return "this is Saleae's binary format: export the capture as CSV";
+    return NULL;
+}
+
+static void read_file(struct tare_intake *intake, const struct tare_source *source)
+{
+    char bytes[8];
+    struct tare_span head = {bytes,
+                             bytes + (source->size < sizeof bytes ? source->size : sizeof bytes)};
+    if (source->size && !read_block(intake, source, 0, bytes, tare_span_length(head)))
+        return;
+    if (advise(head))
+        tare_intake_fail(intake, TARE_ERR_INVALID, "%s", advise(head));
+    else if (tare_span_starts(head, "PK\x03\x04"))
+        tare_sigrok_read(intake, source);
+    else
+        read_text(intake, source);
+
+    if (!intake->report->format)
+        tare_intake_fail(intake, TARE_ERR_INVALID,
+                         "the format is not known. Known are: " KNOWN_FORMATS);
+    if (intake->options->pairing && !intake->report->channel_count)
+        tare_intake_fail(intake, TARE_ERR_INVALID, "only a logic capture can be paired with a run");
+    tare_intake_end(intake);
+}
+
+static bool is_given(const char *option)
+{
+    return option && *option;
+}
+
+static void take_options(struct tare_intake *intake)
+{
+    const struct tare_import_options *options = intake->options;
+    if (is_given(options->board) &&
+        tare_name_check("board", options->board, &intake->error) != TARE_OK)
+        return;
+    if (is_given(options->clock) &&
+        tare_name_check("clock", options->clock, &intake->error) != TARE_OK)
+        return;
+    if (is_given(options->time_unit) &&
+        !(intake->unit_ns = tare_unit_ns(tare_span_of(options->time_unit))))
+        tare_intake_fail(intake, TARE_ERR_INVALID,
+                         "'%.40s' is not a time unit: give ns, us, ms or s", options->time_unit);
+    intake->metric =
+        is_given(options->metric) && strcmp(options->metric, "set") == 0 ? "set" : "sleep";
+    if (is_given(options->metric) && strcmp(options->metric, intake->metric) != 0)
+        tare_intake_fail(intake, TARE_ERR_INVALID, "'%.40s' is not a metric: give set or sleep",
+                         options->metric);
+    if (options->request_ns < 0 || options->request_ns > TARE_FIGURE_MAX_NS)
+        tare_intake_fail(intake, TARE_ERR_INVALID, "the request is negative, or lasts for decades");
+}
+
+enum tare_status tare_import_read(const struct tare_source *source,
+                                  const struct tare_import_options *options,
+                                  struct tare_report *report, struct tare_error *err)
+{
+    *report = (struct tare_report){0};
+    if (source->size > TARE_IMPORT_BYTES_MAX)
+        return tare_fail(err, TARE_ERR_TOO_LARGE, "the file is larger than %d GiB",
+                         (int)(TARE_IMPORT_BYTES_MAX >> 30));
+    struct tare_intake intake = {0};
+    do {
+        tare_report_free(report);
+        struct tare_hindsight hindsight = intake.hindsight;
+        intake = (struct tare_intake){.options = options, .report = report, .hindsight = hindsight};
+        take_options(&intake);
+        if (!tare_intake_stopped(&intake))
+            read_file(&intake, source);
+    } while (intake.again && intake.error.status == TARE_OK);
+    if (err && intake.error.status != TARE_OK)
+        *err = intake.error;
+    return intake.error.status;
+}
+
+void tare_report_free(struct tare_report *report)
+{
+    for (size_t i = 0; i < report->reading_count; i++)
+        tare_reading_free(&report->readings[i]);
+    free(report->readings);
+    free(report->channels);
+    free(report->widths_ns);
+    *report = (struct tare_report){0};
+}

@@ -1,0 +1,213 @@
+#include "intake.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DROPS_NAMED 5
+
+/* Messages quote the file, so they are made safe to show. */
+static void compose(char *text, size_t size, const char *format, va_list args)
+{
+    char raw[sizeof(struct tare_error)];
+    vsnprintf(raw, sizeof raw, format, args);
+    tare_text_copy(text, size, raw);
+}
+
+void tare_intake_fail(struct tare_intake *intake, enum tare_status status, const char *format, ...)
+{
+    if (tare_intake_stopped(intake))
+        return;
+    va_list args;
+    va_start(args, format);
+    compose(intake->error.text, sizeof intake->error.text, format, args);
+    va_end(args);
+    intake->error.status = status;
+}
+
+void tare_intake_ask(struct tare_intake *intake, enum tare_need need, const char *format, ...)
+{
+    if (tare_intake_stopped(intake))
+        return;
+    va_list args;
+    va_start(args, format);
+    compose(intake->error.text, sizeof intake->error.text, format, args);
+    va_end(args);
+    intake->error.status = TARE_ERR_INVALID;
+    intake->report->needs = need;
+}
+
+void tare_intake_check(struct tare_intake *intake, enum tare_status status)
+{
+    if (status == TARE_ERR_SYSTEM)
+        tare_intake_fail(intake, status, "out of memory");
+    else if (status != TARE_OK)
+        tare_intake_fail(intake, TARE_ERR_INVALID, "the file's counts are too large to be real");
+}
+
+void *tare_intake_alloc(struct tare_intake *intake, size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory)
+        tare_intake_check(intake, TARE_ERR_SYSTEM);
+    return memory;
+}
+
+void tare_intake_warn(struct tare_intake *intake, const char *format, ...)
+{
+    char text[TARE_NOTE_SIZE];
+    va_list args;
+    va_start(args, format);
+    compose(text, sizeof text, format, args);
+    va_end(args);
+    /* The last place is kept for the count of dropped lines. */
+    if (intake->report->warnings.count < TARE_WARNINGS_MAX - 1)
+        tare_warn(&intake->report->warnings, "%s", text);
+}
+
+void tare_intake_drop(struct tare_intake *intake, int64_t line, const char *format, ...)
+{
+    if (++intake->dropped > DROPS_NAMED)
+        return;
+    char text[TARE_NOTE_SIZE];
+    va_list args;
+    va_start(args, format);
+    compose(text, sizeof text, format, args);
+    va_end(args);
+    tare_intake_warn(intake, "line %" PRId64 " was dropped: %s", line, text);
+}
+
+void tare_intake_recognise(struct tare_intake *intake, const char *format)
+{
+    if (!intake->report->format)
+        intake->report->format = format;
+}
+
+void tare_intake_note_metric(struct tare_intake *intake)
+{
+    if (!intake->options->metric || !*intake->options->metric)
+        tare_intake_warn(intake, "the times are taken to be of sleeps, which is the safe side; if "
+                                 "they end at a callback, give --metric set");
+}
+
+void tare_intake_end(struct tare_intake *intake)
+{
+    struct tare_report *report = intake->report;
+    if (report->reading_count)
+        report->format = report->readings[0].format;
+    else if (!report->warnings.count && !intake->options->pairing)
+        tare_intake_warn(intake, "the file holds no measurement");
+    bool full = report->warnings.count == TARE_WARNINGS_MAX - 1;
+    if (intake->dropped > DROPS_NAMED || (intake->dropped && full))
+        tare_warn(&report->warnings, "%" PRId64 " lines were dropped in all", intake->dropped);
+}
+
+void tare_reading_init(struct tare_reading *reading, const char *format, const char *metric)
+{
+    *reading = (struct tare_reading){
+        .format = format,
+        .metric = metric,
+        .mode = "",
+        .thread = TARE_UNMEASURED,
+        .lateness = TARE_NO_SUMMARY,
+        .adjust_ns = TARE_UNMEASURED,
+        .baked_ns = TARE_UNMEASURED,
+        .request_ns = TARE_UNMEASURED,
+        .resolution_ns = TARE_UNMEASURED,
+        .overflows = TARE_UNMEASURED,
+    };
+}
+
+void tare_reading_add(struct tare_intake *intake, struct tare_reading *reading, int64_t request_ns,
+                      int64_t late_ns)
+{
+    if (reading->tally.count == 0)
+        reading->request_ns = request_ns;
+    else if (reading->request_ns != request_ns)
+        reading->request_ns = TARE_UNMEASURED;
+    enum tare_status status = tare_tally_add(&reading->tally, late_ns);
+    if (status == TARE_OK && intake->samples_kept < TARE_IMPORT_SAMPLES_KEPT) {
+        intake->samples_kept++;
+        status = tare_series_append(&reading->samples, (struct tare_sample){request_ns, late_ns});
+    }
+    if (status != TARE_OK)
+        tare_intake_check(intake, status);
+}
+
+void tare_reading_set(struct tare_reading *reading, int64_t late_ns)
+{
+    reading->lateness.count = 1;
+    reading->lateness.min_ns = reading->lateness.max_ns = late_ns;
+}
+
+static bool make_room(struct tare_intake *intake)
+{
+    struct tare_report *report = intake->report;
+    size_t count = report->reading_count;
+    if (count == TARE_IMPORT_READINGS_MAX) {
+        tare_intake_fail(intake, TARE_ERR_TOO_LARGE, "the file holds more than %d series: split it",
+                         TARE_IMPORT_READINGS_MAX);
+        return false;
+    }
+    if (count & (count - 1))
+        return true; /* The capacity is the next power of two. */
+    void *grown = reallocarray(report->readings, count ? count * 2 : 1, sizeof *report->readings);
+    if (grown)
+        report->readings = grown;
+    else
+        tare_intake_check(intake, TARE_ERR_SYSTEM);
+    return grown != NULL;
+}
+
+void tare_reading_submit(struct tare_intake *intake, struct tare_reading *reading)
+{
+    if (reading->lateness.count == 0 && reading->tally.count)
+        reading->lateness = tare_tally_summary(&reading->tally);
+    if ((reading->lateness.count == 0 && !reading->rejection) || !make_room(intake)) {
+        tare_reading_free(reading);
+        return;
+    }
+    reading->run = intake->runs;
+    tare_intake_recognise(intake, reading->format);
+    if (reading->rejection)
+        tare_intake_warn(intake, "run %" PRId64 " is rejected: %s", reading->run,
+                         reading->rejection);
+    intake->report->readings[intake->report->reading_count++] = *reading;
+    reading->tally = (struct tare_tally){0};
+    reading->samples = (struct tare_series){0};
+}
+
+void tare_reading_free(struct tare_reading *reading)
+{
+    tare_tally_free(&reading->tally);
+    free(reading->samples.samples);
+    reading->samples = (struct tare_series){0};
+}
+
+int64_t tare_scale(int64_t value, int64_t unit_ns)
+{
+    int64_t ns;
+    if (__builtin_mul_overflow(value, unit_ns, &ns))
+        return TARE_UNMEASURED;
+    return ns > TARE_FIGURE_MAX_NS || ns < -TARE_FIGURE_MAX_NS ? TARE_UNMEASURED : ns;
+}
+
+int64_t tare_unit_ns(struct tare_span name)
+{
+    static const struct {
+        int64_t ns;
+        const char *names;
+    } units[] = {
+        {1, "ns nsec nsecs nanos nanosecond nanoseconds"},
+        /* The micro sign, Greek mu and Latin-1's micro sign, and the first two in upper case. */
+        {TARE_NS_PER_US, "us usec usecs micros microsecond microseconds \xc2\xb5s \xce\xbcs \xb5s "
+                         "\xce\x9cs \xc2\xb5sec \xce\xbcsec"},
+        {1000000, "ms msec msecs millis millisecond milliseconds"},
+        {TARE_NS_PER_S, "s sec secs second seconds"},
+    };
+    for (size_t i = 0; i < TARE_COUNT(units); i++)
+        if (tare_span_among(name, units[i].names))
+            return units[i].ns;
+    return 0;
+}

@@ -1,0 +1,16 @@
+/* One result from the readings of one board and clock. */
+#ifndef TARE_RESULT_H
+#define TARE_RESULT_H
+
+#include "intake.h"
+
+/** Fills in a profile that has its board, clock and origin. Each figure is the least over all runs
+ *  and threads, since only that makes none of them early. Overwrites the array, which is in
+ *  file order. Fails only for lack of memory. */
+enum tare_status tare_result_make(const struct tare_reading **readings, size_t count,
+                                  struct tare_profile *profile);
+
+/** The length of one unit of the clock's API, going by its name. */
+int64_t tare_clock_unit_ns(const char *clock);
+
+#endif

@@ -1,0 +1,65 @@
+/* The build command and the boot banner, which name the board and the version. */
+#include "riot.h"
+
+void tare_riot_reading(const struct tare_intake *intake, struct tare_reading *reading,
+                       const char *format, const char *metric)
+{
+    tare_reading_init(reading, format, metric);
+    TARE_TEXT_SET(reading->board, intake->riot_board);
+    TARE_TEXT_SET(reading->version, intake->riot_version);
+    reading->resolution_ns = TARE_NS_PER_US;
+}
+
+const char *tare_riot_rejection(const struct tare_summary *lateness, int64_t tolerance_ns)
+{
+    if (lateness->min_ns == 0 && lateness->max_ns == 0)
+        return "every figure is 0: the reference is too coarse to show the overhead, or an "
+               "adjustment that the test does not print is in force";
+    if (lateness->mean_ns == TARE_UNMEASURED)
+        return NULL;
+    int64_t excess_ns = lateness->mean_ns - lateness->min_ns;
+    if (excess_ns > tolerance_ns && excess_ns > lateness->min_ns)
+        return "the figures are noise: the mean is far above the least, as under an emulator "
+               "that follows the host's clock";
+    return NULL;
+}
+
+static bool read_board(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    (void)state;
+    char board[TARE_NAME_SIZE + 1];
+    if (phrase->rest.at == phrase->rest.end || tare_is_space(*phrase->rest.at))
+        return false;
+    tare_span_copy(board, sizeof board, tare_phrase_name(phrase));
+    if (tare_name_check("board", board, NULL) != TARE_OK)
+        return false;
+    TARE_TEXT_SET(intake->riot_board, board);
+    return true;
+}
+
+static bool read_build(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    tare_phrase_name(phrase);
+    return tare_phrase_take(phrase, "\" for \"", NULL) && read_board(intake, state, phrase);
+}
+
+static bool read_banner(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    (void)state;
+    struct tare_span version = {phrase->rest.at, phrase->rest.at};
+    if (tare_phrase_take(phrase, " (Version:", NULL))
+        version = tare_phrase_name(phrase);
+    if (tare_phrase_waits(phrase))
+        return false;
+    tare_span_copy(intake->riot_version, sizeof intake->riot_version, version);
+    return true;
+}
+
+static const struct tare_rule rules[] = {
+    {"BOARD=", read_board},
+    {"Building application \"", read_build},
+    {"This is RIOT!", read_banner},
+    {0},
+};
+
+const struct tare_log_reader tare_reader_riot_boot = {.rules = {rules}};

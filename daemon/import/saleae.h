@@ -1,0 +1,24 @@
+/* The rows of a Saleae export, from Logic 1 or 2: a time, and each channel's level from then on. */
+#ifndef TARE_SALEAE_H
+#define TARE_SALEAE_H
+
+#include "edges.h"
+#include "layout.h"
+#include "unwrap.h"
+
+struct tare_saleae {
+    struct tare_edges edges;
+    struct tare_layout layout;
+    int64_t time_ns; /* Of the row before; TARE_UNMEASURED at first. */
+};
+
+/** Whether the row has a time where the layout says, and levels everywhere else. */
+bool tare_saleae_fits(const struct tare_layout *layout, const struct tare_cells *row);
+void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
+                       const struct tare_layout *layout, const struct tare_cells *header);
+void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
+                     const struct tare_cells *row);
+/** Submits and frees. */
+void tare_saleae_end(struct tare_saleae *saleae);
+
+#endif

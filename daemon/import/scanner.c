@@ -1,0 +1,165 @@
+#include "scanner.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#define RULES_MAX 64
+/* A record that is still not whole after this much is taken as it is. */
+#define CARRY_MAX 600
+
+static const struct tare_log_reader *const readers[] = {
+    &tare_reader_cyclictest, &tare_reader_ztimer,  &tare_reader_usleep,
+    &tare_reader_ondemand,   &tare_reader_gravity, &tare_reader_riot_boot,
+};
+
+struct tare_scanner {
+    struct tare_intake *intake;
+    void *states[TARE_COUNT(readers)];
+    size_t active; /* The reader that took the last record. */
+    struct entry {
+        const struct tare_rule *rule;
+        size_t reader;
+    } entries[RULES_MAX];
+    size_t entry_count;
+    uint64_t starting_with[256]; /* A bit for each entry. */
+    bool adjacent;
+
+    /* The start of a record that waits for the next line, and the line that it came from. */
+    struct tare_line carried_line;
+    bool carried_first;
+    size_t carried;
+    char text[CARRY_MAX + 1 + TARE_LINE_MAX];
+};
+
+static void index_rules(struct tare_scanner *scanner, size_t reader, const struct tare_rule *rule)
+{
+    for (; rule && rule->read; rule++) {
+        assert(scanner->entry_count < RULES_MAX);
+        const char initial[] = {*rule->opening, '\0'};
+        for (const char *at = *initial ? initial : "0123456789"; *at; at++)
+            scanner->starting_with[(unsigned char)*at] |= UINT64_C(1) << scanner->entry_count;
+        scanner->entries[scanner->entry_count++] = (struct entry){rule, reader};
+    }
+}
+
+struct tare_scanner *tare_scanner_open(struct tare_intake *intake)
+{
+    struct tare_scanner *scanner = tare_intake_alloc(intake, sizeof *scanner);
+    if (!scanner)
+        return NULL;
+    scanner->intake = intake;
+    for (size_t i = 0; i < TARE_COUNT(readers); i++) {
+        for (size_t table = 0; table < TARE_COUNT(readers[i]->rules); table++)
+            index_rules(scanner, i, readers[i]->rules[table]);
+        if (readers[i]->state_size)
+            scanner->states[i] = tare_intake_alloc(intake, readers[i]->state_size);
+    }
+    return scanner;
+}
+
+static void close_active(struct tare_scanner *scanner)
+{
+    if (scanner->states[scanner->active])
+        readers[scanner->active]->close(scanner->intake, scanner->states[scanner->active]);
+}
+
+/* Tries each rule that may start here. On false, the phrase is where it was. */
+static bool read_record(struct tare_scanner *scanner, struct tare_phrase *phrase)
+{
+    const char *start = phrase->rest.at;
+    for (uint64_t bits = scanner->starting_with[(unsigned char)*start]; bits; bits &= bits - 1) {
+        const struct entry *entry = &scanner->entries[__builtin_ctzll(bits)];
+        bool taken = tare_phrase_take(phrase, entry->rule->opening, NULL) &&
+                     entry->rule->read(scanner->intake, scanner->states[entry->reader], phrase);
+        if (taken) {
+            if (entry->reader != scanner->active)
+                close_active(scanner);
+            scanner->active = entry->reader;
+            return true;
+        }
+        phrase->rest.at = start;
+        if (tare_phrase_waits(phrase))
+            break;
+    }
+    return false;
+}
+
+static void carry(struct tare_scanner *scanner, const struct tare_phrase *phrase)
+{
+    scanner->carried = tare_span_length(phrase->rest);
+    scanner->carried_line = *phrase->line;
+    scanner->carried_first = phrase->first;
+    memmove(scanner->text, phrase->rest.at, scanner->carried);
+}
+
+/* Moves past a word, or one character of any other kind. */
+static void pass_over(struct tare_scanner *scanner, struct tare_phrase *phrase)
+{
+    struct tare_span *rest = &phrase->rest;
+    if (!tare_is_word(*rest->at++))
+        return;
+    while (rest->at < rest->end && tare_is_word(*rest->at))
+        rest->at++;
+    phrase->first = scanner->adjacent = false;
+}
+
+static void scan(struct tare_scanner *scanner, struct tare_phrase phrase, bool final)
+{
+    scanner->carried = 0;
+    while (phrase.rest.at < phrase.rest.end && !tare_intake_stopped(scanner->intake)) {
+        char c = *phrase.rest.at;
+        if (scanner->starting_with[(unsigned char)c]) {
+            phrase.starved = false;
+            phrase.final = final || tare_span_length(phrase.rest) > CARRY_MAX;
+            phrase.adjacent = scanner->adjacent;
+            if (read_record(scanner, &phrase)) {
+                scanner->adjacent = true;
+                phrase.first = phrase.rest.at[-1] == '\n';
+                continue;
+            }
+            if (tare_phrase_waits(&phrase)) {
+                carry(scanner, &phrase);
+                return;
+            }
+        }
+        phrase.first |= c == '\n';
+        pass_over(scanner, &phrase);
+    }
+}
+
+void tare_scanner_line(struct tare_scanner *scanner, const struct tare_line *line)
+{
+    struct tare_phrase phrase = {.rest = line->text, .line = line, .first = true};
+    if (line->redraw)
+        scanner->intake->redraw_line = line->number;
+    if (scanner->carried) {
+        char *to = scanner->text + scanner->carried;
+        if (!scanner->carried_line.spliced)
+            *to++ = '\n';
+        to = mempcpy(to, line->text.at, tare_span_length(line->text));
+        phrase.rest = (struct tare_span){scanner->text, to};
+        phrase.first = scanner->carried_first;
+    }
+    scan(scanner, phrase, false);
+}
+
+void tare_scanner_flush(struct tare_scanner *scanner)
+{
+    struct tare_phrase phrase = {
+        .rest = {scanner->text, scanner->text + scanner->carried},
+        .line = &scanner->carried_line,
+        .first = scanner->carried_first,
+    };
+    scan(scanner, phrase, true);
+    close_active(scanner);
+}
+
+void tare_scanner_close(struct tare_scanner *scanner)
+{
+    if (!scanner)
+        return;
+    tare_scanner_flush(scanner);
+    for (size_t i = 0; i < TARE_COUNT(readers); i++)
+        free(scanner->states[i]);
+    free(scanner);
+}

@@ -1,0 +1,200 @@
+#include "scrub.h"
+
+#include "text.h"
+
+#define ESCAPE '\x1b'
+
+static int hex_value(char c)
+{
+    if (tare_is_digit(c))
+        return c - '0';
+    return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
+}
+
+/* The byte that "=XX" stands for, or -1. */
+static int escaped_byte(const char *at, const char *end)
+{
+    if (end - at < 3 || *at != '=' || hex_value(at[1]) < 0 || hex_value(at[2]) < 0)
+        return -1;
+    return hex_value(at[1]) * 16 + hex_value(at[2]);
+}
+
+bool tare_is_quoted_printable(struct tare_span text)
+{
+    for (const char *at = text.at; (at = memchr(at, '=', (size_t)(text.end - at))); at++) {
+        int byte = escaped_byte(at, text.end);
+        if (byte >= 0xa0 || (byte > 0 && tare_is_one_of((char)byte, "=>.\t\n\r\f\x1b")))
+            return true;
+        if (byte == ' ' && (at == text.at || at[-1] == ' '))
+            return true;
+    }
+    return false;
+}
+
+size_t tare_scrub_quoted_printable(char *text, size_t length)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        int byte = escaped_byte(text + i, text + length);
+        text[kept++] = byte < 0 ? text[i] : (char)byte;
+        if (byte >= 0)
+            i += 2;
+    }
+    return kept;
+}
+
+size_t tare_scrub_encoded_spaces(const char *text, size_t length)
+{
+    while (length >= 3 && memcmp(text + length - 3, "=20", 3) == 0) {
+        struct tare_span key = {text + length - 3, text + length - 3};
+        while (key.at > text && tare_is_word(key.at[-1]))
+            key.at--;
+        if (tare_span_among(key, "min max avg avg_diff"))
+            break;
+        length -= 3;
+    }
+    return length;
+}
+
+static const char *skip_control_sequence(const char *at, const char *end, bool *redraw)
+{
+    while (at < end && *at >= '0' && *at <= '?')
+        at++;
+    if (at == end)
+        return end;
+    *redraw |= *at == 'A';
+    return at + 1;
+}
+
+/* `at` is just past the escape character. */
+static const char *skip_escape(const char *at, const char *end, bool *redraw)
+{
+    if (at < end && *at == '[')
+        return skip_control_sequence(at + 1, end, redraw);
+    if (at < end && *at == ']') { /* A window title. */
+        while (at < end && *at != '\a' && *at != ESCAPE)
+            at++;
+        return at;
+    }
+    if (at < end && (*at == '(' || *at == ')'))
+        at++;
+    return at < end ? at + 1 : end;
+}
+
+/* Pagers, syslog and web pages each have their own way to show the escape character. */
+static size_t escape_length(struct tare_span rest)
+{
+    static const char *const shown[] = {"^[[", "\xe2\x90\x9b[", "\xef\xbf\xbd["};
+    if (*rest.at == ESCAPE)
+        return 1;
+    for (size_t i = 0; i < TARE_COUNT(shown); i++)
+        if (*rest.at == *shown[i] && tare_span_starts(rest, shown[i]))
+            return strlen(shown[i]) - 1;
+    return 0;
+}
+
+/* No plain form is longer than what it replaces. */
+static const struct spelling {
+    const char *fancy, *plain;
+} spellings[] = {
+    {"\xc2\xa0", " "},       /* No-break space */
+    {"\xe2\x80\x87", " "},   /* Figure space */
+    {"\xe2\x80\x89", " "},   /* Thin space */
+    {"\xe2\x80\xaf", " "},   /* Narrow no-break space */
+    {"\xe2\x80\x8b", ""},    /* Zero-width space */
+    {"\xef\xbb\xbf", ""},    /* Byte-order mark */
+    {"\xe2\x88\x92", "-"},   /* Minus sign */
+    {"\xe2\x80\x93", "-"},   /* En dash */
+    {"\xe2\x80\xa6", "..."}, /* Ellipsis */
+    {"\xa0", " "},           /* Latin-1's no-break space */
+    {"&nbsp;", " "},         {"&gt;", ">"},
+};
+
+static const struct spelling *find_spelling(struct tare_span rest)
+{
+    for (size_t i = 0; i < TARE_COUNT(spellings); i++)
+        if (*rest.at == *spellings[i].fancy && tare_span_starts(rest, spellings[i].fancy))
+            return &spellings[i];
+    return NULL;
+}
+
+/* A byte that is not UTF-8 counts as a character. */
+static size_t character_length(struct tare_span rest)
+{
+    char terminated[5] = {0};
+    memcpy(terminated, rest.at, tare_span_length(rest) < 4 ? tare_span_length(rest) : 4);
+    size_t length = tare_utf8_length(terminated);
+    return length ? length : 1;
+}
+
+static bool is_dropped(char c, bool verbatim)
+{
+    if (c == '*' || c == '`')
+        return !verbatim;
+    return ((unsigned char)c < ' ' && c != '\t') || c == '\x7f';
+}
+
+size_t tare_scrub_codes(char *text, size_t length, bool verbatim, bool *redraw)
+{
+    char *to = text;
+    for (struct tare_span rest = {text, text + length}; rest.at < rest.end;) {
+        unsigned char c = (unsigned char)*rest.at;
+        if (c < 0x80 && c != ESCAPE && (verbatim || (c != '^' && c != '&'))) {
+            if (!is_dropped((char)c, verbatim))
+                *to++ = (char)c;
+            rest.at++;
+            continue;
+        }
+        size_t escape = escape_length(rest);
+        if (escape) {
+            rest.at = skip_escape(rest.at + escape, rest.end, redraw);
+            continue;
+        }
+        const struct spelling *spelling = find_spelling(rest);
+        size_t taken = spelling ? strlen(spelling->fancy) : character_length(rest);
+        size_t given = spelling ? strlen(spelling->plain) : taken;
+        memmove(to, spelling ? spelling->plain : rest.at, given);
+        to += given;
+        rest.at += taken;
+    }
+    return (size_t)(to - text);
+}
+
+/* Where the kernel message that starts `rest` ends; NULL if none starts there. A mailer may have
+ * joined the next line to it, so autotune's usual messages end at their last word. */
+static const char *kernel_message_end(struct tare_span rest)
+{
+    static const char *const last_words[] = {") started", "u]"};
+    size_t stamp = tare_kernel_stamp(rest);
+    struct tare_span message = tare_span_trim((struct tare_span){rest.at + stamp, rest.end});
+    if (!tare_span_starts(message, "[Xenomai] "))
+        return stamp ? rest.end : NULL;
+    struct tare_span head = message;
+    if (tare_span_length(head) > 64)
+        head.end = head.at + 64;
+    for (size_t i = 0; i < TARE_COUNT(last_words); i++) {
+        const char *found = tare_span_find(head, last_words[i]);
+        if (found && found + strlen(last_words[i]) < message.end)
+            return found + strlen(last_words[i]);
+    }
+    return rest.end;
+}
+
+size_t tare_scrub_kernel(char *text, size_t length, bool *spliced)
+{
+    if (!memchr(text, '[', length))
+        return length;
+    char *to = text;
+    struct tare_span rest = {text, text + length};
+    rest.end = tare_span_trim(rest).end;
+    while (rest.at < rest.end) {
+        const char *end = *rest.at == '[' ? kernel_message_end(rest) : NULL;
+        if (end) {
+            *spliced |= end == rest.end;
+            rest.at = end;
+        } else {
+            *to++ = *rest.at++;
+        }
+    }
+    return (size_t)(to - text);
+}

@@ -1,0 +1,259 @@
+#include "table.h"
+
+#include <inttypes.h>
+
+#include "decimal.h"
+
+#define FORMAT "table"
+
+struct row {
+    const struct tare_line *line;
+    const struct tare_cells *cells;
+    int64_t request_ns, late_ns;
+    struct tare_decimal last; /* The number in the last column, if that is read. */
+    bool last_is_read;
+};
+
+static struct tare_span cell_of(const struct tare_table *table, const struct row *row,
+                                enum tare_role role)
+{
+    const struct tare_column *column = &table->layout.columns[role];
+    return column->present ? tare_cell(row->cells, column->index) : tare_span_of("");
+}
+
+/* Where commas divide cells, a comma in a number more likely groups thousands. */
+static char choose_mark(const struct tare_table *table, struct tare_span text)
+{
+    if (table->intake->hindsight.decimal_mark)
+        return table->intake->hindsight.decimal_mark;
+    if (table->shown_mark)
+        return table->shown_mark;
+    if (table->guessed_mark)
+        return table->guessed_mark;
+    return table->layout.separator != ',' && memchr(text.at, ',', tare_span_length(text)) ? ','
+                                                                                          : '.';
+}
+
+static void learn_mark(struct tare_table *table, const struct row *row, struct tare_span text,
+                       char used, const struct tare_decimal *number)
+{
+    struct tare_intake *intake = table->intake;
+    if (table->shown_mark || intake->hindsight.decimal_mark)
+        return;
+    table->shown_mark = number->mark;
+    if (number->mark && table->guessed_mark && number->mark != table->guessed_mark) {
+        intake->hindsight.decimal_mark = number->mark;
+        intake->again = true;
+    }
+    if (number->ambiguous && !table->guessed_mark) {
+        table->guessed_mark = used;
+        /* A point is in doubt only where semicolons hint at a language with decimal commas. */
+        if (table->layout.separator == ';' || memchr(text.at, ',', tare_span_length(text)))
+            table->guess_line = row->line->number;
+    }
+}
+
+/* A unit in the cell goes before that in the header, and that before the option. */
+static bool read_time(struct tare_table *table, struct row *row, enum tare_role role, int64_t *ns)
+{
+    struct tare_intake *intake = table->intake;
+    const struct tare_column *column = &table->layout.columns[role];
+    struct tare_span text = cell_of(table, row, role);
+    const char mark = choose_mark(table, text);
+    int64_t unit_ns = column->unit_ns ? column->unit_ns : intake->unit_ns;
+    struct tare_decimal number;
+    bool good = tare_decimal_read(text, mark, unit_ns, &number);
+    if (good && number.end < text.end) {
+        unit_ns = tare_unit_ns(tare_span_trim((struct tare_span){number.end, text.end}));
+        good = unit_ns && tare_decimal_read(text, mark, unit_ns, &number);
+    }
+    if (!good || (role != TARE_COLUMN_LATE && number.value < 0)) {
+        tare_intake_drop(intake, row->line->number, "'%.*s' in column %zu is no time",
+                         TARE_SPAN_ARGS(text), column->index + 1);
+        return false;
+    }
+    if (!unit_ns)
+        tare_intake_ask(intake, TARE_NEEDS_TIME_UNIT,
+                        "the table does not state the unit of column "
+                        "%zu: give --time-unit ns, us, ms or s",
+                        column->index + 1);
+    learn_mark(table, row, text, mark, &number);
+    if (column->index + 1 == table->layout.column_count) {
+        row->last = number;
+        row->last_is_read = true;
+    }
+    *ns = number.value;
+    return true;
+}
+
+static bool read_times(struct tare_table *table, struct row *row)
+{
+    const struct tare_column *columns = table->layout.columns;
+    const int64_t option_ns = table->intake->options->request_ns;
+    bool has_actual = columns[TARE_COLUMN_ACTUAL].present;
+    struct tare_span request = cell_of(table, row, TARE_COLUMN_REQUEST);
+    row->request_ns = option_ns ? option_ns : TARE_UNMEASURED;
+    if (columns[TARE_COLUMN_REQUEST].present && (has_actual || request.at < request.end) &&
+        !read_time(table, row, TARE_COLUMN_REQUEST, &row->request_ns))
+        return false;
+    if (has_actual && row->request_ns != TARE_UNMEASURED) {
+        bool good = read_time(table, row, TARE_COLUMN_ACTUAL, &row->late_ns);
+        row->late_ns -= row->request_ns;
+        return good;
+    }
+    if (columns[TARE_COLUMN_LATE].present)
+        return read_time(table, row, TARE_COLUMN_LATE, &row->late_ns);
+    tare_intake_ask(table->intake, TARE_NEEDS_REQUEST,
+                    "the table has actual times but no requested ones: give --request");
+    return false;
+}
+
+static bool is_last(const struct tare_table *table, enum tare_role role)
+{
+    const struct tare_column *column = &table->layout.columns[role];
+    return column->present && column->index + 1 == table->layout.column_count;
+}
+
+/* Many files lack the last line end, so a last row is doubted only if it looks the part: a lost
+ * digit leaves a tenth of a time, or fewer decimals than all the rows before have. */
+static bool looks_cut(const struct tare_table *table, const struct row *row)
+{
+    struct tare_span text = tare_cell(row->cells, table->layout.column_count - 1);
+    if (!row->line->open || !row->last_is_read || row->last.end != row->line->text.end)
+        return false;
+    if (table->rows > 1 && table->last_uniform && row->last.decimals < table->last_decimals)
+        return true;
+    if (is_last(table, TARE_COLUMN_LATE))
+        return table->rows > 1 && tare_span_length(text) < table->last_length;
+    if (is_last(table, TARE_COLUMN_REQUEST))
+        return !row->last.decimals && row->late_ns / 8 >= row->request_ns &&
+               tare_span_length(text) < table->last_length;
+    return !row->last.decimals && row->late_ns < -(row->request_ns / 2);
+}
+
+static void note_last(struct tare_table *table, const struct row *row)
+{
+    size_t length = tare_span_length(tare_cell(row->cells, table->layout.column_count - 1));
+    table->last_uniform =
+        !table->rows || (table->last_uniform && row->last.decimals == table->last_decimals);
+    table->last_decimals = row->last.decimals;
+    if (!table->rows++ || length < table->last_length)
+        table->last_length = length;
+}
+
+static const char *read_metric(const struct tare_table *table, struct tare_span text)
+{
+    if (text.at == text.end)
+        return table->intake->metric;
+    if (tare_span_among(text, "set callback irq"))
+        return "set";
+    return tare_span_among(text, "sleep user") ? "sleep" : NULL;
+}
+
+static struct tare_reading *find_group(struct tare_table *table, const struct row *row)
+{
+    struct tare_span board = cell_of(table, row, TARE_COLUMN_BOARD);
+    struct tare_span kind = cell_of(table, row, TARE_COLUMN_METRIC);
+    const char *metric = read_metric(table, kind);
+    if (!metric) {
+        tare_intake_drop(table->intake, row->line->number, "'%.*s' is neither set nor sleep",
+                         TARE_SPAN_ARGS(kind));
+        return NULL;
+    }
+    for (size_t i = 0; i < table->group_count; i++)
+        if (tare_span_is(board, table->groups[i].board) &&
+            strcmp(table->groups[i].metric, metric) == 0)
+            return &table->groups[i];
+
+    char name[TARE_NAME_SIZE + 1];
+    struct tare_error err;
+    tare_span_copy(name, sizeof name, board);
+    if (*name && tare_name_check("board", name, &err) != TARE_OK)
+        tare_intake_fail(table->intake, err.status, "line %" PRId64 ": %s", row->line->number,
+                         err.text);
+    if (table->group_count == TARE_TABLE_GROUPS_MAX)
+        tare_intake_fail(table->intake, TARE_ERR_TOO_LARGE,
+                         "the table has more than %d pairs of board and metric",
+                         TARE_TABLE_GROUPS_MAX);
+    if (tare_intake_stopped(table->intake))
+        return NULL;
+    struct tare_reading *group = &table->groups[table->group_count++];
+    tare_reading_init(group, FORMAT, metric);
+    TARE_TEXT_SET(group->board, name);
+    return group;
+}
+
+static bool is_summary(const struct tare_cells *cells)
+{
+    for (size_t i = 0; i < cells->count; i++)
+        if (cells->items[i].at < cells->items[i].end && tare_is_letter(*cells->items[i].at))
+            return tare_span_among(cells->items[i], "total sum mean average avg median min max");
+    return false;
+}
+
+void tare_table_row(struct tare_table *table, const struct tare_line *line,
+                    const struct tare_cells *cells)
+{
+    struct tare_intake *intake = table->intake;
+    struct row row = {.line = line, .cells = cells};
+    const struct tare_layout *layout = &table->layout;
+    tare_intake_recognise(intake, FORMAT);
+    if (cells->count > layout->column_count) {
+        tare_intake_drop(intake, line->number, "it has %zu cells under %zu headings%s",
+                         cells->count, layout->column_count,
+                         layout->separator == ',' ? " (decimal commas need "
+                                                    "quotes, or another separator)"
+                                                  : "");
+        return;
+    }
+    if (is_summary(cells)) {
+        tare_intake_drop(intake, line->number, "it sums up other rows");
+        return;
+    }
+    if (!read_times(table, &row))
+        return;
+    if (looks_cut(table, &row)) {
+        tare_intake_drop(intake, line->number, "it has no line end, and seems cut inside a number");
+        return;
+    }
+    note_last(table, &row);
+    struct tare_reading *group = find_group(table, &row);
+    if (group)
+        tare_reading_add(intake, group, row.request_ns, row.late_ns);
+}
+
+static void explain(const struct tare_table *table)
+{
+    struct tare_intake *intake = table->intake;
+    const struct tare_column *columns = table->layout.columns;
+    if (table->guess_line && !table->shown_mark)
+        tare_intake_warn(intake,
+                         "numbers like the one in line %" PRId64 " could be read two ways: "
+                         "'%c' is taken for the decimal mark, and '%c' to group thousands",
+                         table->guess_line, table->guessed_mark,
+                         table->guessed_mark == '.' ? ',' : '.');
+    for (enum tare_role role = 0; role <= TARE_COLUMN_LATE; role++) {
+        if (columns[role].present && columns[role].contested)
+            tare_intake_warn(intake,
+                             "other columns are named much like column %zu, which is the "
+                             "one that was read",
+                             columns[role].index + 1);
+        if (columns[role].unit_ns && intake->unit_ns && columns[role].unit_ns != intake->unit_ns)
+            tare_intake_warn(intake, "--time-unit is not used where the header states a unit");
+    }
+    if (columns[TARE_COLUMN_REQUEST].present && intake->options->request_ns)
+        tare_intake_warn(intake, "--request is not used: the table has the requests");
+    if (!columns[TARE_COLUMN_METRIC].present)
+        tare_intake_note_metric(intake);
+}
+
+void tare_table_end(struct tare_table *table)
+{
+    if (table->group_count) {
+        table->intake->runs++;
+        explain(table);
+    }
+    for (size_t i = 0; i < table->group_count; i++)
+        tare_reading_submit(table->intake, &table->groups[i]);
+    table->group_count = 0;
+}

@@ -1,0 +1,31 @@
+/* The rows of a table of requested and actual times. */
+#ifndef TARE_TABLE_H
+#define TARE_TABLE_H
+
+#include "layout.h"
+#include "unwrap.h"
+
+/** Boards times metrics, in one table. */
+#define TARE_TABLE_GROUPS_MAX 64
+
+/** Starts zeroed but for the first two fields. */
+struct tare_table {
+    struct tare_intake *intake;
+    struct tare_layout layout;
+    char guessed_mark; /* What an ambiguous number was read with, if there was one. */
+    char shown_mark;   /* What the others have. */
+    int64_t guess_line;
+    int last_decimals;  /* The fewest that the last column has had... */
+    size_t last_length; /* ...and its shortest text. */
+    bool last_uniform;  /* It has always had that many. */
+    int64_t rows;
+    size_t group_count;
+    struct tare_reading groups[TARE_TABLE_GROUPS_MAX];
+};
+
+void tare_table_row(struct tare_table *table, const struct tare_line *line,
+                    const struct tare_cells *cells);
+/** Submits and frees. */
+void tare_table_end(struct tare_table *table);
+
+#endif

@@ -1,0 +1,103 @@
+/* RIOT's xtimer_usleep, and its copy for ztimer. */
+#include <inttypes.h>
+
+#include "riot.h"
+
+#define FORMAT "riot-usleep"
+/* Generous: xtimer spins for short requests, and is much less late for those. */
+#define NOISE_NS (500 * TARE_NS_PER_US)
+
+struct run {
+    bool open;
+    struct tare_reading reading;
+};
+
+static void close_run(struct tare_intake *intake, void *state)
+{
+    struct run *run = state;
+    if (!run->open)
+        return;
+    run->open = false;
+    intake->runs++;
+    tare_intake_warn(intake, "this test counts a clock read as lateness, and does not print the "
+                             "timer library or the adjustment in force: as constants its figures "
+                             "can make timers early");
+    run->reading.lateness = tare_tally_summary(&run->reading.tally);
+    run->reading.rejection = tare_riot_rejection(&run->reading.lateness, NOISE_NS);
+    tare_reading_submit(intake, &run->reading);
+}
+
+static bool read_header(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    struct tare_number numbers[2];
+    if (!tare_phrase_take(phrase, "% times with % distinct", numbers))
+        return false;
+    close_run(intake, state);
+    tare_intake_recognise(intake, FORMAT);
+    return true;
+}
+
+static bool read_footer(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    struct tare_number total;
+    bool whole = tare_phrase_take(phrase, "% us", &total);
+    struct run *run = state;
+    if (tare_phrase_waits(phrase) || !run->open)
+        return false;
+    if (!whole)
+        tare_intake_drop(intake, phrase->line->number, "the closing line is cut short");
+    close_run(intake, state);
+    return true;
+}
+
+static const char *sleep_fault(int64_t slept_us, int64_t request_us,
+                               const struct tare_number *offset)
+{
+    if (slept_us < 0 || slept_us > INT32_MAX || request_us < 0 || request_us > INT32_MAX)
+        return "a negative number wrapped around";
+    if (offset && offset->value != slept_us - request_us)
+        return "the offset is not the difference: it is cut inside a number, or garbled";
+    return NULL;
+}
+
+static bool read_sleep(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+{
+    struct tare_number numbers[2], offset;
+    bool whole = tare_phrase_take(phrase, "% us (expected:% us", numbers);
+    bool has_offset = whole && tare_phrase_take(phrase, ") Offset:%", &offset);
+    bool figureless = !whole && tare_phrase_take(phrase, "% sec", numbers);
+    if (tare_phrase_waits(phrase))
+        return false;
+    struct run *run = state;
+    if (figureless) {
+        tare_intake_recognise(intake, FORMAT);
+        tare_intake_warn(intake, "before October 2017 xtimer_usleep printed no measurement");
+        return true;
+    }
+    if (!whole && !run->open && !tare_phrase_take(phrase, "%", numbers))
+        return false;
+
+    tare_intake_recognise(intake, FORMAT);
+    const char *fault =
+        !whole ? "it is cut short, or garbled"
+               : sleep_fault(numbers[0].value, numbers[1].value, has_offset ? &offset : NULL);
+    if (fault) {
+        tare_intake_drop(intake, phrase->line->number, "%s", fault);
+        return true;
+    }
+    if (!run->open)
+        tare_riot_reading(intake, &run->reading, FORMAT, "sleep");
+    run->open = true;
+    tare_reading_add(intake, &run->reading, numbers[1].value * TARE_NS_PER_US,
+                     (numbers[0].value - numbers[1].value) * TARE_NS_PER_US);
+    return true;
+}
+
+static const struct tare_rule rules[] = {
+    {"Slept for", read_sleep},
+    {"Running test", read_header},
+    {"Test ran for", read_footer},
+    {0},
+};
+
+const struct tare_log_reader tare_reader_usleep = {sizeof(struct run), {rules}, close_run};

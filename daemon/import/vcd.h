@@ -1,0 +1,16 @@
+/* Value change dumps. A stream of tokens, in which line ends mean nothing. */
+#ifndef TARE_VCD_H
+#define TARE_VCD_H
+
+#include "intake.h"
+#include "unwrap.h"
+
+/** Whether the line starts a dump. */
+bool tare_vcd_starts(const struct tare_line *line);
+/** NULL if out of memory, which fails the pass. */
+struct tare_vcd *tare_vcd_open(struct tare_intake *intake);
+void tare_vcd_line(struct tare_vcd *vcd, const struct tare_line *line);
+/** Submits and frees. Takes NULL. */
+void tare_vcd_close(struct tare_vcd *vcd);
+
+#endif
