@@ -19,7 +19,7 @@ enum cli_exit cli_fail(enum cli_exit status, const char *format, ...)
     va_end(args);
 
     cli_write(stderr, CLI_BAD, "tare: ");
-    cli_wrap(stderr, CLI_PLAIN, strlen("tare: "), strlen("tare: "), message);
+    cli_wrap(stderr, CLI_PLAIN, strlen("tare: "), message);
     if (first_failure)
         free(message);
     else

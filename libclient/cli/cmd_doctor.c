@@ -189,11 +189,10 @@ static void show_findings(const struct tare_value *findings)
         char *text = cli_format("%s: %s", cli_text(item, "subject"), cli_text(item, "finding"));
         cli_styled(cli_style_of(cli_text(item, "result")), "%-*s", RESULT_WIDTH,
                    cli_text(item, "result"));
-        cli_wrap(stdout, CLI_PLAIN, RESULT_WIDTH, RESULT_WIDTH, text);
+        cli_wrap(stdout, CLI_PLAIN, RESULT_WIDTH, text);
         if (*cli_text(item, "advice")) {
-            cli_print("%*s", RESULT_WIDTH + 2, "-> ");
-            cli_wrap(stdout, CLI_BOLD, RESULT_WIDTH + 2, RESULT_WIDTH + 2,
-                     cli_text(item, "advice"));
+            cli_print("%*s", RESULT_WIDTH + 3, "-> ");
+            cli_wrap(stdout, CLI_BOLD, RESULT_WIDTH + 3, cli_text(item, "advice"));
         }
         free(text);
     }

@@ -23,7 +23,7 @@ static void print_options(const char *heading, const struct cli_option *options)
             cli_print("  %s\n%*s", form, OPTION_WIDTH + 4, "");
         else
             cli_print("  %-*s  ", OPTION_WIDTH, form);
-        cli_wrap(stdout, CLI_PLAIN, OPTION_WIDTH + 4, OPTION_WIDTH + 4, option->help);
+        cli_wrap_prose(OPTION_WIDTH + 4, option->help);
         free(form);
     }
 }
@@ -40,13 +40,13 @@ static void print_examples(const struct cli_example *examples)
 
 static void print_command(const struct cli_command *command)
 {
-    cli_say(CLI_PLAIN, "tare %s: %s\n", command->name, command->summary);
+    cli_say(CLI_PLAIN, "tare %s: %s", command->name, command->summary);
     cli_styled(CLI_BOLD, "\nUsage\n");
     cli_print("  tare %s%s%s [OPTION]...\n", command->name, command->arguments ? " " : "",
               command->arguments ? command->arguments : "");
     if (command->details) {
         cli_print("\n  ");
-        cli_wrap(stdout, CLI_PLAIN, 2, 2, command->details);
+        cli_wrap_prose(2, command->details);
     }
     if (command->options)
         print_options("Options", command->options);
@@ -80,8 +80,8 @@ static void print_commands(const char *group)
         print_options("Options, before or after the command", cli_global_options);
         print_examples(first_steps);
         cli_print("\n");
-        cli_say(CLI_DIM, "Exit status: 0 done, 1 failed, 2 wrong call, 3 no such thing, 4 refused "
-                         "or out of date, 5 no daemon.");
+        cli_wrap_prose(0, "Exit status: 0 done, 1 failed, 2 wrong call, 3 no such thing, 4 refused "
+                          "or out of date, 5 no daemon.");
     }
     cli_styled(CLI_DIM, "%s\"tare help COMMAND\" has its options and examples.\n",
                group ? "\n" : "");

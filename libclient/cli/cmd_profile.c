@@ -20,7 +20,9 @@ static void show_baking(const struct tare_profile *profile, bool one_of_several)
         cli_join(&allow, ",", "%s", origin);
     if (cli_text_is(value, "status", "unverified"))
         cli_join(&allow, ",", "unverified");
-    cli_heading("To bake it in");
+    char *constants = cli_constants(value, "adjust");
+    cli_styled(CLI_BOLD, "\nTo bake in %s\n", constants);
+    free(constants);
     cli_print("  tare gen %s --clock %s --format c -o tare_constants.h%s%s\n",
               tare_profile_board(profile), tare_profile_clock(profile), allow ? " --allow " : "",
               allow ? allow : "");

@@ -14,8 +14,9 @@ static struct cli_figure time_taken(const struct tare_value *run)
 {
     int64_t start_s = cli_parse_time(cli_text(run, "started_at"));
     int64_t end_s = cli_parse_time(cli_text(run, "finished_at"));
-    return cli_span(start_s == TARE_UNKNOWN || end_s == TARE_UNKNOWN ? TARE_UNKNOWN
-                                                                     : end_s - start_s);
+    if (start_s == TARE_UNKNOWN || end_s == TARE_UNKNOWN)
+        return cli_span(TARE_UNKNOWN);
+    return end_s > start_s ? cli_span(end_s - start_s) : (struct cli_figure){"<1 s"};
 }
 
 static char *describe_state(const struct tare_value *run)
@@ -26,12 +27,30 @@ static char *describe_state(const struct tare_value *run)
                       100 * tare_value_number(run, "progress.fraction", 0));
 }
 
-static void show_runs(const struct tare_value *runs)
+/* A verification is "done" whatever it found, and a list leaves the results out. */
+static char *describe_findings(struct cli_call *call, const struct tare_value *summary)
+{
+    struct tare_value *run = NULL;
+    char *text = NULL;
+
+    if (!cli_text_is(summary, "kind", "verify") || !cli_text_is(summary, "status", "done"))
+        return describe_state(summary);
+    tare_run_get(call->client, cli_int(summary, "id"), &run);
+    TARE_EACH (result, run, "results")
+        if (cli_text_is(result, "status", "rejected"))
+            cli_join(&text, "; ", "%s", cli_text(result, "reason"));
+    if (!text)
+        text = cli_format("%s", run ? "passed" : "");
+    tare_value_free(run);
+    return text;
+}
+
+static void show_runs(struct cli_call *call, const struct tare_value *runs)
 {
     struct cli_table *table = cli_table_new(">RUN|KIND|UNIT|BOARD|STATUS|WHEN|>TOOK|~");
 
     TARE_EACH (run, runs, NULL) {
-        char *state = describe_state(run);
+        char *state = describe_findings(call, run);
         cli_cell(table, CLI_BOLD, "%" PRId64, cli_int(run, "id"));
         cli_cell_text(table, cli_text(run, "kind"));
         cli_cell_text(table, cli_text(run, "unit"));
@@ -60,7 +79,11 @@ static enum cli_exit run_runs(struct cli_call *call)
         status = cli_connect(call);
     if (status == CLI_DONE)
         status = cli_check(call, tare_run_list(call->client, filter, &runs));
-    cli_present(call, runs, show_runs);
+    if (runs && call->json)
+        cli_print_json(runs);
+    else if (runs)
+        show_runs(call, runs);
+    tare_value_free(runs);
     tare_value_free(filter);
     return status;
 }

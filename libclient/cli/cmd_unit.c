@@ -120,8 +120,6 @@ static enum cli_exit run_add(struct cli_call *call)
     enum cli_exit status = gather(call, call->args[1], settings);
     if (status == CLI_DONE)
         status = cli_check(call, tare_unit_add(call->client, settings, &unit));
-    if (status == CLI_USAGE && call->args[1][0] == '/')
-        cli_hint("a serial port's link is " SERIAL "%s", call->args[1]);
     cli_present(call, unit, show_added);
     tare_value_free(settings);
     return status;

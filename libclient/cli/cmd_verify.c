@@ -183,7 +183,8 @@ static enum cli_exit run_verify(struct cli_call *call)
 static const struct cli_option options[] = {
     {.name = "adjust",
      .value = "set=N,sleep=N",
-     .help = "check these, in the clock's units; clock_start=N may follow"},
+     .help =
+         "check these, in the clock's units; clock_start=N may follow, and what is left out is 0"},
     {.name = "clock", .value = "CLOCK", .help = "only this clock"},
     {.name = "quick", .help = "fewer samples"},
     {.name = "marker", .help = "pulse the marker pin, for a capture to import later"},

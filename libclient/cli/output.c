@@ -6,6 +6,8 @@
 #include "terminal.h"
 
 #define WIDEST_PARAGRAPH 100
+#define NARROWEST_PARAGRAPH 20
+#define PAGER_WIDTH 80
 #define LABEL_WIDTH 13
 
 /* Formats the arguments that follow `format` into a new `text`. */
@@ -127,16 +129,11 @@ static const char *line_end(const char *text, size_t room)
     return text;
 }
 
-void cli_wrap(FILE *stream, enum cli_style style, size_t column, size_t indent, const char *text)
+static void wrap(FILE *stream, enum cli_style style, size_t width, size_t indent, const char *text)
 {
-    /* In a pipe a paragraph stays one line, for grep. */
-    size_t columns = cli_columns(stream);
-    size_t width = columns == 0                 ? SIZE_MAX
-                   : columns > WIDEST_PARAGRAPH ? WIDEST_PARAGRAPH
-                                                : columns;
-
-    for (;; column = indent) {
-        const char *end = line_end(text, width > column + 20 ? width - column - 1 : 20);
+    for (;;) {
+        const char *end = line_end(
+            text, width > indent + NARROWEST_PARAGRAPH ? width - indent - 1 : NARROWEST_PARAGRAPH);
         put_styled(stream, style, text, end);
         putc('\n', stream);
         if (end[0] == '\0' || end[1] == '\0')
@@ -144,6 +141,22 @@ void cli_wrap(FILE *stream, enum cli_style style, size_t column, size_t indent, 
         text = end + 1;
         fprintf(stream, "%*s", *text == '\n' ? 0 : (int)indent, "");
     }
+}
+
+static size_t paragraph_width(FILE *stream, size_t in_a_pipe)
+{
+    size_t columns = cli_columns(stream);
+    return columns == 0 ? in_a_pipe : columns < WIDEST_PARAGRAPH ? columns : WIDEST_PARAGRAPH;
+}
+
+void cli_wrap(FILE *stream, enum cli_style style, size_t indent, const char *text)
+{
+    wrap(stream, style, paragraph_width(stream, SIZE_MAX), indent, text);
+}
+
+void cli_wrap_prose(size_t indent, const char *text)
+{
+    wrap(stdout, CLI_PLAIN, paragraph_width(stdout, PAGER_WIDTH), indent, text);
 }
 
 void cli_print(const char *format, ...)
@@ -163,7 +176,7 @@ void cli_styled(enum cli_style style, const char *format, ...)
 void cli_say(enum cli_style style, const char *format, ...)
 {
     FORMAT_INTO(text, format);
-    cli_wrap(stdout, style, 0, 0, text);
+    cli_wrap(stdout, style, 0, text);
     free(text);
 }
 
@@ -171,14 +184,14 @@ void cli_field(const char *label, enum cli_style style, const char *format, ...)
 {
     FORMAT_INTO(text, format);
     cli_styled(CLI_DIM, "  %-*s ", LABEL_WIDTH, label);
-    cli_wrap(stdout, style, LABEL_WIDTH + 3, LABEL_WIDTH + 3, text);
+    cli_wrap(stdout, style, LABEL_WIDTH + 3, text);
     free(text);
 }
 
 static void tell(enum cli_style style, const char *prefix, char *text)
 {
     cli_write(stderr, style, prefix);
-    cli_wrap(stderr, CLI_PLAIN, strlen(prefix), strlen(prefix), text);
+    cli_wrap(stderr, CLI_PLAIN, strlen(prefix), text);
     free(text);
 }
 

@@ -24,8 +24,11 @@ void cli_print(const char *format, ...) CLI_PRINTF(1);
 void cli_styled(enum cli_style style, const char *format, ...) CLI_PRINTF(2);
 void cli_write(FILE *stream, enum cli_style style, const char *text);
 
-/** A paragraph that starts at `column` and goes on at `indent`, wrapped to the terminal. */
-void cli_wrap(FILE *stream, enum cli_style style, size_t column, size_t indent, const char *text);
+/** A paragraph whose lines start at `indent`, where the cursor stands already. It is wrapped to
+ *  the terminal; in a pipe it stays one line, for grep. */
+void cli_wrap(FILE *stream, enum cli_style style, size_t indent, const char *text);
+/** The same on stdout, but wrapped in a pipe too, for a pager. */
+void cli_wrap_prose(size_t indent, const char *text);
 /** A paragraph of its own on stdout. */
 void cli_say(enum cli_style style, const char *format, ...) CLI_PRINTF(2);
 /** A label, and beside it a paragraph. */

@@ -109,7 +109,8 @@ static void show_constants(const struct tare_value *profile)
                         cli_ticks(cli_int(tare_value_get(profile, "adjust_lone"), name), clock_hz));
         cli_cell_figure(table, cli_duration_at(profile, rows[i].overhead));
         cli_cell_figure(table, cli_duration_at(tare_value_get(profile, "floor_ns"), name));
-        cli_cell_figure(table, cli_duration_at(tare_value_get(profile, "shortest_safe_ns"), name));
+        int64_t shortest_ns = cli_int(tare_value_get(profile, "shortest_safe_ns"), name);
+        cli_cell_text(table, shortest_ns == 0 ? "any" : cli_duration(shortest_ns).text);
     }
     if (!cli_table_is_empty(table))
         cli_heading("Constants (sleep comes on top of set; overhead is the best case, in all)");
@@ -129,8 +130,7 @@ void cli_show_verification(const struct tare_value *profile)
     char *text = cli_format("%s of %s", early > 0 ? cli_count(early).text : "none",
                             cli_count(cli_int(check, "samples")).text);
     if (bound > 0)
-        cli_join(&text, "; ", "the true share is at most %.3g %%, at 95 %% confidence",
-                 100 * bound);
+        cli_join(&text, "; ", "a true share of at most %.3g %%, at 95 %% confidence", 100 * bound);
     cli_field("Early", early > 0 ? CLI_BAD : CLI_PLAIN, "%s", text);
     free(text);
 
@@ -184,7 +184,8 @@ static void show_source(const struct tare_value *profile)
     }
     char *build = cli_format("%s", cli_text(profile, "build.id"));
     TARE_EACH (fact, profile, "build.facts")
-        cli_join(&build, "\n", "%s=%s", tare_value_key(fact), cli_text(fact, NULL));
+        cli_join(&build, fact == tare_value_first(profile, "build.facts") ? ": " : ", ", "%s=%s",
+                 tare_value_key(fact), cli_text(fact, NULL));
     cli_field("Build", CLI_PLAIN, "%s", build);
     free(build);
 }

@@ -16,7 +16,7 @@ static void show_names(const struct tare_value *run, const struct tare_value *re
 static void say_indented(enum cli_style style, const char *text)
 {
     cli_print("  ");
-    cli_wrap(stdout, style, 2, 2, text);
+    cli_wrap(stdout, style, 2, text);
 }
 
 static char *constants_or_overheads(const struct tare_value *result)

@@ -1,4 +1,4 @@
-/* The body of a profile: distributions, the model, costs and periodic timers. */
+/* The body of a profile: lateness, the model, costs and periodic timers. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -6,10 +6,7 @@
 #include "show.h"
 #include "terminal.h"
 
-#define HISTOGRAM_ROWS 10
-#define HISTOGRAM_CELLS 36
-
-static const char *const waits[] = {"set", "sleep"};
+#define BREAKDOWN_CELLS 36
 
 struct part {
     const char *key, *words;
@@ -46,58 +43,6 @@ void cli_show_lateness(const struct tare_value *profile)
                   : tare_value_get(profile, "verification") ? "Lateness with the constants"
                                                             : "Lateness",
                   tare_value_get(profile, "lateness_ns"));
-}
-
-static void histogram_row(struct cli_table *table, const char *from, double edge_ns, int64_t count,
-                          int64_t tallest)
-{
-    size_t columns = cli_columns(stdout);
-    size_t cells = columns && columns < 2 * HISTOGRAM_CELLS ? columns / 3 : HISTOGRAM_CELLS;
-    char *bar = cli_bar_text((double)count / (double)tallest, cells, "");
-
-    cli_cell(table, CLI_PLAIN, "%s%s", from, cli_duration((int64_t)edge_ns).text);
-    cli_cell_figure(table, cli_count(count));
-    cli_cell(table, edge_ns < 0 ? CLI_BAD : CLI_GOOD, "%s%s", bar,
-             edge_ns < 0 && count > 0 ? " early" : "");
-    free(bar);
-}
-
-static void show_histogram(const char *wait, const struct tare_value *histogram)
-{
-    int64_t rows[HISTOGRAM_ROWS + 1] = {0}, above = tare_value_int(histogram, "above", 0);
-    int64_t bins = (int64_t)tare_value_count(histogram, "counts"), tallest = above > 0 ? above : 1;
-    int64_t start_ns = tare_value_int(histogram, "start_ns", 0);
-    int64_t width_ns = tare_value_int(histogram, "width_ns", 0);
-
-    if (bins == 0 || width_ns <= 0)
-        return;
-    /* Bins merge so that zero stays on an edge: no row mixes early and late. */
-    int64_t merged = (bins + HISTOGRAM_ROWS - 1) / HISTOGRAM_ROWS;
-    int64_t offset = (start_ns / width_ns % merged + merged) % merged, at = offset;
-    TARE_EACH (count, histogram, "counts") {
-        int64_t *row = &rows[at++ / merged];
-        *row += tare_value_int(count, NULL, 0);
-        tallest = *row > tallest ? *row : tallest;
-    }
-
-    char *headings = cli_format(">%s, from|>|", wait);
-    struct cli_table *table = cli_table_new(headings);
-    for (int64_t row = 0; row * merged < at; row++)
-        histogram_row(table, "",
-                      (double)start_ns + (double)(row * merged - offset) * (double)width_ns,
-                      rows[row], tallest);
-    if (above > 0)
-        histogram_row(table, "above ", (double)start_ns + (double)bins * (double)width_ns, above,
-                      tallest);
-    cli_print("\n");
-    cli_table_finish(table, 2);
-    free(headings);
-}
-
-void cli_show_histograms(const struct tare_value *profile)
-{
-    for (size_t i = 0; i < CLI_COUNT(waits); i++)
-        show_histogram(waits[i], tare_value_get(tare_value_get(profile, "histogram"), waits[i]));
 }
 
 static char *describe_model(const struct tare_value *model)
@@ -171,7 +116,7 @@ void cli_show_costs(const struct tare_value *profile)
         if (ns == TARE_UNKNOWN)
             continue;
         struct cli_figure figure = cli_duration(ns);
-        char *bar = cli_bar_text((double)ns / total_ns, HISTOGRAM_CELLS, "");
+        char *bar = cli_bar_text((double)ns / total_ns, BREAKDOWN_CELLS, "");
         cli_field(parts[i].words, CLI_PLAIN, "%*s%s  %s", 9 - (int)cli_width(figure.text), "",
                   figure.text, bar);
         free(bar);
