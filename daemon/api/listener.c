@@ -11,7 +11,8 @@
 #include "request.h"
 
 #define SWEEP_MS 1000
-#define CONNECTION_BYTES ((size_t)32 << 10) /* Also the most that a request's head may take. */
+/* The most that a request's head may take. The library clears it all for each request. */
+#define CONNECTION_BYTES ((size_t)16 << 10)
 
 static void on_again(uv_idle_t *again);
 

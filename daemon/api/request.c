@@ -141,7 +141,8 @@ static enum MHD_Result take_body(struct tare_request *request, const char *bytes
         *count = 0;
     request->length += offered - *count;
     /* An upload that failed midway is heard out, for no reply can be sent before its end. */
-    const uint64_t heard = request->state ? request->route->sink->bytes_max : 0;
+    const struct tare_sink *sink = request->state ? request->route->sink : NULL;
+    const uint64_t heard = sink ? sink->bytes_max : 0;
     if (failure->status && request->length > heard + DRAIN_MAX)
         return MHD_NO;
     if (request->length - request->paced_at >= PACE_BYTES) {

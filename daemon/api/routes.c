@@ -117,6 +117,11 @@ enum tare_status tare_route_find(struct tare_request *request, struct tare_error
             return take_names(request, err);
         }
     }
+    static const struct tare_route dashboard = {.first = tare_dashboard_show};
+    if (strcmp(method, "GET") == 0 && tare_dashboard_has(request->path)) {
+        request->route = &dashboard;
+        return TARE_OK;
+    }
     char methods[TARE_METHODS_SIZE];
     if (tare_route_methods(request->path, methods)) {
         request->status = MHD_HTTP_METHOD_NOT_ALLOWED;
