@@ -1,0 +1,259 @@
+/* POST /v1/imports: spool the file, read it on the pool, then store it chunk by chunk. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "import_json.h"
+#include "pairing.h"
+#include "query.h"
+#include "reply.h"
+#include "routes.h"
+#include "spool.h"
+
+#define IMPORTS_MAX 16
+#define CHUNK_BYTES ((size_t)1 << 20)
+#define CHUNKS_AT_ONCE 8 /* For each transaction, so that other writes get their turn. */
+
+struct import {
+    struct tare_api *api;
+    struct tare_import_options options;
+    struct tare_run_request job;
+    bool dry_run;
+    struct tare_spool spool;
+    struct tare_pairing pairing;
+    struct tare_outcome outcome;
+    char identity[TARE_HEX_DIGEST_SIZE];
+    cJSON *report;
+    int64_t original;  /* Its row, once a transaction that made it has been committed. */
+    int64_t attempted; /* The same, perhaps not committed. */
+    uint64_t stored;
+};
+
+static void clear_import(void *state)
+{
+    struct import *import = state;
+    import->api->imports--;
+    tare_spool_close(&import->spool);
+    tare_pairing_clear(&import->pairing);
+    tare_outcome_free(&import->outcome);
+    cJSON_Delete(import->report);
+}
+
+static enum tare_status read_options(struct tare_request *request, struct import *import,
+                                     struct tare_error *err)
+{
+    struct tare_import_options *options = &import->options;
+    const char *origin;
+    if (tare_query_name(request, "board", &options->board, err) ||
+        tare_query_name(request, "clock", &options->clock, err) ||
+        tare_query_origin(request, &origin, err) ||
+        tare_query_int(request, "request_ns", 1, INT64_MAX, &options->request_ns, err) ||
+        tare_query_int(request, "run", 1, INT64_MAX, &import->job.paired_run, err) ||
+        tare_query_flag(request, "dry_run", &import->dry_run, err))
+        return err->status;
+    options->origin_given = tare_origin_parse(origin, &options->origin);
+    options->time_unit = tare_query_text(request, "time_unit");
+    options->channel = tare_query_text(request, "channel");
+    options->metric = tare_query_text(request, "metric");
+    options->pairing = import->job.paired_run != 0;
+    TARE_TEXT_SET(import->job.name, tare_query_text(request, "name"));
+    TARE_TEXT_SET(import->job.clock, options->clock);
+    return TARE_OK;
+}
+
+static enum tare_status check_size(uint64_t size, struct tare_error *err)
+{
+    if (size <= TARE_IMPORT_BYTES_MAX)
+        return TARE_OK;
+    return tare_fail(err, TARE_ERR_TOO_LARGE, "the file is over the limit of %u GiB",
+                     (unsigned)(TARE_IMPORT_BYTES_MAX >> 30));
+}
+
+static enum tare_status open_upload(struct tare_request *request, uint64_t length,
+                                    struct tare_error *err)
+{
+    struct tare_api *api = request->api;
+    if (check_size(length, err))
+        return err->status;
+    if (api->imports == IMPORTS_MAX)
+        return tare_fail(err, TARE_ERR_BUSY, "%d imports are under way: try again", IMPORTS_MAX);
+    struct import *import = tare_request_state(request, sizeof *import, clear_import);
+    if (!import)
+        return tare_fail_memory(err);
+    import->api = api;
+    api->imports++;
+    return tare_spool_open(&import->spool, api->options.folder, err)
+               ? err->status
+               : read_options(request, import, err);
+}
+
+static enum tare_status flush_upload(struct tare_request *request, struct tare_db *db,
+                                     struct tare_error *err)
+{
+    (void)db;
+    struct import *import = request->state;
+    if (tare_spool_flush(&import->spool, err) == TARE_OK)
+        return TARE_OK;
+    tare_spool_close(&import->spool); /* Others need the space while the rest is heard out. */
+    return err->status;
+}
+
+static enum tare_status take_upload(struct tare_request *request, const char *bytes, size_t *count,
+                                    struct tare_error *err)
+{
+    struct import *import = request->state;
+    if (check_size(tare_spool_size(&import->spool) + *count, err))
+        return err->status;
+    *count -= tare_spool_take(&import->spool, bytes, *count);
+    if (*count)
+        tare_request_then(request, TARE_IN_POOL, flush_upload);
+    return TARE_OK;
+}
+
+const struct tare_sink tare_imports_sink = {TARE_IMPORT_BYTES_MAX, open_upload, take_upload};
+
+static enum tare_status read_at(void *context, uint64_t offset, void *to, size_t count,
+                                struct tare_error *err)
+{
+    struct import *import = context;
+    if (import->api->stopping)
+        return tare_fail(err, TARE_ERR_CANCELLED, "the daemon is stopping");
+    return tare_spool_read(&import->spool, offset, to, count, err);
+}
+
+/* The same bytes, read the same way, for the same boards. The name of the file is no part of it. */
+static void identify(struct import *import)
+{
+    struct sha256_ctx hash = tare_spool_hash(&import->spool);
+    char text[256];
+    for (size_t i = 0; i < import->outcome.result_count; i++) {
+        const struct tare_profile *result = &import->outcome.results[i];
+        snprintf(text, sizeof text, "%s %s %s %lld", result->board, result->clock,
+                 tare_origin_name(result->origin), (long long)import->job.paired_run);
+        sha256_update(&hash, strlen(text) + 1, (const uint8_t *)text);
+    }
+    const struct tare_import_options *options = &import->options;
+    snprintf(text, sizeof text, "%lld %.16s %.16s %.200s", (long long)options->request_ns,
+             options->time_unit, options->metric, options->channel);
+    sha256_update(&hash, strlen(text), (const uint8_t *)text);
+    tare_digest_finish_hex(&hash, import->identity);
+}
+
+static enum tare_status send_report(struct tare_request *request, struct tare_error *err)
+{
+    struct import *import = request->state;
+    cJSON *report = import->report;
+    import->report = NULL;
+    tare_spool_close(&import->spool); /* Here, since freeing a large file takes a while. */
+    return tare_reply_json(request, report, err);
+}
+
+static enum tare_status send_run(struct tare_request *request, struct tare_db *db, int64_t id,
+                                 bool duplicate, struct tare_error *err)
+{
+    struct import *import = request->state;
+    cJSON *run;
+    if (tare_run_describe(request, db, id, &run, err))
+        return err->status;
+    if (!tare_json_add(import->report, "run", run) ||
+        !cJSON_AddBoolToObject(import->report, "duplicate", duplicate))
+        return tare_fail_memory(err);
+    request->status = duplicate ? MHD_HTTP_OK : MHD_HTTP_CREATED;
+    return send_report(request, err);
+}
+
+static enum tare_status discard(struct tare_request *request, struct tare_db *db,
+                                struct tare_error *err)
+{
+    struct import *import = request->state;
+    tare_spool_close(&import->spool);
+    return import->original ? tare_db_original_discard(db, import->original, err) : TARE_OK;
+}
+
+static enum tare_status store_chunks(struct import *import, struct tare_db *db,
+                                     struct tare_error *err)
+{
+    char *chunk = malloc(CHUNK_BYTES);
+    enum tare_status status = chunk ? TARE_OK : tare_fail_memory(err);
+    uint64_t left = tare_spool_size(&import->spool) - import->stored;
+    for (int i = 0; status == TARE_OK && left && i < CHUNKS_AT_ONCE; i++) {
+        const size_t count = left < CHUNK_BYTES ? left : CHUNK_BYTES;
+        status = read_at(import, import->stored, chunk, count, err);
+        if (status == TARE_OK)
+            status = tare_db_original_append(db, &import->attempted, chunk, count, err);
+        import->stored += count;
+        left -= count;
+    }
+    free(chunk);
+    tare_spool_release(&import->spool, import->stored);
+    return status;
+}
+
+/* Runs until the file is in. It asks each time, for the same file may be arriving twice at once. */
+static enum tare_status store(struct tare_request *request, struct tare_db *db,
+                              struct tare_error *err)
+{
+    struct import *import = request->state;
+    import->original = import->attempted;
+    tare_request_on_failure(request, discard);
+    int64_t id;
+    if (tare_db_import_find(db, import->identity, &id, err))
+        return err->status;
+    if (id)
+        return discard(request, db, err) ? err->status : send_run(request, db, id, true, err);
+    if (store_chunks(import, db, err))
+        return err->status;
+    if (import->stored < tare_spool_size(&import->spool)) {
+        tare_request_then(request, TARE_IN_WRITE, store);
+        return TARE_OK;
+    }
+    if (tare_db_import_add(db, &import->job, &import->outcome, import->attempted, import->identity,
+                           &id, err))
+        return err->status;
+    return send_run(request, db, id, false, err);
+}
+
+static enum tare_status analyse(struct import *import, struct tare_report *report,
+                                struct tare_error *err)
+{
+    const struct tare_source source = {tare_spool_size(&import->spool), import, read_at};
+    if (tare_import_read(&source, &import->options, report, err))
+        return err->status;
+    if (import->options.pairing)
+        return tare_pairing_apply(&import->pairing, report, &import->outcome, err);
+    return import->dry_run ? TARE_OK
+                           : tare_import_outcome(report, &import->options, &import->outcome, err);
+}
+
+static enum tare_status read_file(struct tare_request *request, struct tare_db *db,
+                                  struct tare_error *err)
+{
+    (void)db;
+    struct import *import = request->state;
+    struct tare_report report;
+    const enum tare_status status = analyse(import, &report, err);
+    request->needs = tare_need_name(report.needs);
+    import->report = status == TARE_OK ? tare_report_to_json(&report) : NULL;
+    tare_report_free(&report);
+    if (!import->report) {
+        tare_spool_close(&import->spool);
+        return status == TARE_OK ? tare_fail_memory(err) : status;
+    }
+    if (import->dry_run)
+        return send_report(request, err);
+    if (!import->outcome.result_count)
+        return tare_fail(err, TARE_ERR_NO_DATA, "the file holds no measurement");
+    identify(import);
+    tare_request_then(request, TARE_IN_WRITE, store);
+    return TARE_OK;
+}
+
+enum tare_status tare_imports_add(struct tare_request *request, struct tare_db *db,
+                                  struct tare_error *err)
+{
+    struct import *import = request->state;
+    tare_request_then(request, TARE_IN_POOL, read_file);
+    if (!import->options.pairing)
+        return TARE_OK;
+    return tare_pairing_load(&import->pairing, db, import->job.paired_run, &import->options, err);
+}

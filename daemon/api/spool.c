@@ -1,0 +1,99 @@
+#include "spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fault.h"
+
+enum tare_status tare_spool_open(struct tare_spool *spool, const char *folder,
+                                 struct tare_error *err)
+{
+    *spool = (struct tare_spool){
+        .folder = folder, .file = -1, .buffer = malloc(TARE_SPOOL_BUFFER_BYTES)};
+    sha256_init(&spool->hash);
+    return spool->buffer ? TARE_OK : tare_fail_memory(err);
+}
+
+size_t tare_spool_take(struct tare_spool *spool, const char *bytes, size_t count)
+{
+    const size_t room = TARE_SPOOL_BUFFER_BYTES - spool->buffered;
+    const size_t taken = count < room ? count : room;
+    memcpy(spool->buffer + spool->buffered, bytes, taken);
+    spool->buffered += taken;
+    return taken;
+}
+
+uint64_t tare_spool_size(const struct tare_spool *spool)
+{
+    return spool->size + spool->buffered;
+}
+
+struct sha256_ctx tare_spool_hash(const struct tare_spool *spool)
+{
+    struct sha256_ctx hash = spool->hash;
+    sha256_update(&hash, spool->buffered, (const uint8_t *)spool->buffer);
+    return hash;
+}
+
+static int create_nameless(const char *folder)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/upload-XXXXXX", folder);
+    const int file = mkostemp(path, O_CLOEXEC);
+    if (file >= 0)
+        unlink(path);
+    return file;
+}
+
+enum tare_status tare_spool_flush(struct tare_spool *spool, struct tare_error *err)
+{
+    if (spool->file < 0 && (spool->file = create_nameless(spool->folder)) < 0)
+        return tare_fail_errno(err, errno, "cannot hold the upload");
+    for (size_t written = 0; written < spool->buffered;) {
+        const ssize_t count =
+            write(spool->file, spool->buffer + written, spool->buffered - written);
+        if (count < 0 && errno != EINTR)
+            return tare_fail_errno(err, errno, "cannot hold the upload");
+        written += count > 0 ? (size_t)count : 0;
+    }
+    spool->hash = tare_spool_hash(spool);
+    spool->size += spool->buffered;
+    spool->buffered = 0;
+    return TARE_OK;
+}
+
+enum tare_status tare_spool_read(const struct tare_spool *spool, uint64_t offset, void *to,
+                                 size_t count, struct tare_error *err)
+{
+    char *at = to;
+    while (count && offset < spool->size) {
+        const ssize_t got = pread(spool->file, at, count, (off_t)offset);
+        if (got <= 0)
+            return tare_fail_errno(err, got ? errno : EIO, "cannot read the upload back");
+        at += got;
+        offset += (uint64_t)got;
+        count -= (size_t)got;
+    }
+    if (count)
+        memcpy(at, spool->buffer + (offset - spool->size), count);
+    return TARE_OK;
+}
+
+void tare_spool_release(struct tare_spool *spool, uint64_t offset)
+{
+    if (spool->file >= 0) /* Where there are no holes, the space comes back at the close. */
+        fallocate(spool->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, (off_t)offset);
+}
+
+void tare_spool_close(struct tare_spool *spool)
+{
+    if (spool->file >= 0)
+        close(spool->file);
+    free(spool->buffer);
+    *spool = (struct tare_spool){.file = -1};
+}

@@ -1,0 +1,40 @@
+/* An upload, held in a nameless file so that memory stays flat and a crash leaves nothing. */
+#ifndef TARE_SPOOL_H
+#define TARE_SPOOL_H
+
+#include <stdbool.h>
+
+#include "digest.h"
+#include "status.h"
+
+#define TARE_SPOOL_BUFFER_BYTES ((size_t)1 << 20)
+
+struct tare_spool {
+    const char *folder;
+    int file;      /* -1 while all of it fits in the buffer. */
+    uint64_t size; /* In the file. */
+    char *buffer;
+    size_t buffered;        /* What follows that. */
+    struct sha256_ctx hash; /* Of the file. */
+};
+
+/** Borrows the folder. Close the spool even if this fails. */
+enum tare_status tare_spool_open(struct tare_spool *spool, const char *folder,
+                                 struct tare_error *err);
+/** Takes what fits in the buffer, and returns how much that is. */
+size_t tare_spool_take(struct tare_spool *spool, const char *bytes, size_t count);
+uint64_t tare_spool_size(const struct tare_spool *spool);
+/** The hash of all that it holds, for the caller to go on with. */
+struct sha256_ctx tare_spool_hash(const struct tare_spool *spool);
+
+/* These block. */
+
+/** Empties the buffer into the file. */
+enum tare_status tare_spool_flush(struct tare_spool *spool, struct tare_error *err);
+enum tare_status tare_spool_read(const struct tare_spool *spool, uint64_t offset, void *to,
+                                 size_t count, struct tare_error *err);
+/** Gives the disk back what lies before `offset`, which must not be read again. */
+void tare_spool_release(struct tare_spool *spool, uint64_t offset);
+void tare_spool_close(struct tare_spool *spool);
+
+#endif
