@@ -57,7 +57,7 @@ void tare_warn(struct tare_warnings *warnings, const char *format, ...)
     for (size_t i = 0; i < warnings->count; i++)
         if (strcmp(warnings->items[i], note) == 0)
             return;
-    TARE_TEXT_SET(warnings->items[warnings->count++], note);
+    tare_text_copy(warnings->items[warnings->count++], TARE_NOTE_SIZE, note);
 }
 
 const char *tare_origin_name(enum tare_origin origin)

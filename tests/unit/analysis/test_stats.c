@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "chance.h"
 #include "tally.h"
@@ -63,7 +62,7 @@ static void a_curve_merges_near_neighbours_first(void **state)
 
 static void assert_near(int64_t found, int64_t exact)
 {
-    assert_between(found, exact, exact + llabs(exact) / 100);
+    assert_between(found, exact, exact + fabs((double)exact) / 100);
 }
 
 static void a_tally_agrees_with_keeping_every_sample(void **state)
