@@ -49,7 +49,7 @@ static enum cli_exit choose_units(struct cli_call *call, struct tare_value **uni
     return status;
 }
 
-static enum cli_exit report(const struct cli_call *call, const struct tare_value *run)
+static enum cli_exit report(struct cli_call *call, const struct tare_value *run)
 {
     if (cli_flag(call, "no-wait")) {
         if (!call->json)
@@ -58,12 +58,12 @@ static enum cli_exit report(const struct cli_call *call, const struct tare_value
         return CLI_DONE;
     }
     if (!call->json && cli_text_is(run, "status", "done"))
-        cli_show_results(run);
+        cli_show_results(call, run);
     cli_tell_warnings(cli_text(run, "unit"), run);
     return cli_judge_run(run);
 }
 
-static enum cli_exit report_all(const struct cli_call *call, struct tare_value **runs, size_t count)
+static enum cli_exit report_all(struct cli_call *call, struct tare_value **runs, size_t count)
 {
     struct tare_value *list = tare_value_new_list();
     enum cli_exit status = CLI_DONE;

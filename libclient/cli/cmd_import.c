@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "await.h"
 #include "commands.h"
@@ -25,11 +26,11 @@ static enum cli_exit gather(struct cli_call *call, struct tare_value *options)
     return status == CLI_DONE ? cli_connect(call) : status;
 }
 
-static void show(const struct cli_call *call, const char *path, const struct tare_value *report)
+static void show(struct cli_call *call, const char *path, const struct tare_value *report)
 {
     const struct tare_value *run = tare_value_get(report, "run");
 
-    cli_styled(CLI_BOLD, "%s", path);
+    cli_styled(CLI_BOLD, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
     if (!run)
         cli_print(": read, and not stored\n");
     else
@@ -37,10 +38,10 @@ static void show(const struct cli_call *call, const char *path, const struct tar
                   tare_value_flag(report, "duplicate") ? "imported before, as" : "stored as",
                   cli_int(run, "id"));
     if (run && cli_flag(call, "run")) {
-        cli_show_capture(report);
+        cli_show_capture(call, report);
     } else {
         cli_show_report(report);
-        cli_show_results(run);
+        cli_show_results(call, run);
     }
 }
 

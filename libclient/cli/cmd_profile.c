@@ -23,11 +23,13 @@ static void show_baking(const struct tare_profile *profile, bool one_of_several)
     char *constants = cli_constants(value, "adjust");
     cli_styled(CLI_BOLD, "\nTo bake in %s\n", constants);
     free(constants);
-    cli_print("  tare gen %s --clock %s --format c -o tare_constants.h%s%s\n",
-              tare_profile_board(profile), tare_profile_clock(profile), allow ? " --allow " : "",
-              allow ? allow : "");
+    cli_print("  tare gen %s", tare_profile_board(profile));
+    if (!cli_text_is(value, "clock", "usec"))
+        cli_print(" --clock %s", tare_profile_clock(profile));
     if (one_of_several)
-        cli_styled(CLI_DIM, "  This clock has several builds: choose one with --fact KEY=VALUE.\n");
+        cli_print(" --build %s", tare_profile_build(profile));
+    cli_print(" --format c -o tare_constants.h%s%s\n", allow ? " --allow " : "",
+              allow ? allow : "");
     free(allow);
 }
 

@@ -88,7 +88,7 @@ static enum cli_exit run_runs(struct cli_call *call)
     return status;
 }
 
-static void show_run(const struct tare_value *run)
+static void show_run(struct cli_call *call, const struct tare_value *run)
 {
     static const struct {
         const char *label, *key;
@@ -113,7 +113,10 @@ static void show_run(const struct tare_value *run)
         cli_field("Log", CLI_PLAIN, "%s", cli_text(run, "log"));
     if (tare_value_count(run, "results") > 0)
         cli_print("\n");
-    (cli_text_is(run, "kind", "verify") ? cli_show_verdicts : cli_show_results)(run);
+    if (cli_text_is(run, "kind", "verify"))
+        cli_show_verdicts(run);
+    else
+        cli_show_results(call, run);
     cli_tell_warnings(NULL, run);
     free(state);
 }
@@ -167,8 +170,10 @@ static enum cli_exit run_run(struct cli_call *call)
     status = cli_check(call, tare_run_get(call->client, id, &run));
     if (status == CLI_DONE && cli_flag(call, "wait"))
         status = cli_await(call, &run, 1);
-    if (status == CLI_DONE)
-        (call->json ? cli_print_json : show_run)(run);
+    if (status == CLI_DONE && call->json)
+        cli_print_json(run);
+    else if (status == CLI_DONE)
+        show_run(call, run);
     if (status == CLI_DONE && cli_flag(call, "wait"))
         status = cli_judge_run(run);
     tare_value_free(run);

@@ -125,8 +125,8 @@ static enum cli_exit pair_capture(struct cli_call *call, struct tare_value *run,
         tell_pairing(run, path);
     } else {
         if (!call->json) {
-            cli_heading("The same run, by the pin");
-            cli_show_capture(report);
+            cli_heading("What the capture of the pin shows and allows");
+            cli_show_capture(call, report);
         }
         cli_tell_warnings(path, report);
         status = cli_judge_run(tare_value_get(report, "run"));

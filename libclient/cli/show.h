@@ -31,13 +31,14 @@ enum cli_naming {
 void cli_profile_row(struct cli_table *table, const struct tare_value *profile,
                      enum cli_naming naming);
 
-/** The results of a calibration or an import, each with its sentence. */
-void cli_show_results(const struct tare_value *run);
+/** The results of a calibration or an import, each with its sentence. Asks the daemon what
+ *  is current now. */
+void cli_show_results(struct cli_call *call, const struct tare_value *run);
 /** The results of a verification. */
 void cli_show_verdicts(const struct tare_value *run);
 
 /** What a capture showed of a marker-mode run. */
-void cli_show_capture(const struct tare_value *report);
+void cli_show_capture(struct cli_call *call, const struct tare_value *report);
 
 void cli_show_units(const struct tare_value *units);
 /** The series and channels that an import read. */

@@ -30,8 +30,8 @@ char *cli_meaning(const struct tare_value *profile)
     if (cli_text_is(profile, "status", "rejected"))
         return cli_format("Rejected: %s.", tare_value_text(profile, "reason", "no reason given"));
     if (samples <= 0)
-        return cli_format("Not verified: nothing has shown that these constants never make a "
-                          "timer early.");
+        return cli_format("Not verified: these figures have not been tried on a board, and could "
+                          "make timers early.");
 
     char *text = cli_format("Never early in %s tries", cli_count(samples).text);
     if (max_ns != TARE_UNKNOWN) {
@@ -90,30 +90,31 @@ static void show_title(const struct tare_value *profile)
 static void show_constants(const struct tare_value *profile)
 {
     static const struct {
-        const char *name, *overhead;
-    } rows[] = {{"set", "overhead_ns.irq"},
-                {"kernel", "overhead_ns.kernel"},
-                {"sleep", "overhead_ns.user"},
-                {"clock_start", "overhead_ns.?"}};
+        const char *name, *landing;
+    } rows[] = {{"set", "irq"}, {"kernel", "kernel"}, {"sleep", "user"}, {"clock_start", "none"}};
+    const struct tare_value *overheads = tare_value_get(profile, "overhead_ns");
+    bool has_constants = tare_value_get(profile, "adjust"); /* Gravities are overheads alone. */
     struct cli_table *table = cli_table_new("|>ADJUST|>IF LONE|>OVERHEAD|>FLOOR|>SHORTEST SAFE");
     int64_t clock_hz = cli_int(profile, "clock_hz");
 
     for (size_t i = 0; i < CLI_COUNT(rows); i++) {
         const char *name = rows[i].name;
         int64_t adjust = cli_int(tare_value_get(profile, "adjust"), name);
-        if (adjust == TARE_UNKNOWN && !tare_value_get(profile, rows[i].overhead))
+        if (adjust == TARE_UNKNOWN && !tare_value_get(overheads, rows[i].landing))
             continue;
-        cli_cell_text(table, name);
+        cli_cell_text(table, has_constants ? name : rows[i].landing);
         cli_cell(table, CLI_BOLD, "%s", cli_ticks(adjust, clock_hz).text);
         cli_cell_figure(table,
                         cli_ticks(cli_int(tare_value_get(profile, "adjust_lone"), name), clock_hz));
-        cli_cell_figure(table, cli_duration_at(profile, rows[i].overhead));
+        cli_cell_figure(table, cli_duration_at(overheads, rows[i].landing));
         cli_cell_figure(table, cli_duration_at(tare_value_get(profile, "floor_ns"), name));
         int64_t shortest_ns = cli_int(tare_value_get(profile, "shortest_safe_ns"), name);
         cli_cell_text(table, shortest_ns == 0 ? "any" : cli_duration(shortest_ns).text);
     }
     if (!cli_table_is_empty(table))
-        cli_heading("Constants (sleep comes on top of set; overhead is the best case, in all)");
+        cli_heading(has_constants
+                        ? "Constants (sleep comes on top of set; overhead is the best case, in all)"
+                        : "Best case, by where the timer lands");
     cli_table_finish(table, 2);
     if (*cli_text(profile, "reason") && !cli_text_is(profile, "status", "rejected"))
         cli_field("Why", CLI_PLAIN, "%s", cli_text(profile, "reason"));
@@ -130,7 +131,7 @@ void cli_show_verification(const struct tare_value *profile)
     char *text = cli_format("%s of %s", early > 0 ? cli_count(early).text : "none",
                             cli_count(cli_int(check, "samples")).text);
     if (bound > 0)
-        cli_join(&text, "; ", "a true share of at most %.3g %%, at 95 %% confidence", 100 * bound);
+        cli_join(&text, "; ", "at most %.3g %% of all, at 95 %% confidence", 100 * bound);
     cli_field("Early", early > 0 ? CLI_BAD : CLI_PLAIN, "%s", text);
     free(text);
 

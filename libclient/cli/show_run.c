@@ -22,14 +22,54 @@ static void say_indented(enum cli_style style, const char *text)
 static char *constants_or_overheads(const struct tare_value *result)
 {
     char *text = NULL;
-    if (!tare_value_get(result, "adjust"))
-        TARE_EACH (overhead, result, "overhead_ns")
-            cli_join(&text, ", ", "%s %s", tare_value_key(overhead),
-                     cli_duration_at(overhead, NULL).text);
-    return text ? text : cli_constants(result, "adjust");
+    if (tare_value_get(result, "adjust") || !tare_value_get(result, "overhead_ns"))
+        return cli_constants(result, "adjust");
+    TARE_EACH (overhead, result, "overhead_ns")
+        cli_join(&text, ", ", "%s %s", tare_value_key(overhead),
+                 cli_duration_at(overhead, NULL).text);
+    return text ? text : cli_format("no figures");
 }
 
-void cli_show_results(const struct tare_value *run)
+static void show_lone(const struct tare_value *result)
+{
+    char *all = cli_constants(result, "adjust"), *lone = cli_constants(result, "adjust_lone");
+    if (strcmp(all, lone) != 0)
+        cli_print("  A timer with no other near it could take %s.\n", lone);
+    free(all);
+    free(lone);
+}
+
+/* A result is what one run found; builds get the profile, which may hold other constants. */
+static void show_if_not_current(struct cli_call *call, const struct tare_value *result)
+{
+    struct tare_value *filter = tare_value_new();
+    struct tare_profile *profile = NULL;
+
+    cli_must(tare_value_set_text(filter, "build", cli_text(result, "build.id")));
+    cli_must(tare_value_set_text(filter, "origin", cli_text(result, "origin")));
+    tare_profile_find(call->client, cli_text(result, "board"), cli_text(result, "clock"), filter,
+                      &profile);
+    const struct tare_value *current = tare_profile_value(profile);
+    char *ours = constants_or_overheads(result), *theirs = constants_or_overheads(current),
+         *text = NULL;
+    if (current && cli_int(current, "revision") != cli_int(result, "revision"))
+        text = cli_format(
+            "The current profile is revision %" PRId64 " (%s), with %s.",
+            cli_int(current, "revision"),
+            tare_value_flag(current, "pinned") ? "pinned" : cli_text(current, "status"), theirs);
+    else if (cli_int(current, "spread.units") > 1 && strcmp(ours, theirs) != 0)
+        text = cli_format("The profile keeps the least of %" PRId64 " units: %s.",
+                          cli_int(current, "spread.units"), theirs);
+    if (text)
+        say_indented(CLI_DOUBTFUL, text);
+    free(text);
+    free(ours);
+    free(theirs);
+    tare_profile_free(profile);
+    tare_value_free(filter);
+}
+
+void cli_show_results(struct cli_call *call, const struct tare_value *run)
 {
     TARE_EACH (result, run, "results") {
         const char *status = cli_text(result, "status");
@@ -37,15 +77,19 @@ void cli_show_results(const struct tare_value *run)
         char *constants = constants_or_overheads(result), *meaning = cli_meaning(result);
 
         show_names(run, result);
-        cli_print(": %s%s(", rejected ? "" : constants, rejected ? "" : " ");
+        cli_print(": %s%s", rejected ? "" : constants, rejected ? "" : "; ");
         cli_styled(cli_style_of(status), "%s", status);
         cli_print(", %s", cli_text(result, "origin"));
         if (tare_value_get(result, "revision"))
             cli_print(", revision %" PRId64, cli_int(result, "revision"));
-        cli_print(")\n");
+        cli_print("\n");
         say_indented(CLI_PLAIN, meaning);
+        if (!rejected && tare_value_get(result, "adjust_lone"))
+            show_lone(result);
         if (!rejected && *cli_text(result, "reason"))
             say_indented(CLI_DIM, cli_text(result, "reason"));
+        if (!rejected)
+            show_if_not_current(call, result);
         free(constants);
         free(meaning);
     }
@@ -113,12 +157,12 @@ void cli_show_report(const struct tare_value *report)
     show_series(report);
 }
 
-void cli_show_capture(const struct tare_value *report)
+void cli_show_capture(struct cli_call *call, const struct tare_value *report)
 {
+    cli_show_results(call, tare_value_get(report, "run"));
     TARE_EACH (result, report, "run.results") {
+        cli_print("\n");
         cli_show_verification(result);
         cli_show_lateness(result);
-        cli_print("\n");
     }
-    cli_show_results(tare_value_get(report, "run"));
 }

@@ -7,6 +7,7 @@
 #include "terminal.h"
 
 #define BREAKDOWN_CELLS 36
+#define FIGURE_WIDTH 9
 
 struct part {
     const char *key, *words;
@@ -38,11 +39,13 @@ static void summary_table(const char *heading, const struct tare_value *summarie
 
 void cli_show_lateness(const struct tare_value *profile)
 {
-    summary_table(cli_text_is(profile, "verification.reference", "pin")
-                      ? "True lateness by the pin, with the constants"
-                  : tare_value_get(profile, "verification") ? "Lateness with the constants"
-                                                            : "Lateness",
-                  tare_value_get(profile, "lateness_ns"));
+    const char *heading = "Lateness";
+
+    if (cli_text_is(profile, "verification.reference", "pin"))
+        heading = "True lateness by the pin, with these constants";
+    else if (tare_value_get(profile, "verification"))
+        heading = "Lateness with these constants";
+    summary_table(heading, tare_value_get(profile, "lateness_ns"));
 }
 
 static char *describe_model(const struct tare_value *model)
@@ -116,9 +119,12 @@ void cli_show_costs(const struct tare_value *profile)
         if (ns == TARE_UNKNOWN)
             continue;
         struct cli_figure figure = cli_duration(ns);
-        char *bar = cli_bar_text((double)ns / total_ns, BREAKDOWN_CELLS, "");
-        cli_field(parts[i].words, CLI_PLAIN, "%*s%s  %s", 9 - (int)cli_width(figure.text), "",
-                  figure.text, bar);
+        bool alone =
+            tare_value_count(breakdown, NULL) == 1; /* Its bar would read as "all of it". */
+        char *bar = cli_bar_text(alone ? 0 : (double)ns / total_ns, BREAKDOWN_CELLS, "");
+        cli_field(parts[i].words, CLI_PLAIN, "%*s%s%s%s",
+                  alone ? 0 : FIGURE_WIDTH - (int)cli_width(figure.text), "", figure.text,
+                  *bar ? "  " : "", bar);
         free(bar);
     }
     show_durations("Calls cost", costs);

@@ -88,24 +88,14 @@ static enum cli_exit open_input(const char *path, int *fd)
 
 static enum cli_exit explain(struct cli_call *call, const char *path, enum tare_status status)
 {
-    static const struct {
-        const char *need, *option;
-    } mends[] = {{"board", "--board NAME"},
-                 {"time_unit", "--time-unit ns, us, ms or s"},
-                 {"channel", "--channel NAME"},
-                 {"request", "--request TIME, or --run ID for a marker-mode run"}};
     const struct tare_value *problem = tare_client_problem(call->client);
 
     if (!problem || status == TARE_ERR_REFUSED)
         return cli_check(call, status);
     /* A file that cannot be read is a failure; only a missing or wrong option is a wrong call. */
     bool unreadable = cli_int(problem, "status") == 422 && !tare_value_get(problem, "needs");
-    enum cli_exit result = cli_fail(unreadable ? CLI_FAILED : cli_exit_for(status), "%s: %s", path,
-                                    tare_client_error(call->client));
-    for (size_t i = 0; i < CLI_COUNT(mends); i++)
-        if (cli_text_is(problem, "needs", mends[i].need))
-            cli_hint("add %s", mends[i].option);
-    return result;
+    return cli_fail(unreadable ? CLI_FAILED : cli_exit_for(status), "%s: %s", path,
+                    tare_client_error(call->client));
 }
 
 enum cli_exit cli_upload(struct cli_call *call, const char *path, const struct tare_value *options,

@@ -4,8 +4,7 @@
 
 #include "cli.h"
 
-/** Imports a file, a pipe or (as "-") standard input, with a progress bar. Reports a failure, with
- *  the option that would mend it. */
+/** Imports a file, a pipe or (as "-") standard input, with a progress bar. Reports a failure. */
 enum cli_exit cli_upload(struct cli_call *call, const char *path, const struct tare_value *options,
                          struct tare_value **report);
 
