@@ -99,12 +99,14 @@ static enum tare_status set_up_terminal(const char *path, uint32_t baud, int fd,
     return tcsetattr(fd, TCSANOW, &modes) == 0 ? TARE_OK : fail_open(path, errno, err);
 }
 
-/* With VMIN at 0 a read gives 0 for "nothing yet", and a hang-up cannot be told from it. */
-static bool reserve_zero_for_hangup(int fd)
+/* libserialport 0.1.1 leaves CRTSCTS as it finds it. And with its VMIN of 0, a read gives 0 for
+ * "nothing yet" as well as for a hang-up. */
+static bool amend_modes(int fd)
 {
     struct termios modes;
     if (tcgetattr(fd, &modes) != 0)
         return false;
+    modes.c_cflag &= ~CRTSCTS;
     modes.c_cc[VMIN] = 1;
     modes.c_cc[VTIME] = 0;
     return tcsetattr(fd, TCSANOW, &modes) == 0;
@@ -121,7 +123,7 @@ static enum tare_status set_up(const char *path, uint32_t baud, int fd, struct t
         return set_up_terminal(path, baud, fd, err);
     enum tare_status status = set_up_port(port, path, baud, fd, err);
     sp_free_port(port);
-    if (status == TARE_OK && !reserve_zero_for_hangup(fd))
+    if (status == TARE_OK && !amend_modes(fd))
         return fail_open(path, errno, err);
     return status;
 }

@@ -1,12 +1,1 @@
-tare_folder(tare_run USES tare_analysis tare_link tare_store)
-
-file(GLOB probe CONFIGURE_DEPENDS probe_*.c)
-if(probe)
-  target_compile_definitions(tare_run PRIVATE TARE_HAS_PROBE)
-  target_link_libraries(tare_run PUBLIC tare_wire)
-endif()
-file(GLOB riot CONFIGURE_DEPENDS riot_*.c)
-if(riot)
-  target_compile_definitions(tare_run PRIVATE TARE_HAS_RIOT)
-  target_link_libraries(tare_run PUBLIC tare_import)
-endif()
+tare_folder(tare_run USES tare_analysis tare_import tare_link tare_store tare_wire)

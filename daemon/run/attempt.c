@@ -46,7 +46,7 @@ static bool has_hook(const struct tare_attempt *self, enum tare_hook hook)
 /* The first cause is kept. A failed release takes nothing from what was measured. */
 static void note_failure(struct tare_attempt *self, const struct tare_error *err)
 {
-    struct tare_report *report = self->plan.report;
+    struct tare_attempt_report *report = self->plan.report;
     if (self->step >= RELEASE) {
         tare_warn(&report->outcome.warnings, "%s", err->text);
         tare_log(TARE_LOG_WARNING, "unit %s: %s", self->plan.unit->name, err->text);

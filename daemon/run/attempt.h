@@ -8,7 +8,7 @@
 struct tare_attempt;
 
 /** Starts zeroed. Its owner frees the outcome and the log. */
-struct tare_report {
+struct tare_attempt_report {
     struct tare_outcome outcome;
     struct tare_error failure; /* TARE_OK if there was none; TARE_ERR_CANCELLED after a stop. */
     bool worth_retry;
@@ -22,7 +22,7 @@ struct tare_attempt_plan {
     const struct tare_unit *unit;
     const struct tare_run *run;
     bool release_only; /* An earlier daemon died with the unit acquired. */
-    struct tare_report *report;
+    struct tare_attempt_report *report;
 
     void *context;
     void (*on_progress)(void *context, const char *stage, double fraction);

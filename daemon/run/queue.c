@@ -14,8 +14,9 @@
 #define DESCRIPTORS_WANTED 16384 /* A run holds up to ten. */
 #define ASK_AGAIN_MS 2000        /* After the store has failed. */
 #define SHORTEST_SLEEP_MS 20
-#define LONGEST_SLEEP_MS 3600000 /* Due times are by the wall clock, which may be set meanwhile. \
-                                  */
+#define LONGEST_SLEEP_MS                                                    \
+    3600000 /* Due times are by the wall clock, which may be set meanwhile. \
+             */
 
 /* One question to the store: what is there to do? */
 struct poll {
@@ -224,8 +225,13 @@ void tare_queue_stop(struct tare_queue *queue, void (*on_stopped)(void *context)
 
 enum tare_status tare_unit_check(const struct tare_unit *unit, struct tare_error *err)
 {
-    if (!tare_dialect_find(unit->dialect, err))
+    const struct tare_dialect *dialect = tare_dialect_find(unit->dialect, err);
+    if (!dialect)
         return TARE_ERR_INVALID;
+    if (unit->verify_every_s && !dialect->on_profiles)
+        return tare_fail(err, TARE_ERR_INVALID,
+                         "the %s dialect cannot verify constants, so no schedule can be set",
+                         dialect->name);
     if (!unit->link[0] && unit->hooks[TARE_HOOK_ACQUIRE][0])
         return TARE_OK;
     struct tare_address address;

@@ -36,7 +36,7 @@ const struct tare_progress *tare_queue_progress(const struct tare_queue *queue, 
  *  and the store must stay open. */
 void tare_queue_stop(struct tare_queue *queue, void (*on_stopped)(void *context), void *context);
 
-/** Fails with TARE_ERR_INVALID, naming the cause, if the unit's link or dialect is none we know. */
+/** Fails with TARE_ERR_INVALID, naming the cause, if no run on such a unit could work. */
 enum tare_status tare_unit_check(const struct tare_unit *unit, struct tare_error *err);
 
 #endif

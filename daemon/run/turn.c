@@ -53,7 +53,7 @@ static enum tare_status queue_again(struct tare_db *db, const struct tare_turn *
 static enum tare_status settle_run(struct tare_db *db, const struct tare_turn *turn,
                                    struct tare_error *err)
 {
-    const struct tare_report *report = &turn->report;
+    const struct tare_attempt_report *report = &turn->report;
     const struct tare_error *failure = report->failure.status == TARE_OK ? NULL : &report->failure;
     if (failure && failure->status == TARE_ERR_CANCELLED)
         return queue_again(db, turn, "the daemon was stopped", 0, err);

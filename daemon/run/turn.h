@@ -31,7 +31,7 @@ struct tare_turn {
     struct tare_progress progress;
     uint64_t base_ms, told_ms;
     double base_fraction; /* The first progress, at base_ms: the pace is measured from there. */
-    struct tare_report report;
+    struct tare_attempt_report report;
     struct tare_task task;
     struct tare_error unstorable; /* Why the report did not fit; TARE_OK while that is untried. */
     uv_timer_t timer;
