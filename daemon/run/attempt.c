@@ -8,7 +8,7 @@
 #include "log.h"
 
 #define PATIENCE_MS 5000
-#define LONG_PATIENCE_MS 15000 /* For a port that has reason to be on its way back. */
+#define LONG_PATIENCE_MS 10000 /* For a port that has reason to be on its way back. */
 
 enum step {
     START,
