@@ -33,7 +33,7 @@ static void clear_import(void *state)
 {
     struct import *import = state;
     import->api->imports--;
-    tare_spool_close(&import->spool);
+    tare_spool_abandon(&import->spool, import->api->loop);
     tare_pairing_clear(&import->pairing);
     tare_outcome_free(&import->outcome);
     cJSON_Delete(import->report);
@@ -82,7 +82,7 @@ static enum tare_status open_upload(struct tare_request *request, uint64_t lengt
         return tare_fail_memory(err);
     import->api = api;
     api->imports++;
-    return tare_spool_open(&import->spool, api->options.folder, err)
+    return tare_spool_open(&import->spool, api->options.folder, length, err)
                ? err->status
                : read_options(request, import, err);
 }
@@ -144,7 +144,6 @@ static enum tare_status send_report(struct tare_request *request, struct tare_er
     struct import *import = request->state;
     cJSON *report = import->report;
     import->report = NULL;
-    tare_spool_close(&import->spool); /* Here, since freeing a large file takes a while. */
     return tare_reply_json(request, report, err);
 }
 
@@ -166,7 +165,6 @@ static enum tare_status discard(struct tare_request *request, struct tare_db *db
                                 struct tare_error *err)
 {
     struct import *import = request->state;
-    tare_spool_close(&import->spool);
     return import->original ? tare_db_original_discard(db, import->original, err) : TARE_OK;
 }
 
@@ -235,10 +233,8 @@ static enum tare_status read_file(struct tare_request *request, struct tare_db *
     request->needs = tare_need_name(report.needs);
     import->report = status == TARE_OK ? tare_report_to_json(&report) : NULL;
     tare_report_free(&report);
-    if (!import->report) {
-        tare_spool_close(&import->spool);
+    if (!import->report)
         return status == TARE_OK ? tare_fail_memory(err) : status;
-    }
     if (import->dry_run)
         return send_report(request, err);
     if (!import->outcome.result_count)

@@ -6,16 +6,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "fault.h"
 
-enum tare_status tare_spool_open(struct tare_spool *spool, const char *folder,
+enum tare_status tare_spool_open(struct tare_spool *spool, const char *folder, uint64_t expected,
                                  struct tare_error *err)
 {
     *spool = (struct tare_spool){
         .folder = folder, .file = -1, .buffer = malloc(TARE_SPOOL_BUFFER_BYTES)};
     sha256_init(&spool->hash);
+    struct statvfs disk;
+    if (expected > TARE_SPOOL_BUFFER_BYTES && statvfs(folder, &disk) == 0 && disk.f_blocks &&
+        expected / disk.f_frsize > disk.f_bavail)
+        return tare_fail_errno(err, ENOSPC, "cannot hold an upload of %llu bytes",
+                               (unsigned long long)expected);
     return spool->buffer ? TARE_OK : tare_fail_memory(err);
 }
 
@@ -96,4 +102,20 @@ void tare_spool_close(struct tare_spool *spool)
         close(spool->file);
     free(spool->buffer);
     *spool = (struct tare_spool){.file = -1};
+}
+
+static void on_abandoned(uv_fs_t *closing)
+{
+    uv_fs_req_cleanup(closing);
+    free(closing);
+}
+
+void tare_spool_abandon(struct tare_spool *spool, uv_loop_t *loop)
+{
+    uv_fs_t *closing = spool->file >= 0 ? malloc(sizeof *closing) : NULL;
+    if (closing) {
+        uv_fs_close(loop, closing, spool->file, on_abandoned);
+        spool->file = -1;
+    }
+    tare_spool_close(spool);
 }

@@ -2,7 +2,7 @@
 #ifndef TARE_SPOOL_H
 #define TARE_SPOOL_H
 
-#include <stdbool.h>
+#include <uv.h>
 
 #include "digest.h"
 #include "status.h"
@@ -18,14 +18,17 @@ struct tare_spool {
     struct sha256_ctx hash; /* Of the file. */
 };
 
-/** Borrows the folder. Close the spool even if this fails. */
-enum tare_status tare_spool_open(struct tare_spool *spool, const char *folder,
+/** Borrows the folder. Fails at once if `expected` bytes will not fit there; close it even so. */
+enum tare_status tare_spool_open(struct tare_spool *spool, const char *folder, uint64_t expected,
                                  struct tare_error *err);
 /** Takes what fits in the buffer, and returns how much that is. */
 size_t tare_spool_take(struct tare_spool *spool, const char *bytes, size_t count);
 uint64_t tare_spool_size(const struct tare_spool *spool);
 /** The hash of all that it holds, for the caller to go on with. */
 struct sha256_ctx tare_spool_hash(const struct tare_spool *spool);
+
+/** Closes it without waiting for a large file to be freed. */
+void tare_spool_abandon(struct tare_spool *spool, uv_loop_t *loop);
 
 /* These block. */
 

@@ -14,7 +14,7 @@ void tare_sql_check(struct tare_db *db, int code)
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || db->failure.status)
         return;
     const bool from_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
-    const int cause = from_system ? sqlite3_system_errno(db->handle) : 0;
+    const int cause = from_system ? errno : 0; /* sqlite3_system_errno() misses a failed commit. */
     if (code == SQLITE_FULL)
         tare_fail_errno(&db->failure, ENOSPC, "the database");
     else if (cause)
@@ -53,6 +53,7 @@ static sqlite3_stmt *prepare(struct tare_db *db, const char *sql)
     }
     assert(db->statement_count < TARE_STATEMENTS_MAX);
     sqlite3_stmt *prepared = NULL;
+    errno = 0;
     tare_sql_check(
         db, sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &prepared, NULL));
     if (prepared) {
@@ -97,6 +98,7 @@ int64_t tare_sql_int(struct tare_db *db, const char *sql, const struct tare_valu
 
 void tare_sql_script(struct tare_db *db, const char *sql)
 {
+    errno = 0;
     if (!db->failure.status)
         tare_sql_check(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
 }
@@ -105,6 +107,7 @@ bool tare_row_next(struct tare_row *row)
 {
     if (row->db->failure.status)
         return false;
+    errno = 0;
     const int code = sqlite3_step(row->statement);
     tare_sql_check(row->db, code);
     row->column = 0;

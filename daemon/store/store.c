@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "changes.h"
@@ -158,8 +159,10 @@ static enum tare_status start(struct tare_store *store, uv_loop_t *loop, const c
                               struct tare_error *err)
 {
     char path[PATH_MAX];
-    if (tare_folder_lock(folder, &store->lock, err) || tare_database_path(folder, path, err) ||
-        tare_database_open_writer(&store->writer.db, path, err) ||
+    if (tare_folder_lock(folder, &store->lock, err) || tare_database_path(folder, path, err))
+        return err->status;
+    mknod(path, S_IFREG | 0640, 0); /* If it is new. SQLite would let everyone read the hooks. */
+    if (tare_database_open_writer(&store->writer.db, path, err) ||
         tare_database_open_reader(&store->reader.db, path, err))
         return err->status;
     int code = start_lane(store, &store->writer, true);
