@@ -1,0 +1,125 @@
+"""Real replies, held to schema/openapi.json."""
+import json
+import re
+import subprocess
+
+import jsonschema
+
+from lab import ROOT, UnixConnection, sim_link
+from service import Events, table
+
+DOCUMENT = json.loads((ROOT / "schema/openapi.json").read_text())
+PROFILE_SCHEMA = json.loads((ROOT / "schema/profile.schema.json").read_text())
+EVENT_SCHEMAS = {"run": "Run", "unit": "Unit", "profile": "Profile", "health": "Profile"}
+
+
+def closed(schema):
+    """The document lets replies grow. Here a key that it does not know is a fault."""
+    if isinstance(schema, list):
+        return [closed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    extra = {"additionalProperties": False} if schema.get("type") == "object" and \
+        "properties" in schema else {}
+    return {**extra, **{key: closed(value) for key, value in schema.items()}}
+
+
+def validate(value, schema):
+    base = "https://tare.invalid/v1/"
+    resolver = jsonschema.RefResolver(base + "openapi.json", closed(DOCUMENT),
+                                      {base + "profile.schema.json": PROFILE_SCHEMA})
+    jsonschema.Draft202012Validator(closed(schema), resolver=resolver).validate(value)
+
+
+class Contract:
+    def __init__(self, daemon):
+        self.daemon = daemon
+        self.untried = {(method.upper(), path, status)
+                        for path, item in DOCUMENT["paths"].items() for method in item
+                        if method != "parameters" for status in item[method]["responses"]
+                        if status != "default"}
+
+    def __call__(self, method, url, status, body=None, headers=None):
+        reply = self.daemon.request(method, url, body, headers)
+        assert reply.status == status, reply.body
+        path, = (path for path in DOCUMENT["paths"]
+                 if re.fullmatch(re.sub(r"{\w+}", "[^/]+", path), url.split("?")[0]))
+        operation = DOCUMENT["paths"][path][method.lower()]
+        self.untried.discard((method, path, str(status)))
+        if status >= 400:
+            response = DOCUMENT["components"]["responses"]["Problem"]
+        else:
+            response = operation["responses"][str(status)]
+            if isinstance(body, dict):
+                validate(body, operation["requestBody"]["content"]["application/json"]["schema"])
+        if "content" not in response:
+            assert reply.body == b""
+        elif schema := response["content"][reply.headers.get_content_type()].get("schema"):
+            validate(reply.json, schema)
+        return reply
+
+
+def try_units_and_runs(call, events):
+    call("POST", "/v1/units", 201, {"name": "m", "link": sim_link(), "origin": "simulator",
+                                    "hooks": {"acquire": "echo taken >&2"}})
+    call("PATCH", "/v1/units/m", 200, {"verify_every_s": 86400, "baud": 115200})
+    run = call("POST", "/v1/units/m/runs", 202, {"quick": True, "clock": "usec"}).json["id"]
+    waiting = call("POST", "/v1/units/m/runs", 202, {"kind": "verify", "adjust": {"set": 1}})
+    call("POST", f"/v1/runs/{waiting.json['id']}/cancel", 200)
+    call("GET", "/v1/runs", 200)
+    seen = events.until("run", id=run, status="done")
+    assert {"unit", "profile"} <= {name for name, _ in seen}
+    assert any("progress" in data for _, data in seen)
+    for name, data in seen:
+        validate(data, {"$ref": f"#/components/schemas/{EVENT_SCHEMAS[name]}"})
+    assert "taken" in call("GET", f"/v1/runs/{run}", 200).json["log"]
+    call("GET", f"/v1/runs/{run}/samples?limit=3", 200)
+    call("GET", f"/v1/runs/{run}/samples?format=csv", 200)
+    call("GET", "/v1/units", 200)
+    assert call("GET", "/v1/units/m", 200).json["board"] == "atmega2560"
+    call("DELETE", "/v1/units/m", 204)
+    call("GET", "/v1/units/m", 404)
+
+
+def try_profiles(call):
+    clock = "/v1/boards/atmega2560/clocks/usec"
+    etag = call("GET", f"{clock}/profile", 200).headers["ETag"]
+    call("GET", f"{clock}/profile", 304, headers={"If-None-Match": etag})
+    call("PUT", f"{clock}/pin", 200, {"revision": 1})
+    call("DELETE", f"{clock}/pin", 200)
+    for path in (f"{clock}/history", "/v1/boards", "/v1/boards/atmega2560"):
+        call("GET", path, 200)
+
+
+def try_imports(call):
+    assert call("POST", "/v1/imports", 422, table(9)).json["needs"] == "board"
+    run = call("POST", "/v1/imports?board=uno&name=t.csv", 201, table(9)).json["run"]["id"]
+    call("POST", "/v1/imports?dry_run=1", 200, table(9))
+    call("GET", f"/v1/runs/{run}/original", 200)
+
+
+def test_every_documented_reply_is_as_the_document_says(daemon, scratch):
+    call = Contract(daemon)
+    try_units_and_runs(call, Events(UnixConnection(daemon.socket)))
+    call.untried.remove(("GET", "/v1/events", "200"))
+    try_profiles(call)
+    try_imports(call)
+    call("GET", "/v1/status", 200)
+    call("GET", "/v1/ports", 200)
+    call("POST", "/v1/backups", 201, {"path": str(scratch / "copy.db")})
+    assert call("GET", "/v1/openapi.json", 200).json == DOCUMENT
+    assert call("GET", "/v1/profile.schema.json", 200).json == PROFILE_SCHEMA
+
+    metrics = call("GET", "/metrics", 200).body
+    subprocess.run(["promtool", "check", "metrics"], input=metrics, check=True)
+    assert re.search(rb'tare_profile_health{board="atmega2560",.*health="ok"} 1\n', metrics)
+    assert not call.untried
+
+
+def test_every_route_is_documented():
+    source = (ROOT / "daemon/api/routes.c").read_text()
+    clock = re.search(r'#define CLOCK "(.*)"', source)[1]
+    routes = {(method.lower(), (clock if prefix else "") + path)
+              for method, prefix, path in re.findall(r'{"([A-Z]+)", (CLOCK )?"(/[^"]*)"', source)}
+    assert routes == {(method, path) for path, item in DOCUMENT["paths"].items()
+                      for method in item if method != "parameters"}
