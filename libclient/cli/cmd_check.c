@@ -128,8 +128,8 @@ static enum cli_exit conclude(const struct cli_call *call, const char *path,
     if (worst == TARE_GRADE_UNKNOWN)
         return cli_fail(CLI_NOT_FOUND, "%s pins what this daemon has not measured", path);
     return cli_fail(CLI_REFUSED,
-                    "%s is %s: calibrate again if the lab's values are the same, then take them "
-                    "with `tare gen --update`",
+                    "%s is %s: take the lab's values with `tare gen --update`; calibrate first if "
+                    "its profile is unsafe or has drifted",
                     path, tare_grade_name(worst));
 }
 

@@ -216,7 +216,7 @@ void gen_batch_free(struct gen_batch *batch)
 
 static bool is_stdout(const char *path)
 {
-    return !path || strcmp(path, "-") == 0;
+    return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
 bool gen_batch_stage_output(struct gen_batch *batch, const char *path,

@@ -34,23 +34,21 @@ static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
     struct cli_call *call = source->call;
     struct tare_value *reply;
     struct tare_why why;
+    enum cli_exit outcome;
 
     if (source->asked)
         return CLI_DONE;
-    enum cli_exit outcome = cli_connect(call);
-    if (outcome != CLI_DONE)
-        return outcome;
     const enum tare_status status = tare_board_get(call->client, board, &reply);
     if (status != TARE_OK && locked && locked->kind == TARE_WHY_REFUSED) {
         outcome = gen_fail(locked);
-        cli_hint("The daemon was no help: %s", tare_client_error(call->client));
+        cli_hint("the daemon was no help: %s", tare_client_error(call->client));
         return outcome;
     }
     if (status != TARE_OK) {
         outcome = cli_check_board(call, status, board);
         if (status == TARE_ERR_NOT_FOUND)
             cli_hint(
-                "A new board: flash its probe, then `tare unit add` and `tare calibrate`. "
+                "for a new board, flash its probe, then `tare unit add` and `tare calibrate`. "
                 "Until then --uncalibrated (in CMake and Make, TARE_UNCALIBRATED=1) gives zeros.");
         return outcome;
     }
@@ -104,6 +102,24 @@ static enum cli_exit from_daemon(struct gen_source *source, struct tare_wish wis
     return entry->other_build ? CLI_DONE : fetch_rate(source->call, entry);
 }
 
+/* The lock's only clock is the default, unless the daemon is there and says otherwise. */
+static const char *locked_clock(struct gen_source *source, const char *board, struct tare_why *why)
+{
+    const char *clock = tare_default_clock(&source->lock.entries, board, why);
+    struct cli_call *call = source->call;
+    struct tare_value *reply;
+
+    if (!clock || strcmp(clock, "usec") == 0 || source->offline ||
+        tare_board_get(call->client, board, &reply) != TARE_OK)
+        return clock;
+    const char *preferred = tare_board_default_clock(reply);
+
+    if (preferred && strcmp(preferred, "usec") == 0)
+        clock = "usec";
+    tare_value_free(reply);
+    return clock;
+}
+
 static enum cli_exit find(struct gen_source *source, struct tare_wish wish,
                           struct tare_entry *entry)
 {
@@ -115,7 +131,7 @@ static enum cli_exit find(struct gen_source *source, struct tare_wish wish,
 
     if (!source->lock_path)
         return from_daemon(source, wish, NULL, entry);
-    if (locked.clock || (locked.clock = tare_default_clock(pinned, wish.board, &why)))
+    if (locked.clock || (locked.clock = locked_clock(source, wish.board, &why)))
         match = tare_match(pinned, &locked, entry, &why);
     else if (why.kind == TARE_WHY_WRONG_CALL)
         match = TARE_MATCH_REFUSED;
@@ -139,8 +155,10 @@ static enum cli_exit find(struct gen_source *source, struct tare_wish wish,
 enum cli_exit gen_source_find(struct gen_source *source, const struct tare_wish *wish,
                               struct tare_entry *entry)
 {
-    const enum cli_exit outcome = find(source, *wish, entry);
+    enum cli_exit outcome = source->offline ? CLI_DONE : cli_connect(source->call);
 
+    if (outcome == CLI_DONE)
+        outcome = find(source, *wish, entry);
     if (outcome == CLI_DONE && entry->other_build)
         cli_warn("this build of %s %s was never measured; it gets " TARE_OTHER_BUILD_WARNING,
                  entry->board, entry->clock);

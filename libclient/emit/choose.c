@@ -113,8 +113,11 @@ static bool check_allowed(const struct tare_entry *entry, unsigned allow, struct
 
     if (known && !lacking)
         return true;
-    tare_why_set(why, TARE_WHY_REFUSED, "the figures for %s %s are %s, and their origin is %s",
-                 entry->board, entry->clock, entry->status, entry->origin);
+    tare_why_set(why, TARE_WHY_REFUSED, "the figures for %s %s", entry->board, entry->clock);
+    if (!real)
+        tare_why_add(why, " come from the %s, not from hardware", entry->origin);
+    if (!same(entry->status, "verified"))
+        tare_why_add(why, "%s are %s", real ? "" : ", and", entry->status);
     const char *separator = "; to take them all the same, use --allow ";
     for (size_t i = 0; known && i < TARE_LENGTH(allow_names); i++) {
         if (lacking & 1u << i) {
@@ -130,22 +133,24 @@ static int fit(const struct tare_entry *entry, const struct tare_wish *wish)
 {
     const bool exact = wish->facts->count && wish->facts->count == entry->facts.count;
 
-    if ((wish->build && !same(wish->build, entry->build)) ||
-        tare_facts_distance(wish->facts, &entry->facts))
+    if (tare_facts_distance(wish->facts, &entry->facts))
         return 0;
     if (entry->other_build)
         return exact && wish->allow & TARE_ALLOW_OTHER_BUILD;
+    if (wish->build && !same(wish->build, entry->build))
+        return 0;
     return 2 + exact;
 }
 
 static bool first_of_build(const struct tare_entries *entries, const struct tare_wish *wish,
                            const struct tare_entry *entry)
 {
-    const struct tare_entry *first = next_of_clock(entries, wish, NULL);
-
-    while (!same(first->build, entry->build))
-        first = next_of_clock(entries, wish, first);
-    return first == entry;
+    EACH_OF_CLOCK(other, entries, wish)
+    {
+        if (same(other->build, entry->build))
+            return other == entry;
+    }
+    return false;
 }
 
 static void explain_others(const struct tare_entries *entries, const struct tare_wish *wish,
@@ -166,7 +171,8 @@ static void explain_others(const struct tare_entries *entries, const struct tare
             tare_facts_explain(wish->facts, &entry->facts, why);
         }
     }
-    tare_why_add(why, "\nCalibrate a probe of this build, or use --allow other-build.");
+    if (wish->facts->count)
+        tare_why_add(why, "\nCalibrate a probe of this build, or use --allow other-build.");
 }
 
 static void explain_several(const struct tare_entries *entries, const struct tare_wish *wish,

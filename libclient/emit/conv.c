@@ -1,6 +1,7 @@
 /* Works out the constants for the arithmetic in conv_kernel.h, which also says why it is exact. */
 #include "conv.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -80,6 +81,7 @@ static bool put_shift(const struct conversion *conv, FILE *out)
 
 static void put_exact(const struct prefix *prefix, const struct conversion *conv, FILE *out)
 {
+    assert(conv->ratio.den); /* Any rate is within a factor of 2^32 of either unit. */
     const uint64_t num = conv->ratio.num, den = conv->ratio.den, part = num % den;
     const uint64_t high = (part << 32) / den, low = (((part << 32) % den) << 32) / den;
     const uint64_t limit = largest_input(conv, UINT64_MAX);

@@ -112,7 +112,7 @@ static void describe(const struct tare_entry *entry, const char *lead, FILE *out
         return;
     }
     if (entry->other_build)
-        fprintf(out, "NOT MEASURED for this build; %s, origin %s.\n%s These are %s.\n",
+        fprintf(out, "NOT MEASURED for this build (sources: %s, origin %s).\n%s These are %s.\n",
                 entry->status, entry->origin, lead, TARE_OTHER_BUILD_WARNING);
     else
         fprintf(out, "revision %" PRId64 ", build %s, %s, origin %s.\n", entry->revision,
