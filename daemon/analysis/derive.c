@@ -88,6 +88,8 @@ struct tare_best_case tare_best_by_average(struct tare_sample *samples, size_t c
         if (residues[at].count)
             overhead_ns = least(overhead_ns,
                                 residues[at].sum_ns / residues[at].count - timebase->tick_ns / 2);
+    if (tare_units_to_ns(period, timebase->clock_hz) % timebase->tick_ns != 0)
+        overhead_ns -= timebase->tick_ns; /* The worst residue may not be among the samples. */
     return guarded(overhead_ns, samples[count / 2].late_ns - samples[0].late_ns, timebase);
 }
 

@@ -188,9 +188,11 @@ enum tare_status tare_pin_refine(const struct tare_profile *base, const struct t
     result->verification.reference = TARE_PIN;
     result->verification.resolution_ns = pairing.resolution_ns;
     result->verification.own_clock_bias_ns = pairing.own_clock_bias_ns;
-    /* The quarter tick is for callers that reach the service a few instructions sooner. */
+    /* Another caller may reach the service a few instructions sooner. */
+    int64_t margin_ns = base->tick_ns / 4;
+    if (base->cost_ns.read / 16 > margin_ns)
+        margin_ns = base->cost_ns.read / 16;
     const struct evidence evidence = {&outcome->series, base->clock_hz, base->tick_ns,
-                                      pairing.resolution_ns,
-                                      pairing.resolution_ns + base->tick_ns / 4};
+                                      pairing.resolution_ns, pairing.resolution_ns + margin_ns};
     return tighten(&evidence, result) == TARE_OK ? TARE_OK : tare_fail_memory(err);
 }

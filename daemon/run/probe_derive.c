@@ -29,6 +29,10 @@ static struct tare_best_case best_in(struct probe_study *study, const char *stag
     else
         best = tare_best_by_average(found.samples, found.count, timebase);
     free(found.samples);
+
+    /* However fine the tick, another caller may reach the service a few instructions sooner. */
+    if (best.guard_ns < study->read_ns[false] / 4)
+        best.guard_ns = study->read_ns[false] / 4;
     return best;
 }
 

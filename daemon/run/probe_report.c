@@ -81,6 +81,18 @@ static int64_t overhead_ns(struct probe_study *study, enum probe_wait wait, cons
                     probe_best_case(study, overhead_stage(study), wait, condition).overhead_ns);
 }
 
+/* On a noisy host, the many samples of the verification find a better case than the first few. */
+static int64_t least_overhead_ns(struct probe_study *study, enum probe_wait wait)
+{
+    const struct tare_adjust *adjust = &study->result->adjust;
+    int64_t derived_ns = overhead_ns(study, wait, NULL);
+    if (derived_ns == NONE || probe_study_wait(study, wait)->lateness.count == 0)
+        return derived_ns;
+    int64_t seen_ns = probe_study_wait(study, wait)->lateness.min_ns +
+                      probe_study_ns(study, adjust->set + (wait == PROBE_SLEEP) * adjust->sleep);
+    return resolved(study, seen_ns < derived_ns ? seen_ns : derived_ns);
+}
+
 static int64_t difference(int64_t whole, int64_t part)
 {
     return whole == NONE || part == NONE ? NONE : whole > part ? whole - part : 0;
@@ -89,8 +101,8 @@ static int64_t difference(int64_t whole, int64_t part)
 static void report_overheads(struct probe_study *study, struct tare_profile *result)
 {
     enum probe_wait primary = probe_study_can(study, TARE_CAN_SET) ? PROBE_SET : PROBE_SLEEP;
-    result->overhead_ns.irq = overhead_ns(study, PROBE_SET, NULL);
-    result->overhead_ns.user = overhead_ns(study, PROBE_SLEEP, NULL);
+    result->overhead_ns.irq = least_overhead_ns(study, PROBE_SET);
+    result->overhead_ns.user = least_overhead_ns(study, PROBE_SLEEP);
     result->condition_ns.lone = overhead_ns(study, primary, "lone");
     if (probe_lone_differs(study))
         result->condition_ns.overlapping = overhead_ns(study, primary, "overlapping");
@@ -99,7 +111,7 @@ static void report_overheads(struct probe_study *study, struct tare_profile *res
     result->condition_ns.cold = overhead_ns(study, primary, "cold");
 
     /* These are averages over random phase, which resolve less than a tick. */
-    result->cost_ns.read = study->read_ns[false];
+    result->cost_ns.read = study->read_ns[false] > 0 ? study->read_ns[false] : NONE;
     result->cost_ns.set = probe_study_typical_ns(study, "cost", "set-call", NULL);
     result->cost_ns.cancel = probe_study_typical_ns(study, "cost", "cancel-call", NULL);
     result->cost_ns.expiry = probe_study_typical_ns(study, "cost", "expiry", NULL);

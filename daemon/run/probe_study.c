@@ -126,7 +126,7 @@ static struct tare_sample sample_of(const struct probe_study *study, const struc
         sample.request_ns = probe_study_ns(study, request);
     }
     if (plan->op == TARE_OP_EVERY_EMPTY)
-        sample.request_ns *= plan->span;
+        sample.request_ns = probe_study_ns(study, (int64_t)plan->base * plan->span);
     sample.late_ns = tare_units_to_ns(counts, clock->watch_hz) - sample.request_ns;
 
     /* The other kinds are differences, in which the measurement's own cost cancels. */

@@ -6,7 +6,7 @@ from lab import ROOT, probe_image, sim_link
 
 
 def add(daemon, link=None):
-    daemon.tare("unit", "add", "mega", link or sim_link(), "--origin", "simulator")
+    daemon.post("/v1/units", {"name": "mega", "link": link or sim_link(), "origin": "simulator"})
 
 
 def calibrated(daemon, **job):

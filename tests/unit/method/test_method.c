@@ -46,7 +46,8 @@ static void no_planted_board_gets_an_early_or_a_slack_constant(void **state)
         planted.jitter_ns = trial % 3 ? 0 : planted.tick_ns / 4;
         planted.cold_ns = trial % 7 ? 0 : 1 + plant_random(50 * US);
         const struct tare_profile *result = calibrate(planted, quick);
-        assert_between(plant_least_ns(&plant, result->adjust, true), 0, 3 * planted.tick_ns + US);
+        assert_between(plant_least_ns(&plant, result->adjust, true), 0,
+                       3 * planted.tick_ns + planted.read_ns / 4 + US);
         assert_between(result->overhead_ns.irq - planted.overhead_ns[PROBE_SET],
                        -planted.tick_ns * 3 / 2, planted.tick_ns);
         assert_true(result->verification.samples >= 3000);
@@ -125,6 +126,7 @@ static void a_coarse_clock_gets_zero_and_the_reason(void **state)
         (struct plant){
             .clock_hz = 1000, .tick_ns = 31250, .read_ns = US, .overhead_ns = {40 * US, 90 * US}},
         quick);
+    assert_int_equal(result->periodic[0].periods * result->periodic[0].period_ns, 200000 * US);
     assert_int_equal(result->adjust.set + result->adjust.sleep, 0);
     assert_non_null(strstr(result->reason, "less than one of its units"));
 }
