@@ -74,6 +74,23 @@ static void pool_constants(struct tare_profile *pooled, const struct tare_profil
     lift(&pooled->guard_ns, other->guard_ns);
 }
 
+static void take_lateness(struct tare_wait *pooled, const struct tare_wait *other)
+{
+    pooled->lateness = other->lateness;
+    pooled->histogram = other->histogram;
+    pooled->after = other->after;
+}
+
+/* Lateness with the constants must come from a unit that ran with them. */
+static void pool_lateness(struct tare_profile *pooled, const struct tare_profile *other)
+{
+    struct sums ours = sums_of(&pooled->adjust), theirs = sums_of(&other->adjust);
+    if (theirs.set != NONE && (ours.set == NONE || theirs.set < ours.set))
+        take_lateness(&pooled->set, &other->set);
+    if (theirs.total != NONE && (ours.total == NONE || theirs.total < ours.total))
+        take_lateness(&pooled->sleep, &other->sleep);
+}
+
 static void pool_limits(struct tare_profile *pooled, const struct tare_profile *other)
 {
     lower(&pooled->overhead_ns.irq, other->overhead_ns.irq);
@@ -131,6 +148,7 @@ static void pool_one(struct tare_profile *pooled, const struct tare_profile *oth
     }
     if (other->status != TARE_VERIFIED)
         pooled->status = other->status;
+    pool_lateness(pooled, other);
     pool_constants(pooled, other);
     pool_limits(pooled, other);
     pool_verification(&pooled->verification, &other->verification);

@@ -6,8 +6,8 @@
 
 /** Pools the latest result of each unit; results[0] is the newest, and count is at least 1.
  *  `set` is the least set and `set + sleep` the least total. Floors are the greatest, overheads
- *  the least, and distributions the newest result's. Passes over rejected results. Fills in
- *  `spread`. */
+ *  the least, and lateness that of the unit whose constant is taken. Passes over rejected results.
+ * Fills in `spread`. */
 void tare_profile_pool(const struct tare_profile *results, size_t count,
                        struct tare_profile *pooled);
 

@@ -85,6 +85,8 @@ static void a_pool_claims_what_holds_for_all(void **state)
     units[1].verification.conditions |= TARE_COLD;
     units[2] = result(125, 118);
     units[2].set.floor_ns = 168000;
+    units[1].set.lateness.min_ns = units[1].sleep.lateness.min_ns = 1000;
+    units[2].set.lateness.min_ns = units[2].sleep.lateness.min_ns = 2000;
     units[3] = result(2, 2);
     units[3].clock_hz = 1000;
 
@@ -95,6 +97,8 @@ static void a_pool_claims_what_holds_for_all(void **state)
     assert_int_equal(pooled.adjust_lone.set, TARE_UNMEASURED);
     assert_int_equal(pooled.overhead_ns.user, 247000);
     assert_int_equal(pooled.set.floor_ns, 168000);
+    assert_int_equal(pooled.set.lateness.min_ns, 1000);
+    assert_int_equal(pooled.sleep.lateness.min_ns, 2000);
     assert_int_equal(pooled.spread.units, 2);
     assert_int_equal(pooled.spread.total_max, 251);
     assert_int_equal(pooled.verification.samples, 6000);
