@@ -1,5 +1,6 @@
 #include "upkeep.h"
 
+#include <malloc.h>
 #include <systemd/sd-daemon.h>
 #include <time.h>
 
@@ -8,6 +9,7 @@
 
 #define HOUR_MS 3600000
 #define DAY_S 86400
+#define TRIM_AFTER_MS 3000
 
 static enum tare_status tidy(struct tare_db *db, void *context, struct tare_error *err)
 {
@@ -50,6 +52,23 @@ static void after_prune(void *context, const struct tare_error *err)
     }
 }
 
+/* glibc keeps what a burst of work has freed, in an arena for each thread. */
+static void trim_memory(uv_timer_t *timer)
+{
+    (void)timer;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+/* Runs when something else has woken the loop, so an idle daemon sleeps on. */
+static void on_activity(uv_check_t *activity)
+{
+    struct tare_upkeep *upkeep = activity->data;
+    if (!uv_is_active((uv_handle_t *)&upkeep->trim))
+        uv_timer_start(&upkeep->trim, trim_memory, TRIM_AFTER_MS, 0);
+}
+
 static void report_alive(uv_timer_t *timer)
 {
     (void)timer;
@@ -72,6 +91,11 @@ void tare_upkeep_start(struct tare_upkeep *upkeep, uv_loop_t *loop, struct tare_
     if (keep_samples_days)
         uv_timer_start(&upkeep->retention, start_pruning, 0, HOUR_MS);
 
+    uv_timer_init(loop, &upkeep->trim);
+    uv_check_init(loop, &upkeep->activity);
+    upkeep->activity.data = upkeep;
+    uv_check_start(&upkeep->activity, on_activity);
+
     uv_timer_init(loop, &upkeep->watchdog);
     uint64_t limit_us;
     if (sd_watchdog_enabled(0, &limit_us) > 0)
@@ -82,5 +106,7 @@ void tare_upkeep_stop(struct tare_upkeep *upkeep)
 {
     upkeep->stopped = true;
     uv_close((uv_handle_t *)&upkeep->retention, NULL);
+    uv_close((uv_handle_t *)&upkeep->trim, NULL);
+    uv_close((uv_handle_t *)&upkeep->activity, NULL);
     uv_close((uv_handle_t *)&upkeep->watchdog, NULL);
 }

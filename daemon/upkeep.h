@@ -1,4 +1,4 @@
-/* What the daemon does by the clock: retention, and telling systemd that it is alive. */
+/* What the daemon does by the clock: retention, giving back memory, and the watchdog. */
 #ifndef TARE_UPKEEP_H
 #define TARE_UPKEEP_H
 
@@ -8,7 +8,8 @@
 struct tare_upkeep {
     struct tare_store *store;
     unsigned keep_samples_days;
-    uv_timer_t retention, watchdog;
+    uv_timer_t retention, watchdog, trim;
+    uv_check_t activity;
     struct tare_task tidy, prune;
     bool pruning, stopped;
     int64_t pruned;

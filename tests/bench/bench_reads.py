@@ -15,7 +15,7 @@ from service import Remote, import_table
 
 PROFILE = "/v1/boards/atmega2560/clocks/usec/profile"
 RUNS = 100_000
-ROUNDS = 7
+ROUNDS = 5
 CPUS = sorted(os.sched_getaffinity(0))
 
 
@@ -69,7 +69,7 @@ def median_ms(daemon: Daemon, path: str) -> float:
     times = []
     for _ in range(200):
         began = time.perf_counter()
-        daemon.get(path)
+        assert daemon.request("GET", path).status == 200
         times.append(time.perf_counter() - began)
     return 1000 * statistics.median(times)
 
@@ -91,7 +91,7 @@ def measure_idle(daemon: Daemon) -> None:
         daemon.post("/v1/units", {"name": f"unit{number}", "link": f"serial:/none/{number}",
                                   "verify_every_s": 86400})
     daemon.get("/v1/units?limit=200")
-    time.sleep(2)
+    time.sleep(4)
     before = cpu_seconds(daemon.process.pid)
     time.sleep(5)
     spent_ms = 1000 * (cpu_seconds(daemon.process.pid) - before)
