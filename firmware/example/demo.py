@@ -2,6 +2,7 @@
 import argparse
 import contextlib
 import os
+import re
 import secrets
 import shlex
 import signal
@@ -124,8 +125,7 @@ def demo(stack: contextlib.ExitStack, keep_serving: bool) -> None:
     images = {"before": build(DEMO / "before", "example", "-DTARE_UNCALIBRATED=ON"),
               "after": build(DEMO, "example")}
     for header in DEMO.glob("tare/example/**/tare_constants.h"):
-        print(*(line for line in header.read_text().splitlines() if "#define TARE_USEC" in line),
-              sep="\n")
+        print(*re.findall(r"#define TARE_USEC_\w+ \d+", header.read_text()), sep="\n")
 
     step("True lateness by the pin, in µs (simulator)")
     if not print_table(images):

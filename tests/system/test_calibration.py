@@ -68,7 +68,7 @@ def test_verify_passes_the_stored_constants_and_catches_larger_ones(daemon):
     adjust = calibrated(daemon, quick=True)["adjust"]
     daemon.tare("verify", "mega")
     larger = f"set={adjust['set'] + 8},sleep={adjust['sleep']}"
-    assert "early" in daemon.tare("verify", "mega", "--adjust", larger, status=4).stdout
+    assert "fired early" in daemon.tare("verify", "mega", "--adjust", larger, status=4).stderr
 
     profile = daemon.tare_json("profile", "atmega2560")
     assert (profile["adjust"], profile["health"]) == (adjust, "ok")

@@ -68,8 +68,10 @@ static void try_once(struct tare_clock *clock, enum order order, uint16_t usec, 
         tare_timer_set(clock, &other, usec + gap_usec);
     if (order == CANCELLED && tare_timer_cancel(clock, &other))
         other_fired = true;
-    while (!fired || !other_fired) {
-    }
+    unsigned key = tare_cpu_lock();
+    while (!fired || !other_fired)
+        tare_cpu_idle();
+    tare_cpu_unlock(key);
 }
 
 int main(void)
