@@ -88,10 +88,13 @@ static double board_scale(const struct tare_series *expected, const int64_t *wid
     return pin_ns > 0 ? own_ns / pin_ns : 1;
 }
 
-static enum tare_status convert(const struct tare_series_list *run, const char *clock,
+static enum tare_status convert(const struct tare_series_list *run, const struct tare_profile *base,
                                 const int64_t *widths_ns, double scale,
                                 struct tare_series_list *truth, struct tare_pairing *pairing)
 {
+    const char *clock = base->clock;
+    /* Driving the pin lengthens the board's own figure, and is no fault of its clock. */
+    double marking_ns = base->cost_ns.read > 0 ? (double)-base->cost_ns.read : 0;
     double empty_ns = 0, bias_ns = 0, compared = 0;
     for (size_t i = 0; i < run->count; i++) {
         const struct tare_series *own = &run->items[i];
@@ -100,8 +103,10 @@ static enum tare_status convert(const struct tare_series_list *run, const char *
         const int64_t *own_widths_ns = widths_ns;
         widths_ns += own->count;
         if (is_empty_pulse(own)) { /* These come first. */
-            for (size_t j = 0; j < own->count; j++)
+            for (size_t j = 0; j < own->count; j++) {
                 empty_ns += (double)own_widths_ns[j] / (double)own->count;
+                marking_ns += (double)own->samples[j].late_ns / (double)own->count;
+            }
             continue;
         }
         struct tare_series *series =
@@ -121,7 +126,8 @@ static enum tare_status convert(const struct tare_series_list *run, const char *
             }
         }
     }
-    pairing->own_clock_bias_ns = compared > 0 ? llround(bias_ns / compared) : TARE_UNMEASURED;
+    pairing->own_clock_bias_ns =
+        compared > 0 ? llround(bias_ns / compared - marking_ns) : TARE_UNMEASURED;
     return TARE_OK;
 }
 
@@ -160,10 +166,10 @@ enum tare_status tare_pulses_pair(const struct tare_profile *base,
     if (status == TARE_OK) {
         widths_ns += first;
         pairing->resolution_ns = finest_step_ns(widths_ns, expected.count);
-        status = pairing->resolution_ns == TARE_UNMEASURED
-                     ? TARE_ERR_SYSTEM
-                     : convert(run, base->clock, widths_ns, board_scale(&expected, widths_ns),
-                               truth, pairing);
+        status =
+            pairing->resolution_ns == TARE_UNMEASURED
+                ? TARE_ERR_SYSTEM
+                : convert(run, base, widths_ns, board_scale(&expected, widths_ns), truth, pairing);
     }
     free(expected.samples);
     return status == TARE_ERR_SYSTEM ? tare_fail_memory(err) : status;

@@ -201,7 +201,7 @@ static void queue_pulses(struct probe_study *study, const char *stage, struct ta
 
 void probe_pulse_marker(struct probe_study *study)
 {
-    const struct tare_plan empty = {.op = TARE_OP_READ, .flags = TARE_PLAN_MARK, .count = 16};
+    const struct tare_plan empty = {.op = TARE_OP_READ, .flags = TARE_PLAN_MARK, .count = 100};
     const struct tare_plan ruler = {.op = TARE_OP_SLEEP,
                                     .flags = TARE_PLAN_MARK,
                                     .count = 4,
