@@ -18,8 +18,11 @@ TARE_PROBE ?= $(TARE_DIR)/probe.elf
 tare_port = $(shell echo '$(TARE_PORT)' | tr a-z A-Z)
 tare_port_probe = $(if $(TARE_PORT),$(or $(TARE_PROBE_$(tare_port)_SOURCES),$(error \
     There is no port named $(TARE_PORT))))
-TARE_SOURCES = $(TARE_TIMER_SOURCES) $(TARE_PORT_$(tare_port)_SOURCES)
-TARE_INCLUDES = -I$(dir $(TARE_HEADER)) $(TARE_TIMER_INCLUDES) $(TARE_PORT_$(tare_port)_INCLUDES)
+tare_bare = $(filter $(TARE_PROBE_BARE_SOURCES),$(tare_port_probe))
+TARE_SOURCES = $(if $(tare_bare),$(TARE_TIMER_SOURCES)) $(TARE_PORT_$(tare_port)_SOURCES)
+TARE_START_SOURCES = $(TARE_START_$(tare_port)_SOURCES)
+TARE_INCLUDES = -I$(dir $(TARE_HEADER)) $(if $(tare_bare),$(TARE_TIMER_INCLUDES)) \
+    $(if $(TARE_START_SOURCES),$(TARE_RUNTIME_INCLUDES))
 
 tare_on = $(filter-out 0 no NO off OFF,$(1))
 tare_board = $(or $(strip $(TARE_BOARD)),$(error Set TARE_BOARD))
@@ -55,10 +58,11 @@ tare-probe: $(TARE_PROBE)
 $(TARE_PROBE): $(TARE_DIR)/facts.txt tare-always
 	@rm -rf $(TARE_DIR)/probe.objects && mkdir -p $(TARE_DIR)/probe.objects $(@D)
 	@n=100; for source in $(TARE_PROBE_SOURCES) $(TARE_SOURCES) $(tare_port_probe) \
-	        $(TARE_PROBE_EXTRA); do \
+	        $(TARE_START_SOURCES) $(TARE_PROBE_EXTRA); do \
 	    n=$$((n + 1)); \
 	    $(CC) $(tare_flags) -I$(TARE_DIR) $(TARE_INCLUDES) $(TARE_PROBE_INCLUDES) \
-	        -DTARE_BOARD='"$(tare_board)"' -c $$source -o $(TARE_DIR)/probe.objects/$$n.o || exit; \
+	        $(TARE_PROBE_$(tare_port)_INCLUDES) -DTARE_BOARD='"$(tare_board)"' \
+	        -c $$source -o $(TARE_DIR)/probe.objects/$$n.o || exit; \
 	done
 	$(CC) $(CFLAGS) $(TARGET_ARCH) $(LDFLAGS) $(TARE_DIR)/probe.objects/*.o $(LDLIBS) -o $@
 

@@ -44,6 +44,18 @@ def test_bad_input_is_named(words, cause):
     assert (done.returncode, done.stdout) == (2, "") and cause in done.stderr
 
 
+@pytest.mark.parametrize("port, settings, fact", [
+    ("posix", ["LDLIBS=-pthread", "CFLAGS=-O1"], b"opt=-O1\n"),
+    ("nrf51", ["CC=arm-none-eabi-gcc", "CFLAGS=-mcpu=cortex-m0 -mthumb -ffreestanding -Os",
+               "LDFLAGS=-nostdlib -T$(TARE_FIRMWARE)/ports/nrf51/memory.ld "
+               "-T$(TARE_FIRMWARE)/ports/runtime/sections.ld", "LDLIBS=-lgcc"],
+     b"mcu=cortex-m0\n")])
+def test_make_builds_the_probe_of_other_ports(scratch, port, settings, fact):
+    subprocess.run(["make", "-f", SCRIPT.with_name("tare.mk"), "tare-probe", "TARE_BOARD=mine",
+                    f"TARE_PORT={port}", *settings], cwd=scratch, check=True)
+    assert fact in (scratch / "build/tare/probe.elf").read_bytes()
+
+
 @pytest.mark.parametrize("generator", ["Unix Makefiles", "Ninja Multi-Config"])
 def test_cmake_flags_count_wherever_they_are_kept(scratch, generator):
     project = scratch / "with space"
