@@ -35,7 +35,7 @@ struct tare_link {
     char name[320];      /* The other end, for messages. */
     uv_stream_t *stream; /* Where writes go. */
     int holds;           /* Handles and requests that still point here. */
-    uv_timer_t timer;
+    uv_timer_t timer;    /* The deadline for opening; then it reports a failure. */
     struct tare_error error;
     char buffer[4096];
 };

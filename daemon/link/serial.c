@@ -74,7 +74,8 @@ static void after_open(uv_work_t *work, int error)
 static void serial_open(struct tare_link *link)
 {
     struct serial_link *self = (struct serial_link *)link;
-    TARE_TEXT_SET(link->name, link->address.target[0] ? link->address.target : "the USB port");
+    /* No deadline: a thread cannot be called back, and may just be waiting its turn. */
+    uv_timer_stop(&link->timer);
     self->fd = -1;
     self->work.data = self;
     link->holds++;

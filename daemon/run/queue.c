@@ -1,5 +1,6 @@
 #include "queue.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -164,6 +165,8 @@ static void on_turn_over(struct tare_turn_host *host, struct tare_turn *turn)
     *place_of(queue, turn) = turn->next;
     start_next_on(queue, turn->unit.name);
     free(turn);
+    if (!queue->turns)
+        malloc_trim(0); /* Or an idle daemon stays as large as its busiest hour made it. */
     tare_queue_wake(queue);
 }
 

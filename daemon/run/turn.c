@@ -135,9 +135,11 @@ static void on_attempt_end(void *context)
     struct tare_turn *turn = context;
     const struct tare_error *failure = &turn->report.failure;
     turn->attempt = NULL;
-    if (failure->status != TARE_OK && failure->status != TARE_ERR_CANCELLED)
-        tare_log(TARE_LOG_WARNING, "run %" PRId64 " on %s, attempt %" PRIu32 ": %s", turn->run.id,
-                 turn->unit.name, turn->run.attempts, failure->text);
+    bool failed = failure->status != TARE_OK && failure->status != TARE_ERR_CANCELLED;
+    const char *success = turn->release_only ? "released after a crash" : "carried out";
+    tare_log(failed ? TARE_LOG_WARNING : TARE_LOG_INFO,
+             "run %" PRId64 " on %s, attempt %" PRIu32 ": %s", turn->run.id, turn->unit.name,
+             turn->run.attempts, failure->status == TARE_OK ? success : failure->text);
     recall_last_attempt(turn);
     record(&turn->timer);
 }
