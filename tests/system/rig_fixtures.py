@@ -1,4 +1,6 @@
 """Boards from rig.py that are unplugged when the test ends."""
+import socket
+
 import pytest
 
 import rig
@@ -26,3 +28,11 @@ def serve(cables):
         cables.append(rig.Server(firmware, port))
         return cables[-1]
     return serve
+
+
+@pytest.fixture
+def refusing_port():
+    """Bound, so that no other test's server can take it, and not listening."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]

@@ -39,6 +39,13 @@ def start_ser2net(spawn, scratch):
     return start
 
 
+def saying(words):
+    def firmware(cable):
+        cable.write(words)
+        rig.silent(cable)
+    return firmware
+
+
 def is_locked(port):
     try:
         fcntl.flock(port.slave, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -113,23 +120,25 @@ def test_a_usb_link_follows_its_device_when_it_is_replugged(usb_daemon, plug_usb
     assert run["status"] == "failed" and "matches 2 ports" in run["error"]
 
 
-def test_a_link_that_will_not_open_says_why(usb_daemon, plug, plug_usb, sysfs, scratch, serve):
+def test_a_link_that_will_not_open_says_why(usb_daemon, plug, sysfs, scratch, serve, refusing_port):
     locked, claimed = plug(riot()), plug(riot(), "claimed")
     fcntl.flock(locked.slave, fcntl.LOCK_EX)
     lock_file = sysfs.root / "run/lock" / f"LCK..{os.path.basename(claimed.device)}"
     lock_file.write_text(f"{os.getpid():10}\n")
     speed = locked.speed
     (scratch / "file").write_text("precious")
-    full = serve(lambda cable: cable.write(b"Port already in use\r\n") or rig.silent(cable))
+    full = serve(saying(b"Port already in use\r\n"))
+    stuck = serve(saying(bytes.fromhex("fffd2c fffa2c65 00002580 fff0")))  # DO COM-PORT; 9600.
     causes = {
         locked.link: f"(pid {os.getpid()}) holds it",
         claimed.link: f"(pid {os.getpid()}) holds it",
         f"serial:{scratch}/absent": "is it plugged in?",
         f"serial:{scratch}/file": "not a serial port",
         "usb:2341:0042:GONE": "no device usb:2341:0042:GONE",
-        f"tcp:127.0.0.1:{free_port()}": "connection refused",
+        f"tcp:127.0.0.1:{refusing_port}": "connection refused",
         f"rfc2217:127.0.0.1:{serve(rig.silent).port}": "use tcp:",
         f"rfc2217:127.0.0.1:{full.port}": "Port already in use",
+        f"rfc2217:127.0.0.1:{stuck.port}": "to 9600 baud, not to 1200",
         "exec:echo no such image >&2; exit 3": "exited with status 3: no such image",
         "exec:no-such-program": "not found",
         "exec:kill -SEGV $$": "signal 11",

@@ -110,6 +110,28 @@ def test_nothing_acknowledged_is_lost_to_kills_at_random_points(daemon, serve, s
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+def test_cancels_at_random_points_leave_nothing_behind(daemon, plug, serve, scratch, refusing_port):
+    """Under the sanitizers, this tears each step of each kind of link down halfway."""
+    chance = random.Random(11)
+    links = [plug(rig.silent).link, serve(rig.silent).link, "exec:cat", f"serial:{scratch}/absent",
+             f"rfc2217:127.0.0.1:{serve(rig.silent).port}", f"tcp:127.0.0.1:{refusing_port}"]
+    hooks = {"acquire": f"echo acquire >>{scratch}/$TARE_UNIT; sleep 600 &", "reset": ":",
+             "release": f"echo release >>{scratch}/$TARE_UNIT"}
+    units = [add_unit(daemon, link, f"u{n}", hooks=hooks if n % 2 else {})
+             for n, link in enumerate(links + links[::-1])]
+    for _ in range(100):
+        run = submit(daemon, chance.choice(units))
+        time.sleep(chance.choice([0, 0.002, 0.03]) * chance.random())
+        assert daemon.post(f"/v1/runs/{run}/cancel", {})["status"] == "cancelled"
+    wait_for(lambda: not rig.children_of(daemon), "the daemon to reap")
+    for unit in units:
+        submit(daemon, unit)
+    daemon.stop()
+    calls = [" ".join(lines_of(scratch / unit)) for unit in units]
+    assert any(calls)
+    assert not [text for text in calls if "acquire acquire" in text or text.endswith("acquire")]
+
+
 def test_runs_leave_no_descriptor_or_process_behind(daemon, plug, serve):
     links = [plug(riot()).link, serve(riot()).link, "exec:exit 1"]
     units = [add_unit(daemon, link, f"u{n}", hooks={"acquire": ":", "release": ":"})
