@@ -18,21 +18,22 @@ struct tare_conv1_pair {
 
 #if defined(__AVR_HAVE_MUL__) && defined(__OPTIMIZE__) && !defined(__clang__) && __GNUC__ >= 5
 
-/* Adds up the byte products of column k, and leaves out those of b's zero bytes. */
+/* Adds up the byte products of column k. b must be a constant; its zero bytes are left out. */
 /* clang-format off */
-#define TARE_CONV1_COLUMN(k, accumulate)                                               \
-    ".irp j,0,1,2,3\n"                                                                 \
-    ".if (" k " >= \\j) && (" k " - \\j < 4) && ((%[known] >> (8 * \\j)) & 255)\n"     \
-    "mul %r[a] + " k " - \\j, %r[b] + \\j\n" accumulate ".endif\n.endr\n"
+#define TARE_CONV1_COLUMN(k, accumulate)                                       \
+    ".irp j,0,1,2,3\n"                                                         \
+    ".if (" k " >= \\j) && (" k " - \\j < 4) && ((%[b] >> (8 * \\j)) & 255)\n" \
+    "ldi %[byte], (%[b] >> (8 * \\j)) & 255\n"                                 \
+    "mul %r[a] + " k " - \\j, %[byte]\n" accumulate ".endif\n.endr\n"
 #define TARE_CONV1_ADD3(x, y, z) "add " x ", r0\nadc " y ", r1\nadc " z ", %[zero]\n"
-#define TARE_CONV1_INPUTS \
-    [a] "r"(a), [b] "r"(b), [known] "n"(__builtin_constant_p(b) ? b : 0xffffffffu)
+#define TARE_CONV1_OPERANDS [byte] "=&d"(byte) : [a] "r"(a), [b] "n"(b), [zero] "r"((uint8_t)0)
 
 TARE_CONV1_INLINE struct tare_conv1_pair tare_conv1_wide(uint32_t a, uint32_t b, uint32_t c)
 {
     struct tare_conv1_pair sum = {0, 0};
+    uint8_t byte;
 
-    if (!__builtin_constant_p(b) || b)
+    if (b)
         __asm__(TARE_CONV1_COLUMN("0", TARE_CONV1_ADD3("%A0", "%B0", "%C0"))
                 TARE_CONV1_COLUMN("1", TARE_CONV1_ADD3("%B0", "%C0", "%D0"))
                 TARE_CONV1_COLUMN("2", TARE_CONV1_ADD3("%C0", "%D0", "%A1"))
@@ -40,7 +41,7 @@ TARE_CONV1_INLINE struct tare_conv1_pair tare_conv1_wide(uint32_t a, uint32_t b,
                 TARE_CONV1_COLUMN("4", TARE_CONV1_ADD3("%A1", "%B1", "%C1"))
                 TARE_CONV1_COLUMN("5", TARE_CONV1_ADD3("%B1", "%C1", "%D1"))
                 TARE_CONV1_COLUMN("6", "add %C1, r0\nadc %D1, r1\n") "clr r1"
-                : "+&r"(sum.low), "+&r"(sum.high) : TARE_CONV1_INPUTS, [zero] "r"((uint8_t)0));
+                : "+&r"(sum.low), "+&r"(sum.high), TARE_CONV1_OPERANDS);
     if (!__builtin_constant_p(c) || c)
         __asm__("add %A0, %A2\nadc %B0, %B2\nadc %C0, %C2\nadc %D0, %D2\n"
                 "adc %A1, r1\nadc %B1, r1\nadc %C1, r1\nadc %D1, r1"
@@ -50,13 +51,15 @@ TARE_CONV1_INLINE struct tare_conv1_pair tare_conv1_wide(uint32_t a, uint32_t b,
 
 TARE_CONV1_INLINE uint32_t tare_conv1_low(uint32_t a, uint32_t b, uint32_t c)
 {
-    if (__builtin_constant_p(b) && b <= 1)
+    uint8_t byte;
+
+    if (b <= 1)
         return a * b + c;
     __asm__(TARE_CONV1_COLUMN("0", TARE_CONV1_ADD3("%A0", "%B0", "%C0") "adc %D0, %[zero]\n")
             TARE_CONV1_COLUMN("1", TARE_CONV1_ADD3("%B0", "%C0", "%D0"))
             TARE_CONV1_COLUMN("2", "add %C0, r0\nadc %D0, r1\n")
             TARE_CONV1_COLUMN("3", "add %D0, r0\n") "clr r1"
-            : "+&r"(c) : TARE_CONV1_INPUTS, [zero] "r"((uint8_t)0));
+            : "+&r"(c), TARE_CONV1_OPERANDS);
     return c;
 }
 
@@ -65,8 +68,9 @@ TARE_CONV1_INLINE uint32_t tare_conv1_low(uint32_t a, uint32_t b, uint32_t c)
 TARE_CONV1_INLINE uint32_t tare_conv1_high(uint32_t a, uint32_t b, uint32_t c)
 {
     uint32_t sum = c & 0xffffffu;
+    uint8_t byte;
 
-    if (__builtin_constant_p(b) && !b)
+    if (!b)
         return 0;
     __asm__(TARE_CONV1_COLUMN("0", TARE_CONV1_ADD3("%A0", "%B0", "%C0") "adc %D0, %[zero]\n")
             "clr %A0\n"
@@ -77,7 +81,7 @@ TARE_CONV1_INLINE uint32_t tare_conv1_high(uint32_t a, uint32_t b, uint32_t c)
             TARE_CONV1_COLUMN("4", TARE_CONV1_ADD3("%A0", "%B0", "%C0"))
             TARE_CONV1_COLUMN("5", TARE_CONV1_ADD3("%B0", "%C0", "%D0"))
             TARE_CONV1_COLUMN("6", "add %C0, r0\nadc %D0, r1\n") "clr r1"
-            : "+&r"(sum) : TARE_CONV1_INPUTS, [zero] "r"((uint8_t)0), [top] "r"((uint8_t)(c >> 24)));
+            : "+&r"(sum), TARE_CONV1_OPERANDS, [top] "r"((uint8_t)(c >> 24)));
     return sum;
 }
 /* clang-format on */

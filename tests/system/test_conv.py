@@ -86,6 +86,7 @@ def test_plain_division_gives_the_same(scratch):
     ("avr", "-Os", [32_768, 2_730_000, U32 - 4, *rates(2, 3)]),
     ("avr", "-O2", [1, 16 * 10**6, *rates(3, 2)]),
     ("avr", "-O0", [2_730_000]),
+    ("avr", "-Og", [U32]),
     ("m0", "-Os", [1, 32_768, 2_730_000, U32 - 4, *rates(4, 3)])])
 def test_conversions_equal_big_integers_on_a_target(scratch, target, level, all_hz):
     check_on(target, all_hz, 64, scratch, level)
