@@ -53,6 +53,14 @@ void tare_client_drop(struct tare_client *client)
     shutdown(client->socket, SHUT_RDWR); /* The daemon sees the end, and closes it. */
 }
 
+/* The library misses a hang-up that arrives with the last bytes; this makes epoll tell it again. */
+static void repeat_hangup(const struct tare_client *client)
+{
+    char byte;
+    if (recv(client->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0)
+        shutdown(client->socket, SHUT_RD);
+}
+
 /* The library's own timeout counts silence alone, so a byte now and then would beat it. */
 static void sweep(uv_timer_t *sweeper)
 {
@@ -63,6 +71,8 @@ static void sweep(uv_timer_t *sweeper)
     {
         if (client->deadline_ms && client->deadline_ms <= uv_now(sweeper->loop))
             tare_client_drop(client);
+        else if (client->deadline_ms)
+            repeat_hangup(client);
     }
     if (LIST_EMPTY(&listener->clients))
         uv_timer_stop(sweeper);

@@ -1,5 +1,7 @@
 """Who may do what, and clients that misbehave."""
 import select
+import signal
+import socket
 import time
 
 from lab import UnixConnection, wait_for
@@ -97,6 +99,24 @@ def test_a_trickling_client_is_cut_off_and_a_quiet_event_reader_is_not(start_dae
     wait_for(all_closed, "the daemon to hang up")
     daemon.post("/v1/units", UNIT)
     events.until("unit", name="u")
+
+
+def test_a_hang_up_that_arrives_with_half_a_request_is_noticed(start_daemon, scratch):
+    daemon, remote = start_remote(start_daemon, scratch, "--client-timeout", 3600)
+    clients = [remote.connect(), connect(daemon)]
+    for client in clients:
+        client.sendall(b"HEAD /v1/status HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert client.recv(9999).endswith(b"\r\n\r\n")
+    daemon.get("/v1/status")
+    daemon.process.send_signal(signal.SIGSTOP)
+    try:
+        for client in clients:
+            client.sendall(b"GET /v1/status HTTP/1.1\r\nHo")
+            client.shutdown(socket.SHUT_WR)
+    finally:
+        daemon.process.send_signal(signal.SIGCONT)
+    for client in clients:
+        assert not read_to_end(client).startswith(b"HTTP/1.1 200")
 
 
 def test_a_full_tcp_listener_leaves_the_unix_socket_free_and_recovers(start_daemon, scratch):

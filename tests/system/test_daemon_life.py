@@ -1,13 +1,16 @@
 """Starting, stopping, backup, retention and the service manager."""
 import os
+import random
 import signal
 import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
 from lab import BIN, ROOT, UnixConnection, wait_for
-from service import FAILING_UNIT, PROFILE, Events, import_table, sql, tared
+from service import FAILING_UNIT, PROFILE, Events, connect, import_table, sql, table, tared
 
 
 def snapshot(folder):
@@ -23,6 +26,35 @@ def test_a_restart_serves_the_same_profile(daemon, end):
     after = daemon.start().request("GET", PROFILE)
     assert (after.status, after.body, after.headers["ETag"]) == \
         (200, before.body, before.headers["ETag"])
+
+
+def test_a_stop_amid_clients_that_come_and_go_is_clean(daemon):
+    import_table(daemon, 9, rows=30000)
+    upload = table(9) + b" " * 1200000
+    requests = [f"GET {path} HTTP/1.1\r\nHost: x\r\n\r\n".encode() * 2 for path in (
+        PROFILE, "/metrics", "/v1/events", "/v1/runs/1/original", "/v1/runs/1/samples?format=csv")]
+    requests.append(b"POST /v1/imports?board=uno HTTP/1.1\r\nHost: x\r\n"
+                    b"Content-Length: %d\r\n\r\n%s" % (len(upload), upload))
+    visits = []
+
+    def come_and_go(seed):
+        choices = random.Random(seed)
+        while daemon.socket.exists() and daemon.process:
+            request = choices.choice(requests)
+            with suppress(OSError), connect(daemon) as client:
+                client.sendall(request[:choices.choice([20, len(request) - 1, None, None])])
+                client.shutdown(socket.SHUT_WR)
+                visits.append(client.recv(choices.choice([0, 1, 99999])))
+
+    with ThreadPoolExecutor() as pool:
+        clients = [pool.submit(come_and_go, seed) for seed in range(4)]
+        try:
+            wait_for(lambda: len(visits) > 120, "traffic")
+            daemon.process.terminate()
+            assert daemon.process.wait(60) == 0, daemon.log.read_text()
+        finally:
+            daemon.kill()
+    assert [client.exception() for client in clients] == [None] * 4
 
 
 def test_a_second_daemon_is_refused_and_touches_nothing(daemon):
