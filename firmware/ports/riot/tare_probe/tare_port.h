@@ -28,11 +28,13 @@ static inline void tare_port_timer_init(tare_port_timer *timer, void (*callback)
     *timer = (tare_port_timer){.callback = callback};
 }
 
-/* Awake, since a processor that need not wake up is the best case. */
+/* Awake, since a processor that need not wake up is the best case. Without the barrier, LTO drops
+ * stores to a timer on the stack, which nothing but the interrupt reads. */
 static inline void tare_port_wait(const volatile bool *flag)
 {
-    while (!*flag) {
-    }
+    do
+        __asm__ volatile("" ::: "memory");
+    while (!*flag);
 }
 
 #endif
