@@ -1,0 +1,136 @@
+// What a profile means, in words. Pure.
+import { duration, list, number, sentence } from './format.js';
+
+/** @type {Wait[]} */
+export const WAITS = ['set', 'sleep'];
+export const WAIT_NAMES = { set: 'Callback', sleep: 'Sleep' };
+
+/** @type {Record<string, string|undefined>} */
+const STAND_INS = { simulator: ', on a simulator', emulator: ', on an emulator' };
+
+/**
+ * Whether its lateness was measured with its constants in force. An import's was not.
+ * @param {Profile} profile
+ */
+export const wasTried = profile => !!profile.verification.samples;
+
+/**
+ * Status and health as one word, the worst first.
+ * @param {Profile} profile
+ */
+export function standing({ status, health }) {
+  if (status === 'rejected') return status;
+  return health && health !== 'ok' ? health : status;
+}
+
+/**
+ * Of a standing, or of a run's status.
+ * @param {string} word
+ * @returns {Tone}
+ */
+export function toneOf(word) {
+  if (['verified', 'done', 'passed'].includes(word)) return 'good';
+  if (['unverified', 'drifted'].includes(word)) return 'warn';
+  if (['unsafe', 'rejected', 'failed', 'did not pass'].includes(word)) return 'bad';
+  return word === 'running' ? 'busy' : 'plain';
+}
+
+/** @param {Profile} profile */
+function promise({ lateness_ns: lateness, floor_ns: floor }) {
+  const parts = WAITS.flatMap(wait => {
+    const { max } = lateness[wait] || {};
+    const above = floor[wait] ? ` above ${duration(floor[wait], Math.ceil)}` : '';
+    const subject = `${WAIT_NAMES[wait].toLowerCase()}s${above}`;
+    return max === undefined ? [] : [`${subject} were at most ${duration(max, Math.ceil)} late`];
+  });
+  return parts.length ? sentence(`with the constants, ${parts.join('; ')}`) : '';
+}
+
+/**
+ * Can the constants be trusted?
+ * @param {Profile} profile
+ * @returns {[string, string]}
+ */
+export function verdict(profile) {
+  const { samples, early } = profile.verification;
+  const doubt = sentence(profile.health_reason);
+  const reason = sentence(profile.reason);
+  const where = STAND_INS[profile.origin] || '';
+  switch (standing(profile)) {
+  case 'rejected':
+    return [early ? 'Rejected: timers fired early' : 'Rejected', reason];
+  case 'unsafe':
+    return ['Unsafe: these constants can fire timers early', `${doubt} Calibrate again.`];
+  case 'drifted':
+    return ['Drifted: the board has changed since it was calibrated', `${doubt} Calibrate again.`];
+  case 'verified':
+    return [(samples ? `Never early in ${number(samples)} tries` : 'Verified') + where,
+      `${promise(profile)} ${reason}`];
+  default:
+    return ['Unverified: nothing has tried these figures on the board',
+      `${reason} Calibrate with the probe to prove that no timer fires early.`];
+  }
+}
+
+/**
+ * A constant in ns.
+ * @param {Profile} profile
+ * @param {Wait} wait sleep includes set
+ */
+export function takenOffNs({ adjust, clock_hz: hz }, wait) {
+  const own = adjust[wait];
+  if (own === undefined || !hz) return undefined;
+  return (own + (wait === 'sleep' && adjust.set || 0)) * 1e9 / hz;
+}
+
+/**
+ * The keys of the facts that are not the same in all.
+ * @param {Profile[]} profiles
+ */
+export function differingFacts(profiles) {
+  const facts = profiles.map(profile => profile.build.facts);
+  return [...new Set(facts.flatMap(Object.keys))].sort()
+    .filter(key => facts.some(each => each[key] !== facts[0][key]));
+}
+
+/**
+ * A fact's words, without those that all others have too.
+ * @param {string} value
+ * @param {(string|undefined)[]} others
+ */
+export function ownWords(value, others) {
+  const words = value.split(' ');
+  return words.filter(word => !others.every(other => (other || '').split(' ').includes(word)));
+}
+
+/**
+ * A few words that tell a build from its siblings.
+ * @param {Profile} profile
+ * @param {Profile[]} siblings of the same clock, itself among them
+ */
+export function describeBuild({ build: { facts } }, siblings) {
+  const telling = differingFacts(siblings).filter(key => key in facts).flatMap(key =>
+    (facts[key].length < 20 ? facts[key]
+      : ownWords(facts[key], siblings.map(each => each.build.facts[key]))));
+  const [level] = (facts.opt || '').split(' ');
+  const usual = [facts.os, facts.compiler, facts.compiler_version, level || facts.kernel];
+  return (telling.length ? telling : usual).filter(Boolean).join(' ');
+}
+
+/**
+ * The model of the timer without constants.
+ * @param {Model} [model]
+ */
+export function describeModel(model) {
+  if (!model || !model.good || model.fixed_ns === undefined) return '';
+  const { proportional_ppm: ppm, cap_ns: cap, spin_threshold_ns: spin } = model;
+  const parts = [
+    `late by ${duration(model.fixed_ns)}` +
+      (ppm ? ` plus ${number(ppm / 1e4, 3)} % of the request` : '') +
+      (ppm && cap ? ` (up to ${duration(cap)})` : ''),
+    model.granularity_ns && `moves in steps of ${duration(model.granularity_ns)}`,
+    spin && `takes a shorter path below ${duration(spin)}`,
+    model.floor_ns && `never waits less than ${duration(model.floor_ns)}`,
+  ];
+  return `Without constants it is ${list(parts.flatMap(part => part || []))}.`;
+}

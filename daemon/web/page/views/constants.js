@@ -1,0 +1,89 @@
+// A profile's constants, and the evidence for them.
+import { h } from '../dom.js';
+import { standing, toneOf, verdict, WAIT_NAMES, WAITS, wasTried } from '../findings.js';
+import { clockUnit, constant, duration, frequency, list, MISSING, number, sentence, signed }
+  from '../format.js';
+import { banner, card, code, columns, muted, note, pairs } from '../widgets.js';
+
+/** @type {Record<string, string|undefined>} */
+const REFERENCES = { pin: 'a capture of the pin', 'own-clock': "the board's own clock" };
+
+/** @param {Profile} profile */
+export function verdictBanner(profile) {
+  const [title, text] = verdict(profile);
+  return banner(toneOf(standing(profile)), title, text);
+}
+
+/** @param {string[]} warnings */
+export const warningList = warnings => warnings.length > 0 &&
+  h('ul', { class: 'warnings' }, warnings.map(text => h('li', {}, sentence(text))));
+
+/** @param {Profile} profile @param {Wait} wait */
+function tile(profile, wait) {
+  const value = profile.adjust[wait];
+  const lone = profile.adjust_lone[wait];
+  const overhead = profile.overhead_ns[wait === 'set' ? 'irq' : 'user'];
+  if (value === undefined && overhead === undefined) return undefined;
+  const stacked = wait === 'sleep' && profile.adjust.set !== undefined;
+  return h('div', { class: 'tile' },
+    muted(code(wait), stacked ? ' on top of set' : ` for a ${WAIT_NAMES[wait].toLowerCase()}`),
+    h('p', { class: 'figure', 'data-constant': wait }, number(value),
+      value !== undefined && h('small', {}, ` ${clockUnit(profile.clock_hz)}`)),
+    pairs([
+      ['Lone timer', lone !== value && constant(lone, profile.clock_hz)],
+      [stacked ? 'Overhead in all' : 'Overhead', duration(overhead)],
+      ['Median lateness', wasTried(profile) && duration((profile.lateness_ns[wait] || {}).p50)],
+      ['Spin below', duration(profile.floor_ns[wait], Math.ceil)],
+    ]));
+}
+
+/** @param {Profile} profile @param {string} [title] */
+export function constantsCard(profile, title = 'Constants') {
+  const { adjust, adjust_lone: lone, overhead_ns: { kernel }, clock_hz: hz } = profile;
+  const tiles = WAITS.map(wait => tile(profile, wait));
+  const differs = WAITS.some(wait => lone[wait] !== undefined && lone[wait] !== adjust[wait]);
+  return card(title,
+    tiles.some(Boolean) && h('div', { class: 'tiles' }, tiles),
+    !!adjust.clock_start && note(code('clock_start'),
+      ` takes off another ${constant(adjust.clock_start, hz)} when the clock was stopped.`),
+    kernel !== undefined && note(`A kernel thread's overhead is ${duration(kernel)}.`),
+    differs && note("A lone timer's constants (", code('--lone'),
+      ') fire early when another timer is due nearby.'),
+    warningList(profile.warnings));
+}
+
+/** @param {Profile} profile */
+function verificationCard({ verification, guard_ns: guard, spread, clock_hz: hz }) {
+  const { samples, early, early_rate_bound: bound, reference, conditions = [] } = verification;
+  /** @param {Figure} least @param {Figure} most */
+  const range = (least, most) => (least === undefined ? MISSING
+    : (least === most ? '' : `${number(least)} to `) + constant(most, hz));
+  return card('Evidence', pairs([
+    ['Early', !!samples && `${number(early)} of ${number(samples)} tries`],
+    ['Chance of early', !!bound && bound < 0.5 &&
+      `below 1 in ${number(Math.floor(1 / bound))}, at 95 % confidence`],
+    ['Conditions', list(conditions)],
+    ['Timed by', reference && (REFERENCES[reference] || reference)],
+    ['Resolution', duration(verification.resolution_ns)],
+    ['Guard kept back', duration(guard)],
+    ['Units', (spread.units || 0) > 1 && `${spread.units}, with set at ` +
+      `${range(spread.set_min, spread.set_max)} and the total at ` +
+      `${range(spread.total_min, spread.total_max)}; the least is taken`],
+  ]));
+}
+
+/** @param {Profile['rate']} rate */
+export const describeRate = ({ ppm, bound_ppm: bound }) => (ppm === undefined ? MISSING
+  : `${signed(ppm, value => number(value, 1))} ± ${number(bound, 1)} ppm`);
+
+/** @param {Profile} profile */
+export const evidenceCards = profile => columns(
+  verificationCard(profile),
+  card('Clock and build', pairs([
+    ['Counts at', frequency(profile.clock_hz)],
+    ['Hardware tick', duration(profile.tick_ns)],
+    ['Rate error', profile.rate.ppm !== undefined &&
+      [describeRate(profile.rate), muted(' (positive is fast)')]],
+    ...Object.entries(profile.build.facts).map(([key, value]) =>
+      /** @type {[Content, Content]} */ ([code(key), code(value)])),
+  ])));

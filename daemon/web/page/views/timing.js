@@ -1,0 +1,120 @@
+// How a clock behaves: lateness, where the time goes, and periodic drift.
+import { legend } from '../charts.js';
+import { h } from '../dom.js';
+import { describeModel, takenOffNs, WAIT_NAMES, WAITS, wasTried } from '../findings.js';
+import { duration, number, plural, signed } from '../format.js';
+import { curvePlot, histogramPlot } from '../plots.js';
+import { bar, card, columns, muted, note, pairs, table } from '../widgets.js';
+
+/** @type {['arm'|'entry'|'wake', string][]} */
+const STAGES = [['arm', 'arming'], ['entry', 'interrupt entry'], ['wake', 'waking the thread']];
+/** @type {Record<string, string|undefined>} */
+const LABELS = {
+  read: 'Read the clock', set: 'Set a timer', cancel: 'Cancel it', expiry: 'Serve it',
+  lone: 'Alone', overlapping: 'Overlapping', pending: 'Others pending', loaded: 'Under load',
+  cold: 'Clock stopped',
+};
+
+/** @param {Profile} profile @param {Wait} wait */
+function curveCard(profile, wait) {
+  const { before, after } = profile.curve[wait] || {};
+  const curves = [
+    { label: 'before', colour: 'before', points: before || [] },
+    { label: 'with constants', colour: 'after', points: after || [] },
+  ].filter(curve => curve.points.length);
+  const title = `${WAIT_NAMES[wait]} lateness`;
+  const plot = curvePlot(`${title} against the request`, curves, profile.floor_ns[wait]);
+  return plot && card([title, legend(curves.map(curve => [curve.colour, curve.label]))], plot,
+    note('The median, in a band from least to greatest. ', describeModel(profile.model[wait])));
+}
+
+/** @param {Profile} profile @param {Wait} wait */
+function histogramCard(profile, wait) {
+  const histogram = profile.histogram[wait];
+  const summary = profile.lateness_ns[wait] || {};
+  const tried = wasTried(profile);
+  const title = `${WAIT_NAMES[wait]}s ${tried ? 'with the constants' : 'as recorded'}`;
+  /** @type {['min'|'p50'|'p99'|'max', string][]} */
+  const figures = [['min', 'least'], ['p50', 'median'], ['p99', '99 %'], ['max', 'greatest']];
+  const given = figures.filter(([key]) => summary[key] !== undefined);
+  return card([title, !!summary.count && muted(plural(summary.count, 'sample'))],
+    histogram && histogramPlot(`${title}: a histogram`, histogram, tried ? 'after' : 'before'),
+    given.length > 0 && h('p', { class: 'summary' }, given.map(([key, label]) =>
+      h('span', {}, muted(`${label} `), h('b', {}, duration(summary[key]))))),
+    histogram && !!histogram.above &&
+      note(`Beyond the chart: ${plural(histogram.above, 'later sample')}.`));
+}
+
+/**
+ * The overhead's parts, above the share of it that the constants take off.
+ * @param {Profile} profile
+ */
+function timeline(profile) {
+  const stages = STAGES.flatMap(([key, label]) => {
+    const ns = profile.breakdown_ns[key];
+    return ns !== undefined && ns > 0 ? [{ key, label, ns }] : [];
+  });
+  if (!stages.length) return undefined;
+  const set = takenOffNs(profile, 'set') || 0;
+  const total = takenOffNs(profile, 'sleep') || set;
+  const room = Math.max(total, stages.reduce((sum, stage) => sum + stage.ns, 0));
+  /** @param {number} ns @param {string} kind @param {string} [label] */
+  const part = (ns, kind, label) => ns > 0 && bar(ns / room, kind, ns > 0.12 * room && label);
+  return [
+    h('div', { class: 'timeline' },
+      muted('Overhead'), h('div', {}, stages.map(({ key, ns }) => part(ns, key, duration(ns)))),
+      total > 0 && [muted('Taken off'),
+        h('div', {}, part(set, 'taken', 'set'), part(total - set, 'taken', 'sleep'))]),
+    h('p', {}, legend(stages.map(({ key, label, ns }) => [key, `${label} ${duration(ns)}`]))),
+  ];
+}
+
+/** @param {string} title @param {[string, Figure][]} figuresNs */
+const figureList = (title, figuresNs) => figuresNs.length > 0 && h('div', {}, h('h3', {}, title),
+  pairs(figuresNs.map(([key, ns]) => [LABELS[key] || key, duration(ns)])));
+
+/** @param {Profile} profile */
+function timeCard(profile) {
+  const lists = [
+    figureList('Processor time', Object.entries(profile.cost_ns)),
+    figureList('Best-case overhead', Object.entries(profile.condition_ns)),
+  ];
+  return card('Where the time goes', timeline(profile),
+    lists.some(Boolean) && h('div', { class: 'tiles' }, lists));
+}
+
+/** @param {Periodic} check @param {number} worstNs the greatest drift of all checks */
+function periodicRow(check, worstNs) {
+  const { drift_ns: drift, periods } = check;
+  const kind = check.adjusted ? 'after' : 'before';
+  const outcome = drift === undefined ? muted('no runaway') : h('div', { class: 'drift' },
+    h('span', {}, signed(drift, duration)),
+    h('div', {}, bar(Math.abs(drift) / worstNs, drift < 0 ? 'early' : kind)));
+  return [
+    [check.mode, muted(check.adjusted ? ' with constants' : ' before')],
+    check.runaway ? h('b', { class: 'bad' }, `ran away: all in ${duration(check.elapsed_ns)}`)
+      : outcome,
+    muted(`${number(periods)} × ${duration(check.period_ns)}`),
+  ];
+}
+
+/** @param {Profile} profile */
+function periodicCard({ periodic, wait_ns: { absolute, relative } }) {
+  const worst = Math.max(1, ...periodic.map(check => Math.abs(check.drift_ns || 0)));
+  const checks = [...periodic].sort((a, b) => a.mode.localeCompare(b.mode));
+  return card('Periodic drift',
+    table(['Re-armed', 'Drift per period', '>Periods'],
+      checks.map(check => periodicRow(check, worst)), 'tight'),
+    checks.some(check => check.mode === 'relative') &&
+      note('A relative timer is re-armed from now, so its lateness adds up. ' +
+        'An absolute one is re-armed from its last deadline.'),
+    absolute && relative && note('Without constants, the median sleep until a deadline is ' +
+      `${duration(absolute.p50)} late, and for a duration ${duration(relative.p50)}.`));
+}
+
+/** @param {Profile} profile */
+export const timingCards = profile => [
+  columns(WAITS.map(wait => curveCard(profile, wait))),
+  columns(WAITS.map(wait => histogramCard(profile, wait))),
+  columns(timeCard(profile), periodicCard(profile)),
+];

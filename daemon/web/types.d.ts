@@ -1,0 +1,119 @@
+// What the page reads of the API (schema/openapi.json). api.js makes every group of a profile
+// present, so only the figures inside can be missing.
+
+type Figure = number | undefined;
+type Figures<Key extends string> = { [key in Key]?: number };
+type Wait = 'set' | 'sleep';
+type ByWait<Value> = { [wait in Wait]?: Value };
+type Adjust = Figures<Wait | 'clock_start'>;
+type Summary = Figures<'count' | 'min' | 'p50' | 'p99' | 'max' | 'mean'>;
+
+interface Point { request_ns: number; count: number; min: number; p50: number; max: number }
+interface Histogram { start_ns: number; width_ns: number; counts: number[]; above?: number }
+
+interface Model extends Figures<'fixed_ns' | 'floor_ns' | 'granularity_ns' | 'proportional_ppm' |
+                                'cap_ns' | 'spin_threshold_ns' | 'spin_fixed_ns'> {
+  good: boolean;
+}
+
+interface Periodic extends Figures<'drift_ns' | 'jitter_ns'> {
+  mode: string;
+  adjusted: boolean;
+  runaway: boolean;
+  periods: number;
+  period_ns: number;
+  elapsed_ns: number;
+}
+
+interface Verification extends Figures<'samples' | 'early' | 'early_rate_bound' | 'resolution_ns'> {
+  reference?: string;
+  conditions?: string[];
+}
+
+interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revision' | 'run'> {
+  board: string;
+  clock: string;
+  origin: string;
+  status: string;
+  reason?: string;
+  health?: string;
+  health_reason?: string;
+  pinned?: boolean;
+  created_at?: string;
+  build: { id: string; facts: Record<string, string> };
+  adjust: Adjust;
+  adjust_lone: Adjust;
+  overhead_ns: Figures<'irq' | 'kernel' | 'user'>;
+  floor_ns: Figures<Wait>;
+  lateness_ns: ByWait<Summary>;
+  histogram: ByWait<Histogram>;
+  curve: ByWait<{ before?: Point[]; after?: Point[] }>;
+  model: ByWait<Model>;
+  verification: Verification;
+  rate: Figures<'ppm' | 'bound_ppm' | 'seconds'>;
+  breakdown_ns: Figures<'arm' | 'entry' | 'wake'>;
+  cost_ns: Record<string, number>;
+  condition_ns: Record<string, number>;
+  wait_ns: Record<string, Summary>;
+  spread: Figures<'units' | 'set_min' | 'set_max' | 'total_min' | 'total_max'>;
+  periodic: Periodic[];
+  warnings: string[];
+}
+
+interface Board { name: string; clocks: { name: string; profiles: Profile[] }[] }
+
+interface Unit {
+  name: string;
+  link?: string;
+  board?: string;
+  origin: string;
+  dialect: string;
+  last_run?: number;
+}
+
+interface Progress { stage: string; fraction: number; eta_s?: number }
+
+interface Run {
+  id: number;
+  kind: string;
+  status: string;
+  unit?: string;
+  board?: string;
+  origin: string;
+  request: { quick?: boolean; scheduled?: boolean; name?: string; adjust?: Adjust };
+  created_at: string;
+  started_at?: string;
+  finished_at?: string;
+  attempts: number;
+  progress?: Progress;
+  error?: string;
+  log?: string;
+  samples_pruned?: boolean;
+  warnings?: string[];
+  results?: Profile[];
+}
+
+interface Page<Item> { items: Item[]; next: string | null }
+
+// The page's own.
+
+type Content = Node | string | false | undefined | Content[];
+type Tone = 'good' | 'warn' | 'bad' | 'busy' | 'plain';
+type Query = Record<string, string | number | undefined>;
+interface Route { path: string[]; query: Record<string, string | undefined> }
+
+/** `load` fetches plain data, and `show` draws it: again only when the data has changed. */
+interface View<Data> {
+  load(route: Route): Promise<Data>;
+  show(data: Data): { title: string; content: Content };
+}
+
+/** Chart.js 3. Debian's package has no declarations. */
+declare class Chart {
+  constructor(canvas: HTMLCanvasElement, config: object);
+  static defaults: { color: string; borderColor: string; font: { family: string } };
+  ctx: CanvasRenderingContext2D;
+  chartArea: { left: number; right: number; top: number; bottom: number };
+  scales: Record<string, { getPixelForValue(value: number): number }>;
+  destroy(): void;
+}
