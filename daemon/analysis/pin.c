@@ -18,6 +18,7 @@ struct evidence {
 struct trial {
     struct tare_filter filter;
     int64_t taken_off;
+    int64_t clock_start; /* In force with it. */
 };
 
 static int64_t warm_total(const struct tare_series *series)
@@ -46,11 +47,12 @@ static int64_t least_ns(const struct evidence *evidence, const struct trial *tri
 static struct trial tightest(const struct evidence *evidence, struct trial checked)
 {
     struct trial best = checked;
-    struct trial next = {{.stage = "candidate", .metric = checked.filter.metric}, 0};
+    struct trial next = {{.stage = "candidate", .metric = checked.filter.metric}, 0, 0};
     for (size_t i = 0; i < evidence->truth->count; i++) {
         if (!tare_filter_matches(&next.filter, &evidence->truth->items[i]))
             continue;
         next.taken_off = warm_total(&evidence->truth->items[i]);
+        next.clock_start = evidence->truth->items[i].adjust.clock_start;
         if (least_ns(evidence, &next) < evidence->guard_ns)
             break;
         best = next;
@@ -118,8 +120,9 @@ static int64_t overhead_ns(const struct evidence *evidence, const struct trial *
 static enum tare_status tighten(const struct evidence *evidence, struct tare_profile *result)
 {
     const struct tare_adjust checked = result->adjust;
-    struct trial set = {{.stage = "marker", .metric = "set"}, checked.set};
-    struct trial sleep = {{.stage = "marker", .metric = "sleep"}, checked.set + checked.sleep};
+    struct trial set = {{.stage = "marker", .metric = "set"}, checked.set, checked.clock_start};
+    struct trial sleep = {
+        {.stage = "marker", .metric = "sleep"}, checked.set + checked.sleep, checked.clock_start};
     if (judge(evidence, &set, &sleep, result) != TARE_OK)
         return TARE_ERR_SYSTEM;
 
@@ -130,8 +133,10 @@ static enum tare_status tighten(const struct evidence *evidence, struct tare_pro
             (long long)result->verification.early, (long long)result->verification.samples);
     } else if (result->status != TARE_REJECTED) {
         struct trial tight_set = tightest(evidence, set), tight_sleep = tightest(evidence, sleep);
-        struct tare_adjust tight =
-            tare_adjust_of_totals(tight_set.taken_off, tight_sleep.taken_off, checked.clock_start);
+        struct tare_adjust tight = tare_adjust_of_totals(
+            tight_set.taken_off, tight_sleep.taken_off,
+            tight_set.clock_start < tight_sleep.clock_start ? tight_set.clock_start
+                                                            : tight_sleep.clock_start);
         /* Candidates that were tried only on a lone timer are good for nothing more. */
         if (any_series(evidence->truth,
                        (struct tare_filter){.stage = "marker", .condition = "overlapping"}) &&

@@ -24,7 +24,7 @@ static struct tare_best_case best_in(struct probe_study *study, const char *stag
     struct tare_best_case best;
     if (strcmp(condition, "overlapping") == 0)
         best = tare_best_by_least(found.samples, found.count, timebase);
-    else if (strcmp(condition, "loaded") == 0 || strcmp(stage, "sweep") == 0)
+    else if (strcmp(condition, "loaded") == 0 || strncmp(stage, "sweep", 5) == 0)
         best = least_of(found, timebase);
     else
         best = tare_best_by_average(found.samples, found.count, timebase);
@@ -36,7 +36,7 @@ static struct tare_best_case best_in(struct probe_study *study, const char *stag
     return best;
 }
 
-/* All but overlapping timers. */
+/* All but overlapping timers, and the long waits that a service splits with a timer of its own. */
 static struct tare_best_case best_alone(struct probe_study *study, const char *stage,
                                         enum probe_wait wait)
 {
@@ -53,7 +53,8 @@ struct tare_best_case probe_best_case(struct probe_study *study, const char *sta
 {
     if (condition)
         return best_in(study, stage, wait, condition);
-    struct tare_best_case best = best_alone(study, stage, wait);
+    struct tare_best_case best = tare_best_lesser(best_alone(study, stage, wait),
+                                                  best_in(study, "sweep-long", wait, "lone"));
     return probe_lone_differs(study)
                ? tare_best_lesser(best, best_in(study, stage, wait, "overlapping"))
                : best;
@@ -88,32 +89,50 @@ void probe_measure_sleep(struct probe_study *study)
     measure(study, PROBE_SLEEP, (struct tare_adjust){set, 0, 0});
 }
 
-/* What a cold clock adds to both waits. */
+/* What starting the clock adds, before the timer starts to count. */
 static int64_t clock_start(struct probe_study *study)
 {
-    struct tare_best_case extra = {TARE_UNMEASURED, 0};
+    enum probe_wait wait = probe_study_can(study, TARE_CAN_SET) ? PROBE_SET : PROBE_SLEEP;
+    int64_t extra = constant_of(study, best_in(study, "derive", wait, "cold")) -
+                    constant_of(study, best_in(study, "derive", wait, "lone"));
+    return extra > 0 ? extra : 0;
+}
+
+static struct tare_adjust constants(struct probe_study *study, bool lone)
+{
+    int64_t start = clock_start(study), totals[PROBE_WAITS];
     for (enum probe_wait wait = 0; wait < PROBE_WAITS; wait++) {
-        struct tare_best_case cold = best_in(study, "derive", wait, "cold");
-        if (cold.overhead_ns == TARE_UNMEASURED)
-            continue;
-        cold.overhead_ns -= best_in(study, "derive", wait, "lone").overhead_ns;
-        extra = tare_best_lesser(extra, cold);
+        totals[wait] = constant_of(study, lone ? best_alone(study, "derive", wait)
+                                               : probe_best_case(study, "derive", wait, NULL));
+        /* A cold sleep loses clock_start too, yet may be quicker than a warm one. */
+        int64_t cold = constant_of(study, best_in(study, "derive", wait, "cold"));
+        if (start > cold)
+            start = cold;
+        if (start > 0 && totals[wait] > cold - start)
+            totals[wait] = cold - start;
     }
-    return constant_of(study, extra);
+    return tare_adjust_of_totals(totals[PROBE_SET], totals[PROBE_SLEEP], start);
+}
+
+struct tare_adjust probe_lone_constants(struct probe_study *study)
+{
+    return constants(study, true);
 }
 
 void probe_derive_constants(struct probe_study *study)
 {
     struct tare_profile *result = study->result;
-    int64_t start = clock_start(study), any[PROBE_WAITS], alone[PROBE_WAITS];
-    for (enum probe_wait wait = 0; wait < PROBE_WAITS; wait++) {
-        struct tare_best_case best = probe_best_case(study, "derive", wait, NULL);
-        any[wait] = constant_of(study, best);
-        alone[wait] = constant_of(study, best_alone(study, "derive", wait));
-        if (best.guard_ns > result->guard_ns)
-            result->guard_ns = best.guard_ns;
+    struct tare_adjust lone = probe_lone_constants(study);
+    result->adjust = constants(study, false);
+    if (probe_lone_differs(study) && memcmp(&lone, &result->adjust, sizeof lone) != 0) {
+        result->adjust_lone = lone;
+        tare_warn(
+            &result->warnings,
+            "the lone constants are for waits of up to 100 ms: in a longer one, the service's "
+            "own timer for the counter's wrap may overlap");
     }
-    result->adjust = tare_adjust_of_totals(any[PROBE_SET], any[PROBE_SLEEP], start);
-    if (memcmp(any, alone, sizeof any) != 0)
-        result->adjust_lone = tare_adjust_of_totals(alone[PROBE_SET], alone[PROBE_SLEEP], start);
+    for (enum probe_wait wait = 0; wait < PROBE_WAITS; wait++) {
+        int64_t guard_ns = probe_best_case(study, "derive", wait, NULL).guard_ns;
+        result->guard_ns = guard_ns > result->guard_ns ? guard_ns : result->guard_ns;
+    }
 }

@@ -25,6 +25,7 @@ static void report_before(struct probe_study *study, enum probe_wait which, stru
 {
     struct tare_series before = {0};
     add(study, "sweep", which, &before);
+    add(study, "sweep-long", which, &before);
     probe_study_check(study, tare_curve_make(before.samples, before.count, &wait->before));
     if (study->job->kind == TARE_CALIBRATE && !study->job->quick) {
         add(study, "derive", which, &before);

@@ -145,8 +145,8 @@ void probe_choose_requests(struct probe_study *study)
 void probe_survey(struct probe_study *study)
 {
     int64_t scouted_ns = probe_study_ns(study, safe_request(study));
-    probe_queue_ladder(study, "sweep", 1100 * NS_PER_MS, 40 * NS_PER_MS, 1, PROBE_NO_ADJUST);
-    probe_queue_ladder(study, "sweep", 37 * NS_PER_MS, scouted_ns, 3, PROBE_NO_ADJUST);
+    probe_queue_ladder(study, "sweep-long", 1100 * NS_PER_MS, 100 * NS_PER_MS, 1, PROBE_NO_ADJUST);
+    probe_queue_ladder(study, "sweep", 100 * NS_PER_MS, scouted_ns, 2, PROBE_NO_ADJUST);
     probe_queue_ladder(study, "sweep", scouted_ns, 0, 6, PROBE_NO_ADJUST);
 
     struct tare_plan plan = {.count = 50, .base = 3 * study->base, .span = study->span};

@@ -25,9 +25,9 @@
 const struct probe_step *probe_steps_of(const struct tare_job *job)
 {
     static const struct probe_step quick[] = {
-        SCOUT, DERIVE, VERIFY, {probe_back_off, "backing off", 0}, END};
+        SCOUT, DERIVE, VERIFY, {probe_back_off, "backing off", 4}, END};
     static const struct probe_step full[] = {SCOUT,  {probe_survey, "surveying", 30},    DERIVE,
-                                             VERIFY, {probe_back_off, "backing off", 0}, END};
+                                             VERIFY, {probe_back_off, "backing off", 4}, END};
     static const struct probe_step verify[] = {SCOUT, {probe_take_constants, "", 0}, VERIFY, END};
     static const struct probe_step marker[] = {
         SCOUT, DERIVE, {probe_take_constants, "", 0}, VERIFY, {probe_pulse_marker, "pulsing", 50},

@@ -45,6 +45,8 @@ uint32_t probe_gap_count(const struct probe_study *study);
 /** Whether a lone timer's overhead may be larger than that of overlapping ones. */
 bool probe_lone_differs(const struct probe_study *study);
 
+/** The constants that the "derive" stage allows a timer that no other comes near. */
+struct tare_adjust probe_lone_constants(struct probe_study *study);
 /** The best case of a wait in one condition, or with NULL in all that bear on the constants. */
 struct tare_best_case probe_best_case(struct probe_study *study, const char *stage,
                                       enum probe_wait wait, const char *condition);

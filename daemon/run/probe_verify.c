@@ -7,7 +7,7 @@
 #define NS_PER_MS 1000000LL
 #define SAMPLES_WANTED 3200
 #define ATTEMPTS_MAX 5
-#define CANDIDATES_EACH_SIDE 5
+#define CANDIDATES 10
 
 static bool has_lone(const struct tare_profile *profile)
 {
@@ -210,20 +210,16 @@ void probe_pulse_marker(struct probe_study *study)
     probe_study_queue(study, "ruler", ruler, PROBE_NO_ADJUST);
     queue_pulses(study, "marker", study->result->adjust, probe_gap_count(study));
 
-    /* The own clock's estimate is within a tick of the truth: the candidates span that. */
-    int64_t tick = probe_study_units(study, study->clock->timebase.tick_ns);
-    int64_t step = (tick + CANDIDATES_EACH_SIDE - 1) / CANDIDATES_EACH_SIDE, centre[PROBE_WAITS];
-    for (enum probe_wait wait = 0; wait < PROBE_WAITS; wait++) {
-        struct tare_best_case best = probe_best_case(study, "derive", wait, "lone");
-        best.guard_ns = 0;
-        centre[wait] = tare_best_constant(best, study->clock->timebase.clock_hz);
-    }
-    for (int64_t shift = -tick - step; shift <= tick - step; shift += step) {
-        int64_t set = centre[PROBE_SET] + shift, total = centre[PROBE_SLEEP] + shift;
-        queue_pulses(study, "candidate",
-                     tare_adjust_of_totals(set > 0 ? set : 0, total > 0 ? total : 0,
-                                           study->result->adjust.clock_start),
-                     probe_lone_differs(study) ? 0 : 150);
+    /* The guard is a tick, and the estimate may be a tick too low: the candidates span both. */
+    const struct tare_adjust lone = probe_lone_constants(study);
+    int64_t span = 2 * probe_study_units(study, study->result->guard_ns);
+    int64_t step = (span + CANDIDATES - 1) / CANDIDATES;
+    for (int64_t shift = -step; shift < span; shift += step) {
+        int64_t set = lone.set + shift, total = set + lone.sleep;
+        queue_pulses(
+            study, "candidate",
+            tare_adjust_of_totals(set > 0 ? set : 0, total > 0 ? total : 0, lone.clock_start),
+            probe_lone_differs(study) ? 0 : 150);
     }
 }
 

@@ -9,7 +9,7 @@
  *   void      tare_port_timer_init(&timer, callback)                          TARE_CAN_SET
  *   void      tare_port_set(clock, &timer, duration)
  *   void      tare_port_cancel(clock, &timer)
- *   void      tare_port_wait(&flag)            until a callback has set the volatile bool
+ *   void      tare_port_wait(&flag)            until a callback sets the bool; a compiler barrier
  *   void      tare_port_schedule_start(clock, &schedule)                      TARE_CAN_UNTIL
  *   void      tare_port_sleep_next(clock, &schedule, period)
  *   void      tare_port_periodic_start(clock, &periodic, period, callback)    TARE_CAN_PERIODIC

@@ -37,7 +37,7 @@ static int64_t wait_ns(const struct plant *plant, const struct probe_batch *batc
     if (plan->flags & TARE_PLAN_OVERLAP)
         ns -= gap >= -24 && gap < -20 ? plant->chained_ns : -plant_random(50000);
     else if (plan->flags & TARE_PLAN_COLD)
-        ns += plant->cold_ns;
+        ns += plant->cold_ns - (plan->op == TARE_OP_SLEEP ? plant->stop_ns : 0);
     if (plan->flags & TARE_PLAN_LOAD)
         ns += plant_random(40000);
     if (plant_random(1000) < plant->outliers_per_1000)
@@ -128,7 +128,7 @@ int64_t plant_least_ns(const struct plant *plant, struct tare_adjust adjust, boo
         int64_t off_ns = tare_units_to_ns(adjust.set + wait * adjust.sleep, plant->clock_hz);
         int64_t warm_ns = plant->overhead_ns[wait] - plant->sly_ns - off_ns;
         const int64_t cases_ns[] = {warm_ns - (overlapping ? plant->chained_ns : 0),
-                                    warm_ns + plant->cold_ns -
+                                    warm_ns + plant->cold_ns - wait * plant->stop_ns -
                                         tare_units_to_ns(adjust.clock_start, plant->clock_hz),
                                     plant->spin_below_ns ? plant->spin_ns - off_ns : INT64_MAX};
         for (size_t i = 0; i < TARE_COUNT(cases_ns); i++)

@@ -103,9 +103,11 @@ static void a_cold_clock_gets_its_own_constant(void **state)
 {
     (void)state;
     struct plant planted = mega();
-    planted.cold_ns = 60 * US;
+    planted.cold_ns = 25 * US;
+    planted.stop_ns = 59 * US;
     const struct tare_profile *result = calibrate(planted, quick);
-    assert_between(result->adjust.clock_start, 50, 60);
+    assert_between(result->adjust.clock_start, 21, 29);
+    assert_between(plant_least_ns(&plant, result->adjust, false), 0, 8 * US);
     assert_true(result->verification.conditions & TARE_COLD);
 }
 
