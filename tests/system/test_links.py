@@ -140,7 +140,7 @@ def test_a_link_that_will_not_open_says_why(usb_daemon, plug, sysfs, scratch, se
         f"rfc2217:127.0.0.1:{full.port}": "Port already in use",
         f"rfc2217:127.0.0.1:{stuck.port}": "to 9600 baud, not to 1200",
         "exec:echo no such image >&2; exit 3": "exited with status 3: no such image",
-        "exec:no-such-program": "not found",
+        f"exec:{scratch}/no-such-program": "not found",
         "exec:kill -SEGV $$": "signal 11",
     }
     runs = {link: submit(usb_daemon, add_unit(usb_daemon, link, f"u{number}", baud=1200))
