@@ -136,7 +136,7 @@ static const struct cli_option options[] = {
     {.name = "origin",
      .value = CLI_ORIGINS,
      .help = "what the figures are of (default: by the format)"},
-    {.name = "time-unit", .value = "U", .help = "ns, us, ms or s, for figures with no unit"},
+    {.name = "time-unit", .value = "ns|us|ms|s", .help = "the unit of figures that have none"},
     {.name = "channel", .value = "NAME", .help = "the channel of a capture"},
     {.name = "request", .value = "TIME", .help = "what each pulse was meant to last, such as 1ms"},
     {.name = "metric",

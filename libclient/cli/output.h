@@ -7,7 +7,7 @@
 
 #include "tare.h"
 
-#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 enum cli_style {
     CLI_PLAIN,

@@ -152,7 +152,8 @@ static void open_session(struct session *session)
     el_set(session->editor, EL_SIGNAL, 1);
     el_set(session->editor, EL_PROMPT, prompt_text);
     el_set(session->editor, EL_HIST, history, session->history);
-    el_set(session->editor, EL_ADDFN, "tare-complete", "Complete a word", on_tab);
+    /* The narrow form of this call leaks its two texts. */
+    el_wset(session->editor, EL_ADDFN, L"tare-complete", L"Complete a word", on_tab);
     el_set(session->editor, EL_BIND, "^I", "tare-complete", NULL);
     el_set(session->editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(session->editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);

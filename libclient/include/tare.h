@@ -87,9 +87,11 @@ size_t tare_value_count(const struct tare_value *value, const char *path);
 const struct tare_value *tare_value_first(const struct tare_value *value, const char *path);
 const struct tare_value *tare_value_next(const struct tare_value *member);
 const char *tare_value_key(const struct tare_value *member);
-#define TARE_EACH(member, value, path)                                                \
-    for (const struct tare_value *(member) = tare_value_first(value, path); (member); \
+/* NOLINTBEGIN(bugprone-macro-parentheses): C++ warns of them around a declared name. */
+#define TARE_EACH(member, value, path)                                              \
+    for (const struct tare_value *member = tare_value_first(value, path); (member); \
          (member) = tare_value_next(member))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /** Each copies its argument to the path, and makes the objects on the way. A NULL text or member
  *  sets nothing. A NULL value gives TARE_ERR_SYSTEM, as the allocation before it failed. */

@@ -6,7 +6,7 @@
 
 #include "tare.h"
 
-#define TARE__PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define TARE__PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define TARE__ETAG_SIZE 128
 #define TARE__PATH_SIZE 1024
 

@@ -1,0 +1,120 @@
+#include <stdlib.h>
+
+#include "show.h"
+#include "suggest.h"
+#include "terminal.h"
+#include "unit.h"
+
+#define assert_reads(figure, expected) assert_string_equal((figure).text, expected)
+
+static void figures_carry_their_units(void **state)
+{
+    (void)state;
+    assert_reads(cli_duration(125600), "125.6 µs");
+    assert_reads(cli_duration(-999), "-999 ns");
+    assert_reads(cli_duration(999960), "1 ms");
+    assert_reads(cli_duration(INT64_C(86400000000000)), "86400 s");
+    assert_reads(cli_duration(TARE_UNKNOWN), "");
+    assert_reads(cli_count(-1234567), "-1,234,567");
+    assert_reads(cli_count(-123), "-123");
+    assert_reads(cli_frequency(32768), "32.768 kHz");
+    assert_reads(cli_ticks(4, 32768), "4 ticks");
+    assert_reads(cli_span(3725), "1 h 2 min");
+    assert_reads(cli_age("1970-01-01T00:00:10Z", 7400), "2 h ago");
+    assert_reads(cli_age("soon", 0), "");
+}
+
+static void at_most_never_rounds_down(void **state)
+{
+    (void)state;
+    assert_reads(cli_duration_up(306000), "310 µs");
+    assert_reads(cli_duration_up(9000), "9 µs");
+    assert_reads(cli_duration_up(9001), "9.1 µs");
+    assert_reads(cli_duration_up(99001), "100 µs");
+}
+
+static void a_time_needs_a_unit_unless_one_is_implied(void **state)
+{
+    (void)state;
+    const char *bad[] = {"",      "500",         "-1ms",   "1e3us",
+                         "0x10s", "1 fortnight", "1.2.3s", "999999999d"};
+    int64_t ns = 0;
+
+    assert_true(cli_parse_duration("1.5ms", 0, &ns));
+    assert_int_equal(ns, 1500000);
+    assert_true(cli_parse_duration("12 h", 0, &ns));
+    assert_int_equal(ns, INT64_C(43200000000000));
+    assert_true(cli_parse_duration("2", 1000, &ns));
+    assert_int_equal(ns, 2000);
+    for (size_t i = 0; i < CLI_COUNT(bad); i++)
+        assert_false(cli_parse_duration(bad[i], 0, &ns));
+}
+
+static void assert_means(const char *json, const char *expected)
+{
+    struct tare_value *profile = NULL;
+    assert_int_equal(tare_value_parse(json, &profile), TARE_OK);
+    char *meaning = cli_meaning(profile);
+    assert_string_equal(meaning, expected);
+    free(meaning);
+    tare_value_free(profile);
+}
+
+static void the_sentence_claims_only_what_holds_for_both_waits(void **state)
+{
+    (void)state;
+    assert_means("{\"verification\":{\"samples\":3072,\"early\":0},"
+                 "\"floor_ns\":{\"set\":168000,\"sleep\":306000},"
+                 "\"lateness_ns\":{\"set\":{\"max\":9000},\"sleep\":{\"max\":8000}}}",
+                 "Never early in 3,072 tries; at most 9 µs late above 310 µs.");
+    assert_means("{\"verification\":{\"samples\":10,\"early\":0},"
+                 "\"lateness_ns\":{\"sleep\":{\"p99\":9000,\"max\":340000}}}",
+                 "Never early in 10 tries; at most 340 µs late, and 99 % within 9 µs.");
+    assert_means("{\"verification\":{\"samples\":3072,\"early\":2}}", "Early in 2 of 3,072 tries.");
+    assert_means("{\"verification\":{\"samples\":3072,\"early\":0},\"health\":\"unsafe\","
+                 "\"health_reason\":\"it ran away\"}",
+                 "Do not use these constants: it ran away.");
+}
+
+static const char *guess_for(const char *typed)
+{
+    const char *boards[] = {"atmega2560", "atmega328p", "nrf52840dk", "z1"};
+    struct cli_guess guess = {.typed = typed};
+    for (size_t i = 0; i < CLI_COUNT(boards); i++)
+        cli_guess_offer(&guess, boards[i]);
+    return guess.best ? guess.best : "nothing";
+}
+
+static void a_near_miss_is_suggested_and_a_far_one_is_not(void **state)
+{
+    (void)state;
+    assert_string_equal(guess_for("atmgea2560"), "atmega2560");
+    assert_string_equal(guess_for("ATmega328"), "atmega328p");
+    assert_string_equal(guess_for("52840"), "nrf52840dk");
+    assert_string_equal(guess_for("esp32"), "nothing");
+}
+
+static void text_is_cut_between_characters(void **state)
+{
+    (void)state;
+    char text[] = "µµµµµµ";
+    const char *overlong = "\xe0\x80\x9b", *cut = "\xe2\x96";
+
+    cli_shorten(text, 5);
+    assert_string_equal(text, "µµ...");
+    assert_int_equal(cli_next_character(&overlong), CLI_NOT_UTF8);
+    assert_int_equal(cli_width(cut), 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(figures_carry_their_units),
+        cmocka_unit_test(at_most_never_rounds_down),
+        cmocka_unit_test(a_time_needs_a_unit_unless_one_is_implied),
+        cmocka_unit_test(the_sentence_claims_only_what_holds_for_both_waits),
+        cmocka_unit_test(a_near_miss_is_suggested_and_a_far_one_is_not),
+        cmocka_unit_test(text_is_cut_between_characters),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
