@@ -75,12 +75,15 @@ export const getStatus = () => get(['status']);
 /** @returns {Promise<Unit[]>} */
 export const getUnits = () => getAll(['units']);
 
+/** The current profile of each board, clock, build and origin; those of a clock best first. */
+export const getCurrent = async () => (await getAll(['boards'])).flatMap(profilesOf);
+
 /**
- * The current profile of each clock, build and origin, best first.
- * @param {string} [board]
+ * There are none if every revision was rejected.
+ * @param {{board: string, clock: string}} of
  */
-export const getCurrent = async board =>
-  (board ? [await get(['boards', board])] : await getAll(['boards'])).flatMap(profilesOf);
+export const getCurrentOf = async ({ board, clock }) =>
+  (await getCurrent()).filter(each => each.board === board && each.clock === clock);
 
 /** @param {{board: string, clock: string}} of @param {Query} query */
 export const getProfile = async (of, query) =>

@@ -1,9 +1,9 @@
 // Chart.js: the life of a chart, and the axes and marks that the plots share.
 import { h } from './dom.js';
-import { duration } from './format.js';
+import { duration, number } from './format.js';
 import { colour } from './theme.js';
 
-/** @typedef {{ticks: {value: number}[], width: number}} Axis */
+/** @typedef {{ticks: {value: number}[]}} Axis */
 
 /** @type {Map<HTMLCanvasElement, {configure: () => object, chart?: Chart}>} */
 const canvases = new Map();
@@ -81,8 +81,11 @@ function decades(least, most) {
 export function requestAxis(requestsNs) {
   const least = Math.min(...requestsNs);
   const most = Math.max(...requestsNs);
-  const margin = most < 30 * least ? 10 : 1; // So that two powers of ten are in sight.
-  const range = { min: least / margin, max: most * margin };
+  const narrow = most < 30 * least; // Then widen it to the powers of ten on either side.
+  const range = {
+    min: narrow ? 10 ** Math.floor(Math.log10(least)) : least,
+    max: narrow ? 10 ** Math.floor(Math.log10(most) + 1) : most,
+  };
   return {
     type: 'logarithmic',
     ...range,
@@ -95,6 +98,26 @@ export function requestAxis(requestsNs) {
 }
 
 /**
+ * Logarithmic where a tail of a few samples would not show beside the rest.
+ * @param {number[]} counts
+ */
+export function countAxis(counts) {
+  const most = Math.max(...counts);
+  if (most < 100 * Math.min(...counts.filter(Boolean)))
+    return { title: axisTitle('samples'), ticks: { maxTicksLimit: 5, precision: 0 } };
+  return {
+    type: 'logarithmic',
+    min: 0.5,
+    max: 1.5 * most,
+    title: axisTitle('samples, log'),
+    afterBuildTicks: (/** @type {Axis} */ axis) => {
+      axis.ticks = decades(1, 1.5 * most).map(value => ({ value }));
+    },
+    ticks: { callback: (/** @type {number} */ count) => number(count) },
+  };
+}
+
+/**
  * An axis that always shows some of the early side. Where a few long waits would flatten the rest,
  * it is logarithmic on both sides of zero; `place` gives a lateness's position on it.
  * @param {number[]} latenessNs
@@ -102,7 +125,7 @@ export function requestAxis(requestsNs) {
 export function latenessAxis(latenessNs) {
   const sizes = latenessNs.map(Math.abs).filter(Boolean).sort((a, b) => a - b);
   const typical = sizes[Math.floor(sizes.length / 4)] || 1;
-  const wide = sizes[sizes.length - 1] > 50 * typical;
+  const wide = sizes[sizes.length - 1] > 15 * typical;
   const knee = 10 ** Math.floor(Math.log10(typical)) / 2;
   /** @param {number} ns */
   const place = ns => (wide ? Math.asinh(ns / knee) : ns);

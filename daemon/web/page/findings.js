@@ -43,7 +43,7 @@ function promise({ lateness_ns: lateness, floor_ns: floor }) {
     const subject = `${WAIT_NAMES[wait].toLowerCase()}s${above}`;
     return max === undefined ? [] : [`${subject} were at most ${duration(max, Math.ceil)} late`];
   });
-  return parts.length ? sentence(`with the constants, ${parts.join('; ')}`) : '';
+  return parts.length ? sentence(`with the constants, lone ${parts.join('; ')}`) : '';
 }
 
 /**

@@ -73,7 +73,7 @@ export function age(time, nowMs) {
  * @param {string} [text]
  */
 export const sentence = (text = '') =>
-  text.replace(/^[a-z]+(?=[ :,])/, word => (/^(tare|tared|set|sleep)$/.test(word)
+  text.replace(/^[a-z]+(?=[ :,])/, word => (/^(tare|tared|set|sleep|cyclictest|latmus)$/.test(word)
     ? word : word[0].toUpperCase() + word.slice(1))) + (/[^.?!]$/.test(text) ? '.' : '');
 
 /** @param {string[]} words */

@@ -1,6 +1,6 @@
 // The charts themselves.
-import { axisTitle, chart, earlySide, latenessAxis, options, requestAxis, threshold, TIME_TICKS }
-  from './charts.js';
+import { axisTitle, chart, countAxis, earlySide, latenessAxis, options, requestAxis, threshold,
+  TIME_TICKS } from './charts.js';
 import { duration, number, plural } from './format.js';
 import { colour } from './theme.js';
 
@@ -47,7 +47,7 @@ export function curvePlot(description, given, floorNs) {
   };
   return chart(description, () => ({
     type: 'line',
-    data: { datasets: curves.flatMap(curve => band(curve, place)) },
+    data: { datasets: [...curves].reverse().flatMap(curve => band(curve, place)) }, // Last on top.
     options: {
       ...options({ x: requestAxis(points.map(point => point.request_ns)), y: axis }, tooltip),
       interaction: { mode: 'nearest', axis: 'x', intersect: false },
@@ -58,27 +58,27 @@ export function curvePlot(description, given, floorNs) {
 
 /** @param {string} description @param {Histogram} histogram @param {string} hue */
 export function histogramPlot(description, { start_ns: start, width_ns: width, counts }, hue) {
-  const bins = counts.map((count, i) => ({ x: start + (i + 0.5) * width, y: count }));
+  const bins = counts.map((count, i) => ({ x: start + (i + 0.5) * width, y: count || null }));
   const least = Math.min(0, start);
   const most = Math.max(0, start + counts.length * width);
   const room = most - least;
   const scales = {
     x: { type: 'linear', min: least - 0.14 * room, max: most + 0.04 * room, offset: false,
       grid: { offset: false }, ticks: TIME_TICKS, title: axisTitle('lateness') },
-    y: { title: axisTitle('samples'), ticks: { maxTicksLimit: 5, precision: 0 } },
+    y: countAxis(counts),
   };
   const tooltip = {
     title: () => '',
     /** @param {Hovered<{x: number, y: number}>} item */
     label: ({ raw }) =>
-      `${number(raw.y)} from ${duration(raw.x - width / 2)} to ${duration(raw.x + width / 2)}`,
+      `${number(raw.y || 0)} from ${duration(raw.x - width / 2)} to ${duration(raw.x + width / 2)}`,
   };
   // Chart.js makes a bar as wide as the gap to its neighbour, so a lone one needs an empty one.
   const data = [...bins, { x: start + (counts.length + 0.5) * width, y: null }];
   return chart(description, () => ({
     type: 'bar',
-    data: { datasets: [{ label: 'samples', data, backgroundColor: colour(hue),
-      categoryPercentage: 1, barPercentage: 0.9 }] },
+    data: { datasets: [{ label: 'samples', data, categoryPercentage: 1, barPercentage: 0.9,
+      backgroundColor: data.map(bin => colour(bin.x - width / 2 < 0 ? 'bad' : hue)) }] },
     options: options(scales, tooltip),
     plugins: [earlySide('x')],
   }), 'short');

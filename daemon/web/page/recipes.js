@@ -107,12 +107,14 @@ export function recipes(profile, current, url) {
   if (adjust.set !== undefined || adjust.sleep !== undefined) {
     const prefix = `TARE_${clock.toUpperCase().replace(/\W/g, '_')}_ADJUST`;
     found.push({ name: 'Shell', text: gen(profile, url, ['--format c', '-o tare_constants.h']),
-      hint: `The header defines ${prefix}_SET and _SLEEP.` }, ...buildSystems(profile, current));
+      hint: `The header defines ${prefix}_SET and _SLEEP.` });
+    if (facts.os !== 'riot') found.push(...buildSystems(profile, current));
     const usec = clock === 'usec' && hz === 1e6;
     if (usec && facts.os === 'riot') found.unshift(riot(profile, url));
     else if (usec && !facts.compiler && !host) found.push(riot(profile, url));
   }
-  if (Object.keys(overhead).length && (!facts.compiler || host)) {
+  const gravities = Object.values(overhead).map(ns => ns - (profile.guard_ns || 0));
+  if (gravities.length && gravities.every(ns => ns > 0) && (!facts.compiler || host)) {
     found.push(...['Xenomai', 'EVL'].map(name => ({
       name,
       text: gen(profile, url, [`--format ${name.toLowerCase()}`, '-o tare.config']),

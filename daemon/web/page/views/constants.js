@@ -1,10 +1,11 @@
 // A profile's constants, and the evidence for them.
 import { h } from '../dom.js';
-import { standing, toneOf, verdict, WAIT_NAMES, WAITS, wasTried } from '../findings.js';
+import { standing, toneOf, verdict, WAITS, wasTried } from '../findings.js';
 import { clockUnit, constant, duration, frequency, list, MISSING, number, sentence, signed }
   from '../format.js';
 import { banner, card, code, columns, muted, note, pairs } from '../widgets.js';
 
+const SUBJECTS = { set: 'callback', sleep: 'sleeping thread' };
 /** @type {Record<string, string|undefined>} */
 const REFERENCES = { pin: 'a capture of the pin', 'own-clock': "the board's own clock" };
 
@@ -23,37 +24,49 @@ function tile(profile, wait) {
   const value = profile.adjust[wait];
   const lone = profile.adjust_lone[wait];
   const overhead = profile.overhead_ns[wait === 'set' ? 'irq' : 'user'];
-  if (value === undefined && overhead === undefined) return undefined;
+  if (value === undefined) return undefined;
   const stacked = wait === 'sleep' && profile.adjust.set !== undefined;
   return h('div', { class: 'tile' },
-    muted(code(wait), stacked ? ' on top of set' : ` for a ${WAIT_NAMES[wait].toLowerCase()}`),
+    muted(code(wait), stacked ? ' on top of set' : ` for a ${SUBJECTS[wait]}`),
     h('p', { class: 'figure', 'data-constant': wait }, number(value),
-      value !== undefined && h('small', {}, ` ${clockUnit(profile.clock_hz)}`)),
+      h('small', {}, ` ${clockUnit(profile.clock_hz)}`)),
     pairs([
-      ['Lone timer', lone !== value && constant(lone, profile.clock_hz)],
-      [stacked ? 'Overhead in all' : 'Overhead', duration(overhead)],
+      [['With ', code('--lone')], lone !== value && constant(lone, profile.clock_hz)],
+      [stacked ? 'Total overhead' : 'Overhead', duration(overhead)],
       ['Median lateness', wasTried(profile) && duration((profile.lateness_ns[wait] || {}).p50)],
       ['Spin below', duration(profile.floor_ns[wait], Math.ceil)],
     ]));
+}
+
+/**
+ * For a profile without constants, such as a kernel's gravities.
+ * @param {Profile} profile
+ */
+function overheadsCard({ overhead_ns: overhead, warnings }) {
+  const tiles = Object.entries(overhead).map(([landing, ns]) =>
+    h('div', { class: 'tile' }, muted(code(landing)), h('p', { class: 'figure' }, duration(ns))));
+  return card('Best-case overhead',
+    tiles.length > 0 && h('div', { class: 'tiles narrow' }, tiles), warningList(warnings));
 }
 
 /** @param {Profile} profile @param {string} [title] */
 export function constantsCard(profile, title = 'Constants') {
   const { adjust, adjust_lone: lone, overhead_ns: { kernel }, clock_hz: hz } = profile;
   const tiles = WAITS.map(wait => tile(profile, wait));
+  if (!tiles.some(Boolean)) return overheadsCard(profile);
   const differs = WAITS.some(wait => lone[wait] !== undefined && lone[wait] !== adjust[wait]);
   return card(title,
-    tiles.some(Boolean) && h('div', { class: 'tiles' }, tiles),
+    h('div', { class: 'tiles' }, tiles),
     !!adjust.clock_start && note(code('clock_start'),
       ` takes off another ${constant(adjust.clock_start, hz)} when the clock was stopped.`),
     kernel !== undefined && note(`A kernel thread's overhead is ${duration(kernel)}.`),
-    differs && note("A lone timer's constants (", code('--lone'),
-      ') fire early when another timer is due nearby.'),
+    differs && note('These hold when timers overlap, where the overhead is least. ',
+      code('--lone'), ' takes off more, and fires early if another timer is due nearby.'),
     warningList(profile.warnings));
 }
 
 /** @param {Profile} profile */
-function verificationCard({ verification, guard_ns: guard, spread, clock_hz: hz }) {
+export function verificationCard({ verification, guard_ns: guard, spread, clock_hz: hz }) {
   const { samples, early, early_rate_bound: bound, reference, conditions = [] } = verification;
   /** @param {Figure} least @param {Figure} most */
   const range = (least, most) => (least === undefined ? MISSING

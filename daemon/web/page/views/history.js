@@ -1,5 +1,5 @@
 // The revisions of a clock, and what changed from each to the next.
-import { getCurrent, getHistory } from '../api.js';
+import { getCurrentOf, getHistory } from '../api.js';
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
 import { describeBuild, differingFacts, ownWords, standing, takenOffNs } from '../findings.js';
@@ -81,7 +81,8 @@ const row = (profile, before, current) => [
   muted(`${duration(profile.overhead_ns.irq)} / ${duration(profile.overhead_ns.user)}`),
   h('div', { class: 'row' }, badge(standing(profile), profile.health_reason || profile.reason),
     profile.pinned && badge('pinned'),
-    !current.some(each => each.revision === profile.revision) && badge('superseded')),
+    profile.status !== 'rejected' && !current.some(each => each.revision === profile.revision) &&
+      badge('superseded')),
   ago(profile.created_at),
   before && link(compareLink(profileKey(before), profileKey(profile)), `vs r${before.revision}`),
   pinButton(profile),
@@ -90,8 +91,9 @@ const row = (profile, before, current) => [
 /** @type {View<Data>} */
 export const historyView = {
   async load({ path: [board, clock] }) {
-    const [history, ofBoard] = await Promise.all([getHistory({ board, clock }), getCurrent(board)]);
-    return { board, clock, history, current: ofBoard.filter(each => each.clock === clock) };
+    const of = { board, clock };
+    const [history, current] = await Promise.all([getHistory(of), getCurrentOf(of)]);
+    return { ...of, history, current };
   },
 
   show({ board, clock, history, current }) {

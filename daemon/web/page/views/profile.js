@@ -1,6 +1,6 @@
 // One profile: can it be trusted, what are its constants, and how is it baked?
 import { action } from '../access.js';
-import { apiUrl, clockPath, getCurrent, getHistory, getProfile, getRun, pin, unpin }
+import { apiUrl, clockPath, getCurrentOf, getHistory, getProfile, getRun, pin, unpin }
   from '../api.js';
 import { h } from '../dom.js';
 import { compareLink, historyLink, profileKey, revisionLink, runLink } from '../links.js';
@@ -57,9 +57,9 @@ function supersededBanner({ profile, current }) {
 export const profileView = {
   async load({ path: [board, clock], query: { build, origin, revision } }) {
     const profile = await getProfile({ board, clock }, { build, origin, revision });
-    const [ofBoard, history, run] = await Promise.all(
-      [getCurrent(board), getHistory(profile), profile.run ? getRun(profile.run) : undefined]);
-    return { profile, current: ofBoard.filter(each => each.clock === clock), history, run };
+    const [current, history, run] = await Promise.all([getCurrentOf(profile), getHistory(profile),
+      profile.run ? getRun(profile.run) : undefined]);
+    return { profile, current, history, run };
   },
 
   show(data) {

@@ -4,18 +4,21 @@ import { apiUrl, getRun } from '../api.js';
 import { h } from '../dom.js';
 import { sentence } from '../format.js';
 import { revisionLink, runsLink } from '../links.js';
-import { ago, banner, card, code, heading, link, linkButton, note } from '../widgets.js';
-import { constantsCard, evidenceCards, verdictBanner, warningList } from './constants.js';
+import { ago, banner, card, code, columns, heading, link, linkButton, note } from '../widgets.js';
+import { constantsCard, verdictBanner, verificationCard, warningList } from './constants.js';
 import { cancelButton, describeJob, isActive, progressBar, runBadge, took } from './progress.js';
 import { timingCards } from './timing.js';
 
 /** @param {Run} run */
 export function downloads(run) {
   const { id, kind, results = [], request: { name = `run-${id}` } } = run;
-  if (kind === 'import')
-    return linkButton(apiUrl(['runs', id, 'original']), 'Original file', name);
-  return results.length > 0 && !run.samples_pruned &&
-    linkButton(apiUrl(['runs', id, 'samples'], { format: 'csv' }), 'Samples CSV', `run-${id}.csv`);
+  // An imported summary has no samples, and so no curve.
+  const sampled = results.some(result => kind !== 'import' || Object.keys(result.curve).length);
+  const csv = apiUrl(['runs', id, 'samples'], { format: 'csv' });
+  return [
+    sampled && !run.samples_pruned && linkButton(csv, 'Samples CSV', `run-${id}.csv`),
+    kind === 'import' && linkButton(apiUrl(['runs', id, 'original']), 'Original file', name),
+  ];
 }
 
 /** @param {Run} run */
@@ -34,9 +37,9 @@ const showResult = result => [
   h('h2', { class: 'result' }, `${result.board} ${result.clock}`,
     !!result.revision && link(revisionLink(result), `Open revision ${result.revision}`)),
   verdictBanner(result),
-  constantsCard(result, result.revision ? 'Constants' : 'Constants that were tried'),
-  // A revision's own view has the rest.
-  !result.revision && [timingCards(result), evidenceCards(result)],
+  columns(constantsCard(result, result.revision ? 'Constants' : 'Constants that were tried'),
+    verificationCard(result)),
+  !result.revision && timingCards(result), // A revision's own view has these.
 ];
 
 /** @type {View<Run & {results: Profile[]}>} */
@@ -56,7 +59,8 @@ export const runView = {
       heading([`Run #${run.id} `, h('small', {}, describeJob(run))], details,
         [downloads(run), cancelButton(run)]),
       outcome(run),
-      card('Warnings', warningList(run.warnings || [])),
+      card('Warnings', warningList((run.warnings || []).filter(text =>
+        !run.results.some(result => result.warnings.includes(text))))),
       run.results.map(showResult),
       card('What the hooks printed', run.log && h('pre', { class: 'log', tabindex: '0' }, run.log)),
       run.status === 'failed' && !mayWrite() && note('Unlock this page to see what hooks printed.'),

@@ -6,8 +6,6 @@ import { duration, number, plural, signed } from '../format.js';
 import { curvePlot, histogramPlot } from '../plots.js';
 import { bar, card, columns, muted, note, pairs, table } from '../widgets.js';
 
-/** @type {['arm'|'entry'|'wake', string][]} */
-const STAGES = [['arm', 'arming'], ['entry', 'interrupt entry'], ['wake', 'waking the thread']];
 /** @type {Record<string, string|undefined>} */
 const LABELS = {
   read: 'Read the clock', set: 'Set a timer', cancel: 'Cancel it', expiry: 'Serve it',
@@ -40,9 +38,24 @@ function histogramCard(profile, wait) {
   return card([title, !!summary.count && muted(plural(summary.count, 'sample'))],
     histogram && histogramPlot(`${title}: a histogram`, histogram, tried ? 'after' : 'before'),
     given.length > 0 && h('p', { class: 'summary' }, given.map(([key, label]) =>
-      h('span', {}, muted(`${label} `), h('b', {}, duration(summary[key]))))),
+      h('span', {}, muted(`${label} `),
+        h('b', {}, duration(summary[key], key === 'max' ? Math.ceil : Math.round))))),
     histogram && !!histogram.above &&
       note(`Beyond the chart: ${plural(histogram.above, 'later sample')}.`));
+}
+
+/**
+ * A quick calibration does not tell arming from entry.
+ * @param {Profile} profile
+ */
+function stagesOf({ breakdown_ns: { arm, entry, wake }, condition_ns: { lone }, overhead_ns }) {
+  if (entry === undefined && overhead_ns.irq === undefined) return [];
+  const toCallback = entry === undefined
+    ? [{ key: 'entry', label: 'arming and entry', ns: lone || overhead_ns.irq || 0 }]
+    : [{ key: 'arm', label: 'arming', ns: arm || 0 },
+      { key: 'entry', label: 'interrupt entry', ns: entry }];
+  return [...toCallback, { key: 'wake', label: 'waking the thread', ns: wake || 0 }]
+    .filter(stage => stage.ns > 0);
 }
 
 /**
@@ -50,19 +63,17 @@ function histogramCard(profile, wait) {
  * @param {Profile} profile
  */
 function timeline(profile) {
-  const stages = STAGES.flatMap(([key, label]) => {
-    const ns = profile.breakdown_ns[key];
-    return ns !== undefined && ns > 0 ? [{ key, label, ns }] : [];
-  });
+  const stages = stagesOf(profile);
   if (!stages.length) return undefined;
   const set = takenOffNs(profile, 'set') || 0;
-  const total = takenOffNs(profile, 'sleep') || set;
+  const total = profile.breakdown_ns.wake && takenOffNs(profile, 'sleep') || set;
   const room = Math.max(total, stages.reduce((sum, stage) => sum + stage.ns, 0));
   /** @param {number} ns @param {string} kind @param {string} [label] */
-  const part = (ns, kind, label) => ns > 0 && bar(ns / room, kind, ns > 0.12 * room && label);
+  const part = (ns, kind, label) => ns > 0 && bar(ns / room, kind, ns > 0.07 * room && label);
   return [
     h('div', { class: 'timeline' },
-      muted('Overhead'), h('div', {}, stages.map(({ key, ns }) => part(ns, key, duration(ns)))),
+      muted('Overhead'),
+      h('div', {}, stages.map(({ key, ns }) => part(ns, key, ns > room / 9 ? duration(ns) : ''))),
       total > 0 && [muted('Taken off'),
         h('div', {}, part(set, 'taken', 'set'), part(total - set, 'taken', 'sleep'))]),
     h('p', {}, legend(stages.map(({ key, label, ns }) => [key, `${label} ${duration(ns)}`]))),
@@ -79,7 +90,7 @@ function timeCard(profile) {
     figureList('Processor time', Object.entries(profile.cost_ns)),
     figureList('Best-case overhead', Object.entries(profile.condition_ns)),
   ];
-  return card('Where the time goes', timeline(profile),
+  return card('Where the time goes', wasTried(profile) && timeline(profile),
     lists.some(Boolean) && h('div', { class: 'tiles' }, lists));
 }
 
@@ -105,9 +116,10 @@ function periodicCard({ periodic, wait_ns: { absolute, relative } }) {
   return card('Periodic drift',
     table(['Re-armed', 'Drift per period', '>Periods'],
       checks.map(check => periodicRow(check, worst)), 'tight'),
-    checks.some(check => check.mode === 'relative') &&
-      note('A relative timer is re-armed from now, so its lateness adds up. ' +
-        'An absolute one is re-armed from its last deadline.'),
+    checks.length > 0 && note(checks.some(check => check.drift_ns !== undefined)
+      ? 'A relative timer is re-armed from now, so its lateness adds up. ' +
+        'An absolute one is re-armed from its last deadline.'
+      : 'A full calibration also measures the drift of absolute and relative timers.'),
     absolute && relative && note('Without constants, the median sleep until a deadline is ' +
       `${duration(absolute.p50)} late, and for a duration ${duration(relative.p50)}.`));
 }
