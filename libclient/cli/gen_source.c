@@ -58,28 +58,6 @@ static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
     return outcome;
 }
 
-/* A summary has all but the rate. */
-static enum cli_exit fetch_rate(struct cli_call *call, struct tare_entry *entry)
-{
-    struct tare_value *filter = tare_value_new();
-    struct tare_profile *profile;
-    struct tare_entry whole;
-    struct tare_why why;
-
-    cli_must(tare_value_set_int(filter, "revision", entry->revision));
-    const enum tare_status status =
-        tare_profile_find(call->client, entry->board, entry->clock, filter, &profile);
-    tare_value_free(filter);
-    if (status != TARE_OK)
-        return cli_check(call, status);
-    const bool good = tare_entry_read(tare_profile_value(profile), &whole, &why);
-    tare_profile_free(profile);
-    if (!good)
-        return gen_fail(&why);
-    entry->rate_ppb = whole.rate_ppb;
-    return CLI_DONE;
-}
-
 static enum cli_exit from_daemon(struct gen_source *source, struct tare_wish wish,
                                  const struct tare_why *locked, struct tare_entry *entry)
 {
@@ -99,7 +77,7 @@ static enum cli_exit from_daemon(struct gen_source *source, struct tare_wish wis
         cli_warn("the profile of %s %s has %s: %s", entry->board, entry->clock, entry->health,
                  entry->health_reason);
     source->fresh = true;
-    return entry->other_build ? CLI_DONE : fetch_rate(source->call, entry);
+    return CLI_DONE;
 }
 
 /* The lock's only clock is the default, unless the daemon is there and says otherwise. */

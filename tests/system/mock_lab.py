@@ -1,6 +1,5 @@
 """A stand-in for tared that serves the profiles it is given, whatever they say."""
 import json
-import re
 import socketserver
 import threading
 from http.server import BaseHTTPRequestHandler
@@ -25,13 +24,9 @@ class Handler(BaseHTTPRequestHandler):
     def find(self, profiles):
         if self.path.split("?")[0] == "/v1/boards":
             return {"items": [], "next": None}
-        route = re.fullmatch(r"/v1/boards/([^/]+)(?:/clocks/(.+)/profile\?revision=(\d+))?",
-                             self.path)
-        profiles = [each for each in profiles if each["board"] == route[1]]
-        if route[2]:
-            return next(each for each in profiles
-                        if (each["clock"], each["revision"]) == (route[2], int(route[3])))
-        return profiles and {"name": route[1], "clocks": [
+        board = self.path.removeprefix("/v1/boards/")
+        profiles = [each for each in profiles if each["board"] == board]
+        return profiles and {"name": board, "clocks": [
             {"name": name, "profiles": [each for each in profiles if each["clock"] == name]}
             for name in sorted({each["clock"] for each in profiles})]}
 
