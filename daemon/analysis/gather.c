@@ -41,6 +41,8 @@ enum tare_status tare_gather(const struct tare_series_list *list, const struct t
         int64_t back_ns = clock_hz ? tare_units_to_ns(tare_series_taken_off(series), clock_hz) : 0;
         for (size_t j = 0; j < series->count; j++) {
             struct tare_sample sample = series->samples[j];
+            if (sample.request_ns < back_ns)
+                continue; /* The service stopped at 0, so less was taken off than it seems. */
             sample.request_ns -= back_ns;
             sample.late_ns += back_ns;
             if (tare_series_append(into, sample) != TARE_OK)

@@ -131,6 +131,13 @@ void probe_choose_requests(struct probe_study *study)
         free(sweep.samples);
     }
 
+    if (floor_ns > 100 * NS_PER_MS) {
+        tare_fail(&study->fault, TARE_ERR_BOARD,
+                  "the shortest wait of %s takes %lld ms: too long to sample thousands of times",
+                  study->clock->name, (long long)(floor_ns / NS_PER_MS));
+        return;
+    }
+
     /* A timer that rounds requests has a floor of at least its step, so a span of one floor
      * meets the worst case of that too. */
     int64_t floor = probe_study_units(study, floor_ns);

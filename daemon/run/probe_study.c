@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CREDIBLE_NS 100000000000 /* Keeps all sums of samples far from overflow. */
 #define STALL_NS                                                                     \
     100000000 /* On bare metal, a compare that was missed until the counter wrapped. \
                */
@@ -161,6 +162,11 @@ void probe_study_record(struct probe_study *study, const int32_t *values, uint64
     tare_plan_start(plan, &cursor);
     for (uint32_t i = 0; i < plan->count; i++, tare_plan_next(plan, &cursor)) {
         struct tare_sample sample = sample_of(study, plan, cursor.request, values[i]);
+        if (sample.late_ns > CREDIBLE_NS || sample.late_ns < -CREDIBLE_NS) {
+            tare_fail(&study->fault, TARE_ERR_BOARD, "the stopwatch of %s reads nonsense",
+                      study->clock->name);
+            return;
+        }
         probe_study_check(study, tare_series_append(series, sample));
         if ((plan->flags & TARE_PLAN_WATCHDOG) && sample.late_ns > STALL_NS &&
             probe_study_can(study, TARE_CAN_WATCHDOG))
@@ -168,8 +174,10 @@ void probe_study_record(struct probe_study *study, const int32_t *values, uint64
     }
 
     int64_t *total_ns = study->attempts > 0 ? &study->verify_ns : &study->derive_ns;
+    uint64_t longest = 3600ULL * study->clock->watch_hz;
     if (plan->op < TARE_OP_EVERY_ABSOLUTE)
-        *total_ns += tare_units_to_ns((int64_t)spent, study->clock->watch_hz);
+        *total_ns +=
+            tare_units_to_ns((int64_t)(spent < longest ? spent : longest), study->clock->watch_hz);
 }
 
 bool probe_study_survives_reset(struct probe_study *study)

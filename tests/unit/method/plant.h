@@ -15,6 +15,7 @@ struct plant {
     int64_t jitter_ns;
     int64_t sly_ns;       /* Saved only when a constant is in force, so only verifying sees it. */
     uint32_t hangs_below; /* In units, after the constants. */
+    int64_t nonsense;     /* If not 0, samples are random counts of up to this size. */
     int outliers_per_1000;
     int resets; /* Stray ones still to come. */
 

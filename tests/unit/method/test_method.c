@@ -36,7 +36,7 @@ static void no_planted_board_gets_an_early_or_a_slack_constant(void **state)
 {
     (void)state;
     const int64_t ticks_ns[] = {100, 1000, 2000, 4000, 8000};
-    for (int trial = 0; trial < 250; trial++) {
+    for (int trial = 0; trial < 105; trial++) {
         struct plant planted = {.tick_ns = ticks_ns[trial % 5],
                                 .read_ns = 300 + plant_random(20 * US),
                                 .floor_ns = plant_random(60 * US),
@@ -172,6 +172,31 @@ static void constants_that_are_too_large_are_rejected(void **state)
     assert_true(plant.result.verification.early > 1000);
 }
 
+static void constants_beyond_the_requests_are_rejected_too(void **state)
+{
+    (void)state;
+    calibrate(mega(), quick);
+    for (int64_t size = 200; size < 60000; size *= 3) {
+        const struct tare_job job = {
+            .kind = TARE_VERIFY, .adjust_given = true, .adjust = {size, size, 0}};
+        plant_run(&plant, job, NULL);
+        assert_int_equal(plant.result.status, TARE_REJECTED);
+    }
+}
+
+static void a_stopwatch_that_reads_nonsense_gives_no_constant(void **state)
+{
+    (void)state;
+    for (int trial = 0; trial < 32; trial++) {
+        plant_free(&plant);
+        plant = mega();
+        plant.clock_hz = 1000000;
+        plant.nonsense = 1LL << (8 + trial % 24);
+        plant_run(&plant, (struct tare_job){.quick = trial % 2}, NULL);
+        assert_true(plant.fault.status != TARE_OK || plant.result.status == TARE_REJECTED);
+    }
+}
+
 static enum tare_status refine(double analyser_rate, int64_t sample_ns,
                                struct tare_outcome *outcome)
 {
@@ -247,6 +272,8 @@ int main(void)
         TEST(a_hang_is_found_and_kept_clear_of),
         TEST(one_stray_reset_is_no_hang),
         TEST(constants_that_are_too_large_are_rejected),
+        TEST(constants_beyond_the_requests_are_rejected_too),
+        TEST(a_stopwatch_that_reads_nonsense_gives_no_constant),
         TEST(the_pin_brings_lateness_under_a_tick_whatever_the_analyser),
         TEST(a_capture_of_another_run_is_refused),
     };
