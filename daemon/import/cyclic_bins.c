@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define HELD_MAX 32768
+
 static void commit_row(struct tare_intake *intake, struct tare_bins *bins)
 {
     const struct tare_bins_number *row = bins->row;
@@ -100,12 +102,18 @@ static void settle(struct tare_intake *intake, struct tare_bins *bins, size_t th
 void tare_bins_add(struct tare_intake *intake, struct tare_bins *bins,
                    struct tare_bins_number number)
 {
-    if (!bins->settled && bins->held_count == TARE_BINS_HELD_MAX)
+    if (!bins->settled && bins->held_count == HELD_MAX)
         settle(intake, bins, 0);
-    if (bins->settled)
+    if (bins->settled) {
         place(intake, bins, number);
-    else
-        bins->held[bins->held_count++] = number;
+        return;
+    }
+    struct tare_bins_number *held =
+        tare_intake_grow(intake, bins->held, bins->held_count, sizeof *held);
+    if (held) {
+        bins->held = held;
+        held[bins->held_count++] = number;
+    }
 }
 
 void tare_bins_finish(struct tare_intake *intake, struct tare_bins *bins, size_t threads)
@@ -120,5 +128,6 @@ void tare_bins_reset(struct tare_bins *bins)
     for (size_t i = 0; i < bins->columns; i++)
         tare_tally_free(&bins->tallies[i]);
     free(bins->tallies);
+    free(bins->held);
     memset(bins, 0, offsetof(struct tare_bins, row));
 }

@@ -7,7 +7,6 @@
 
 /** With the all-threads column of -H. */
 #define TARE_BINS_COLUMNS_MAX (TARE_CYCLIC_THREADS_MAX + 1)
-#define TARE_BINS_HELD_MAX 32768
 
 struct tare_bins_number {
     int64_t value, line;
@@ -25,7 +24,8 @@ struct tare_bins {
     bool settled, row_per_line;
     int64_t next_bin; /* The least that the next row may have. */
     size_t filled, held_count;
-    struct tare_bins_number row[TARE_BINS_COLUMNS_MAX + 1], held[TARE_BINS_HELD_MAX];
+    struct tare_bins_number *held; /* Until the length of a row is settled. */
+    struct tare_bins_number row[TARE_BINS_COLUMNS_MAX + 1];
 };
 
 void tare_bins_add(struct tare_intake *intake, struct tare_bins *bins,

@@ -178,11 +178,11 @@ static void skip_smi(struct tare_phrase *phrase)
         phrase->rest = ahead.rest;
 }
 
-/* Its padding tells "thread:cycle:latency" from a time of day. A line break may have taken some. */
+/* Its padding tells "thread:cycle:latency" from a time of day.  */
 static bool is_row(const struct tare_number row[3], bool among_rows)
 {
-    bool cycle_padded = row[1].spaces || row[1].digits >= WIDE;
-    bool latency_padded = row[2].spaces || row[2].digits >= WIDE;
+    bool cycle_padded = row[1].spaces || row[1].wrapped || row[1].digits >= WIDE;
+    bool latency_padded = row[2].spaces || row[2].wrapped || row[2].digits >= WIDE;
     return row[1].value >= 0 &&
            (among_rows ? cycle_padded || latency_padded : cycle_padded && latency_padded);
 }

@@ -117,17 +117,12 @@ static void keep_width(struct tare_edges *edges, int64_t width_ns)
                          TARE_IMPORT_WIDTHS_MAX);
         return;
     }
-    if (report->width_count == edges->width_capacity) {
-        size_t capacity = edges->width_capacity ? edges->width_capacity * 2 : 1024;
-        int64_t *grown = reallocarray(report->widths_ns, capacity, sizeof *grown);
-        if (!grown) {
-            tare_intake_check(edges->intake, TARE_ERR_SYSTEM);
-            return;
-        }
-        report->widths_ns = grown;
-        edges->width_capacity = capacity;
+    int64_t *widths =
+        tare_intake_grow(edges->intake, report->widths_ns, report->width_count, sizeof *widths);
+    if (widths) {
+        report->widths_ns = widths;
+        widths[report->width_count++] = width_ns;
     }
-    report->widths_ns[report->width_count++] = width_ns;
 }
 
 /* With no channel named, the first that pulses is taken, and must prove to be the only one. */

@@ -25,7 +25,7 @@ struct tare_edges {
         int64_t rose_at, shortest, longest;
     } * traces;
     bool measuring, chosen;
-    size_t choice, width_capacity;
+    size_t choice;
     struct tare_reading reading;
 };
 

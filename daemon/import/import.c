@@ -9,7 +9,7 @@
 #include "sigrok.h"
 #include "vcd.h"
 
-#define BLOCK_SIZE 262144
+#define BLOCK_SIZE 32768
 
 #define KNOWN_FORMATS                                                                             \
     "RIOT's ztimer_overhead, xtimer_usleep, ztimer_usleep and ztimer_ondemand_benchmark; "        \
@@ -106,10 +106,7 @@ static void read_text(struct tare_intake *intake, const struct tare_source *sour
 /* What people bring by mistake, and what to do about it. */
 static const char *advise(struct tare_span head)
 {
-    static const char *const packed[] = {"\x1f\x8b", "BZh",
-                                         "\xfd"
-                                         "7zXZ",
-                                         "\x28\xb5\x2f\xfd"};
+    static const char *const packed[] = {"\x1f\x8b", "BZh", "\3757zXZ", "\x28\xb5\x2f\xfd"};
     for (size_t i = 0; i < TARE_COUNT(packed); i++)
         if (tare_span_starts(head, packed[i]))
             return "the file is compressed: unpack it first";

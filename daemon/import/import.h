@@ -13,7 +13,7 @@
 #define TARE_IMPORT_READINGS_MAX 4096
 #define TARE_IMPORT_CHANNELS_MAX 1024
 /** Raw samples kept from one file. Counts, minima and maxima cover all of them regardless. */
-#define TARE_IMPORT_SAMPLES_KEPT 262144
+#define TARE_IMPORT_SAMPLES_KEPT 131072
 /** Pulses kept for pairing with a marker-mode run. */
 #define TARE_IMPORT_WIDTHS_MAX 4194304
 

@@ -54,6 +54,16 @@ void *tare_intake_alloc(struct tare_intake *intake, size_t size)
     return memory;
 }
 
+void *tare_intake_grow(struct tare_intake *intake, void *items, size_t count, size_t item_size)
+{
+    if (count & (count - 1))
+        return items; /* The capacity is the next power of two. */
+    void *grown = reallocarray(items, count ? count * 2 : 1, item_size);
+    if (!grown)
+        tare_intake_check(intake, TARE_ERR_SYSTEM);
+    return grown;
+}
+
 void tare_intake_warn(struct tare_intake *intake, const char *format, ...)
 {
     char text[TARE_NOTE_SIZE];
@@ -150,13 +160,9 @@ static bool make_room(struct tare_intake *intake)
                          TARE_IMPORT_READINGS_MAX);
         return false;
     }
-    if (count & (count - 1))
-        return true; /* The capacity is the next power of two. */
-    void *grown = reallocarray(report->readings, count ? count * 2 : 1, sizeof *report->readings);
+    void *grown = tare_intake_grow(intake, report->readings, count, sizeof *report->readings);
     if (grown)
         report->readings = grown;
-    else
-        tare_intake_check(intake, TARE_ERR_SYSTEM);
     return grown != NULL;
 }
 

@@ -47,6 +47,9 @@ void tare_intake_ask(struct tare_intake *intake, enum tare_need need, const char
 void tare_intake_check(struct tare_intake *intake, enum tare_status status);
 /** calloc() that fails the pass. */
 void *tare_intake_alloc(struct tare_intake *intake, size_t size);
+/** Returns an array that grows one item at a time, from NULL, with room for one more; or fails the
+ *  pass and returns NULL, with the array as it was. */
+void *tare_intake_grow(struct tare_intake *intake, void *items, size_t count, size_t item_size);
 
 void tare_intake_warn(struct tare_intake *intake, const char *format, ...) TARE_PRINTF(2);
 /** Warns that a line gave no measurement. After the first few, such lines are only counted. */

@@ -37,10 +37,12 @@ bool tare_layout_has_times(const struct tare_layout *layout)
 static bool assign_roles(const struct tare_cells *cells, struct tare_layout *layout)
 {
     size_t ranks[TARE_ROLES] = {0};
-    bool counted = false;
+    bool counted = false, figures = false;
     for (size_t i = 0; i < cells->count; i++) {
         struct tare_span name = cells->items[i];
         size_t rank = find_naming(name);
+        if (name.at < name.end && tare_is_digit(*name.at) && layout->separator == TARE_BY_SPACE)
+            figures = true;
         counted |= tare_span_among(name, "count counts frequency occurrences samples hits");
         if (rank == TARE_COUNT(namings))
             continue;
@@ -57,6 +59,8 @@ static bool assign_roles(const struct tare_cells *cells, struct tare_layout *lay
     bool has_request = layout->columns[TARE_COLUMN_REQUEST].present;
     if (counted && !has_request)
         return false; /* The bins of a histogram are not samples. */
+    if (figures && tare_layout_has_times(layout))
+        return false; /* A line of a log. */
     if (actual->present && !has_request && tare_cell_has(cells->items[actual->index], "latency")) {
         layout->columns[TARE_COLUMN_LATE] = *actual;
         layout->columns[TARE_COLUMN_ACTUAL].present = false;

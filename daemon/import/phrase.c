@@ -15,7 +15,8 @@ static const char *take_number(struct tare_phrase *phrase, const char *at,
     while (at < end && *at == ' ')
         at++;
     const char *start = skip_space(at, end);
-    int spaces = start == at ? (int)(at - before) : 0;
+    bool wrapped = start > at;
+    int spaces = wrapped ? 0 : (int)(at - before);
     bool negative = start < end && *start == '-';
     const char *first = start + negative;
     int64_t value = 0;
@@ -29,6 +30,7 @@ static const char *take_number(struct tare_phrase *phrase, const char *at,
         .value = negative ? -value : value,
         .digits = (int)(at - start),
         .spaces = spaces,
+        .wrapped = wrapped,
         .padded = *first == '0',
         .last = at == end,
     };

@@ -8,6 +8,7 @@
 struct tare_number {
     int64_t value;      /* Saturates. */
     int digits, spaces; /* With its sign; and the spaces just before, on the same line. */
+    bool wrapped;       /* A line break or a tab comes before it. */
     bool padded;        /* It starts with a 0. */
     bool last;          /* Nothing follows it so far. */
 };

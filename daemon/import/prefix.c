@@ -120,6 +120,8 @@ static const char *skip_prefix(struct tare_span text)
     case '>':
     case '|':
         return text.at + 1;
+    case '&':
+        return skip_shape(text.at, text.end, "&gt;");
     case '[':
         return skip_bracketed_time(text);
     case '`':

@@ -139,7 +139,7 @@ size_t tare_scrub_codes(char *text, size_t length, bool verbatim, bool *redraw)
     char *to = text;
     for (struct tare_span rest = {text, text + length}; rest.at < rest.end;) {
         unsigned char c = (unsigned char)*rest.at;
-        if (c < 0x80 && c != ESCAPE && (verbatim || (c != '^' && c != '&'))) {
+        if (c < 0x80 && c != ESCAPE && c != '&' && (verbatim || c != '^')) {
             if (!is_dropped((char)c, verbatim))
                 *to++ = (char)c;
             rest.at++;

@@ -86,6 +86,13 @@ static bool fits_table(const struct tare_layout *layout, const struct tare_cells
            (layout->columns[TARE_COLUMN_REQUEST].present || cells->count <= 3);
 }
 
+/* There, words that only spaces divide are a sentence. */
+static bool is_in_log(const struct tare_sheet *sheet)
+{
+    return sheet->kind == NOTHING && sheet->intake->report->format &&
+           sheet->layout.separator == TARE_BY_SPACE;
+}
+
 static void start_table(struct tare_sheet *sheet)
 {
     tare_table_end(&sheet->table);
@@ -154,7 +161,7 @@ static bool try_first_row(struct tare_sheet *sheet, const struct tare_line *line
     if (sheet->kind == NOTHING && tare_saleae_fits(layout, &sheet->cells) &&
         !(tare_layout_has_times(layout) && layout->columns[TARE_COLUMN_TIME].index))
         start_capture(sheet);
-    else if (fits_table(layout, &sheet->cells))
+    else if (fits_table(layout, &sheet->cells) && !is_in_log(sheet))
         start_table(sheet);
     else
         return tare_layout_read_units(&sheet->layout, &sheet->cells);
@@ -224,7 +231,7 @@ static bool read_table_line(struct tare_sheet *sheet, const struct tare_line *li
 static void search(struct tare_sheet *sheet, const struct tare_line *line)
 {
     sheet->search_lines--;
-    if (!sheet->past_comments && !is_padded_bin(line->text))
+    if (!sheet->past_comments && !sheet->intake->report->format && !is_padded_bin(line->text))
         try_without_header(sheet, line);
     sheet->past_comments |= *line->text.at != '#';
     if (sheet->kind == NOTHING)

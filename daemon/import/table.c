@@ -114,31 +114,58 @@ static bool is_last(const struct tare_table *table, enum tare_role role)
     return column->present && column->index + 1 == table->layout.column_count;
 }
 
-/* Many files lack the last line end, so a last row is doubted only if it looks the part: a lost
- * digit leaves a tenth of a time, or fewer decimals than all the rows before have. */
+static size_t last_length(const struct tare_table *table, const struct row *row)
+{
+    return tare_span_length(tare_cell(row->cells, table->layout.column_count - 1));
+}
+
+/* A lost digit leaves a tenth of a time, or fewer decimals than all the rows before have. */
 static bool looks_cut(const struct tare_table *table, const struct row *row)
 {
-    struct tare_span text = tare_cell(row->cells, table->layout.column_count - 1);
-    if (!row->line->open || !row->last_is_read || row->last.end != row->line->text.end)
-        return false;
+    if (row->last.mark && row->last.mark != choose_mark(table, tare_span_of("")))
+        return true;
     if (table->rows > 1 && table->last_uniform && row->last.decimals < table->last_decimals)
         return true;
     if (is_last(table, TARE_COLUMN_LATE))
-        return table->rows > 1 && tare_span_length(text) < table->last_length;
+        return table->rows > 1 && last_length(table, row) < table->last_shortest;
+    if (row->last.decimals)
+        return false;
     if (is_last(table, TARE_COLUMN_REQUEST))
-        return !row->last.decimals && row->late_ns / 8 >= row->request_ns &&
-               tare_span_length(text) < table->last_length;
-    return !row->last.decimals && row->late_ns < -(row->request_ns / 2);
+        return row->late_ns / 8 >= row->request_ns && row->late_ns / 4 > table->latest_ns;
+    return row->late_ns < -(row->request_ns / 2);
 }
 
-static void note_last(struct tare_table *table, const struct row *row)
+/* Many files lack the last line end, so a last row is dropped only if it looks the part. */
+static bool survives_open_end(struct tare_table *table, const struct row *row)
 {
-    size_t length = tare_span_length(tare_cell(row->cells, table->layout.column_count - 1));
+    if (!row->line->open || !row->last_is_read || row->last.end != row->line->text.end)
+        return true;
+    if (looks_cut(table, row)) {
+        tare_intake_drop(table->intake, row->line->number,
+                         "it has no line end, and seems cut inside a number");
+        return false;
+    }
+    if (!table->rows || row->last.decimals < table->last_decimals ||
+        (is_last(table, TARE_COLUMN_LATE) && last_length(table, row) < table->last_longest))
+        tare_intake_warn(table->intake,
+                         "line %" PRId64 " has no line end, and is taken to be whole",
+                         row->line->number);
+    return true;
+}
+
+static void note_row(struct tare_table *table, const struct row *row)
+{
+    size_t length = last_length(table, row);
+    bool first = table->rows++ == 0;
     table->last_uniform =
-        !table->rows || (table->last_uniform && row->last.decimals == table->last_decimals);
+        first || (table->last_uniform && row->last.decimals == table->last_decimals);
     table->last_decimals = row->last.decimals;
-    if (!table->rows++ || length < table->last_length)
-        table->last_length = length;
+    if (first || length < table->last_shortest)
+        table->last_shortest = length;
+    if (length > table->last_longest)
+        table->last_longest = length;
+    if (row->late_ns > table->latest_ns)
+        table->latest_ns = row->late_ns;
 }
 
 static const char *read_metric(const struct tare_table *table, struct tare_span text)
@@ -210,13 +237,9 @@ void tare_table_row(struct tare_table *table, const struct tare_line *line,
         tare_intake_drop(intake, line->number, "it sums up other rows");
         return;
     }
-    if (!read_times(table, &row))
+    if (!read_times(table, &row) || !survives_open_end(table, &row))
         return;
-    if (looks_cut(table, &row)) {
-        tare_intake_drop(intake, line->number, "it has no line end, and seems cut inside a number");
-        return;
-    }
-    note_last(table, &row);
+    note_row(table, &row);
     struct tare_reading *group = find_group(table, &row);
     if (group)
         tare_reading_add(intake, group, row.request_ns, row.late_ns);

@@ -15,10 +15,13 @@ struct tare_table {
     char guessed_mark; /* What an ambiguous number was read with, if there was one. */
     char shown_mark;   /* What the others have. */
     int64_t guess_line;
-    int last_decimals;  /* The fewest that the last column has had... */
-    size_t last_length; /* ...and its shortest text. */
-    bool last_uniform;  /* It has always had that many. */
-    int64_t rows;
+
+    /* The rows so far, and their last column: what a last row that may be cut is held against. */
+    int64_t rows, latest_ns;
+    int last_decimals;
+    bool last_uniform; /* It has always had that many. */
+    size_t last_shortest, last_longest;
+
     size_t group_count;
     struct tare_reading groups[TARE_TABLE_GROUPS_MAX];
 };

@@ -2,7 +2,8 @@
 
 #include "scrub.h"
 
-/* Mailers break at 76 columns. A shorter line that ends in " =" is more likely an assignment. */
+/* Where mailers break. A shorter line that ends in " =" is more likely an assignment. */
+#define SOFT_BREAK_COLUMN_MAX 76
 #define SOFT_BREAK_COLUMN_MIN 60
 
 /* The bytes that end no line and start nothing to scrub. Most lines have only these, and go to the
@@ -72,14 +73,19 @@ static void scrub(struct tare_unwrap *unwrap, size_t length, struct tare_line li
     unwrap->interrupted |= interrupted && !from_kernel && length > 0;
 }
 
-/* What quoted or stamped the mail did so on both sides of a soft break. */
+/* What quoted, stamped or indented the mail did so on both sides of a soft break. */
 static void strip_continuation(struct tare_unwrap *unwrap)
 {
     char *start = unwrap->text + unwrap->joined;
     struct tare_span first = {unwrap->text, start}, next = {start, unwrap->text + unwrap->length};
-    if (first.at == first.end || tare_skip_prefixes(first) == first.at)
+    if (first.at == first.end)
         return;
-    next.at = tare_skip_prefixes(next);
+    if (tare_skip_prefixes(first) > first.at)
+        next.at = tare_skip_prefixes(next);
+    else if (tare_span_length(first) >= SOFT_BREAK_COLUMN_MAX)
+        for (; first.at < first.end && next.at < next.end && *first.at == ' ' && *next.at == ' ';
+             first.at++)
+            next.at++;
     memmove(start, next.at, tare_span_length(next));
     unwrap->length = unwrap->joined + tare_span_length(next);
 }

@@ -181,11 +181,25 @@ static void keep(struct session *session, const struct tare_line *line)
         session->console[session->length++] = '\n';
 }
 
+/* Until a test's start is seen, figures are the tail of an earlier run, and cannot be trusted: the
+ * result for sleep looks like the whole output of an old test. */
+static bool is_of_this_test(const struct session *session, struct tare_span text)
+{
+    static const char *const first_words[] = {"auto_adjust",
+                                              "->adjust =",
+                                              "->adjust_set",
+                                              "distinct sleep times",
+                                              "Compare timer frequency",
+                                              NULL};
+    static const char *const later_words[] = {
+        "ZTIMER_USEC", "_overhead_",         "min=", "Slept for", "Test ran for",
+        " ticks",      "adjust_clock_start", NULL};
+    bool started = session->stage == TESTING || session->has_banner;
+    return has_any(text, first_words) || (started && has_any(text, later_words));
+}
+
 static void on_line(void *context, const struct tare_line *line)
 {
-    static const char *const test_words[] = {
-        "ZTIMER_USEC",  "_overhead_",    "min=",   "distinct sleep times", "Slept for",
-        "Test ran for", "Compare timer", " ticks", "adjust_clock_start",   NULL};
     struct session *session = context;
     if (session->stage >= ENDED || shake_hands(session, line->text))
         return;
@@ -193,9 +207,9 @@ static void on_line(void *context, const struct tare_line *line)
         note_banner(session);
     else if (tare_span_find(line->text, "shell: command not found"))
         note_shell(session);
-    else if (has_any(line->text, test_words))
+    else if (is_of_this_test(session, line->text))
         note_figures(session, line->text);
-    if (session->stage != FINISHED)
+    if (session->stage != FINISHED && (session->stage >= TESTING || session->has_banner))
         keep(session, line);
 }
 
