@@ -96,7 +96,7 @@ bool tare_cyclic_json_line(struct tare_intake *intake, struct tare_cyclic_json *
         return true;
     append(json, text);
     if (!line->spliced)
-        json->text[json->length++] = json->in_string ? ' ' : '\n';
+        json->text[json->length++] = ' ';
     json->sure = json->sure || has_known_key(text);
     if (!json->sure && (json->depth == 0 || json->length > UNSURE_MAX))
         forget(json);
@@ -264,10 +264,10 @@ void tare_cyclic_json_read(struct tare_intake *intake, struct tare_cyclic_json *
     if (root) {
         read_document(intake, root);
     } else {
-        struct tare_span rest = {stop, json->text + json->length}, near = tare_span_token(&rest);
+        struct tare_span before = {stop - json->text > 40 ? stop - 40 : json->text, stop};
         tare_intake_fail(intake, TARE_ERR_INVALID,
-                         "the JSON from line %" PRId64 " is malformed near '%.*s'",
-                         json->first_line, TARE_SPAN_ARGS(near));
+                         "the JSON from line %" PRId64 " is malformed after '%.*s'",
+                         json->first_line, TARE_SPAN_ARGS(before));
     }
     cJSON_Delete(root);
     forget(json);

@@ -106,8 +106,33 @@ static int count_whole_digits(const struct shape *shape, const char *point)
     return count;
 }
 
+/* Nearly every number is a few digits and perhaps a point, and is read here in one pass. */
+static bool read_simple(struct tare_span text, int64_t scale, struct tare_decimal *number)
+{
+    const char *at = text.at;
+    int64_t value = 0;
+    for (; at < text.end && tare_is_digit(*at) && at - text.at < 9; at++)
+        value = value * 10 + (*at - '0');
+    const ptrdiff_t whole = at - text.at, decimals = text.end - at - 1;
+    if (!whole || scale > TARE_NS_PER_S ||
+        (at < text.end && (*at != '.' || (decimals == 3 && whole <= 3))))
+        return false;
+    for (at += at < text.end; at < text.end; at++, scale /= 10) {
+        if (!tare_is_digit(*at) || scale < 10)
+            return false;
+        value = value * 10 + (*at - '0');
+    }
+    *number = (struct tare_decimal){.value = value * scale,
+                                    .decimals = decimals > 0 ? (int)decimals : 0,
+                                    .mark = decimals < 0 ? '\0' : '.',
+                                    .end = text.end};
+    return true;
+}
+
 bool tare_decimal_read(struct tare_span text, char mark, int64_t scale, struct tare_decimal *number)
 {
+    if (read_simple(text, scale, number))
+        return true;
     *number = (struct tare_decimal){0};
     bool negative = text.at < text.end && *text.at == '-';
     text.at += text.at < text.end && (negative || *text.at == '+');

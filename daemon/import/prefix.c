@@ -113,9 +113,17 @@ static const char *skip_fence(struct tare_span text)
     return language.at == language.end ? text.end : at;
 }
 
+/* Most lines have no time, and this is the quick way to tell. */
+static bool may_be_time(struct tare_span text)
+{
+    const char *at = text.at;
+    return tare_span_length(text) >= 8 &&
+           (at[4] == '-' || at[4] == '/' || (at[2] == ':' && at[5] == ':') ||
+            (at[3] == ' ' && tare_is_letter(at[2])));
+}
+
 static const char *skip_prefix(struct tare_span text)
 {
-    size_t length = tare_span_length(text);
     switch (*text.at) {
     case '>':
     case '|':
@@ -130,11 +138,8 @@ static const char *skip_prefix(struct tare_span text)
     case 'R':
         return skip_shape(skip_optional(skip_shape(text.at, text.end, "RX"), text.end, ":"),
                           text.end, " ");
-    default: /* Most lines have no time, and this is the quick way to tell. */
-        if (length < 8 || !(text.at[4] == '-' || text.at[4] == '/' || text.at[5] == ':' ||
-                            (text.at[3] == ' ' && tare_is_digit(text.at[5]))))
-            return NULL;
-        return skip_time(text);
+    default:
+        return may_be_time(text) ? skip_time(text) : NULL;
     }
 }
 

@@ -66,7 +66,9 @@ static bool read_time(struct tare_span text, int64_t unit_ns, int64_t *time_ns)
     if (good && number.ambiguous && !number.decimals) /* No export groups thousands. */
         good = tare_decimal_read(text, ',', unit_ns, &number);
     *time_ns = number.value;
-    return good && number.end == text.end;
+    return good &&
+           (number.end == text.end ||
+            tare_unit_ns(tare_span_trim((struct tare_span){number.end, text.end})) == unit_ns);
 }
 
 static enum tare_level read_level(struct tare_span text)
@@ -80,17 +82,21 @@ bool tare_saleae_fits(const struct tare_layout *layout, const struct tare_cells 
 {
     const struct tare_column *time = &layout->columns[TARE_COLUMN_TIME];
     int64_t time_ns;
-    if (!time->present || row->count != layout->column_count || row->count < 2 ||
-        !read_time(row->items[time->index], 1, &time_ns))
+    if (!time->present || row->count > layout->column_count ||
+        !read_time(tare_cell(row, time->index), time->unit_ns, &time_ns))
         return false;
+    size_t levels = 0;
     for (size_t i = 0; i < row->count; i++)
-        if (i != time->index && read_level(row->items[i]) == TARE_LEVEL_UNKNOWN)
-            return false;
-    return true;
+        levels += i != time->index && read_level(row->items[i]) != TARE_LEVEL_UNKNOWN;
+    /* Other columns are passed over, unless they may be times themselves. */
+    if (time->contested || tare_layout_has_times(layout))
+        return levels && levels + 1 == layout->column_count;
+    return levels > 0;
 }
 
 void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
-                       const struct tare_layout *layout, const struct tare_cells *header)
+                       const struct tare_layout *layout, const struct tare_cells *header,
+                       const struct tare_cells *first)
 {
     *saleae = (struct tare_saleae){
         .edges = {.intake = intake, .format = "saleae-csv", .ticks = 1, .ns = 1},
@@ -99,9 +105,16 @@ void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
     };
     struct tare_column *time = &saleae->layout.columns[TARE_COLUMN_TIME];
     time->unit_ns = time->unit_ns ? time->unit_ns : intake->unit_ns;
-    for (size_t i = 0; i < header->count; i++)
-        if (i != time->index)
-            tare_edges_channel(&saleae->edges, header->items[i]);
+    for (size_t i = 0; i < header->count; i++) {
+        if (i == time->index)
+            continue;
+        if (read_level(tare_cell(first, i)) != TARE_LEVEL_UNKNOWN)
+            saleae->is_channel[i] = tare_edges_channel(&saleae->edges, header->items[i]);
+        else
+            tare_intake_warn(intake,
+                             "column '%.*s' does not start with a level of 0 or 1, and is left out",
+                             TARE_SPAN_ARGS(header->items[i]));
+    }
     tare_edges_start(&saleae->edges);
 }
 
@@ -109,8 +122,8 @@ void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
 static void lose_row(struct tare_saleae *saleae, const struct tare_line *line)
 {
     tare_intake_drop(saleae->edges.intake, line->number,
-                     "it is cut short, or is not a time and a level of 0 or 1 for each channel");
-    for (size_t i = 0; i + 1 < saleae->layout.column_count; i++)
+                     "it has no time, or more cells than the header");
+    for (size_t i = 0; i < saleae->edges.intake->report->channel_count; i++)
         tare_edges_level(&saleae->edges, i, saleae->time_ns, TARE_LEVEL_UNKNOWN);
 }
 
@@ -121,7 +134,7 @@ void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
     const struct tare_column *time = &saleae->layout.columns[TARE_COLUMN_TIME];
     struct tare_span text = tare_cell(row, time->index);
     int64_t time_ns;
-    if (row->count != saleae->layout.column_count || !read_time(text, time->unit_ns, &time_ns)) {
+    if (row->count > saleae->layout.column_count || !read_time(text, time->unit_ns, &time_ns)) {
         lose_row(saleae, line);
         return;
     }
@@ -136,13 +149,13 @@ void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
     if (tare_intake_stopped(intake))
         return;
     saleae->time_ns = time_ns;
-    for (size_t i = 0, channel = 0; i < row->count; i++) {
-        if (i == time->index)
+    for (size_t i = 0, channel = 0; i < saleae->layout.column_count; i++) {
+        if (!saleae->is_channel[i])
             continue;
-        enum tare_level level = read_level(row->items[i]);
+        enum tare_level level = read_level(tare_cell(row, i));
         if (level == TARE_LEVEL_UNKNOWN)
-            tare_intake_drop(intake, line->number, "'%.*s' is no level",
-                             TARE_SPAN_ARGS(row->items[i]));
+            tare_intake_drop(intake, line->number,
+                             "column %zu is cut off, or has no level of 0 or 1", i + 1);
         tare_edges_level(&saleae->edges, channel++, time_ns, level);
     }
 }

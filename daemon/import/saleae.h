@@ -9,13 +9,16 @@
 struct tare_saleae {
     struct tare_edges edges;
     struct tare_layout layout;
+    bool is_channel[TARE_CELLS_MAX];
     int64_t time_ns; /* Of the row before; TARE_UNMEASURED at first. */
 };
 
-/** Whether the row has a time where the layout says, and levels everywhere else. */
+/** Whether the row has a time where the layout says, and levels elsewhere. */
 bool tare_saleae_fits(const struct tare_layout *layout, const struct tare_cells *row);
+/** The channels are the columns that have a level in the first row. */
 void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
-                       const struct tare_layout *layout, const struct tare_cells *header);
+                       const struct tare_layout *layout, const struct tare_cells *header,
+                       const struct tare_cells *first);
 void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
                      const struct tare_cells *row);
 /** Submits and frees. */

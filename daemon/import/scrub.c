@@ -134,10 +134,23 @@ static bool is_dropped(char c, bool verbatim)
     return ((unsigned char)c < ' ' && c != '\t') || c == '\x7f';
 }
 
+/* The last byte of a full-width digit or punctuation mark. */
+static bool is_full_width(char c)
+{
+    return (unsigned char)c >= 0x8b && (unsigned char)c <= 0x9b;
+}
+
+static bool is_common(char c)
+{
+    return c == ' ' || (c >= '+' && c <= 'Z') || (c >= 'a' && c <= 'z');
+}
+
 size_t tare_scrub_codes(char *text, size_t length, bool verbatim, bool *redraw)
 {
     char *to = text;
     for (struct tare_span rest = {text, text + length}; rest.at < rest.end;) {
+        while (rest.at + 1 < rest.end && is_common(*rest.at))
+            *to++ = *rest.at++;
         unsigned char c = (unsigned char)*rest.at;
         if (c < 0x80 && c != ESCAPE && c != '&' && (verbatim || c != '^')) {
             if (!is_dropped((char)c, verbatim))
@@ -148,6 +161,12 @@ size_t tare_scrub_codes(char *text, size_t length, bool verbatim, bool *redraw)
         size_t escape = escape_length(rest);
         if (escape) {
             rest.at = skip_escape(rest.at + escape, rest.end, redraw);
+            continue;
+        }
+        if (tare_span_starts(rest, "\xef\xbc") && tare_span_length(rest) > 2 &&
+            is_full_width(rest.at[2])) {
+            *to++ = (char)(rest.at[2] - 0x60);
+            rest.at += 3;
             continue;
         }
         const struct spelling *spelling = find_spelling(rest);

@@ -24,7 +24,7 @@ struct tare_sheet {
 
     /* The header that waits for a row to fit it. */
     int patience;
-    int64_t header_line;
+    int64_t header_line, misfit_line; /* A line of figures between it and that row. */
     struct tare_layout layout;
     size_t header_length;
     char header[TEXT_MAX];
@@ -82,8 +82,10 @@ static bool fits_table(const struct tare_layout *layout, const struct tare_cells
         if (layout->columns[role].present &&
             !is_number(tare_cell(cells, layout->columns[role].index)))
             return false;
-    return cells->count == layout->column_count &&
-           (layout->columns[TARE_COLUMN_REQUEST].present || cells->count <= 3);
+    for (size_t i = 0; i < cells->count && !layout->columns[TARE_COLUMN_REQUEST].present; i++)
+        if (!is_number(cells->items[i]))
+            return false;
+    return cells->count == layout->column_count;
 }
 
 /* There, words that only spaces divide are a sentence. */
@@ -95,7 +97,7 @@ static bool is_in_log(const struct tare_sheet *sheet)
 
 static void start_table(struct tare_sheet *sheet)
 {
-    tare_table_end(&sheet->table);
+    tare_table_end(&sheet->table, false);
     memset(&sheet->table, 0, offsetof(struct tare_table, groups));
     sheet->table.intake = sheet->intake;
     sheet->table.layout = sheet->layout;
@@ -108,7 +110,8 @@ static void start_capture(struct tare_sheet *sheet)
     struct tare_layout same;
     tare_layout_read((struct tare_span){sheet->header, sheet->header + sheet->header_length},
                      &sheet->header_cells, &same);
-    tare_saleae_start(&sheet->saleae, sheet->intake, &sheet->layout, &sheet->header_cells);
+    tare_saleae_start(&sheet->saleae, sheet->intake, &sheet->layout, &sheet->header_cells,
+                      &sheet->cells);
     sheet->kind = CAPTURE;
     sheet->patience = 0;
 }
@@ -122,6 +125,7 @@ static bool try_header(struct tare_sheet *sheet, const struct tare_line *line)
     memcpy(sheet->header, line->text.at, length);
     sheet->header_length = length;
     sheet->header_line = line->number;
+    sheet->misfit_line = 0;
     sheet->layout = layout;
     sheet->patience = PATIENCE_LINES;
     return true;
@@ -150,6 +154,22 @@ static void try_without_header(struct tare_sheet *sheet, const struct tare_line 
     }
 }
 
+static bool has_digit(struct tare_span text)
+{
+    while (text.at < text.end && !tare_is_digit(*text.at))
+        text.at++;
+    return text.at < text.end;
+}
+
+/* Under a title that only looks like a header, the real one has units too. */
+static bool take_units(struct tare_sheet *sheet, const struct tare_line *line)
+{
+    struct tare_layout own;
+    bool heads = tare_layout_read(line->text, &sheet->header_cells, &own) &&
+                 (tare_layout_has_times(&own) || !own.columns[TARE_COLUMN_TIME].contested);
+    return !heads && tare_layout_read_units(&sheet->layout, &sheet->cells);
+}
+
 /* True if the line is a row of units under the header. */
 static bool try_first_row(struct tare_sheet *sheet, const struct tare_line *line)
 {
@@ -158,13 +178,19 @@ static bool try_first_row(struct tare_sheet *sheet, const struct tare_line *line
     tare_cells_split(line->text, layout->separator, &sheet->cells);
     if (is_padded_bin(line->text))
         return false;
-    if (sheet->kind == NOTHING && tare_saleae_fits(layout, &sheet->cells) &&
-        !(tare_layout_has_times(layout) && layout->columns[TARE_COLUMN_TIME].index))
+    if (sheet->kind == NOTHING && tare_saleae_fits(layout, &sheet->cells) && !is_in_log(sheet) &&
+        !(tare_layout_has_times(layout) && layout->columns[TARE_COLUMN_TIME].index)) {
         start_capture(sheet);
-    else if (fits_table(layout, &sheet->cells) && !is_in_log(sheet))
+    } else if (fits_table(layout, &sheet->cells) && !is_in_log(sheet)) {
         start_table(sheet);
-    else
-        return tare_layout_read_units(&sheet->layout, &sheet->cells);
+    } else {
+        bool units = take_units(sheet, line);
+        if (!units && has_digit(line->text))
+            sheet->misfit_line = line->number;
+        return units;
+    }
+    if (sheet->misfit_line)
+        tare_intake_drop(sheet->intake, sheet->misfit_line, "it does not fit the header");
     return false;
 }
 
@@ -174,13 +200,6 @@ static bool is_ornament(struct tare_span text)
     while (text.at < text.end && !tare_is_word(*text.at) && (unsigned char)*text.at < 0x80)
         text.at++;
     return text.at == text.end;
-}
-
-static bool has_digit(struct tare_span text)
-{
-    while (text.at < text.end && !tare_is_digit(*text.at))
-        text.at++;
-    return text.at < text.end;
 }
 
 /* Returns false while the row has a quote that is still open. */
@@ -277,7 +296,7 @@ void tare_sheet_close(struct tare_sheet *sheet)
         tare_intake_warn(sheet->intake, "the table ends inside quotes: what follows the last "
                                         "opening quote was dropped");
     if (sheet->kind == TABLE)
-        tare_table_end(&sheet->table);
+        tare_table_end(&sheet->table, true);
     else if (sheet->kind == CAPTURE)
         tare_saleae_end(&sheet->saleae);
     else if (sheet->header_line && !sheet->intake->report->format)

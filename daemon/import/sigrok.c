@@ -92,6 +92,11 @@ static void add_channels(struct session *session)
     bool named = false;
     for (size_t bit = 0; bit < bits; bit++)
         named |= session->names[bit].at != NULL;
+    for (size_t bit = bits; bit < PROBES_MAX; bit++)
+        if (session->names[bit].at)
+            tare_intake_warn(
+                session->edges.intake,
+                "probes past the %zu bits of a sample were not recorded, and are left out", bits);
     for (size_t bit = 0, count = 0; bit < bits; bit++) {
         char number[24];
         snprintf(number, sizeof number, "%zu", bit);

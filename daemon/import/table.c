@@ -72,11 +72,11 @@ static bool read_time(struct tare_table *table, struct row *row, enum tare_role 
                          TARE_SPAN_ARGS(text), column->index + 1);
         return false;
     }
-    if (!unit_ns)
-        tare_intake_ask(intake, TARE_NEEDS_TIME_UNIT,
-                        "the table does not state the unit of column "
-                        "%zu: give --time-unit ns, us, ms or s",
-                        column->index + 1);
+    if (!unit_ns) {
+        table->needy_column = table->need ? table->needy_column : column->index;
+        table->need = TARE_NEEDS_TIME_UNIT;
+        return false;
+    }
     learn_mark(table, row, text, mark, &number);
     if (column->index + 1 == table->layout.column_count) {
         row->last = number;
@@ -103,8 +103,7 @@ static bool read_times(struct tare_table *table, struct row *row)
     }
     if (columns[TARE_COLUMN_LATE].present)
         return read_time(table, row, TARE_COLUMN_LATE, &row->late_ns);
-    tare_intake_ask(table->intake, TARE_NEEDS_REQUEST,
-                    "the table has actual times but no requested ones: give --request");
+    table->need = TARE_NEEDS_REQUEST;
     return false;
 }
 
@@ -218,6 +217,15 @@ static bool is_summary(const struct tare_cells *cells)
     return false;
 }
 
+/* A remark may stand past the last heading, but a number there has pushed others out of place. */
+static bool is_overfull(const struct tare_layout *layout, const struct tare_cells *cells)
+{
+    for (size_t i = layout->column_count; i < cells->count; i++)
+        if (cells->items[i].at < cells->items[i].end && tare_is_digit(*cells->items[i].at))
+            return true;
+    return cells->count > layout->column_count && layout->separator == ',';
+}
+
 void tare_table_row(struct tare_table *table, const struct tare_line *line,
                     const struct tare_cells *cells)
 {
@@ -225,7 +233,7 @@ void tare_table_row(struct tare_table *table, const struct tare_line *line,
     struct row row = {.line = line, .cells = cells};
     const struct tare_layout *layout = &table->layout;
     tare_intake_recognise(intake, FORMAT);
-    if (cells->count > layout->column_count) {
+    if (is_overfull(layout, cells)) {
         tare_intake_drop(intake, line->number, "it has %zu cells under %zu headings%s",
                          cells->count, layout->column_count,
                          layout->separator == ',' ? " (decimal commas need "
@@ -270,8 +278,25 @@ static void explain(const struct tare_table *table)
         tare_intake_note_metric(intake);
 }
 
-void tare_table_end(struct tare_table *table)
+static void ask(const struct tare_table *table)
 {
+    if (table->need == TARE_NEEDS_TIME_UNIT)
+        tare_intake_ask(
+            table->intake, table->need,
+            "the table does not state the unit of column %zu: give --time-unit ns, us, ms or s",
+            table->needy_column + 1);
+    else if (table->need)
+        tare_intake_ask(table->intake, table->need,
+                        "the table has actual times but no requested ones: give --request");
+}
+
+void tare_table_end(struct tare_table *table, bool last)
+{
+    if (last || table->layout.columns[TARE_COLUMN_REQUEST].present)
+        ask(table);
+    else if (table->need)
+        tare_intake_warn(table->intake,
+                         "rows above the table are left out: they lack a unit or a request");
     if (table->group_count) {
         table->intake->runs++;
         explain(table);

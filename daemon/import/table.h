@@ -15,6 +15,8 @@ struct tare_table {
     char guessed_mark; /* What an ambiguous number was read with, if there was one. */
     char shown_mark;   /* What the others have. */
     int64_t guess_line;
+    enum tare_need need;
+    size_t needy_column;
 
     /* The rows so far, and their last column: what a last row that may be cut is held against. */
     int64_t rows, latest_ns;
@@ -28,7 +30,8 @@ struct tare_table {
 
 void tare_table_row(struct tare_table *table, const struct tare_line *line,
                     const struct tare_cells *cells);
-/** Submits and frees. */
-void tare_table_end(struct tare_table *table);
+/** Submits and frees. Fails for an option that it lacks, unless it is not the `last` table and may
+ *  have been only notes above that. */
+void tare_table_end(struct tare_table *table, bool last);
 
 #endif

@@ -90,22 +90,26 @@ static void strip_continuation(struct tare_unwrap *unwrap)
     unwrap->length = unwrap->joined + tare_span_length(next);
 }
 
-static bool ends_in_soft_break(const struct tare_unwrap *unwrap)
+/* Its length, or 0 if the line does not end in one. */
+static size_t soft_break(const struct tare_unwrap *unwrap)
 {
     const char *end = unwrap->text + unwrap->length;
     size_t length = unwrap->length - unwrap->joined;
-    if (length < 2 || end[-1] != '=' || end[-2] == '=')
-        return false;
-    if (unwrap->quoted_printable || unwrap->verbatim)
-        return unwrap->quoted_printable;
-    return end[-2] != ' ' || length >= SOFT_BREAK_COLUMN_MIN;
+    if (length < 2 || (unwrap->verbatim && !unwrap->quoted_printable))
+        return 0;
+    if (end[-1] == '=' && end[-2] != '=')
+        return unwrap->quoted_printable || end[-2] != ' ' || length >= SOFT_BREAK_COLUMN_MIN;
+    bool encoded_twice = length >= 3 && unwrap->length > SOFT_BREAK_COLUMN_MAX &&
+                         memcmp(end - 3, "=3D", 3) == 0 && end[-6] != '=';
+    return encoded_twice ? 3 : 0;
 }
 
 static void end_buffered_line(struct tare_unwrap *unwrap, bool open)
 {
     strip_continuation(unwrap);
-    if (!open && ends_in_soft_break(unwrap)) {
-        unwrap->joined = --unwrap->length;
+    size_t mark = open ? 0 : soft_break(unwrap);
+    if (mark) {
+        unwrap->joined = unwrap->length -= mark;
         return;
     }
     scrub(unwrap, unwrap->length, (struct tare_line){.open = open});
