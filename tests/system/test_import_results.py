@@ -1,0 +1,81 @@
+"""What a stored import says about a board."""
+from importing import FIXTURES, refusal, upload, warned
+
+
+def store(daemon, name, *flags):
+    return daemon.tare_json("import", FIXTURES / name, *flags)
+
+
+def profile(daemon, board, clock="usec"):
+    return daemon.get(f"/v1/boards/{board}/clocks/{clock}/profile")
+
+
+def test_each_board_of_a_file_gets_the_figures_as_printed(daemon):
+    store(daemon, "ztimer/two_boards.log")
+    first, second = profile(daemon, "first"), profile(daemon, "second")
+    assert (first["status"], first["origin"], first["build"]["id"]) == \
+        ("unverified", "hardware", "unknown")
+    assert first["adjust"] == {"set": 80, "sleep": 90}
+    assert first["overhead_ns"] == {"irq": 80000, "user": 170000}
+    assert (second["adjust"], second["baked"]) == ({"set": 6, "sleep": 0}, {"set": 5, "sleep": 5})
+    assert warned(first, "can make timers early")
+
+
+def test_several_runs_and_threads_give_their_least(daemon):
+    store(daemon, "ztimer/form2_and_3.log", "--board", "old")
+    assert profile(daemon, "old")["adjust"] == {"set": 10}
+    store(daemon, "cyclictest/dense_all_threads.txt", "--board", "host")
+    host = profile(daemon, "host")
+    assert (host["origin"], host["overhead_ns"]) == ("host", {"user": 2000})
+    histogram = host["histogram"]["sleep"]
+    assert sum(histogram["counts"]) + histogram["above"] == 2000
+
+
+def test_relative_sleeps_are_kept_apart(daemon):
+    store(daemon, "cyclictest/two_modes_ns.txt", "--board", "host")
+    assert profile(daemon, "host")["overhead_ns"] == {"user": 1310}
+    assert profile(daemon, "host", "usec-relative")["wait_ns"]["relative"]["min"] == 3050
+
+
+def test_gravities_are_overheads_and_no_adjustment(daemon):
+    store(daemon, "gravity/latmus.txt", "--board", "evl")
+    stored = profile(daemon, "evl")
+    assert stored["overhead_ns"] == {"irq": 0, "kernel": 1500, "user": 2500}
+    assert not stored.get("adjust")
+
+
+def test_an_early_timer_gives_no_constant(daemon):
+    store(daemon, "usleep/without_offset.log", "--board", "early")
+    stored = profile(daemon, "early")
+    assert stored["adjust"] == {"sleep": 0} and not stored.get("overhead_ns")
+    assert warned(stored, "3000 ns early")
+
+
+def test_a_sweep_gives_a_curve_a_model_and_its_samples(daemon):
+    requests = range(100, 20100, 100)
+    table = "request_us,actual_us\n" + "".join(
+        f"{request},{request + 40 + extra}\n" for request in requests for extra in range(3))
+    run = upload(daemon, table, board="swept", metric="set").json["run"]
+    stored = profile(daemon, "swept")
+    assert stored["adjust"] == {"set": 40}
+    assert abs(stored["model"]["set"]["fixed_ns"] - 40000) <= 1000
+    assert sum(point["count"] for point in stored["curve"]["set"]["before"]) == 600
+    [samples] = daemon.get(f"/v1/runs/{run['id']}/samples")["items"]
+    assert samples["late_ns"][:3] == [40000, 41000, 42000]
+
+
+def test_noise_is_rejected_and_displaces_nothing(daemon):
+    store(daemon, "ztimer/form5.log")
+    noise = (FIXTURES / "ztimer/form5.log").read_text().replace("34 avg_diff=32", "9000 avg_diff=700")
+    run = upload(daemon, noise).json["run"]
+    assert run["status"] == "rejected" and "noise" in run["results"][0]["reason"]
+    assert profile(daemon, "demo-board")["revision"] == 1
+
+
+def test_what_cannot_be_stored_says_why(daemon):
+    def refused(name, **query):
+        return refusal(daemon, (FIXTURES / name).read_bytes(), dry_run=0, **query)
+    assert refused("usleep/with_offset.log")["needs"] == "board"
+    assert refused("vcd/analyser.vcd", board="b")["needs"] == "request"
+    assert "tuning failed" in refusal(daemon, "irq gravity... oops\n", dry_run=0, board="b")["detail"]
+    assert daemon.get("/v1/runs")["items"] == []
