@@ -115,7 +115,8 @@ def demo(stack: contextlib.ExitStack, keep_serving: bool) -> None:
 
     step("A daemon, and a simulated ATmega2560 that runs the probe")
     probe = build(DEMO, "probe")
-    stack.enter_context(running(state / "tared.sock", BUILD / "bin/tared", "--state", state, *flags))
+    stack.enter_context(
+        running(state / "tared.sock", BUILD / "bin/tared", "--state", state, *flags))
     add_board(stack, state, "mega", "atmega2560", probe)
 
     step("Calibrate")

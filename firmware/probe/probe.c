@@ -185,7 +185,7 @@ static bool take_plan(struct tare_wire_line *line, struct tare_plan *plan)
     uint32_t *field = scratch.numbers;
     if (!tare_wire_take_numbers(line, field, FIELDS))
         return false;
-    for (uint8_t i = 0; i < FIELDS; i++)
+    for (int i = 0; i < FIELDS; i++)
         if (i != BASE && field[i] > (i < COUNT ? UINT8_MAX : UINT16_MAX))
             return false;
     *plan = (struct tare_plan){

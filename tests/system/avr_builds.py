@@ -30,7 +30,7 @@ def compile_avr(image, *sources, flags="-Os", probe=False):
     if probe:
         sources += [*firmware.glob("wire/*.c"), *firmware.glob("probe/*.c"),
                     firmware / "ports/bare/port.c", firmware / "ports/avr/probe_load.c"]
-    folders = [image.parent, *(firmware / name for name in ("timer", "wire", "probe", "ports/bare"))]
+    folders = [image.parent, *(firmware / x for x in ("timer", "wire", "probe", "ports/bare"))]
     call("avr-gcc", "-mmcu=atmega2560", "-DF_CPU=16000000UL", '-DTARE_BOARD="atmega2560"',
          "-std=gnu11", "-Wall", "-Wextra", "-Werror", "-ffunction-sections", "-fdata-sections",
          "-Wl,--gc-sections", *flags.split(), *(f"-I{folder}" for folder in folders), *sources,

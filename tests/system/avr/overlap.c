@@ -39,7 +39,13 @@ static void on_other(void *unused)
 }
 
 /* The other timer is set before ours, or after it, or is set and then cancelled. */
-enum order { SET_BEFORE, SET_AFTER, CANCELLED, SLEEP, ORDERS };
+enum order {
+    SET_BEFORE,
+    SET_AFTER,
+    CANCELLED,
+    SLEEP,
+    ORDERS
+};
 
 static void try_once(struct tare_clock *clock, enum order order, uint16_t usec, int16_t gap_usec)
 {
@@ -80,7 +86,7 @@ int main(void)
     struct tare_clock *clock = tare_board_clock(0, NULL);
     tare_clock_adjust(clock, TARE_USEC_ADJUST_SET, TARE_USEC_ADJUST_SLEEP);
     for (int16_t gap_usec = -GAP_USEC; gap_usec <= GAP_USEC; gap_usec++)
-        for (uint8_t i = 0; i < 2 * ORDERS; i++)
+        for (int i = 0; i < 2 * ORDERS; i++)
             try_once(clock, i % ORDERS, 400 + (uint16_t)(random() % 8), gap_usec);
     print("done\n");
     tare_cpu_lock();
