@@ -14,8 +14,8 @@
 #define SLOPE_LIMIT 0.5
 #define SEARCH_STEPS 80
 #define PACING_NS 2e6 /* A simulator keeps to the wall clock only to within its step. */
-#define RUNNER_UP 10  /* The fastest trip is taken to be nearer the least delay than to this one. \
-                       */
+/* The fastest trip is taken to be nearer the least delay than to the trip of this rank. */
+#define RUNNER_UP 10
 
 /* In ns. The host's times are less the board's, so the slope is the rate error. */
 struct trip {
