@@ -86,14 +86,14 @@ static enum cli_exit calibrate(struct cli_call *call, const struct tare_value *u
                                const struct tare_value *job)
 {
     struct tare_value **runs = cli_need(calloc(tare_value_count(units, NULL) + 1, sizeof(void *)));
-    enum cli_exit refusal = CLI_DONE;
+    enum cli_exit refusal = CLI_DONE, each = CLI_DONE;
     size_t count = 0;
 
     for (const struct tare_value *unit = tare_value_first(units, NULL);
-         unit && refusal != CLI_NO_DAEMON; unit = tare_value_next(unit)) {
-        enum cli_exit each = cli_start(call, cli_text(unit, "name"), job, &runs[count]);
+         unit && each != CLI_NO_DAEMON; unit = tare_value_next(unit)) {
+        each = cli_start(call, cli_text(unit, "name"), job, &runs[count]);
         count += each == CLI_DONE;
-        refusal = each == CLI_DONE ? refusal : each;
+        refusal = refusal == CLI_DONE ? each : refusal;
     }
 
     enum cli_exit status = cli_flag(call, "no-wait") ? CLI_DONE : cli_await(call, runs, count);

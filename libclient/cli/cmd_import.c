@@ -107,7 +107,8 @@ static enum cli_exit import_all(struct cli_call *call, const struct tare_value *
         each = import_one(call, *path, options, all);
         status = status == CLI_DONE ? each : status;
         if (cli_interrupted() && path[1]) {
-            status = cli_fail(CLI_FAILED, "interrupted before %s", path[1]);
+            if (status == CLI_DONE)
+                status = cli_fail(CLI_FAILED, "interrupted before %s", path[1]);
             break;
         }
     }

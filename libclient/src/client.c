@@ -11,6 +11,7 @@
 #define DEFAULT_TIMEOUT_MS 10000
 #define SYSTEM_SOCKET "/var/lib/tare/tared.sock"
 #define TOKEN_MAX 4096
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define WHITE_SPACE " \t\r\n\v\f"
 
 enum tare_status tare__fail(struct tare_client *client, enum tare_status status, const char *format,
@@ -165,7 +166,9 @@ enum tare_status tare_client_set_token_file(struct tare_client *client, const ch
         return tare__fail(client, TARE_ERR_INVALID,
                           "%s holds no token: that is one line of at most %d bytes", path,
                           TOKEN_MAX);
-    return tare_client_set_token(client, token);
+    size_t mark = strlen(BYTE_ORDER_MARK); /* Some editors put one there, unseen. */
+    return tare_client_set_token(client,
+                                 token + (strncmp(token, BYTE_ORDER_MARK, mark) == 0 ? mark : 0));
 }
 
 enum tare_status tare_client_set_ca_file(struct tare_client *client, const char *path)

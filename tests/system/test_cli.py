@@ -174,6 +174,8 @@ def test_writing_over_tcp_takes_the_token(start_daemon, scratch):
     assert "TARE_TOKEN" in tare(*store, status=4).stderr
     assert "200,050" in tare(*store, "--token-file", token).stdout
     tare(*store[:2], "pin", "demo", env={"TARE_TOKEN": token.read_text()})
+    (scratch / "edited").write_text(token.read_text(), encoding="utf-8-sig")
+    tare(*store[:2], "unpin", "demo", "--token-file", scratch / "edited")
     tare(*store[:2], "ports", "--token-file", token, status=4)
 
 
