@@ -25,7 +25,7 @@ endif
 -include $(TARE_BAKED)/adjust.mk
 
 # No facts: what the probe may pull in (with the probe or without), and what no timer can notice.
-_tare_inert := tare_probe stdin stdio_available stdio_uart_rx isrpipe tsrb periph_wdt \
+_tare_inert := tare_probe stdin stdio_available stdio_%_rx isrpipe tsrb periph_wdt \
     auto_init% periph_init% preprocessor% periph_gpio_ll_%
 _tare_defines = $(filter-out -DCONFIG_ZTIMER_USEC_ADJUST_%, \
     $(filter -DDEVELHELP -DNDEBUG -DCONFIG_ZTIMER_% -DXTIMER_% -DSCHED_%,$(CFLAGS)))
