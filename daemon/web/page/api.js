@@ -122,6 +122,9 @@ export async function getRun(id) {
   return { ...run, results: (run.results || []).map(toProfile) };
 }
 
+/** @param {Run} run */
+export const isActive = run => ['queued', 'running'].includes(run.status);
+
 /** @type {Map<number, Run>} */
 const endedRuns = new Map();
 
@@ -131,7 +134,7 @@ const endedRuns = new Map();
  */
 export async function getRunOnce(id) {
   const run = endedRuns.get(id) || await getRun(id);
-  if (run.finished_at) endedRuns.set(id, run);
+  if (!isActive(run)) endedRuns.set(id, run);
   return run;
 }
 

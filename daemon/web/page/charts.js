@@ -83,7 +83,7 @@ export function requestAxis(requestsNs) {
   const most = Math.max(...requestsNs);
   const narrow = most < 30 * least; // Then widen it to the powers of ten on either side.
   const range = {
-    min: narrow ? 10 ** Math.floor(Math.log10(least)) : least,
+    min: narrow ? 0.9 * 10 ** Math.floor(Math.log10(least)) : least,
     max: narrow ? 10 ** Math.floor(Math.log10(most) + 1) : most,
   };
   return {
@@ -124,15 +124,16 @@ export function countAxis(counts) {
  */
 export function latenessAxis(latenessNs) {
   const sizes = latenessNs.map(Math.abs).filter(Boolean).sort((a, b) => a - b);
-  const typical = sizes[Math.floor(sizes.length / 4)] || 1;
-  const wide = sizes[sizes.length - 1] > 15 * typical;
+  const typical = sizes[Math.floor(sizes.length / 2)] || 1;
+  const wide = sizes[sizes.length - 1] > 10 * typical;
   const knee = 10 ** Math.floor(Math.log10(typical)) / 2;
   /** @param {number} ns */
   const place = ns => (wide ? Math.asinh(ns / knee) : ns);
   const top = place(Math.max(typical, ...latenessNs));
   const bottom = place(Math.min(0, ...latenessNs));
   const room = top - bottom;
-  const axis = { min: bottom - 0.13 * room, max: top + 0.05 * room, title: axisTitle('lateness') };
+  const title = axisTitle(wide ? 'lateness, log' : 'lateness');
+  const axis = { min: bottom - 0.16 * room, max: top + 0.13 * room, title };
   if (!wide) return { place, axis: { ...axis, ticks: TIME_TICKS } };
 
   const marks = [0, ...decades(knee, sizes[sizes.length - 1]).flatMap(ns => [-ns, ns])]
@@ -166,7 +167,7 @@ export const earlySide = axis => ({
     const top = axis === 'y' ? zero : area.top;
     const width = (axis === 'y' ? area.right : zero) - area.left;
     inColour(pen, 'bad', () => {
-      pen.fillText('early', area.left + 6, axis === 'y' ? area.bottom - 10 : top + 12);
+      pen.fillText('early', area.left + 6, axis === 'y' ? area.bottom - 8 : top + 12);
       pen.fillRect(axis === 'y' ? area.left : zero, top,
         axis === 'y' ? width : 1, axis === 'y' ? 1 : area.bottom - top);
       pen.globalAlpha = 0.1;
@@ -189,7 +190,7 @@ export const threshold = (value, label) => ({
     inColour(pen, 'muted', () => {
       const fits = x + 6 + pen.measureText(label).width < area.right;
       pen.textAlign = fits ? 'left' : 'right';
-      pen.fillText(label, fits ? x + 6 : x - 6, area.top + 10);
+      pen.fillText(label, fits ? x + 6 : x - 6, area.top + 7);
       pen.setLineDash([3, 3]);
       pen.beginPath();
       pen.moveTo(x, area.top);

@@ -77,7 +77,8 @@ export function table(headers, rows, kind) {
   const cell = (content, i) => h('td', { class: aligns[i], 'data-label': names[i] },
     nodes(content).length > 0 && h('div', {}, content));
   return rows.length > 0 && h('div', { class: 'scroll' }, h('table', { class: kind },
-    h('thead', {}, h('tr', {}, names.map((name, i) => h('th', { class: aligns[i] }, name)))),
+    h('thead', {}, h('tr', {}, names.map((name, i) =>
+      h('th', { class: aligns[i], 'data-label': name }, name)))),
     h('tbody', {}, rows.map(row => h('tr', {}, row.map(cell))))));
 }
 

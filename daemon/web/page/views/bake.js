@@ -40,10 +40,11 @@ function tabs(choices) {
 
 /** @param {Profile} profile @param {Profile[]} current of its clock, best first */
 export function bakeCard(profile, current) {
-  const word = standing(profile);
-  if (['unsafe', 'rejected'].includes(word)) {
-    return card(TITLE, h('p', {}, code('tare gen'), ` refuses a profile that is ${word}. `,
-      'Calibrate the board again, then build again whatever has these constants in it.'));
+  if (standing(profile) === 'rejected')
+    return card(TITLE, h('p', {}, 'A rejected revision is kept for the record, and never baked.'));
+  if (standing(profile) === 'unsafe') {
+    return card(TITLE, h('p', {}, code('tare gen'), ' refuses an unsafe profile. ',
+      'Calibrate the board again, then rebuild whatever has these constants in it.'));
   }
   const taken = bakedInstead(profile, current);
   if (taken && taken.revision !== profile.revision) {

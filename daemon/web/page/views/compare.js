@@ -13,7 +13,8 @@ import { describeRate } from './constants.js';
 
 /** @typedef {{a?: Profile, b?: Profile, choices: Profile[]}} Data */
 
-/** @type {[string, (profile: Profile) => Figure][]} */
+const SHARED_WORDS_MAX = 6;
+/** @type {[string, (profile: Profile) => Figure, typeof Math.ceil?][]} */
 const TIMES = [
   ['Callback overhead', each => each.overhead_ns.irq],
   ['Kernel thread overhead', each => each.overhead_ns.kernel],
@@ -21,10 +22,10 @@ const TIMES = [
   ['Arming', each => each.breakdown_ns.arm],
   ['Interrupt entry', each => each.breakdown_ns.entry],
   ['Waking the thread', each => each.breakdown_ns.wake],
-  ['Callback floor', each => each.floor_ns.set],
-  ['Sleep floor', each => each.floor_ns.sleep],
-  ['Worst callback lateness', each => (each.lateness_ns.set || {}).max],
-  ['Worst sleep lateness', each => (each.lateness_ns.sleep || {}).max],
+  ['Callback floor', each => each.floor_ns.set, Math.ceil],
+  ['Sleep floor', each => each.floor_ns.sleep, Math.ceil],
+  ['Worst callback lateness', each => (each.lateness_ns.set || {}).max, Math.ceil],
+  ['Worst sleep lateness', each => (each.lateness_ns.sleep || {}).max, Math.ceil],
   ['Hardware tick', each => each.tick_ns],
 ];
 
@@ -56,8 +57,8 @@ function figureRows(a, b) {
     ...WAITS.map(wait => constantRow('', 'adjust', wait)),
     constantRow('', 'adjust', 'clock_start'),
     ...WAITS.map(wait => constantRow(' of a lone timer', 'adjust_lone', wait)),
-    ...TIMES.map(([name, read]) =>
-      [name, duration(read(a)), duration(read(b)), difference(read(a), read(b), duration)]),
+    ...TIMES.map(([name, read, round]) => [name, duration(read(a), round), duration(read(b), round),
+      difference(read(a), read(b), duration)]),
     ['Rate error', describeRate(a.rate), describeRate(b.rate), ''],
     ['Early', ...[a, b].map(({ verification: { early, samples } }) =>
       (samples ? `${number(early)} of ${number(samples)}` : MISSING)), ''],
@@ -74,7 +75,13 @@ function figureRows(a, b) {
 function factCell(value, other, tag) {
   if (value === undefined) return muted('not stated');
   const own = ownWords(value, [other]);
-  return value.split(' ').map(word => [own.includes(word) ? h(tag, {}, word) : code(word), ' ']);
+  const words = value.split(' ');
+  const shared = words.length - own.length;
+  const brief = shared > SHARED_WORDS_MAX;
+  return [
+    (brief ? own : words).map(word => [own.includes(word) ? h(tag, {}, word) : code(word), ' ']),
+    brief && muted(`${own.length ? 'and ' : ''}${shared} that both have`),
+  ];
 }
 
 /** @param {Profile} a @param {Profile} b */

@@ -73,7 +73,7 @@ export function verificationCard({ verification, guard_ns: guard, spread, clock_
     : (least === most ? '' : `${number(least)} to `) + constant(most, hz));
   return card('Evidence', pairs([
     ['Early', !!samples && `${number(early)} of ${number(samples)} tries`],
-    ['Chance of early', !!bound && bound < 0.5 &&
+    ['Chance of early', !early && !!bound && bound < 0.5 &&
       `below 1 in ${number(Math.floor(1 / bound))}, at 95 % confidence`],
     ['Conditions', list(conditions)],
     ['Timed by', reference && (REFERENCES[reference] || reference)],

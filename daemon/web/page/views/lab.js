@@ -58,7 +58,7 @@ function profileRow(profile, index, profiles) {
     h('b', {}, constant(adjust.sleep, hz)),
     muted(overheads.every(text => text === MISSING) ? MISSING : overheads.join(' / ')),
     h('div', { class: 'row' }, badge(standing(profile)), profile.pinned && badge('pinned'),
-      muted(proof(profile))),
+      h('span', { class: 'muted extra' }, proof(profile))),
     profile.origin,
     ago(profile.created_at),
   ];
@@ -86,7 +86,8 @@ function idleCells(unit, last) {
   const starter = (label, job) => action(label, unit.name, () => startRun(unit.name, job));
   return [
     last ? h('div', { class: 'row' }, runBadge(last),
-      link(runLink(last.id), `#${last.id} ${describeJob(last)}`), muted(ago(last.finished_at)))
+      link(runLink(last.id), `#${last.id} ${describeJob(last)}`),
+      h('span', { class: 'muted extra' }, ago(last.finished_at)))
       : muted('never run'),
     mayWrite() && h('div', { class: 'actions' }, starter('Calibrate', {}),
       starter('Quick', { quick: true }), starter('Verify', { kind: 'verify' })),
@@ -99,7 +100,7 @@ function unitRow(unit, { active, last }) {
   const before = last.find(each => each.unit === unit.name);
   return [
     [h('a', { href: runsLink({ unit: unit.name }), class: 'name' }, h('b', {}, unit.name)),
-      h('span', { class: 'clip link', title: unit.link }, unit.link)],
+      h('span', { class: 'clip link extra', title: unit.link }, unit.link)],
     unit.board || before && before.board,
     unit.origin,
     ...run ? [
@@ -130,8 +131,8 @@ export const labView = {
     const content = [
       heading('Lab', summary(lab)),
       profiles.length + units.length > 0 && card('Boards', boards(lab), profiles.length > 0 &&
-        note('Set and sleep are the constants to take off; sleep comes on top of set. ' +
-          'Overhead is the best case without them, of a callback / of a sleep.')),
+        note('Set and sleep are the constants to take off; sleep comes on top of set. ',
+          h('span', { class: 'extra' }, 'Overhead is the best case of a callback / of a sleep.'))),
       card('Units', table(['Unit', 'Board', 'Origin', 'Latest run', '>'],
         units.map(unit => unitRow(unit, lab)), 'stack') || firstSteps()),
       recent.length > 0 && card(['Recent runs', link(runsLink(), 'All runs')], runsTable(recent)),

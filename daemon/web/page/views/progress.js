@@ -1,13 +1,10 @@
 // A run in a line: how far it is, or how it ended.
 import { action } from '../access.js';
-import { cancelRun } from '../api.js';
+import { cancelRun, isActive } from '../api.js';
 import { all, h } from '../dom.js';
 import { span } from '../format.js';
 import { runLink } from '../links.js';
-import { ago, badge, link, muted, table } from '../widgets.js';
-
-/** @param {Run} run */
-export const isActive = run => ['queued', 'running'].includes(run.status);
+import { ago, badge, link, table } from '../widgets.js';
 
 /** @param {Run} run */
 const complaint = ({ error, results = [] }) =>
@@ -27,7 +24,7 @@ function fill(element, { progress, status, error }) {
   const stage = progress && progress.stage || (status === 'queued' ? waiting : 'starting');
   const meter = h('progress', { 'aria-label': 'Progress' });
   meter.value = progress ? progress.fraction : 0;
-  element.replaceChildren(meter, muted(stage, left));
+  element.replaceChildren(meter, h('span', { class: 'muted', title: stage }, stage, left));
   return element;
 }
 

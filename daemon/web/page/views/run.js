@@ -1,12 +1,12 @@
 // One run: its progress, or what it found.
 import { mayWrite } from '../access.js';
-import { apiUrl, getRun } from '../api.js';
+import { apiUrl, getRun, isActive } from '../api.js';
 import { h } from '../dom.js';
 import { sentence } from '../format.js';
 import { revisionLink, runsLink } from '../links.js';
 import { ago, banner, card, code, columns, heading, link, linkButton, note } from '../widgets.js';
 import { constantsCard, verdictBanner, verificationCard, warningList } from './constants.js';
-import { cancelButton, describeJob, isActive, progressBar, runBadge, took } from './progress.js';
+import { cancelButton, describeJob, progressBar, runBadge, took } from './progress.js';
 import { timingCards } from './timing.js';
 
 /** @param {Run} run */

@@ -1,7 +1,7 @@
 // Every run, newest first.
 import { getRuns, getUnits } from '../api.js';
-import { LAB, runsLink } from '../links.js';
 import { h } from '../dom.js';
+import { LAB, runsLink } from '../links.js';
 import { chooser, empty, heading, link, linkButton } from '../widgets.js';
 import { runsTable } from './progress.js';
 
