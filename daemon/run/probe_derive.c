@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define COLD_PERIODS 12 /* Enough that one early callback is not taken for a runaway. */
+
 /* For samples that are mostly disturbed, or all of different requests. They are a cross-check on
  * the averages, and the guard covers one sample's rounding. */
 static struct tare_best_case least_of(struct tare_series found,
@@ -15,6 +17,17 @@ static struct tare_best_case least_of(struct tare_series found,
     return best;
 }
 
+/* The shortest path needs the worst phase at both ends and the worst residue, all at one of a few
+ * gaps. One sweep seldom meets that, so each gets a tick of guard; and LTO may shorten a caller. */
+static struct tare_best_case best_of_gaps(struct tare_series found,
+                                          const struct tare_timebase *timebase)
+{
+    struct tare_best_case best = tare_best_by_least(found.samples, found.count, timebase);
+    if (found.count && best.overhead_ns > 0)
+        best.guard_ns += 2 * tare_timebase_step_ns(timebase) + best.overhead_ns / 32;
+    return best;
+}
+
 static struct tare_best_case best_in(struct probe_study *study, const char *stage,
                                      enum probe_wait wait, const char *condition)
 {
@@ -23,7 +36,7 @@ static struct tare_best_case best_in(struct probe_study *study, const char *stag
     const struct tare_timebase *timebase = &study->clock->timebase;
     struct tare_best_case best;
     if (strcmp(condition, "overlapping") == 0)
-        best = tare_best_by_least(found.samples, found.count, timebase);
+        best = best_of_gaps(found, timebase);
     else if (strcmp(condition, "loaded") == 0 || strncmp(stage, "sweep", 5) == 0)
         best = least_of(found, timebase);
     else
@@ -90,12 +103,35 @@ void probe_measure_sleep(struct probe_study *study)
 }
 
 /* What starting the clock adds, before the timer starts to count. */
-static int64_t clock_start(struct probe_study *study)
+static int64_t cold_extra(struct probe_study *study)
 {
     enum probe_wait wait = probe_study_can(study, TARE_CAN_SET) ? PROBE_SET : PROBE_SLEEP;
     int64_t extra = constant_of(study, best_in(study, "derive", wait, "cold")) -
                     constant_of(study, best_in(study, "derive", wait, "lone"));
     return extra > 0 ? extra : 0;
+}
+
+/* A periodic timer that counts from the started clock finds its first callback early by any
+ * clock_start, and may take that for late. A large one shows whether this service does. */
+void probe_try_cold_periods(struct probe_study *study)
+{
+    const struct tare_plan plan = {.op = TARE_OP_EVERY_EMPTY,
+                                   .flags = TARE_PLAN_COLD,
+                                   .count = 1,
+                                   .base = 4 * study->base,
+                                   .span = COLD_PERIODS};
+    int64_t start = study->base < TARE_ADJUST_MAX ? study->base : TARE_ADJUST_MAX;
+    if (probe_study_can(study, TARE_CAN_PERIODIC) && cold_extra(study) > 0)
+        probe_study_queue(study, "derive", plan, (struct tare_adjust){0, 0, start});
+}
+
+static int64_t clock_start(struct probe_study *study)
+{
+    struct tare_series periods =
+        probe_study_gather(study, "derive", "period-empty", "periodic", false);
+    bool ran_away = probe_ran_away(&periods);
+    free(periods.samples);
+    return ran_away ? 0 : cold_extra(study);
 }
 
 static struct tare_adjust constants(struct probe_study *study, bool lone)
@@ -124,12 +160,17 @@ void probe_derive_constants(struct probe_study *study)
     struct tare_profile *result = study->result;
     struct tare_adjust lone = probe_lone_constants(study);
     result->adjust = constants(study, false);
+    if (clock_start(study) < cold_extra(study))
+        tare_warn(&result->warnings,
+                  "a stopped clock adds %lld µs, yet clock_start is 0: with it, a periodic timer "
+                  "that starts the clock runs away",
+                  (long long)probe_study_ns(study, cold_extra(study)) / 1000);
     if (probe_lone_differs(study) && memcmp(&lone, &result->adjust, sizeof lone) != 0) {
         result->adjust_lone = lone;
         tare_warn(
             &result->warnings,
-            "the lone constants are for waits of up to 100 ms: in a longer one, the service's "
-            "own timer for the counter's wrap may overlap");
+            "the lone constants are for waits of up to 100 ms that a thread sets: the service's "
+            "timer for the counter's wrap, and the callback that sets a timer, overlap too");
     }
     for (enum probe_wait wait = 0; wait < PROBE_WAITS; wait++) {
         int64_t guard_ns = probe_best_case(study, "derive", wait, NULL).guard_ns;

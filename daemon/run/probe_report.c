@@ -170,7 +170,7 @@ static void report_periods(struct probe_study *study, struct tare_profile *resul
     for (size_t i = 0; i < study->series->count; i++) {
         const struct tare_series *series = &study->series->items[i];
         if (tare_filter_matches(&filter, series) && strcmp(series->stage, "backed-off") != 0 &&
-            result->periodic_count < TARE_PERIODICS_MAX)
+            strcmp(series->stage, "derive") != 0 && result->periodic_count < TARE_PERIODICS_MAX)
             result->periodic[result->periodic_count++] = periodic_of(study, series);
     }
 }

@@ -9,6 +9,7 @@
     }
 #define DERIVE                                                                            \
     {probe_measure_set, "measuring set", 5}, {probe_measure_sleep, "measuring sleep", 5}, \
+        {probe_try_cold_periods, "measuring sleep", 0},                                   \
     {                                                                                     \
         probe_derive_constants, "", 0                                                     \
     }

@@ -16,6 +16,7 @@ void probe_survey(struct probe_study *study);
 /* probe_derive.c: the constants. */
 void probe_measure_set(struct probe_study *study);
 void probe_measure_sleep(struct probe_study *study);
+void probe_try_cold_periods(struct probe_study *study);
 void probe_derive_constants(struct probe_study *study);
 
 /* probe_verify.c: the proof. */

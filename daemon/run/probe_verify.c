@@ -212,7 +212,10 @@ void probe_pulse_marker(struct probe_study *study)
 
     /* The guard is a tick, and the estimate may be a tick too low: the candidates span both. */
     const struct tare_adjust lone = probe_lone_constants(study);
-    int64_t span = 2 * probe_study_units(study, study->result->guard_ns);
+    int64_t guard_ns = probe_lone_differs(study)
+                           ? probe_best_case(study, "derive", PROBE_SLEEP, "lone").guard_ns
+                           : study->result->guard_ns;
+    int64_t span = 2 * probe_study_units(study, guard_ns);
     int64_t step = (span + CANDIDATES - 1) / CANDIDATES;
     for (int64_t shift = -step; shift < span; shift += step) {
         int64_t set = lone.set + shift, total = set + lone.sleep;

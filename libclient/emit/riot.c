@@ -98,6 +98,9 @@ static bool emit_riot(const struct tare_order *order, struct tare_output *output
     put_facts(&order->entries->facts, facts);
     tare_order_describe(order, "#", make);
     fputs(make_text, make);
+    if (order->lone)
+        tare_output_note(output, "warning: with --lone, timers that overlap, that are set in a "
+                                 "callback or that are longer than 100 ms may fire early");
     if (!order->entries->uncalibrated)
         note_board_lines(&adjust, output);
     return true;

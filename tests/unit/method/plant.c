@@ -54,6 +54,9 @@ static int32_t take_sample(struct plant *plant, const struct probe_batch *batch,
     int64_t phase_ns = plant_random(plant->tick_ns), true_ns = 0;
     if (plan->op == TARE_OP_SPIN)
         true_ns = cursor->request * 500LL;
+    else if (plan->op == TARE_OP_EVERY_EMPTY && plant->runs_away &&
+             (plan->flags & TARE_PLAN_COLD) && batch->adjust.clock_start)
+        true_ns = tare_units_to_ns(cursor->request, plant->clock_hz);
     else if (plan->op >= TARE_OP_EVERY_ABSOLUTE)
         true_ns = tare_units_to_ns(cursor->request, plant->clock_hz) *
                   (plan->op == TARE_OP_EVERY_EMPTY ? plan->span : 1);

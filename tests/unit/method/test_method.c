@@ -82,7 +82,7 @@ static void a_chained_timer_sets_the_default_and_the_lone_constant_stands_beside
     planted.chained_ns = 125600 - 32 * US;
     for (int trial = 0; trial < 20; trial++) {
         const struct tare_profile *result = calibrate(planted, quick);
-        assert_between(result->adjust.set, 20, 32);
+        assert_between(result->adjust.set, 11, 24);
         assert_between(plant_least_ns(&plant, result->adjust_lone, false), 0, 12 * US);
     }
 }
@@ -109,6 +109,18 @@ static void a_cold_clock_gets_its_own_constant(void **state)
     assert_between(result->adjust.clock_start, 21, 29);
     assert_between(plant_least_ns(&plant, result->adjust, false), 0, 8 * US);
     assert_true(result->verification.conditions & TARE_COLD);
+}
+
+static void a_clock_start_that_would_make_periods_run_away_is_withheld(void **state)
+{
+    (void)state;
+    struct plant planted = mega();
+    planted.cold_ns = 25 * US;
+    planted.runs_away = true;
+    const struct tare_profile *result = calibrate(planted, quick);
+    assert_int_equal(result->adjust.clock_start, 0);
+    assert_non_null(strstr(result->warnings.items[0], "runs away"));
+    assert_int_equal(result->periodic_count, 1);
 }
 
 static void a_noisy_host_gets_a_wide_guard(void **state)
@@ -266,6 +278,7 @@ int main(void)
         TEST(a_chained_timer_sets_the_default_and_the_lone_constant_stands_beside_it),
         TEST(a_spin_for_short_waits_bounds_the_constant),
         TEST(a_cold_clock_gets_its_own_constant),
+        TEST(a_clock_start_that_would_make_periods_run_away_is_withheld),
         TEST(a_noisy_host_gets_a_wide_guard),
         TEST(a_coarse_clock_gets_zero_and_the_reason),
         TEST(verifying_backs_off_what_deriving_missed),
