@@ -1,0 +1,63 @@
+/* An ordinary application. It prints each request, and holds PB0 high while it waits. */
+#include <stdlib.h>
+
+#include "standin.h"
+
+static volatile bool fired, other_fired;
+
+static void print(const char *text)
+{
+    while (*text)
+        tare_board_put(*text++);
+    tare_board_drain();
+}
+
+static void on_timer(void *unused)
+{
+    gpio_clear(GPIO_PIN(1, 0));
+    (void)unused;
+    fired = true;
+}
+
+static void on_other(void *unused)
+{
+    (void)unused;
+    other_fired = true;
+}
+
+/* With another timer of other_us, unless that is 0. */
+static void try_once(bool sleep, uint16_t us, uint16_t other_us)
+{
+    static ztimer_t timer = {.callback = on_timer}, other = {.callback = on_other};
+    char digits[6];
+    print(other_us ? "overlapping-" : "lone-");
+    print(sleep ? "sleep " : "set ");
+    print(utoa(us, digits, 10));
+    print("\n");
+
+    fired = sleep;
+    other_fired = !other_us;
+    if (other_us)
+        ztimer_set(ZTIMER_USEC, &other, other_us);
+    for (volatile uint8_t turns = (uint8_t)(random() % 16); turns; turns--) {
+    }
+    gpio_set(GPIO_PIN(1, 0));
+    if (sleep) {
+        ztimer_sleep(ZTIMER_USEC, us);
+        gpio_clear(GPIO_PIN(1, 0));
+    } else {
+        ztimer_set(ZTIMER_USEC, &timer, us);
+    }
+    while (!fired || !other_fired) {
+    }
+}
+
+int main(void)
+{
+    for (uint16_t i = 0; i < 64; i++)
+        try_once(i & 1, 500 + i / 2, 0);
+    for (uint16_t i = 0; i < 600; i++)
+        try_once(i & 1, 500, 400 + i / 2);
+    print("done\n");
+    return 0;
+}

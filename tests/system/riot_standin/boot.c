@@ -1,0 +1,42 @@
+/* Runs the auto-init entry, then a shell that echoes and prompts, or else the application. */
+#include <avr/interrupt.h>
+#include <avr/sleep.h>
+#include <string.h>
+
+#include "standin.h"
+
+extern void (*const standin_auto_init)(void) __attribute__((weak));
+extern int (*const standin_tare)(int, char **) __attribute__((weak));
+int application_main(void);
+
+static void obey_one_line(void)
+{
+    char line[128], *words[20];
+    size_t length = 0;
+    int count = 0;
+
+    tare_board_put('>');
+    for (char byte; length < sizeof line - 1 && (byte = tare_board_get()) != '\n';)
+        line[length++] = byte;
+    line[length] = '\0';
+    for (const char *at = line; *at; at++)
+        tare_board_put(*at);
+    tare_board_put('\n');
+    for (char *word = strtok(line, " \r"); word && count < 20; word = strtok(NULL, " \r"))
+        words[count++] = word;
+    if (count && strcmp(words[0], "tare") == 0)
+        standin_tare(count, words);
+}
+
+int main(void)
+{
+    tare_board_init();
+    ztimer_init();
+    if (&standin_auto_init)
+        standin_auto_init();
+    while (&standin_tare)
+        obey_one_line();
+    application_main();
+    cli();
+    sleep_mode();
+}

@@ -1,0 +1,98 @@
+/* The RIOT calls that the probe's module makes, by name only: behind them is our own timer service,
+ * with delays planted in it. */
+#ifndef STANDIN_H
+#define STANDIN_H
+
+#include <avr/io.h>
+#include <stddef.h>
+
+#include "tare_board.h"
+
+typedef struct standin_clock ztimer_clock_t;
+typedef struct {
+    void (*start)(ztimer_clock_t *), (*stop)(ztimer_clock_t *);
+    uint32_t (*now)(ztimer_clock_t *);
+} ztimer_ops_t;
+
+struct standin_clock {
+    const ztimer_ops_t *ops;
+    uint32_t max_value;
+    uint16_t unit_us, users, adjust_set, adjust_sleep, adjust_clock_start;
+};
+
+typedef struct {
+    void (*callback)(void *), *arg;
+    ztimer_clock_t *clock;
+    struct tare_timer below;
+} ztimer_t;
+
+typedef struct {
+    bool (*callback)(void *);
+    ztimer_clock_t *clock;
+    uint32_t period;
+    struct tare_periodic_timer below;
+} ztimer_periodic_t;
+
+extern ztimer_clock_t standin_usec, standin_msec, standin_counter;
+#define ZTIMER_USEC (&standin_usec)
+#define ZTIMER_MSEC (&standin_msec)
+#define ZTIMER_USEC_BASE (&standin_counter)
+#define ZTIMER_MSEC_BASE (&standin_counter)
+
+void ztimer_init(void);
+bool ztimer_acquire(ztimer_clock_t *clock);
+bool ztimer_release(ztimer_clock_t *clock);
+uint32_t _ztimer_now_extend(ztimer_clock_t *clock);
+uint32_t ztimer_now(ztimer_clock_t *clock);
+void ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration);
+void ztimer_remove(ztimer_clock_t *clock, ztimer_t *timer);
+void ztimer_sleep(ztimer_clock_t *clock, uint32_t duration);
+void ztimer_periodic_wakeup(ztimer_clock_t *clock, uint32_t *last, uint32_t period);
+void ztimer_periodic_init(ztimer_clock_t *clock, ztimer_periodic_t *periodic,
+                          bool (*callback)(void *), void *arg, uint32_t period);
+void ztimer_periodic_start(ztimer_periodic_t *periodic);
+
+typedef ztimer_t xtimer_t;
+typedef struct {
+    uint32_t ticks32;
+} xtimer_ticks32_t;
+#define XTIMER_HZ 250000UL
+#define xtimer_now() ((xtimer_ticks32_t){_ztimer_now_extend(&standin_counter)})
+#define xtimer_usleep(duration) ztimer_sleep(ZTIMER_USEC, duration)
+#define xtimer_set(timer, duration) ztimer_set(ZTIMER_USEC, timer, duration)
+#define xtimer_remove(timer) ztimer_remove(ZTIMER_USEC, timer)
+void xtimer_periodic_wakeup(xtimer_ticks32_t *last, uint32_t period);
+
+#define irq_disable tare_cpu_lock
+#define irq_restore tare_cpu_unlock
+
+#define TIMER_DEV(number) (number)
+int timer_init(unsigned timer, uint32_t hz, void (*callback)(void *, int), void *arg);
+#define timer_read(timer) TCNT3
+
+#define GPIO_PIN(port, pin) _BV(pin)
+#define gpio_init(pin, mode) (DDRB |= (pin), 0)
+#define gpio_set(pin) (void)(PORTB |= (pin))
+#define gpio_clear(pin) (void)(PORTB &= ~(pin))
+
+#define WDT_HAS_STOP 1
+#define wdt_setup_reboot(least_ms, most_ms) (void)(most_ms)
+#define wdt_start() tare_board_watchdog(true)
+#define wdt_stop() tare_board_watchdog(false)
+
+/* There are no threads, so a load changes nothing. */
+typedef int kernel_pid_t;
+#define KERNEL_PID_UNDEF 0
+#define THREAD_STACKSIZE_IDLE 1
+#define thread_create(stack, size, priority, flags, run, arg, name) ((void)(stack), (void)(run), 1)
+#define thread_sleep() (void)0
+#define thread_wakeup(thread) (void)(thread)
+
+#define STDIO_UART_BAUDRATE 115200
+#define stdio_write(byte, one) tare_board_put(*(byte))
+#define stdio_read(byte, one) (*(byte) = tare_board_get(), 1)
+
+#define AUTO_INIT(function, priority) void (*const standin_auto_init)(void) = function
+#define SHELL_COMMAND(name, help, function) int (*const standin_##name)(int, char **) = function
+
+#endif

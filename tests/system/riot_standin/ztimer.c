@@ -1,0 +1,169 @@
+#include <util/delay.h>
+
+#include "standin.h"
+#include "ztimer/config.h"
+
+/* The planted truth, which test_riot_module.py recovers. */
+#define SET_US 60
+#define WAKE_US 80
+#define COLD_US 40   /* In the service, when a clock gets its first user. */
+#define DRIVER_US 48 /* In the driver, when the counter starts. */
+
+#define TICK_US 4
+#define PRESCALE_64 3
+
+static struct tare_clock *below;
+
+static void start_counter(ztimer_clock_t *counter)
+{
+    (void)counter;
+    _delay_us(DRIVER_US);
+    TCCR1B = PRESCALE_64;
+}
+
+static void stop_counter(ztimer_clock_t *counter)
+{
+    (void)counter;
+    TCCR1B = 0;
+}
+
+static const ztimer_ops_t counter_ops = {start_counter, stop_counter, _ztimer_now_extend};
+ztimer_clock_t standin_counter = {.ops = &counter_ops, .max_value = UINT16_MAX};
+ztimer_clock_t standin_usec = {.unit_us = 1}, standin_msec = {.unit_us = 1000};
+
+void ztimer_init(void)
+{
+    below = tare_board_clock(0, NULL);
+#ifdef MODULE_ZTIMER_USEC
+    standin_usec.adjust_set = CONFIG_ZTIMER_USEC_ADJUST_SET;
+    standin_usec.adjust_sleep = CONFIG_ZTIMER_USEC_ADJUST_SLEEP;
+    standin_usec.adjust_clock_start = CONFIG_ZTIMER_USEC_ADJUST_CLOCK_START;
+#endif
+#ifndef MODULE_ZTIMER_ONDEMAND
+    standin_usec.users = standin_msec.users = 1;
+#endif
+}
+
+bool ztimer_acquire(ztimer_clock_t *clock)
+{
+    unsigned key = irq_disable();
+    bool first = clock->users++ == 0;
+    if (first)
+        _delay_us(COLD_US);
+    if (first && standin_counter.users++ == 0 && standin_counter.ops->start)
+        standin_counter.ops->start(&standin_counter);
+    irq_restore(key);
+    return first;
+}
+
+bool ztimer_release(ztimer_clock_t *clock)
+{
+    unsigned key = irq_disable();
+    bool last = --clock->users == 0;
+    if (last && --standin_counter.users == 0 && standin_counter.ops->stop)
+        standin_counter.ops->stop(&standin_counter);
+    irq_restore(key);
+    return last;
+}
+
+uint32_t _ztimer_now_extend(ztimer_clock_t *clock)
+{
+    (void)clock;
+    return tare_clock_ticks(below);
+}
+
+uint32_t ztimer_now(ztimer_clock_t *clock)
+{
+    uint32_t us = tare_clock_ticks(below) * TICK_US;
+    return clock->unit_us == 1 ? us : us / clock->unit_us;
+}
+
+static uint32_t less(uint32_t duration, uint16_t adjust)
+{
+    return duration > adjust ? duration - adjust : 0;
+}
+
+static void fire(void *argument)
+{
+    ztimer_t *timer = argument;
+    timer->callback(timer->arg);
+    ztimer_release(timer->clock);
+}
+
+void ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration)
+{
+    if (ztimer_acquire(clock))
+        duration = less(duration, clock->adjust_clock_start);
+    _delay_us(SET_US);
+    timer->clock = clock;
+    timer->below.callback = fire;
+    timer->below.argument = timer;
+    tare_timer_set(below, &timer->below, less(duration, clock->adjust_set) * clock->unit_us);
+}
+
+void ztimer_remove(ztimer_clock_t *clock, ztimer_t *timer)
+{
+    if (tare_timer_cancel(below, &timer->below))
+        ztimer_release(clock);
+}
+
+static void wake(void *flag)
+{
+    *(volatile bool *)flag = true;
+}
+
+void ztimer_sleep(ztimer_clock_t *clock, uint32_t duration)
+{
+    volatile bool awake = false;
+    ztimer_t timer = {.callback = wake, .arg = (void *)&awake};
+    ztimer_set(clock, &timer, less(duration, clock->adjust_sleep));
+    while (!awake) {
+    }
+    _delay_us(WAKE_US);
+}
+
+void ztimer_periodic_wakeup(ztimer_clock_t *clock, uint32_t *last, uint32_t period)
+{
+    *last += period;
+    int32_t left = (int32_t)(*last - ztimer_now(clock));
+    if (left > 0)
+        ztimer_sleep(clock, (uint32_t)left);
+}
+
+void xtimer_periodic_wakeup(xtimer_ticks32_t *last, uint32_t period)
+{
+    uint32_t last_us = last->ticks32 * TICK_US;
+    ztimer_periodic_wakeup(ZTIMER_USEC, &last_us, period);
+    last->ticks32 = (last_us + TICK_US - 1) / TICK_US;
+}
+
+static bool next_period(void *argument)
+{
+    ztimer_periodic_t *periodic = argument;
+    if (periodic->callback(NULL))
+        return true;
+    ztimer_release(periodic->clock);
+    return false;
+}
+
+void ztimer_periodic_init(ztimer_clock_t *clock, ztimer_periodic_t *periodic,
+                          bool (*callback)(void *), void *arg, uint32_t period)
+{
+    (void)arg;
+    *periodic = (ztimer_periodic_t){.callback = callback, .clock = clock, .period = period};
+}
+
+void ztimer_periodic_start(ztimer_periodic_t *periodic)
+{
+    ztimer_acquire(periodic->clock);
+    tare_periodic_start(below, &periodic->below, periodic->period * periodic->clock->unit_us,
+                        next_period, periodic);
+}
+
+int timer_init(unsigned timer, uint32_t hz, void (*callback)(void *, int), void *arg)
+{
+    (void)callback;
+    (void)arg;
+    TCCR3B = PRESCALE_64;
+    return timer == 1 && hz == CONFIG_ZTIMER_USEC_BASE_FREQ ? 0 : -1;
+}

@@ -1,0 +1,163 @@
+"""The RIOT module and `gen --format riot`, on a stand-in for RIOT that has delays planted in it."""
+import shutil
+import subprocess
+
+import pytest
+
+from avr_builds import lateness_us
+from lab import BIN, ROOT, SIM, sim_link
+from mock_lab import mock_fixture, profile  # noqa: F401
+
+STANDIN = ROOT / "tests/system/riot_standin"
+TARE_MK = ROOT / "firmware/ports/riot/tare.mk"
+SET_US, WAKE_US, COLD_US, DRIVER_US, TICK_US = 60, 80, 40, 48, 4  # As in its ztimer.c.
+
+
+class Application:
+    def __init__(self, folder, modules="ztimer_usec", include=TARE_MK):
+        self.folder, self.image = folder, folder / "bin/image.elf"
+        shutil.copy(STANDIN / "application/main.c", folder)
+        (folder / "Makefile").write_text(
+            f"BOARD = mega\nUSEMODULE += {modules}\ninclude {include}\n"
+            f"include {STANDIN}/Makefile.include\n")
+
+    def make(self, *words, works=True):
+        done = subprocess.run(["make", *words], cwd=self.folder, capture_output=True, text=True)
+        assert (done.returncode == 0) == works, done.stdout + done.stderr
+        return done.stderr
+
+    def facts(self, *words):
+        self.make("tare-facts", *words)
+        lines = (self.folder / "bin/tare_facts/facts").read_text().splitlines()
+        return dict(line.split("=", 1) for line in lines)
+
+    def attach_probe(self, daemon, *words, probe=1, sim_flags=""):
+        self.make(f"TARE_PROBE={probe}", *words)
+        image = self.image.rename(self.folder / "probe.elf")
+        daemon.tare("unit", "add", "unit", f"{sim_link(image)} {sim_flags}",
+                    "--origin", "simulator")
+
+    def bake(self, url, *flags):
+        return self.make("tare-gen", f"TARE={BIN}/tare --url {url}",
+                         f"TARE_GEN_FLAGS=--allow simulator {' '.join(flags)}")
+
+    def least_lateness_us(self):
+        self.make()
+        return {kind: late[0] for kind, late in lateness_us(SIM, self.image).items()}
+
+
+def calibrate(daemon, clock="usec"):
+    daemon.tare("calibrate", "unit", "--quick", "--clock", clock)
+    found = daemon.tare_json("profile", "mega", clock)
+    assert found["status"] == "verified"
+    return found
+
+
+def test_an_application_goes_from_early_to_on_time(daemon, scratch):
+    application = Application(scratch, "ztimer_usec shell")
+    assert max(application.least_lateness_us().values()) < 0, "the board's own constants are early"
+
+    application.attach_probe(daemon)
+    found = calibrate(daemon)
+    assert found["build"]["facts"] == application.facts()
+    assert found["baked"] == {"set": 300, "sleep": 200, "clock_start": 0}
+    assert found["adjust"]["set"] > SET_US
+    wake_ns = found["overhead_ns"]["user"] - found["overhead_ns"]["irq"]
+    assert WAKE_US <= wake_ns / 1000 <= 2 * WAKE_US
+
+    printed = application.bake(daemon.url)
+    assert f"#define CONFIG_ZTIMER_USEC_ADJUST_SET     {found['adjust']['set']}\n" in printed
+    least = application.least_lateness_us()
+    assert min(least.values()) >= 0
+    assert least["overlapping-set"] <= 7 * TICK_US
+
+    application.bake(daemon.url, "--lone")
+    least = application.least_lateness_us()
+    assert 0 <= least["lone-set"] <= 3 * TICK_US and 0 <= least["lone-sleep"] <= 3 * TICK_US
+    assert least["overlapping-set"] < 0
+
+
+@pytest.mark.parametrize("words, cold_us", [((), COLD_US),
+                                            (("TARE_STOPWATCH=1",), COLD_US + DRIVER_US)])
+def test_a_cold_clock_is_measured_with_or_without_a_spare_timer(daemon, scratch, words, cold_us):
+    application = Application(scratch, "ztimer_usec ztimer_ondemand")
+    application.attach_probe(daemon, *words)
+    found = calibrate(daemon)
+    assert "cold" in found["verification"]["conditions"]
+    assert cold_us - 2 * TICK_US <= found["adjust"]["clock_start"] <= cold_us + TICK_US
+
+    application.bake(daemon.url)
+    assert min(application.least_lateness_us().values()) >= 0
+
+
+def test_the_marker_is_an_outside_reference(daemon, scratch):
+    application = Application(scratch, "ztimer_usec shell stdio_cdc_acm")
+    application.attach_probe(daemon, "TARE_MARKER=1,0", probe="alone",
+                             sim_flags=f"--vcd {scratch}/pins.vcd")
+    calibrate(daemon)
+    daemon.tare("verify", "unit", "--capture", scratch / "pins.vcd")
+    assert daemon.tare_json("profile", "mega")["verification"]["reference"] == "pin"
+
+
+@pytest.mark.parametrize("modules, clock, corrected", [("xtimer", "xtimer", True),
+                                                       ("ztimer_msec", "msec", False)])
+def test_the_other_clocks_are_measured_but_not_baked(daemon, scratch, modules, clock, corrected):
+    Application(scratch, modules).attach_probe(daemon)
+    found = calibrate(daemon, clock)
+    assert found["overhead_ns"]["irq"] > 1000 * SET_US
+    assert (found["adjust"]["set"] > 0) == corrected
+    refusal = daemon.tare("gen", "mega", "--format", "riot", "--allow", "simulator",
+                          "-o", scratch / "out", status=4)
+    assert "--format c" in refusal.stderr and not (scratch / "out").exists()
+
+
+def test_facts_follow_the_application_and_not_the_probe_or_the_constants(scratch):
+    application = Application(scratch)
+    plain = application.facts()
+    assert (plain["os"], plain["os_version"], plain["cpu_hz"]) == ("riot", "0000.01", "16000000")
+    assert application.facts("TARE_PROBE=1", "TARE_MARKER=1,0") == plain
+    assert application.facts("CFLAGS_OPT=-Os -DCONFIG_ZTIMER_USEC_ADJUST_CLOCK_START=5") == plain
+    assert application.facts("CFLAGS_OPT=-O2 -DDEVELHELP") == {**plain, "opt": "-O2 -DDEVELHELP"}
+
+
+def test_a_long_list_of_modules_fits_a_fact_and_still_counts(scratch):
+    lists = [Application(scratch, "ztimer_usec " + " ".join(f"gnrc_{n}" for n in range(count)))
+             .facts()["modules"] for count in (200, 201)]
+    assert lists[0] != lists[1]
+    assert all(len(each) < 1024 and "ztimer_usec" in each for each in lists)
+
+
+def test_constants_of_another_build_stop_the_build(mock):
+    application = Application(mock.folder)
+    mock.profiles = [profile(build={"id": "0badf00d", "facts": application.facts()})]
+    application.bake(mock.url)
+    application.make()
+    assert "opt: had -Os now has -O2" in application.make("CFLAGS_OPT=-O2", works=False)
+    assert "another build's" in application.make("CFLAGS_OPT=-O2", "TARE_STALE=warn")
+    application.make("CFLAGS_OPT=-O2", "TARE_PROBE=1")
+
+
+def test_the_folder_works_alone_whatever_the_facts_say(mock):
+    facts = {"a": "*/ oops /* ??/", "b": "$(error x) \\"}
+    mock.profiles = [profile(set_=0, sleep=0, build={"id": "0badf00d", "facts": facts})]
+    mock.gen("--format", "riot", "-o", "baked")
+    application = Application(mock.folder, include="baked/adjust.mk")
+    assert application.least_lateness_us()["lone-set"] > SET_US, "a 0 must replace the board's 300"
+    assert "for the board mega" in application.make("BOARD=other", works=False)
+    assert "ztimer_auto_adjust would" in application.make(
+        "USEMODULE=ztimer_usec ztimer_auto_adjust", works=False)
+
+
+@pytest.mark.parametrize("changes, cause", [({"set_": 65536}, "overflow"),
+                                            ({"clock_hz": 32768}, "not ZTIMER_USEC")])
+def test_constants_that_ztimer_cannot_take_are_refused(mock, changes, cause):
+    mock.profiles = [profile(**changes)]
+    assert cause in mock.gen("--format", "riot", "-o", "baked", status=4).stderr
+
+
+@pytest.mark.parametrize("modules, word, cause", [
+    ("ztimer_usec", "TARE_PROBE=yes", "0, 1 or alone"),
+    ("ztimer_usec", "TARE_MARKER=5", "two arguments of GPIO_PIN"),
+    ("shell", "TARE_PROBE=1", "nothing to measure")])
+def test_a_wrong_build_of_the_probe_says_why(scratch, modules, word, cause):
+    assert cause in Application(scratch, modules).make("TARE_PROBE=1", word, works=False)
