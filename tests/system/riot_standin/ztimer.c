@@ -1,4 +1,4 @@
-#include <util/delay.h>
+#include <util/delay_basic.h>
 
 #include "standin.h"
 #include "ztimer/config.h"
@@ -11,13 +11,14 @@
 
 #define TICK_US 4
 #define PRESCALE_64 3
+#define SPIN_US(us) _delay_loop_2(4 * (us))
 
 static struct tare_clock *below;
 
 static void start_counter(ztimer_clock_t *counter)
 {
     (void)counter;
-    _delay_us(DRIVER_US);
+    SPIN_US(DRIVER_US);
     TCCR1B = PRESCALE_64;
 }
 
@@ -30,6 +31,7 @@ static void stop_counter(ztimer_clock_t *counter)
 static const ztimer_ops_t counter_ops = {start_counter, stop_counter, _ztimer_now_extend};
 ztimer_clock_t standin_counter = {.ops = &counter_ops, .max_value = UINT16_MAX};
 ztimer_clock_t standin_usec = {.unit_us = 1}, standin_msec = {.unit_us = 1000};
+ztimer_clock_t *const ZTIMER_MSEC_BASE = &standin_counter;
 
 void ztimer_init(void)
 {
@@ -49,7 +51,7 @@ bool ztimer_acquire(ztimer_clock_t *clock)
     unsigned key = irq_disable();
     bool first = clock->users++ == 0;
     if (first)
-        _delay_us(COLD_US);
+        SPIN_US(COLD_US);
     if (first && standin_counter.users++ == 0 && standin_counter.ops->start)
         standin_counter.ops->start(&standin_counter);
     irq_restore(key);
@@ -94,7 +96,7 @@ void ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration)
 {
     if (ztimer_acquire(clock))
         duration = less(duration, clock->adjust_clock_start);
-    _delay_us(SET_US);
+    SPIN_US(SET_US);
     timer->clock = clock;
     timer->below.callback = fire;
     timer->below.argument = timer;
@@ -119,7 +121,7 @@ void ztimer_sleep(ztimer_clock_t *clock, uint32_t duration)
     ztimer_set(clock, &timer, less(duration, clock->adjust_sleep));
     while (!awake) {
     }
-    _delay_us(WAKE_US);
+    SPIN_US(WAKE_US);
 }
 
 void ztimer_periodic_wakeup(ztimer_clock_t *clock, uint32_t *last, uint32_t period)

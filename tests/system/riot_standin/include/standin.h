@@ -37,7 +37,7 @@ extern ztimer_clock_t standin_usec, standin_msec, standin_counter;
 #define ZTIMER_USEC (&standin_usec)
 #define ZTIMER_MSEC (&standin_msec)
 #define ZTIMER_USEC_BASE (&standin_counter)
-#define ZTIMER_MSEC_BASE (&standin_counter)
+extern ztimer_clock_t *const ZTIMER_MSEC_BASE;
 
 void ztimer_init(void);
 bool ztimer_acquire(ztimer_clock_t *clock);
