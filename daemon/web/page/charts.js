@@ -36,7 +36,7 @@ export const options = (scales, tooltip) => ({
   scales,
   animation: false,
   maintainAspectRatio: false,
-  interaction: { mode: 'nearest', intersect: false },
+  interaction: { mode: 'nearest', axis: 'x', intersect: false },
   plugins: {
     legend: { display: false },
     tooltip: {

@@ -1,7 +1,7 @@
 // The charts themselves.
 import { axisTitle, chart, countAxis, earlySide, latenessAxis, options, requestAxis, threshold,
   TIME_TICKS } from './charts.js';
-import { duration, number, plural } from './format.js';
+import { duration, plural } from './format.js';
 import { colour } from './theme.js';
 
 /** @typedef {{label: string, colour: string, points: Point[]}} Curve */
@@ -38,20 +38,16 @@ export function curvePlot(description, given, floorNs) {
   if (!points.length) return undefined;
   const { place, axis } = latenessAxis(points.flatMap(point => [point.min, point.max]));
   const tooltip = {
-    title: () => '',
+    /** @param {Hovered<{point: Point}>[]} items */
+    title: ([item]) => item && `A request of ${duration(item.raw.point.request_ns)}`,
     /** @param {Hovered<{point: Point}>} item */
-    label: ({ dataset, raw: { point } }) => [
-      `${duration(point.request_ns)}, ${dataset.label}`,
-      `median ${duration(point.p50)}`,
-      `${duration(point.min)} to ${duration(point.max)} in ${plural(point.count, 'sample')}`],
+    label: ({ dataset, raw: { point: { min, p50, max } } }) => `${dataset.label}: ` +
+      duration(p50) + (min < max ? ` (${duration(min)} to ${duration(max)})` : ''),
   };
   return chart(description, () => ({
     type: 'line',
     data: { datasets: [...curves].reverse().flatMap(curve => band(curve, place)) }, // Last on top.
-    options: {
-      ...options({ x: requestAxis(points.map(point => point.request_ns)), y: axis }, tooltip),
-      interaction: { mode: 'nearest', axis: 'x', intersect: false },
-    },
+    options: options({ x: requestAxis(points.map(point => point.request_ns)), y: axis }, tooltip),
     plugins: [earlySide('y'), threshold(floorNs, `floor ${duration(floorNs, Math.ceil)}`)],
   }));
 }
@@ -70,8 +66,8 @@ export function histogramPlot(description, { start_ns: start, width_ns: width, c
   const tooltip = {
     title: () => '',
     /** @param {Hovered<{x: number, y: number}>} item */
-    label: ({ raw }) =>
-      `${number(raw.y || 0)} from ${duration(raw.x - width / 2)} to ${duration(raw.x + width / 2)}`,
+    label: ({ raw }) => `${plural(raw.y || 0, 'sample')} from ` +
+      `${duration(raw.x - width / 2)} to ${duration(raw.x + width / 2)}`,
   };
   // Chart.js makes a bar as wide as the gap to its neighbour, so a lone one needs an empty one.
   const data = [...bins, { x: start + (counts.length + 0.5) * width, y: null }];
@@ -111,6 +107,6 @@ export function trendPlot(description, labels, trends) {
   return chart(description, () => ({
     type: 'line',
     data: { labels, datasets: trends.map(dataset) },
-    options: { ...options(scales, tooltip), interaction: { mode: 'index', intersect: false } },
+    options: options(scales, tooltip),
   }));
 }

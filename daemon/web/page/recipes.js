@@ -4,7 +4,7 @@ import { differingFacts } from './findings.js';
 /** @typedef {{name: string, text: string, hint: string}} Recipe */
 
 const SHARE = '/usr/share/tare';
-const WIDTH = 60;
+const WIDTH = 56;
 const FACTS_MAX_CHARACTERS = 160;
 /** The facts that the CMake and Make files work out from the compiler and its flags. */
 const DERIVED = ['compiler', 'compiler_version', 'opt', 'mcu', 'cpu_hz'];
