@@ -62,7 +62,7 @@ static const char *fault(const struct tare_cyclic_figures *figures)
     if (figures->count == 0 || (figures->min == MIN_AT_START && figures->max == 0))
         return "it ran no cycle";
     if (is_wrapped(figures->min) || is_wrapped(figures->max) || figures->mean == INT32_MAX ||
-        fabs(figures->mean) > (double)(TARE_FIGURE_MAX_NS / TARE_NS_PER_US) ||
+        fabs(figures->mean) > (double)TARE_FIGURE_MAX_NS / TARE_NS_PER_US ||
         (has_max && figures->max < 0))
         return "a negative latency wrapped around, so it woke early at least once";
     if (has_max && (figures->min > figures->max || figures->mean > (double)figures->max))

@@ -108,7 +108,10 @@ static int64_t footer(const struct tare_cyclic_run *run, enum tare_cyclic_footer
 static size_t count_threads(struct tare_intake *intake, struct tare_cyclic_run *run)
 {
     size_t threads = run->footers[TARE_FOOTER_MIN].count;
-    if (!threads)
+    bool has_bins = run->bins.held_count > 0;
+    if (has_bins && run->footer == TARE_FOOTER_MIN)
+        threads = 0; /* The paste ends there, perhaps before the line does. */
+    else if (!threads)
         threads = run->footers[TARE_FOOTER_AVG].count;
     tare_bins_finish(intake, &run->bins, threads);
     if (threads)

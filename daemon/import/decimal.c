@@ -155,6 +155,12 @@ bool tare_decimal_read(struct tare_span text, char mark, int64_t scale, struct t
     return true;
 }
 
+int64_t tare_decimal_unit_ns(struct tare_span text, const struct tare_decimal *number)
+{
+    text.at = number->end;
+    return tare_unit_ns(tare_span_trim(text));
+}
+
 bool tare_decimal_plain(struct tare_span text, int64_t scale, int64_t *value)
 {
     struct tare_decimal number;

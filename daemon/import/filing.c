@@ -150,9 +150,9 @@ enum tare_status tare_import_outcome(struct tare_report *report,
                          "give --request, or --run for a marker-mode run");
     }
     if (!report->reading_count)
-        return tare_fail(err, TARE_ERR_NO_DATA, "there is no measurement to store: %s",
+        return tare_fail(err, TARE_ERR_NO_DATA, "nothing was stored: %s",
                          report->warnings.count ? report->warnings.items[report->warnings.count - 1]
-                                                : "the file has none");
+                                                : "the file holds no measurement");
     struct filing filing = {.report = report, .options = options};
     survey(&filing);
     outcome->warnings = report->warnings;

@@ -69,11 +69,22 @@ static bool assign_roles(const struct tare_cells *cells, struct tare_layout *lay
            (layout->columns[TARE_COLUMN_TIME].present && cells->count > 1);
 }
 
+/* Spares most lines of a log from being divided in every way. */
+static bool has_known_word(struct tare_span line)
+{
+    for (size_t i = 0; i < TARE_COUNT(namings); i++)
+        if (tare_cell_has(line, namings[i].words))
+            return true;
+    return false;
+}
+
 bool tare_layout_read(struct tare_span line, struct tare_cells *cells, struct tare_layout *layout)
 {
     static const char separators[] = {'\t', ';', ',', '|', TARE_BY_GAP, TARE_BY_SPACE};
     if (*line.at == '#') /* As gnuplot and NumPy write a header. */
         line.at++;
+    if (!has_known_word(line))
+        return false;
     for (size_t i = 0; i < sizeof separators; i++) {
         tare_cells_split(line, separators[i], cells);
         *layout = (struct tare_layout){

@@ -27,17 +27,20 @@ static int64_t lesser(int64_t a, int64_t b)
     return a == TARE_UNMEASURED || (b != TARE_UNMEASURED && b < a) ? b : a;
 }
 
+/* A count or a maximum that one reading lacks is not known of the whole. */
 static void add_summary(struct pool *pool, const struct tare_summary *part)
 {
     struct tare_summary *whole = &pool->lateness;
-    /* Samples that were not counted are at least one. */
-    int64_t count = part->count == TARE_UNMEASURED ? 1 : part->count;
-    if (__builtin_add_overflow(whole->count, count, &whole->count))
-        whole->count = INT64_MAX;
+    bool first = pool->readings == 1;
+    if (whole->count == TARE_UNMEASURED || part->count == TARE_UNMEASURED ||
+        __builtin_add_overflow(whole->count, part->count, &whole->count))
+        whole->count = TARE_UNMEASURED;
     whole->min_ns = lesser(whole->min_ns, part->min_ns);
-    if (part->max_ns > whole->max_ns)
+    if (first || part->max_ns == TARE_UNMEASURED ||
+        (whole->max_ns != TARE_UNMEASURED && part->max_ns > whole->max_ns))
         whole->max_ns = part->max_ns;
-    pool->sum_ns += part->mean_ns == TARE_UNMEASURED ? NAN : (double)part->mean_ns * (double)count;
+    bool has_mean = part->mean_ns != TARE_UNMEASURED && whole->count != TARE_UNMEASURED;
+    pool->sum_ns += has_mean ? (double)part->mean_ns * (double)part->count : NAN;
 }
 
 static enum tare_status add_reading(struct pool *pool, const struct tare_reading *reading)
@@ -49,7 +52,7 @@ static enum tare_status add_reading(struct pool *pool, const struct tare_reading
         pool->resolution_ns = reading->resolution_ns;
     add_summary(pool, &reading->lateness);
     enum tare_status status = tare_tally_merge(&pool->tally, &reading->tally);
-    pool->untallied |= reading->tally.count == 0 || status != TARE_OK;
+    pool->untallied |= reading->tally.count != reading->lateness.count || status != TARE_OK;
     if (status == TARE_ERR_SYSTEM)
         return status;
     for (size_t i = 0; i < reading->samples.count; i++)

@@ -67,8 +67,7 @@ static bool read_time(struct tare_span text, int64_t unit_ns, int64_t *time_ns)
         good = tare_decimal_read(text, ',', unit_ns, &number);
     *time_ns = number.value;
     return good &&
-           (number.end == text.end ||
-            tare_unit_ns(tare_span_trim((struct tare_span){number.end, text.end})) == unit_ns);
+           (number.end == text.end || (unit_ns && tare_decimal_unit_ns(text, &number) == unit_ns));
 }
 
 static enum tare_level read_level(struct tare_span text)

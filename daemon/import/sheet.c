@@ -51,8 +51,7 @@ static bool is_number(struct tare_span text)
     struct tare_decimal number;
     if (!tare_decimal_read(text, '.', 1, &number))
         return false;
-    return number.end == text.end ||
-           tare_unit_ns(tare_span_trim((struct tare_span){number.end, text.end}));
+    return number.end == text.end || tare_decimal_unit_ns(text, &number);
 }
 
 /* cyclictest's histogram is not a table of samples, whatever stands above it. */

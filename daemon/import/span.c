@@ -7,20 +7,18 @@ const char *tare_span_find(struct tare_span span, const char *text)
     return memmem(span.at, tare_span_length(span), text, strlen(text));
 }
 
-static bool same_word(struct tare_span span, struct tare_span lower)
-{
-    if (tare_span_length(span) != tare_span_length(lower))
-        return false;
-    for (; span.at < span.end; span.at++, lower.at++)
-        if ((tare_is_letter(*span.at) ? *span.at | 0x20 : *span.at) != *lower.at)
-            return false;
-    return true;
-}
-
 bool tare_span_among(struct tare_span span, const char *words)
 {
-    for (struct tare_span rest = tare_span_of(words); rest.at < rest.end;)
-        if (same_word(span, tare_span_token(&rest)))
+    char word[32];
+    const size_t length = tare_span_length(span);
+    if (!length || length >= sizeof word || memchr(span.at, ' ', length) ||
+        memchr(span.at, '\0', length))
+        return false;
+    for (size_t i = 0; i < length; i++)
+        word[i] = tare_is_letter(span.at[i]) ? (char)(span.at[i] | 0x20) : span.at[i];
+    word[length] = '\0';
+    for (const char *at = words; (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
             return true;
     return false;
 }

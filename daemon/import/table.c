@@ -64,7 +64,7 @@ static bool read_time(struct tare_table *table, struct row *row, enum tare_role 
     struct tare_decimal number;
     bool good = tare_decimal_read(text, mark, unit_ns, &number);
     if (good && number.end < text.end) {
-        unit_ns = tare_unit_ns(tare_span_trim((struct tare_span){number.end, text.end}));
+        unit_ns = tare_decimal_unit_ns(text, &number);
         good = unit_ns && tare_decimal_read(text, mark, unit_ns, &number);
     }
     if (!good || (role != TARE_COLUMN_LATE && number.value < 0)) {

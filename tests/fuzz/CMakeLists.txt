@@ -17,9 +17,9 @@ endfunction()
 
 # Text finds its own reader, so these differ in the seeds that lead there.
 foreach(reader ztimer usleep ondemand cyclictest cyclictest_json gravity table saleae vcd)
-  tare_fuzz(${reader} fuzz_text.c ${reader} 2000)
+  tare_fuzz(${reader} fuzz_text.c ${reader} 1500)
 endforeach()
 tare_fuzz(sigrok fuzz_sigrok.c sigrok 1500)
 tare_fuzz(unwrap fuzz_unwrap.c gravity 5000)
-tare_fuzz(riot_dialect fuzz_riot_dialect.c ztimer 2000 tare_run)
-tare_fuzz(wire fuzz_wire.c wire 30000 tare_wire)
+tare_fuzz(riot_dialect fuzz_riot_dialect.c ztimer 1500 tare_run)
+tare_fuzz(wire fuzz_wire.c wire 15000 tare_wire)

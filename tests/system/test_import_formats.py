@@ -45,7 +45,8 @@ LOGS = {
         ("ZTIMER_USEC adjust params for b:\n CONFIG_ZTIMER_USEC_ADJUST_SET 4\n"
          " CONFIG_ZTIMER_USEC_ADJUST_SLEEP 21\n", [us("set", 1, 4), us("sleep", 1, 25)], "early"),
     "a wrapped suggestion":
-        ("ZTIMER_USEC adjust params for b:\n CONFIG_ZTIMER_USEC_ADJUST_SET 65534\n", [], "negative"),
+        ("ZTIMER_USEC adjust params for b:\n CONFIG_ZTIMER_USEC_ADJUST_SET 65534\n", [],
+         "negative"),
     "usleep before it printed figures": ("Slept for 1 sec...\n", [], "no measurement"),
     "a cut offset": ("Slept for 183 us (expected: 100 us) Offset: 8\n", [], "cut"),
     "a wrapped clock start": (ACQUIRE.format(4, 5), [], "wrapped"),
@@ -73,6 +74,8 @@ LOGS = {
          [us("sleep", 2, 5, 6), us("sleep", 1, 9)], "us"),
     "rows of maxima": (rows(50, 60, 70, 55, 51, step=10), [us("sleep", 5, 50, 70)], "rejected"),
     "-H without its footer": (BINS, [us("sleep", 6, 2, 4), us("sleep", 3, 2, 4)], "all-threads"),
+    "a paste that ends inside the minima":
+        (BINS + "# Min Latencies: 00002", [us("sleep", 6, 2, 4), us("sleep", 3, 2, 4)], "overflows"),
     "rows left out":
         ("# Histogram\n000002 000005\n...\n000009 000001\n# Min Latencies: 00002\n"
          "# Max Latencies: 00009\n", [("sleep", None, 2000, 9000)], "rows are missing"),
@@ -157,6 +160,12 @@ def test_what_a_table_lacks_is_asked_for(reader, text, need, flags, expected):
     problem = refusal(reader, text)
     assert problem["needs"] == need and "--" + need.replace("_", "-") in problem["detail"]
     assert figures(read(reader, text, **flags)) == [expected]
+
+
+def test_a_capture_may_have_a_title_and_notes(reader):
+    report = read(reader, "Latency test\nTime [ms];pin;note\n0;0;idle\n1;1;\n2,5;0;done\n",
+                  request_ns=10**6)
+    assert figures(report) == [us("sleep", 1, 500), ("pin", 1, 1)] and warned(report, "'note'")
 
 
 @pytest.mark.parametrize("name", ["saleae/logic1.csv", "saleae/logic2_dates.csv",

@@ -31,6 +31,11 @@ def test_several_runs_and_threads_give_their_least(daemon):
     assert sum(histogram["counts"]) + histogram["above"] == 2000
 
 
+def test_what_one_thread_lacks_is_not_made_up(daemon):
+    upload(daemon, "# Min Latencies: 00003 00004\n# Max Latencies: 00009\n", board="host")
+    assert profile(daemon, "host")["lateness_ns"] == {"sleep": {"min": 3000}}
+
+
 def test_relative_sleeps_are_kept_apart(daemon):
     store(daemon, "cyclictest/two_modes_ns.txt", "--board", "host")
     assert profile(daemon, "host")["overhead_ns"] == {"user": 1310}
@@ -66,8 +71,8 @@ def test_a_sweep_gives_a_curve_a_model_and_its_samples(daemon):
 
 def test_noise_is_rejected_and_displaces_nothing(daemon):
     store(daemon, "ztimer/form5.log")
-    noise = (FIXTURES / "ztimer/form5.log").read_text().replace("34 avg_diff=32", "9000 avg_diff=700")
-    run = upload(daemon, noise).json["run"]
+    good = (FIXTURES / "ztimer/form5.log").read_text()
+    run = upload(daemon, good.replace("34 avg_diff=32", "9000 avg_diff=700")).json["run"]
     assert run["status"] == "rejected" and "noise" in run["results"][0]["reason"]
     assert profile(daemon, "demo-board")["revision"] == 1
 
@@ -77,5 +82,6 @@ def test_what_cannot_be_stored_says_why(daemon):
         return refusal(daemon, (FIXTURES / name).read_bytes(), dry_run=0, **query)
     assert refused("usleep/with_offset.log")["needs"] == "board"
     assert refused("vcd/analyser.vcd", board="b")["needs"] == "request"
-    assert "tuning failed" in refusal(daemon, "irq gravity... oops\n", dry_run=0, board="b")["detail"]
+    failed = refusal(daemon, "irq gravity... oops\n", dry_run=0, board="b")
+    assert "tuning failed" in failed["detail"]
     assert daemon.get("/v1/runs")["items"] == []
