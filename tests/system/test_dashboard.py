@@ -21,10 +21,12 @@ pytestmark = pytest.mark.xdist_group("dashboard")  # One browser and one lab.
 
 CLOCK = "/v1/boards/atmega2560/clocks/usec"
 HOSTILE = "<img src=x onerror=alert(1)>'$(touch${IFS}taken)\"`touch taken`"
-VIEWS = {"/": "Lab", "/profile/atmega2560/usec?revision=1": "atmega2560 usec",
-         "/history/atmega2560/usec": "history", "/profile/atmega2560/usec?revision=2": "atmega2560",
-         "/compare?a=atmega2560/usec/1&b=atmega2560/usec/2": "Compare", "/runs": "Runs",
-         "/profile/pc/usec": "pc usec", "/run/2": "Run #2", "/run/3": "Run #3", "/run/4": "Run #4"}
+VIEWS = {  # No title is part of the one before it.
+    "/": "Lab", "/profile/atmega2560/usec?revision=1": "atmega2560 usec",
+    "/history/atmega2560/usec": "history",
+    "/compare?a=atmega2560/usec/1&b=atmega2560/usec/2": "Compare",
+    "/profile/atmega2560/usec?revision=2": "atmega2560 usec", "/runs": "Runs",
+    "/profile/pc/usec": "pc usec", "/run/2": "Run #2", "/run/3": "Run #3", "/run/4": "Run #4"}
 
 
 def address(daemon):
