@@ -6,6 +6,7 @@
 /* The planted truth, which test_riot_module.py recovers. */
 #define SET_US 60
 #define WAKE_US 80
+#define ENTRY_US 50  /* Skipped by a timer that comes right after another. */
 #define COLD_US 40   /* In the service, when a clock gets its first user. */
 #define DRIVER_US 48 /* In the driver, when the counter starts. */
 
@@ -87,9 +88,13 @@ static uint32_t less(uint32_t duration, uint16_t adjust)
 
 static void fire(void *argument)
 {
+    static uint32_t served_ticks;
     ztimer_t *timer = argument;
+    if (tare_clock_ticks(below) - served_ticks > SET_US / TICK_US)
+        SPIN_US(ENTRY_US);
     timer->callback(timer->arg);
     ztimer_release(timer->clock);
+    served_ticks = tare_clock_ticks(below);
 }
 
 void ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration)
