@@ -39,6 +39,13 @@ class Page:
         self.driver.get(url)
         wait_for(lambda: self.count("main[aria-busy=false]"), "the first view")
 
+    def close(self):
+        """Leaves the page, forgets its token and theme, and returns the console's complaints."""
+        self.script("if (location.host) { sessionStorage.clear(); localStorage.clear(); }")
+        self.driver.get("about:blank")
+        return [entry["message"] for entry in self.driver.get_log("browser")
+                if entry["level"] in ("WARNING", "SEVERE")]
+
     def go(self, address, title):
         self.script("location.hash = arguments[0]", address)
         self.expect(title, "h1, .empty")
@@ -89,8 +96,3 @@ class Page:
             const canvas = document.querySelector(`canvas[aria-label^="${arguments[0]}"]`);
             return Object.fromEntries(Chart.getChart(canvas).data.datasets
                 .filter(each => each.label).map(each => [each.label, each.data]));""", description)
-
-    def complaints(self):
-        """What the console has said since the last call."""
-        return [entry["message"] for entry in self.driver.get_log("browser")
-                if entry["level"] in ("WARNING", "SEVERE")]

@@ -83,11 +83,7 @@ def page(chromium, start_daemon):
     """Fails a test that left the console a complaint. Closes before the test's daemon does."""
     page = Page(chromium)
     yield page
-    page.script("sessionStorage.clear(); localStorage.clear()")
-    complaints = page.complaints()
-    chromium.get("about:blank")
-    page.complaints()
-    assert complaints == []
+    assert page.close() == []
 
 
 def paste(page, folder):
@@ -255,6 +251,4 @@ def test_it_says_what_is_missing_and_outlasts_a_restart_behind_a_prefix(page, da
         add_unit(daemon.start(), "later", sim_link())
         page.expect("later")
         assert page.count("#offline[hidden]") == 1
-        assert [each for each in page.complaints() if "Failed to load resource" not in each] == []
-        page.driver.get(f"http://127.0.0.1:{port}/lab/icon.svg")  # Closes the event stream.
-        page.complaints()
+        assert [each for each in page.close() if "Failed to load resource" not in each] == []
