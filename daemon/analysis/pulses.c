@@ -8,6 +8,7 @@
 #define MISFITS_PER_100 2   /* An interrupt between the pin and the stopwatch. */
 #define ROUNDING_NS 20      /* Widths this close are the same count of samples. */
 #define RULER_NS 50000000LL /* Pulses this long give the scale. */
+#define AT_MOST (-1)        /* In place of a request: the pulse may have been any shorter. */
 
 static bool is_marked(const struct tare_series *series, const char *clock)
 {
@@ -30,6 +31,9 @@ static enum tare_status expect(const struct tare_series_list *run, const char *c
         for (size_t j = 0; is_marked(series, clock) && j < series->count; j++) {
             struct tare_sample sample = series->samples[j];
             sample.late_ns = is_empty_pulse(series) ? 0 : sample.request_ns + sample.late_ns;
+            /* The other timer often fires between the pin and the stopwatch. */
+            if (strcmp(series->condition, "overlapping") == 0)
+                sample.request_ns = AT_MOST;
             if (tare_series_append(expected, sample) != TARE_OK)
                 return TARE_ERR_SYSTEM;
         }
@@ -42,7 +46,10 @@ static bool fits(const struct tare_series *expected, const int64_t *widths_ns, i
     size_t misfits = 0;
     for (size_t i = 0; i < expected->count; i++) {
         double own_ns = (double)expected->samples[i].late_ns;
-        if (fabs((double)widths_ns[i] - own_ns) > (double)slop_ns + own_ns * RATE_TOLERANCE &&
+        double excess_ns = (double)widths_ns[i] - own_ns;
+        if (expected->samples[i].request_ns != AT_MOST)
+            excess_ns = fabs(excess_ns);
+        if (excess_ns > (double)slop_ns + own_ns * RATE_TOLERANCE &&
             ++misfits > 4 + i * MISFITS_PER_100 / 100)
             return false;
     }

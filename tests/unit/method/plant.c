@@ -66,6 +66,8 @@ static int32_t take_sample(struct plant *plant, const struct probe_batch *batch,
         plant->pulses_ns = reallocarray(plant->pulses_ns, plant->pulse_count + 1, sizeof(int64_t));
         assert_non_null(plant->pulses_ns);
         plant->pulses_ns[plant->pulse_count++] = true_ns + EMPTY_PULSE_NS;
+        if ((plan->flags & TARE_PLAN_OVERLAP) && plant_random(100) < 5)
+            true_ns += 150000; /* The other timer fires between the pin and the stopwatch. */
     }
     /* The first reading comes a fixed time before the service's, so their phases are tied. */
     int64_t start_ns = (phase_ns + plant->read_ns * 7) % plant->tick_ns;
