@@ -4,5 +4,5 @@ foreach(page ${pages})
   install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
 endforeach()
 
-file(GLOB pages CONFIGURE_DEPENDS *.md)
+file(GLOB pages CONFIGURE_DEPENDS *.md *.png)
 install(FILES ${pages} TYPE DOC)

@@ -65,7 +65,7 @@ static int by_value(const void *a, const void *b)
 /* Not every format states its sample rate, but widths can differ only by whole samples. */
 static int64_t finest_step_ns(const int64_t *widths_ns, size_t count)
 {
-    int64_t *sorted = calloc(count, sizeof *sorted);
+    int64_t *sorted = count ? calloc(count, sizeof *sorted) : NULL;
     if (!sorted)
         return TARE_UNMEASURED;
     memcpy(sorted, widths_ns, count * sizeof *sorted);

@@ -50,7 +50,7 @@ static int32_t take_sample(struct plant *plant, const struct probe_batch *batch,
 {
     const struct tare_plan *plan = &batch->plan;
     if (plant->nonsense)
-        return (int32_t)(plant_random(plant->nonsense) - plant_random(plant->nonsense));
+        return (int32_t)(plant_random(plant->nonsense) - plant->nonsense / 2);
     int64_t phase_ns = plant_random(plant->tick_ns), true_ns = 0;
     if (plan->op == TARE_OP_SPIN)
         true_ns = cursor->request * 500LL;

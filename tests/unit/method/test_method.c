@@ -47,9 +47,9 @@ static void no_planted_board_gets_an_early_or_a_slack_constant(void **state)
         planted.cold_ns = trial % 7 ? 0 : 1 + plant_random(50 * US);
         const struct tare_profile *result = calibrate(planted, quick);
         assert_between(plant_least_ns(&plant, result->adjust, true), 0,
-                       3 * planted.tick_ns + planted.read_ns / 4 + US);
+                       3 * planted.tick_ns + 0.25 * planted.read_ns + US);
         assert_between(result->overhead_ns.irq - planted.overhead_ns[PROBE_SET],
-                       -planted.tick_ns * 3 / 2, planted.tick_ns);
+                       -1.5 * planted.tick_ns, planted.tick_ns);
         assert_true(result->verification.samples >= 3000);
     }
 }
@@ -159,7 +159,7 @@ static void a_hang_is_found_and_kept_clear_of(void **state)
     struct plant planted = mega();
     planted.hangs_below = 37;
     const struct tare_profile *result = calibrate(planted, (struct tare_job){0});
-    assert_between(result->set.shortest_safe_ns / US - result->adjust.set, 37, 41);
+    assert_between(result->set.shortest_safe_ns - result->adjust.set * US, 37 * US, 41 * US);
     assert_true(result->set.floor_ns >= result->set.shortest_safe_ns);
     assert_non_null(strstr(result->warnings.items[0], "hang"));
 }
