@@ -15,27 +15,30 @@ static void compose(char *text, size_t size, const char *format, va_list args)
     tare_text_copy(text, size, raw);
 }
 
-void tare_intake_fail(struct tare_intake *intake, enum tare_status status, const char *format, ...)
+static void record_failure(struct tare_intake *intake, enum tare_status status, enum tare_need need,
+                           const char *format, va_list args)
 {
     if (tare_intake_stopped(intake))
         return;
+    compose(intake->error.text, sizeof intake->error.text, format, args);
+    intake->error.status = status;
+    intake->report->needs = need;
+}
+
+void tare_intake_fail(struct tare_intake *intake, enum tare_status status, const char *format, ...)
+{
     va_list args;
     va_start(args, format);
-    compose(intake->error.text, sizeof intake->error.text, format, args);
+    record_failure(intake, status, TARE_NEEDS_NOTHING, format, args);
     va_end(args);
-    intake->error.status = status;
 }
 
 void tare_intake_ask(struct tare_intake *intake, enum tare_need need, const char *format, ...)
 {
-    if (tare_intake_stopped(intake))
-        return;
     va_list args;
     va_start(args, format);
-    compose(intake->error.text, sizeof intake->error.text, format, args);
+    record_failure(intake, TARE_ERR_INVALID, need, format, args);
     va_end(args);
-    intake->error.status = TARE_ERR_INVALID;
-    intake->report->needs = need;
 }
 
 void tare_intake_check(struct tare_intake *intake, enum tare_status status)

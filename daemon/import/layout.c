@@ -11,7 +11,7 @@ static const struct naming {
     {TARE_COLUMN_LATE, "late lateness overshoot oversleep"},
     {TARE_COLUMN_ACTUAL, "actual measured elapsed slept observed achieved real took"},
     {TARE_COLUMN_LATE, "latency overhead offset"},
-    {TARE_COLUMN_REQUEST, "timeout interval period delay"},
+    {TARE_COLUMN_REQUEST, "timeout interval period delay sleep wait"},
     {TARE_COLUMN_ACTUAL, "duration"},
     {TARE_COLUMN_BOARD, "board"},
     {TARE_COLUMN_METRIC, "metric"},

@@ -58,6 +58,17 @@ static const char *skip_bracketed_time(struct tare_span text)
     return clock || (numeric && fraction) ? close + 1 : NULL;
 }
 
+/* A colour or cursor code whose escape character was lost: "[0m", "[4A". */
+static const char *skip_bare_code(struct tare_span text)
+{
+    const char *at = text.at + 1;
+    while (at < text.end && (tare_is_digit(*at) || *at == ';'))
+        at++;
+    if (at == text.at + 1 || at == text.end || !tare_is_one_of(*at, "mAK"))
+        return NULL;
+    return skip_shape(at, text.end, "ms]") ? NULL : at + 1;
+}
+
 static const char *skip_date(struct tare_span text)
 {
     static const char *const shapes[] = {"9999-99-99 ", "9999-99-99T", "9999/99/99 ", "aaa 99 ",
@@ -131,7 +142,7 @@ static const char *skip_prefix(struct tare_span text)
     case '&':
         return skip_shape(text.at, text.end, "&gt;");
     case '[':
-        return skip_bracketed_time(text);
+        return skip_bare_code(text) ? skip_bare_code(text) : skip_bracketed_time(text);
     case '`':
     case '~':
         return skip_fence(text);

@@ -121,9 +121,17 @@ void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
 static void lose_row(struct tare_saleae *saleae, const struct tare_line *line)
 {
     tare_intake_drop(saleae->edges.intake, line->number,
-                     "it has no time, or more cells than the header");
+                     "it is cut short, or is not a time and a level of 0 or 1 for each channel");
     for (size_t i = 0; i < saleae->edges.intake->report->channel_count; i++)
         tare_edges_level(&saleae->edges, i, saleae->time_ns, TARE_LEVEL_UNKNOWN);
+}
+
+static bool has_levels(const struct tare_saleae *saleae, const struct tare_cells *row)
+{
+    for (size_t i = 0; i < saleae->layout.column_count; i++)
+        if (saleae->is_channel[i] && read_level(tare_cell(row, i)) == TARE_LEVEL_UNKNOWN)
+            return false;
+    return row->count <= saleae->layout.column_count;
 }
 
 void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
@@ -133,7 +141,7 @@ void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
     const struct tare_column *time = &saleae->layout.columns[TARE_COLUMN_TIME];
     struct tare_span text = tare_cell(row, time->index);
     int64_t time_ns;
-    if (row->count > saleae->layout.column_count || !read_time(text, time->unit_ns, &time_ns)) {
+    if (!has_levels(saleae, row) || !read_time(text, time->unit_ns, &time_ns)) {
         lose_row(saleae, line);
         return;
     }
@@ -148,15 +156,9 @@ void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
     if (tare_intake_stopped(intake))
         return;
     saleae->time_ns = time_ns;
-    for (size_t i = 0, channel = 0; i < saleae->layout.column_count; i++) {
-        if (!saleae->is_channel[i])
-            continue;
-        enum tare_level level = read_level(tare_cell(row, i));
-        if (level == TARE_LEVEL_UNKNOWN)
-            tare_intake_drop(intake, line->number,
-                             "column %zu is cut off, or has no level of 0 or 1", i + 1);
-        tare_edges_level(&saleae->edges, channel++, time_ns, level);
-    }
+    for (size_t i = 0, channel = 0; i < row->count; i++)
+        if (saleae->is_channel[i])
+            tare_edges_level(&saleae->edges, channel++, time_ns, read_level(row->items[i]));
 }
 
 void tare_saleae_end(struct tare_saleae *saleae)

@@ -107,7 +107,9 @@ static const struct spelling {
     {"\xe2\x80\x93", "-"},   /* En dash */
     {"\xe2\x80\xa6", "..."}, /* Ellipsis */
     {"\xa0", " "},           /* Latin-1's no-break space */
-    {"&nbsp;", " "},         {"&gt;", ">"},
+    {"^C", ""},              /* The echo of the key that ended the test */
+    {"&nbsp;", " "},
+    {"&gt;", ">"},
 };
 
 static const struct spelling *find_spelling(struct tare_span rest)

@@ -148,6 +148,8 @@ static void note_banner(struct session *session)
 {
     if (session->has_figures)
         fail(session, TARE_ERR_LINK, "the board was reset during the test", "");
+    if (!session->has_banner) /* A boot loader may have used up most of the time. */
+        session->deadline_ms = session->now_ms + START_PATIENCE_MS;
     session->has_banner = true;
     session->hush_until_ms = session->now_ms + HUSH_MS;
 }

@@ -62,6 +62,8 @@ LOGS = {
          [us("sleep", 90, 8, 62)], "as us"),
     "redraws without their cursor codes":
         (summary() + summary(count=200, most=25), [us("sleep", 200, 3, 25)], "us"),
+    "the echo of Ctrl-C, and a code that lost its escape":
+        ("^C" + summary() + "[0m" + summary(1, 8), [us("sleep", 100, 3, 20)] * 2, "us"),
     "two runs with one thread id":
         (summary() + summary(least=2, most=25),
          [us("sleep", 100, 3, 20), us("sleep", 100, 2, 25)], "us"),
@@ -166,6 +168,12 @@ def test_a_capture_may_have_a_title_and_notes(reader):
     report = read(reader, "Latency test\nTime [ms];pin;note\n0;0;idle\n1;1;\n2,5;0;done\n",
                   request_ns=10**6)
     assert figures(report) == [us("sleep", 1, 500), ("pin", 1, 1)] and warned(report, "'note'")
+
+
+def test_no_pulse_is_made_up_across_a_lost_row(reader):
+    report = read(reader, "Time [s],a,b\n0,0,0\n1,1,0\n2,x,0\n3,1,0\n4,0,0\n5,1")
+    assert report["channels"][0] == {"name": "a", "rising": 1, "falling": 1, "pulses": 0}
+    assert warned(report, "line 4 was dropped") and warned(report, "line 7 was dropped")
 
 
 @pytest.mark.parametrize("name", ["saleae/logic1.csv", "saleae/logic2_dates.csv",
