@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from avr_builds import lateness_us
+from avr_builds import call, lateness_us
 from lab import BIN, ROOT, SIM, sim_link
 from mock_lab import mock_fixture, profile  # noqa: F401
 
@@ -146,6 +146,15 @@ def test_the_folder_works_alone_whatever_the_facts_say(mock):
     assert "for the board mega" in application.make("BOARD=other", works=False)
     assert "ztimer_auto_adjust would" in application.make(
         "USEMODULE=ztimer_usec ztimer_auto_adjust", works=False)
+
+
+def test_lto_cannot_make_a_sleep_quicker_than_it_was_measured(mock):
+    application = Application(mock.folder)
+    application.make("CFLAGS_OPT=-Os -flto")
+    assert "ztimer_sleep" not in call("avr-nm", application.image)
+    mock.gen("--format", "riot", "-o", "tare/mega")
+    application.make("CFLAGS_OPT=-Os -flto", "TARE_STALE=warn")
+    assert "ztimer_sleep" in call("avr-nm", application.image)
 
 
 @pytest.mark.parametrize("changes, cause", [({"set_": 65536}, "overflow"),

@@ -1,6 +1,6 @@
 #include <util/delay_basic.h>
 
-#include "standin.h"
+#include "ztimer.h"
 #include "ztimer/config.h"
 
 /* The planted truth, which test_riot_module.py recovers. */
