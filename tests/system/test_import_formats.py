@@ -77,7 +77,8 @@ LOGS = {
     "rows of maxima": (rows(50, 60, 70, 55, 51, step=10), [us("sleep", 5, 50, 70)], "rejected"),
     "-H without its footer": (BINS, [us("sleep", 6, 2, 4), us("sleep", 3, 2, 4)], "all-threads"),
     "a paste that ends inside the minima":
-        (BINS + "# Min Latencies: 00002", [us("sleep", 6, 2, 4), us("sleep", 3, 2, 4)], "overflows"),
+        (BINS + "# Min Latencies: 00002", [us("sleep", 6, 2, 4), us("sleep", 3, 2, 4)],
+         "overflows"),
     "rows left out":
         ("# Histogram\n000002 000005\n...\n000009 000001\n# Min Latencies: 00002\n"
          "# Max Latencies: 00009\n", [("sleep", None, 2000, 9000)], "rows are missing"),

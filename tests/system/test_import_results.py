@@ -1,5 +1,6 @@
 """What a stored import says about a board."""
 from importing import FIXTURES, refusal, upload, warned
+from lab import sim_link
 
 
 def store(daemon, name, *flags):
@@ -75,6 +76,16 @@ def test_noise_is_rejected_and_displaces_nothing(daemon):
     run = upload(daemon, good.replace("34 avg_diff=32", "9000 avg_diff=700")).json["run"]
     assert run["status"] == "rejected" and "noise" in run["results"][0]["reason"]
     assert profile(daemon, "demo-board")["revision"] == 1
+
+
+def test_an_import_never_displaces_a_verified_profile(daemon):
+    daemon.tare("unit", "add", "sim", sim_link(), "--origin", "simulator")
+    assert daemon.run("sim", quick=True)["status"] == "done"
+    verified = profile(daemon, "atmega2560")
+    for origin in "hardware", "simulator":
+        store(daemon, "ztimer/form5.log", "--board", "atmega2560", "--origin", origin)
+        assert profile(daemon, "atmega2560") == verified
+    assert len(daemon.get("/v1/boards/atmega2560/clocks/usec/history")["items"]) == 3
 
 
 def test_what_cannot_be_stored_says_why(daemon):
