@@ -89,15 +89,18 @@ void probe_verify(struct probe_study *study)
     probe_study_queue(study, "verify", periods, adjust);
 }
 
-/* The own clock cannot see within a tick, so it would cry wolf over constants that a pin proved. */
-static int64_t tolerance_ns(const struct probe_study *study)
+/* The own clock cannot see within a tick, so it would cry wolf over constants that a pin proved,
+ * and over a prompt timer that has nothing taken off. */
+static int64_t tolerance_ns(const struct probe_study *study, const struct tare_series *series)
 {
     const struct tare_profile *stored = study->stored;
     const struct tare_adjust *adjust = &study->result->adjust;
     bool proved = study->job->kind == TARE_VERIFY && stored &&
                   stored->verification.reference == TARE_PIN && adjust->set <= stored->adjust.set &&
                   adjust->set + adjust->sleep <= stored->adjust.set + stored->adjust.sleep;
-    return proved || study->job->marker ? study->clock->timebase.watch_tick_ns : 0;
+    return proved || study->job->marker || tare_series_taken_off(series) == 0
+               ? study->clock->timebase.watch_tick_ns
+               : 0;
 }
 
 struct findings {
@@ -116,7 +119,7 @@ static void inspect_wait(const struct probe_study *study, const struct tare_seri
     findings->conditions |= condition;
     for (size_t i = 0; i < series->count; i++) {
         const struct tare_sample *sample = &series->samples[i];
-        bool early = sample->late_ns < -tolerance_ns(study);
+        bool early = sample->late_ns < -tolerance_ns(study, series);
         findings->early += early;
         findings->samples += early || sample->request_ns >= probe_study_wait(study, wait)->floor_ns;
         if (early && -sample->late_ns > *worst_ns)

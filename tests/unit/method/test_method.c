@@ -123,6 +123,14 @@ static void a_clock_start_that_would_make_periods_run_away_is_withheld(void **st
     assert_int_equal(result->periodic_count, 1);
 }
 
+static void a_timer_that_needs_no_constant_is_not_called_early(void **state)
+{
+    (void)state;
+    const struct tare_profile *result =
+        calibrate((struct plant){.tick_ns = US, .read_ns = 300, .overhead_ns = {10, 10}}, quick);
+    assert_int_equal(result->adjust.set + result->adjust.sleep, 0);
+}
+
 static void a_noisy_host_gets_a_wide_guard(void **state)
 {
     (void)state;
@@ -279,6 +287,7 @@ int main(void)
         TEST(a_spin_for_short_waits_bounds_the_constant),
         TEST(a_cold_clock_gets_its_own_constant),
         TEST(a_clock_start_that_would_make_periods_run_away_is_withheld),
+        TEST(a_timer_that_needs_no_constant_is_not_called_early),
         TEST(a_noisy_host_gets_a_wide_guard),
         TEST(a_coarse_clock_gets_zero_and_the_reason),
         TEST(verifying_backs_off_what_deriving_missed),
