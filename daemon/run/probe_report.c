@@ -194,15 +194,8 @@ static bool same(struct tare_adjust a, struct tare_adjust b)
     return a.set == b.set && a.sleep == b.sleep && a.clock_start == b.clock_start;
 }
 
-static void warn(struct probe_study *study, struct tare_profile *result)
+static void warn(struct tare_profile *result)
 {
-    const struct tare_adjust *baked = &result->baked;
-    if (study->job->kind == TARE_VERIFY && !same(*baked, PROBE_NO_ADJUST) &&
-        !same(*baked, result->adjust) &&
-        !(study->stored && same(*baked, study->stored->adjust_lone)))
-        tare_warn(&result->warnings,
-                  "the firmware has set=%lld,sleep=%lld in force, which is not what was checked",
-                  (long long)baked->set, (long long)baked->sleep);
     if (result->origin == TARE_EMULATOR)
         tare_warn(&result->warnings, "an emulator's timing says nothing about silicon");
     if (result->origin == TARE_HOST)
@@ -230,5 +223,5 @@ void probe_report(struct probe_study *study)
             explain_zero(study, result);
     }
     result->board_time_ms.verify = (study->verify_ns + 999999) / 1000000;
-    warn(study, result);
+    warn(result);
 }

@@ -28,8 +28,11 @@ static void show_baking(const struct tare_profile *profile, bool one_of_several)
         cli_print(" --clock %s", tare_profile_clock(profile));
     if (one_of_several)
         cli_print(" --build %s", tare_profile_build(profile));
-    cli_print(" --format c -o tare_constants.h%s%s\n", allow ? " --allow " : "",
-              allow ? allow : "");
+    if (cli_text_is(value, "build.facts.os", "riot") && cli_text_is(value, "clock", "usec"))
+        cli_print(" --format riot -o tare/%s", tare_profile_board(profile));
+    else
+        cli_print(" --format c -o tare_constants.h");
+    cli_print("%s%s\n", allow ? " --allow " : "", allow ? allow : "");
     free(allow);
 }
 

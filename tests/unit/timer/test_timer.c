@@ -5,6 +5,7 @@
 #include "unit.h"
 
 #define ENTRY_NS 30000 /* From the compare to the handler. */
+#define NS_PER_S 1000000000
 #define READ_NS 700
 #define TIMERS 6
 
@@ -14,7 +15,7 @@ static int64_t now_ns, compare_ns;
 
 static int64_t ticks_now(void)
 {
-    return now_ns * counter.tick_hz / 1000000000;
+    return now_ns / NS_PER_S * counter.tick_hz + now_ns % NS_PER_S * counter.tick_hz / NS_PER_S;
 }
 
 static uint32_t read_counter(void)
@@ -26,7 +27,8 @@ static uint32_t read_counter(void)
 static void arm_counter(uint32_t ticks)
 {
     int64_t at = ticks_now() + 1 + ((ticks - (uint32_t)ticks_now() - 1) & counter.mask);
-    compare_ns = (at * 1000000000 + counter.tick_hz - 1) / counter.tick_hz;
+    compare_ns = at / counter.tick_hz * NS_PER_S +
+                 (at % counter.tick_hz * NS_PER_S + counter.tick_hz - 1) / counter.tick_hz;
 }
 
 static uint32_t to_ticks(uint32_t units)
