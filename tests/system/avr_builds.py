@@ -14,11 +14,11 @@ def call(*command):
     return done.stdout
 
 
-def build_example(folder, target, flags, url):
+def build_example(folder, target, flags, url, *options):
     call("cmake", "-S", ROOT / "firmware/example", "-B", folder, "-G", "Ninja",
          f"-DTare_DIR={FIRMWARE.parent}", f"-DTARE_URL={url}", "-DCMAKE_BUILD_TYPE=Release",
          f"-DCMAKE_TOOLCHAIN_FILE={ROOT}/firmware/ports/avr/toolchain.cmake",
-         f"-DCMAKE_C_FLAGS_RELEASE={flags} -Wall -Wextra -Werror")
+         f"-DCMAKE_C_FLAGS_RELEASE={flags} -Wall -Wextra -Werror", *options)
     call("cmake", "--build", folder, "--target", target)
     return folder / f"{target}.elf"
 
