@@ -90,18 +90,23 @@ static void strip_continuation(struct tare_unwrap *unwrap)
     unwrap->length = unwrap->joined + tare_span_length(next);
 }
 
-/* Its length, or 0 if the line does not end in one. */
+/* Its length with any spaces that transport added, or 0 if the line does not end in one. */
 static size_t soft_break(const struct tare_unwrap *unwrap)
 {
-    const char *end = unwrap->text + unwrap->length;
-    size_t length = unwrap->length - unwrap->joined;
+    const char *start = unwrap->text + unwrap->joined, *end = unwrap->text + unwrap->length;
+    size_t padding = 0;
+    for (; end > start && end[-1] == ' '; end--)
+        padding++;
+    size_t length = (size_t)(end - start);
     if (length < 2 || (unwrap->verbatim && !unwrap->quoted_printable))
         return 0;
-    if (end[-1] == '=' && end[-2] != '=')
-        return unwrap->quoted_printable || end[-2] != ' ' || length >= SOFT_BREAK_COLUMN_MIN;
-    bool encoded_twice = length >= 3 && unwrap->length > SOFT_BREAK_COLUMN_MAX &&
+    if (end[-1] == '=' && end[-2] != '=') {
+        bool soft = unwrap->quoted_printable || end[-2] != ' ' || length >= SOFT_BREAK_COLUMN_MIN;
+        return soft ? padding + 1 : 0;
+    }
+    bool encoded_twice = length >= 3 && end - unwrap->text > SOFT_BREAK_COLUMN_MAX &&
                          memcmp(end - 3, "=3D", 3) == 0 && end[-6] != '=';
-    return encoded_twice ? 3 : 0;
+    return encoded_twice ? padding + 3 : 0;
 }
 
 static void end_buffered_line(struct tare_unwrap *unwrap, bool open)

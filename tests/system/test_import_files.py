@@ -123,7 +123,7 @@ def wrappers_for(name, data):
     if not re.match(r"(samples/)?(table|saleae|vcd|sigrok)", name):
         wrappers.update(LINE_BREAKING)
     # A soft break and a kernel message are known by where their lines end.
-    unfit = ["blank lines", "trailing spaces", "bold", "coloured",
+    unfit = ["blank lines", "bold", "coloured", "encoded, then padded",
              "quoted, then encoded", "encoded, then quoted"] if b"=\n" in data else []
     if b"=\n" in data or name == "gravity/autotune.txt":
         unfit += ["reflowed", "wrapped", "wrapped narrowly, quoted"]

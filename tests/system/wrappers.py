@@ -69,6 +69,7 @@ LINE_KEEPING = {
     "tabs to spaces": lambda data: data.expandtabs(),
     "no-break spaces": lambda data: data.replace(b" ", "\N{NO-BREAK SPACE}".encode()),
     "quoted-printable": quopri.encodestring,
+    "encoded, then padded": lambda data: quopri.encodestring(PYTERM(data)).replace(b"\n", b" \n"),
     "quoted, then encoded": chain(prefixed(b">> "), quopri.encodestring),
     "encoded, then quoted": chain(PYTERM, quopri.encodestring, prefixed(b"> ")),
     "everything": chain(PYTERM, prefixed(b"> "), crlf, encoded("utf-16")),
