@@ -98,16 +98,18 @@ static void pool_results(struct filing *filing, struct tare_profile *pooled)
     free(results);
 }
 
-/* Another unit's early firings stand until that unit is calibrated again. */
+/* Another unit's early firings stand until that unit is calibrated again. It need not be in the
+ * pool: it may only ever have verified. */
 static void inherit_verdicts(struct filing *filing, int64_t id)
 {
-    tare_sql_exec(
-        filing->db,
-        "INSERT INTO verdicts (profile, unit, health, reason)"
-        " SELECT ?6, unit, health, reason FROM verdicts"
-        " WHERE profile = ?7 AND health = 'unsafe' AND unit <> ?8"
-        " AND unit IN (SELECT unit" FROM_POOL ")",
-        VALUES(POOL_VALUES(&filing->result), INT(id), INT(filing->best), TEXT(filing->unit)));
+    const struct tare_profile *result = &filing->result;
+    tare_sql_exec(filing->db,
+                  "INSERT INTO verdicts (profile, unit, health, reason)"
+                  " SELECT ?, unit, health, reason FROM verdicts JOIN units ON name = unit"
+                  " WHERE profile = ? AND health = 'unsafe' AND unit <> ?"
+                  " AND board IN ('', ?) AND origin = ?",
+                  VALUES(INT(id), INT(filing->best), TEXT(filing->unit), TEXT(result->board),
+                         TEXT(tare_origin_name(result->origin))));
 }
 
 static int64_t insert_profile(struct filing *filing, struct tare_profile *profile)

@@ -39,7 +39,8 @@ void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *pro
     tare_body_decode(db, tare_row_text(&row), profile);
     profile->pinned = tare_row_int(&row);
     row = tare_sql_query(db,
-                         "SELECT health, reason FROM verdicts WHERE profile = ?"
+                         "SELECT health, 'on unit ' || unit || ', ' || reason FROM verdicts"
+                         " WHERE profile = ?"
                          " ORDER BY health = 'unsafe' DESC, unit LIMIT 1",
                          VALUES(INT(id)));
     if (tare_row_next(&row)) {

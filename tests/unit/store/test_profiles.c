@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "fixture.h"
 
 static const struct tare_profile_filter all = {"mega", "usec", "", ""};
@@ -125,6 +127,42 @@ static void unsafe_stands_until_that_unit_is_calibrated_again(void **state)
     assert_int_equal(best_profile(*state).health, TARE_HEALTH_OK);
 }
 
+static void unsafe_names_and_waits_for_a_unit_that_only_verified(void **state)
+{
+    calibrate(*state, "a", 120, 100);
+    complete_run(*state, "b", TARE_RUN_VERIFY, early_result_of(120, 100));
+    calibrate(*state, "a", 120, 100);
+    const struct tare_profile profile = best_profile(*state);
+    assert_int_equal(profile.health, TARE_UNSAFE);
+    assert_non_null(strstr(profile.health_reason, "on unit b, 7 of 1000"));
+    assert_ok(tare_db_unit_remove(*state, "b", NULL));
+    assert_int_equal(best_profile(*state).health, TARE_UNSAFE);
+    calibrate(*state, "a", 120, 100);
+    assert_int_equal(best_profile(*state).health, TARE_HEALTH_OK);
+}
+
+static void drift_goes_with_the_unit_that_found_it(void **state)
+{
+    struct tare_profile slower = result_of(120, 100);
+    slower.overhead_ns.irq += 50000;
+    calibrate(*state, "a", 120, 100);
+    complete_run(*state, "b", TARE_RUN_VERIFY, slower);
+    assert_int_equal(best_profile(*state).health, TARE_DRIFTED);
+    assert_ok(tare_db_unit_remove(*state, "b", NULL));
+    assert_int_equal(best_profile(*state).health, TARE_HEALTH_OK);
+}
+
+static void a_unit_leaves_the_pool_when_its_origin_is_corrected(void **state)
+{
+    calibrate(*state, "b", 90, 90);
+    set_origin(*state, "b", TARE_HARDWARE);
+    calibrate(*state, "a", 120, 100);
+    assert_int_equal(best_profile(*state).adjust.set, 90);
+    set_origin(*state, "b", TARE_SIMULATOR);
+    calibrate(*state, "a", 120, 100);
+    assert_int_equal(best_profile(*state).adjust.set, 120);
+}
+
 static void a_pin_capture_speaks_for_the_unit_that_it_recorded(void **state)
 {
     calibrate(*state, "a", 120, 100);
@@ -170,6 +208,9 @@ int main(void)
         DB_TEST(a_pin_holds_until_it_is_taken_away_and_is_still_judged),
         DB_TEST(a_good_unit_does_not_clear_what_another_found),
         DB_TEST(unsafe_stands_until_that_unit_is_calibrated_again),
+        DB_TEST(unsafe_names_and_waits_for_a_unit_that_only_verified),
+        DB_TEST(drift_goes_with_the_unit_that_found_it),
+        DB_TEST(a_unit_leaves_the_pool_when_its_origin_is_corrected),
         DB_TEST(a_pin_capture_speaks_for_the_unit_that_it_recorded),
         DB_TEST(retention_keeps_what_is_behind_current_and_pinned_profiles),
     };
