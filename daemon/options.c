@@ -10,6 +10,8 @@
 #include "fault.h"
 #include "sockets.h"
 
+#define UTF8_MARK "\xef\xbb\xbf" /* Some editors start a file with it. */
+
 const char tare_usage[] =
     "usage: tared [OPTION]...\n"
     "Calibrates the timers of attached boards, and stores and serves their profiles.\n"
@@ -68,7 +70,9 @@ static enum tare_status read_token(const char *path, struct tare_options *option
     if (cause)
         return tare_fail_errno(err, cause, "cannot read the token file %s", path);
     bool usable = end < sizeof options->token;
-    while (end > 0 && isspace((unsigned char)token[end - 1]))
+    if (end >= strlen(UTF8_MARK) && memcmp(token, UTF8_MARK, strlen(UTF8_MARK)) == 0)
+        start = strlen(UTF8_MARK);
+    while (end > start && isspace((unsigned char)token[end - 1]))
         end--;
     while (start < end && isspace((unsigned char)token[start]))
         start++;

@@ -23,7 +23,7 @@ def tared(*args, **options):
 
 def start_remote(start_daemon, scratch, *flags):
     """Starts a daemon that also listens on loopback, and returns it with that side of it."""
-    (scratch / "token").write_text(f"  {TOKEN}\r\n")
+    (scratch / "token").write_text(f"\ufeff  {TOKEN}\r\n", encoding="utf-8")
     daemon = start_daemon("--listen", "127.0.0.1:0", "--token-file", scratch / "token", *flags)
     return daemon, Remote(daemon)
 
