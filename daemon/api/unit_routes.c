@@ -62,7 +62,10 @@ static enum tare_status read_origin(const cJSON *body, bool was_exec, struct tar
         return tare_fail(err, TARE_ERR_INVALID,
                          "\"%.40s\" is not an origin: use hardware, host, simulator or emulator",
                          origin);
-    if (!origin && is_exec(unit) && !was_exec)
+    const bool reset = is_null(body, "origin");
+    if (reset)
+        unit->origin = TARE_HARDWARE;
+    if (!origin && is_exec(unit) && (reset || !was_exec))
         return tare_fail(err, TARE_ERR_INVALID,
                          "an exec: link needs an origin (--origin): hardware, host, simulator or "
                          "emulator");

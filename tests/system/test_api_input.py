@@ -71,6 +71,9 @@ def test_a_patch_changes_what_it_names_and_null_resets(daemon):
     after = daemon.request("PATCH", "/v1/units/u",
                            {"hooks": {"flash": None}, "hook_timeout_s": None, "board": "uno"}).json
     assert after == {**before, "hooks": {"reset": hook}, "hook_timeout_s": 120, "board": "uno"}
+    assert daemon.request("PATCH", "/v1/units/u", {"origin": None}).status == 422
+    moved = daemon.request("PATCH", "/v1/units/u", {"link": "usb:2341:0042", "origin": None})
+    assert moved.json["origin"] == "hardware"
 
 
 def test_a_unit_in_use_stays_until_its_run_is_cancelled(daemon):
