@@ -11,6 +11,7 @@
 #include "backup.h"
 #include "fault.h"
 #include "options.h"
+#include "sockets.h"
 #include "upkeep.h"
 
 #define EXIT_WRONG_CALL 2
@@ -170,7 +171,8 @@ int main(int argc, char **argv)
 
     tare_log_setup(options.log_level, logs_to_journal());
     signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then one more kind of full disk. */
-    if (make_folder(options.folder, &err) || (options.restore ? restore : serve)(&options, &err)) {
+    if (tare_socket_check_local(options.folder, &err) || make_folder(options.folder, &err) ||
+        (options.restore ? restore : serve)(&options, &err)) {
         tare_log(TARE_LOG_ERROR, "%s", err.text);
         return EXIT_FAILURE;
     }

@@ -36,7 +36,7 @@ static bool local_address(const char *folder, struct sockaddr_un *address)
     return (size_t)snprintf(address->sun_path, size, "%s/tared.sock", folder) < size;
 }
 
-enum tare_status tare_socket_listen_local(const char *folder, int *fd, struct tare_error *err)
+enum tare_status tare_socket_check_local(const char *folder, struct tare_error *err)
 {
     struct sockaddr_un address;
     if (!local_address(folder, &address))
@@ -44,6 +44,14 @@ enum tare_status tare_socket_listen_local(const char *folder, int *fd, struct ta
                          "the socket's path would be over %zu bytes long: give --state a shorter "
                          "path than %s",
                          sizeof address.sun_path - 1, folder);
+    return TARE_OK;
+}
+
+enum tare_status tare_socket_listen_local(const char *folder, int *fd, struct tare_error *err)
+{
+    struct sockaddr_un address;
+    if (!local_address(folder, &address))
+        return tare_socket_check_local(folder, err);
     unlink(address.sun_path);
     if (listen_at((struct sockaddr *)&address, sizeof address, address.sun_path, fd, err))
         return err->status;

@@ -6,6 +6,9 @@
 
 #include "status.h"
 
+/** Fails if the folder's path is too long to have a socket in it. */
+enum tare_status tare_socket_check_local(const char *folder, struct tare_error *err);
+
 /** Listens on tared.sock, in place of any that a killed daemon left: so hold the folder's lock. */
 enum tare_status tare_socket_listen_local(const char *folder, int *fd, struct tare_error *err);
 void tare_socket_remove_local(const char *folder);

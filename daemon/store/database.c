@@ -10,7 +10,8 @@
 #include "log.h"
 #include "schema.h"
 
-#define APPLICATION_ID 0x74617265 /* "tare" */
+#define APPLICATION_ID 0x74617265              /* "tare" */
+#define CHECKED_BYTES_MAX (INT64_C(256) << 20) /* Reading more would hold up the start. */
 
 enum tare_status tare_folder_lock(const char *folder, int *lock, struct tare_error *err)
 {
@@ -34,6 +35,26 @@ enum tare_status tare_database_path(const char *folder, char path[PATH_MAX], str
     return TARE_OK;
 }
 
+enum tare_status tare_database_check_writable(const char *folder, const char *path,
+                                              struct tare_error *err)
+{
+    static const char *const suffixes[] = {"", "-wal", "-shm"};
+    if (access(folder, W_OK | X_OK) != 0)
+        return tare_fail_errno(err, errno, "cannot write in the state folder %s", folder);
+    for (size_t i = 0; i < TARE_COUNT(suffixes); i++) {
+        char file[PATH_MAX + 4];
+        snprintf(file, sizeof file, "%s%s", path, suffixes[i]);
+        if (access(file, R_OK | W_OK) != 0 && errno != ENOENT)
+            return tare_fail_errno(err, errno, "cannot write %s", file);
+    }
+    return TARE_OK;
+}
+
+static enum tare_status unusable(const struct tare_db *db, const char *path, struct tare_error *err)
+{
+    return tare_fail(err, db->failure.status, "cannot use %s: %s", path, db->failure.text);
+}
+
 static int64_t stored_version(struct tare_db *db)
 {
     return tare_sql_int(db, "PRAGMA user_version", NULL);
@@ -55,16 +76,28 @@ enum tare_status tare_database_check(struct tare_db *db, const char *path, struc
                          path, (long long)version, (long long)tare_store_version());
     const bool blank = !version && !tare_sql_int(db, "SELECT count(*) FROM sqlite_schema", NULL);
     if (db->failure.status)
-        return tare_fail(err, db->failure.status, "cannot use %s: %s", path, db->failure.text);
+        return unusable(db, path, err);
     if (!blank && (application != APPLICATION_ID || version < 1))
         return tare_fail(err, TARE_ERR_REFUSED, "%s is not a tare database", path);
     return TARE_OK;
 }
 
-/* In one transaction, so that a failed upgrade leaves what the older version can still open. */
-static enum tare_status migrate(struct tare_db *db, struct tare_error *err)
+/* Writing into damaged pages would spread the damage. */
+static enum tare_status check_pages(struct tare_db *db, const char *path, struct tare_error *err)
 {
-    const int64_t from = stored_version(db), to = tare_store_version();
+    const int64_t size =
+        tare_sql_int(db, "PRAGMA page_count", NULL) * tare_sql_int(db, "PRAGMA page_size", NULL);
+    if (size > CHECKED_BYTES_MAX ||
+        tare_sql_int(db, "SELECT quick_check = 'ok' FROM pragma_quick_check", NULL))
+        return TARE_OK;
+    return tare_fail(err, TARE_ERR_REFUSED, "%s is damaged: put a backup in place with --restore",
+                     path);
+}
+
+enum tare_status tare_database_migrate(struct tare_db *db, const char *const *scripts, int64_t to,
+                                       struct tare_error *err)
+{
+    const int64_t from = stored_version(db);
     if (from == to)
         return tare_sql_status(db, err);
     if (from)
@@ -75,7 +108,7 @@ static enum tare_status migrate(struct tare_db *db, struct tare_error *err)
              APPLICATION_ID, (long long)to);
     tare_sql_begin(db, true);
     for (int64_t version = from; version < to; version++)
-        tare_sql_script(db, tare_migrations[version]);
+        tare_sql_script(db, scripts[version]);
     tare_sql_script(db, stamp);
     return tare_sql_end(db, TARE_OK, err);
 }
@@ -87,20 +120,17 @@ enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,
     snprintf(log, sizeof log, "%s-wal", path);
     const int had_log = access(log, F_OK) == 0;
 
-    enum tare_status status =
-        tare_sql_open(db, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err);
-    if (status != TARE_OK)
-        return status;
-    status = tare_database_check(db, path, err);
-    if (status != TARE_OK) {
+    if (tare_sql_open(db, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err))
+        return unusable(db, path, err);
+    if (tare_database_check(db, path, err) || check_pages(db, path, err)) {
         /* Closing would fold the log into a file that is not ours to change. */
         sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
-        return status;
+        return err->status;
     }
     tare_sql_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                         "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF;"
                         "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216");
-    return migrate(db, err);
+    return tare_database_migrate(db, tare_migrations, tare_store_version(), err);
 }
 
 enum tare_status tare_database_open_reader(struct tare_db *db, const char *path,

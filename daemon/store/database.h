@@ -12,8 +12,17 @@ enum tare_status tare_folder_lock(const char *folder, int *lock, struct tare_err
 enum tare_status tare_database_path(const char *folder, char path[PATH_MAX],
                                     struct tare_error *err);
 
+/** SQLite would open a file that it may not write for reading alone, and not say so. */
+enum tare_status tare_database_check_writable(const char *folder, const char *path,
+                                              struct tare_error *err);
+
 /** Fails with TARE_ERR_REFUSED for a file that is not ours, or is from a newer version. */
 enum tare_status tare_database_check(struct tare_db *db, const char *path, struct tare_error *err);
+
+/** Runs the scripts from the stored version up to `to`. It is one transaction, so that a failed
+ *  upgrade leaves what the older version can still open. */
+enum tare_status tare_database_migrate(struct tare_db *db, const char *const *scripts, int64_t to,
+                                       struct tare_error *err);
 
 /* Each wants tare_sql_close() even if it fails. The writer comes first: it creates and migrates. */
 enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,

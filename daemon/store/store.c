@@ -159,7 +159,8 @@ static enum tare_status start(struct tare_store *store, uv_loop_t *loop, const c
                               struct tare_error *err)
 {
     char path[PATH_MAX];
-    if (tare_folder_lock(folder, &store->lock, err) || tare_database_path(folder, path, err))
+    if (tare_folder_lock(folder, &store->lock, err) || tare_database_path(folder, path, err) ||
+        tare_database_check_writable(folder, path, err))
         return err->status;
     mknod(path, S_IFREG | 0640, 0); /* If it is new. SQLite would let everyone read the hooks. */
     if (tare_database_open_writer(&store->writer.db, path, err) ||

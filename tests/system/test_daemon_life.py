@@ -86,6 +86,33 @@ def test_a_newer_or_foreign_database_is_refused_untouched(daemon):
     assert "not a database" in refusal()
 
 
+def test_a_damaged_database_is_refused_untouched(daemon):
+    import_table(daemon, 9)
+    daemon.stop()
+    database = daemon.state / "tare.db"
+    whole = database.read_bytes()
+    for content, cause in [(whole[:len(whole) // 2], "malformed"),
+                           (whole[:40960] + b"\1" * 8192 + whole[49152:], "--restore")]:
+        database.write_bytes(content)
+        done = tared("--state", daemon.state)
+        assert done.returncode == 1 and cause in done.stderr, done.stderr
+        assert snapshot(daemon.state) == {"tare.db": content}
+
+
+@pytest.mark.parametrize("name", ["", "tare.db"])
+def test_a_state_that_cannot_be_written_is_refused_by_name(daemon, name):
+    unprivileged = [] if os.getuid() else ["setpriv", "--bounding-set=-dac_override"]
+    if subprocess.run([*unprivileged, "true"]).returncode:
+        pytest.skip("root cannot give up its rights here")
+    daemon.stop()
+    path = daemon.state / name
+    path.chmod(0o500)
+    done = subprocess.run([*unprivileged, BIN / "tared", "--state", daemon.state],
+                          capture_output=True, text=True, timeout=60)
+    path.chmod(0o700)
+    assert done.returncode == 1 and f"{path}: Permission denied" in done.stderr, done.stderr
+
+
 def test_migrations_are_numbered_without_gaps(daemon):
     numbers = sorted(int(path.name[:4]) for path in (ROOT / "schema").glob("*.sql"))
     assert numbers == list(range(1, daemon.get("/v1/status")["schema_version"] + 1))
@@ -185,6 +212,7 @@ def test_a_wrong_call_says_what_is_wrong(scratch):
             done = tared("--state", scratch / "state", *args)
             assert done.returncode == status and cause in done.stderr, done.stderr
             assert "Sanitizer" not in done.stderr
+    assert not (scratch / ("s" * 110)).exists()
 
 
 def test_the_manual_has_every_option():
