@@ -1,0 +1,71 @@
+"""What the first release stored, every later one must open whole."""
+import json
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from lab import ROOT
+from service import PROFILE, import_table, sql
+
+VERSION_1 = ROOT / "tests/fixtures/database/version1.sql"
+PINNED = "/v1/boards/atmega2560/clocks/usec/profile"
+IMPORTED = b"requested_us,actual_us\n1000,1009\n2000,2011\n"
+
+
+@pytest.fixture
+def old(scratch):
+    """The database of the state folder "old"."""
+    path = scratch / "old/tare.db"
+    path.parent.mkdir()
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(VERSION_1.read_text())
+    return path
+
+
+def assert_holds(new, old):
+    """Later versions may add keys, and nothing else."""
+    if isinstance(old, dict):
+        for key in old:
+            assert_holds(new[key], old[key])
+    elif isinstance(old, list):
+        assert len(new) == len(old)
+        for pair in zip(new, old):
+            assert_holds(*pair)
+    else:
+        assert new == old
+
+
+def bodies(database, table):
+    return [json.loads(body) for body, in sql(database, f"SELECT body FROM {table} ORDER BY id")]
+
+
+def test_a_version_1_database_opens_whole(old, start_daemon):
+    profiles, results = bodies(old, "profiles"), bodies(old, "results")
+    daemon = start_daemon("--keep-samples", 0, state="old")
+    assert_holds(daemon.get(PINNED), {**profiles[0], "pinned": True})
+    assert_holds(daemon.get(PROFILE), profiles[1])
+    assert_holds(daemon.get("/v1/units")["items"], [{
+        "name": "bench1", "link": "exec:tare-sim --mcu atmega2560 probe.elf", "baud": 115200,
+        "board": "atmega2560", "origin": "simulator", "hooks": {"reset": "true"}, "last_run": 1}])
+    assert_holds(daemon.get("/v1/runs/1"), {
+        "kind": "calibrate", "status": "done", "request": {"quick": True}, "results": results[:1]})
+    assert_holds(daemon.get("/v1/runs/1/samples")["items"],
+                 [{"request_ns": [1000000, 2000000], "late_ns": [125000, -4000]}])
+    assert_holds(daemon.get("/v1/runs/2"), {"kind": "import", "results": results[1:]})
+    assert daemon.request("GET", "/v1/runs/2/original").body == IMPORTED
+
+    assert daemon.post("/v1/imports?board=uno&clock=usec", IMPORTED)["duplicate"]
+    assert import_table(daemon, 30)["id"] == 3 and daemon.get(PROFILE)["revision"] == 2
+
+
+def layout(database):
+    rows = sql(database, "SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL")
+    return {name: re.sub(r"--.*|\s", "", text) for name, text in rows}
+
+
+def test_an_upgraded_database_is_laid_out_like_a_new_one(old, start_daemon, daemon):
+    """This fails if a released migration is edited: add another instead."""
+    start_daemon(state="old").stop()
+    assert layout(old) == layout(daemon.state / "tare.db")
