@@ -96,6 +96,11 @@ static void put_exact(const struct prefix *prefix, const struct conversion *conv
                 limit);
     if (put_shift(conv, out))
         return;
+    if (is_power_of_two(den)) {
+        fprintf(out, "    return tare_conv1_shifted(%s, %" PRIu64 "u, %" PRIu64 "u, %d);\n}\n",
+                conv->from, num, conv->up ? den - 1 : 0, __builtin_ctzll(den));
+        return;
+    }
     fprintf(out,
             "    return tare_conv1_exact(%s, %" PRIu64 "u, %" PRIu64 "u, %" PRIu64 "u, 0x%08" PRIx64
             "u, 0x%08" PRIx64 "u, %d);\n}\n",

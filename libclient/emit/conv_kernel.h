@@ -156,6 +156,69 @@ TARE_CONV1_INLINE uint32_t tare_conv1_short(uint32_t x, uint32_t whole, uint32_t
     return tare_conv1_low(x, whole, tare_conv1_high(x, fraction, bias));
 }
 
+#if defined(__ARM_ARCH_6M__) && defined(__GNUC__)
+#define TARE_CONV1_M0
+#endif
+
+/* On Cortex-M0, GCC at -O2 spells a product with a known constant as a dozen shifts and adds. */
+TARE_CONV1_INLINE uint32_t tare_conv1_hidden(uint32_t b)
+{
+#ifdef TARE_CONV1_M0
+    if (b > 0xffff)
+        __asm__("" : "+l"(b));
+#endif
+    return b;
+}
+
+/* The low 64 bits of a * b + c. */
+TARE_CONV1_INLINE uint64_t tare_conv1_long(uint64_t a, uint32_t b, uint32_t c)
+{
+#ifdef TARE_CONV1_M0
+    if (b > 0xffff) { /* Four products of halves, for which the compiler runs out of registers. */
+        uint32_t low = (uint32_t)a, high = tare_conv1_top(a), p, q;
+
+        /* clang-format off */
+        __asm__(".syntax unified\n"
+                "muls %[high], %[b]\n"
+                "lsrs %[p], %[low], #16\nuxth %[low], %[low]\n"
+                "lsrs %[q], %[b], #16\nmuls %[q], %[p]\nadds %[high], %[q]\n"
+                "lsrs %[q], %[b], #16\nuxth %[b], %[b]\n"
+                "muls %[q], %[low]\nmuls %[p], %[b]\nmuls %[low], %[b]\n"
+                "movs %[b], #0\nadds %[low], %[c]\nadcs %[high], %[b]\n"
+                "lsls %[b], %[p], #16\nlsrs %[p], #16\nadds %[low], %[b]\nadcs %[high], %[p]\n"
+                "lsls %[b], %[q], #16\nlsrs %[q], #16\nadds %[low], %[b]\nadcs %[high], %[q]"
+                : [low] "+&l"(low), [high] "+&l"(high), [b] "+&l"(b), [p] "=&l"(p), [q] "=&l"(q)
+                : [c] "l"(c) : "cc");
+        /* clang-format on */
+        return tare_conv1_join(high, low);
+    }
+#endif
+    const struct tare_conv1_pair sum = tare_conv1_wide((uint32_t)a, b, c);
+
+    return tare_conv1_join(tare_conv1_low(tare_conv1_top(a), b, sum.high), sum.low);
+}
+
+/* (x * num + round) >> shift, for a result that fits though the product may not. */
+TARE_CONV1_INLINE uint64_t tare_conv1_shifted(uint64_t x, uint32_t num, uint32_t round, int shift)
+{
+#ifdef __AVR__ /* Shifts are slow here, so the constants are shifted instead. */
+    const uint32_t x0 = (uint32_t)x, x1 = tare_conv1_top(x), whole = num >> shift;
+    const uint32_t fraction = num << (31 - shift) << 1, bias = round << (31 - shift) << 1;
+    const struct tare_conv1_pair part =
+        tare_conv1_wide(x1, fraction, tare_conv1_high(x0, fraction, bias));
+    const struct tare_conv1_pair sum = tare_conv1_wide(x0, whole, part.low);
+
+    return tare_conv1_join(tare_conv1_low(x1, whole, part.high + sum.high), sum.low);
+#else
+    const uint32_t dropped = (uint32_t)x & (((uint32_t)1 << shift) - 1);
+
+    if (((uint64_t)num + 1) << shift >> 32)
+        return tare_conv1_long(x >> shift, num,
+                               (uint32_t)(((uint64_t)dropped * num + round) >> shift));
+    return tare_conv1_long(x >> shift, num, (dropped * tare_conv1_hidden(num) + round) >> shift);
+#endif
+}
+
 /* What an estimate of x * part / den lacks, which is at most three. The remainder tells, and for
  * all but the largest divisors the low words alone give it. */
 TARE_CONV1_INLINE uint8_t tare_conv1_lack(uint64_t x, uint32_t part, uint32_t den,
@@ -163,8 +226,6 @@ TARE_CONV1_INLINE uint8_t tare_conv1_lack(uint64_t x, uint32_t part, uint32_t de
 {
     uint8_t lack = 0;
 
-    if ((den & (den - 1)) == 0) /* The multiplier was exact. As part is odd, x alone tells. */
-        return up && ((uint32_t)x & (den - 1)) != 0;
     if (den <= 0x40000000u) {
         uint32_t rest = tare_conv1_low((uint32_t)x, part, 0) - tare_conv1_low(estimate.low, den, 0);
 

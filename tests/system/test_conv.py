@@ -10,7 +10,7 @@ from lab import tare
 
 U32, U64 = 2**32 - 1, 2**64 - 1
 NAMED_HZ = [1, 3, 1024, 32_768, 250_000, 10**6, 2_730_000, 16 * 10**6, 10**9, 2**30 - 1, 2**30 + 1,
-            2**31, 4 * 10**9, U32 - 4, U32]
+            2**31, 5**9 * 2047, 4 * 10**9, U32 - 4, U32]
 
 
 def rates(seed, count):
@@ -84,10 +84,11 @@ def test_plain_division_gives_the_same(scratch):
 
 @pytest.mark.parametrize("target, level, all_hz", [
     ("avr", "-Os", [32_768, 2_730_000, U32 - 4, *rates(2, 3)]),
-    ("avr", "-O2", [1, 16 * 10**6, *rates(3, 2)]),
+    ("avr", "-O2", [1, 16 * 10**6, 5**9 * 2047, *rates(3, 1)]),
     ("avr", "-O0", [2_730_000]),
     ("avr", "-Og", [U32]),
-    ("m0", "-Os", [1, 32_768, 2_730_000, U32 - 4, *rates(4, 3)])])
+    ("m0", "-Os", [1, 32_768, 2_730_000, U32 - 4, *rates(4, 3)]),
+    ("m0", "-O2", [32_768, 2**31, 5**9 * 2047])])
 def test_conversions_equal_big_integers_on_a_target(scratch, target, level, all_hz):
     check_on(target, all_hz, 64, scratch, level)
 
