@@ -151,29 +151,34 @@ enum tare_status tare_profile_history(struct tare_client *client, const char *bo
     return status == TARE_OK ? tare__list(client, path, filter, summaries) : status;
 }
 
+/* Takes `settings`: the body of a PUT, or the query of a DELETE. `made` is how building it went. */
 static enum tare_status change_pin(struct tare_client *client, const char *board, const char *clock,
-                                   struct tare__request request, struct tare_value **profile)
+                                   bool pin, struct tare_value *settings, enum tare_status made,
+                                   struct tare_value **profile)
 {
     char path[TARE__PATH_SIZE];
+    const struct tare__request request = {.method = pin ? "PUT" : "DELETE",
+                                          .path = path,
+                                          .body = pin ? settings : NULL,
+                                          .query = pin ? NULL : settings};
 
-    request.path = path;
-    enum tare_status status = clock_path(client, board, clock, "pin", path);
-    return status == TARE_OK ? tare__object(client, &request, profile) : status;
+    if (profile)
+        *profile = NULL;
+    enum tare_status status =
+        made == TARE_OK ? clock_path(client, board, clock, "pin", path) : tare__fail_memory(client);
+    if (status == TARE_OK)
+        status = tare__object(client, &request, profile);
+    tare_value_free(settings);
+    return status;
 }
 
 enum tare_status tare_profile_pin(struct tare_client *client, const char *board, const char *clock,
                                   int64_t revision, struct tare_value **pinned)
 {
     struct tare_value *body = tare_value_new();
-    struct tare__request request = {.method = "PUT", .body = body};
 
-    if (pinned)
-        *pinned = NULL;
-    enum tare_status status = tare_value_set_int(body, "revision", revision) == TARE_OK
-                                  ? change_pin(client, board, clock, request, pinned)
-                                  : tare__fail_memory(client);
-    tare_value_free(body);
-    return status;
+    return change_pin(client, board, clock, true, body,
+                      tare_value_set_int(body, "revision", revision), pinned);
 }
 
 enum tare_status tare_profile_unpin(struct tare_client *client, const char *board,
@@ -181,13 +186,7 @@ enum tare_status tare_profile_unpin(struct tare_client *client, const char *boar
                                     struct tare_value **current)
 {
     struct tare_value *query = tare_value_new();
-    struct tare__request request = {.method = "DELETE", .query = query};
 
-    if (current)
-        *current = NULL;
-    enum tare_status status = tare_value_set_text(query, "build", build) == TARE_OK
-                                  ? change_pin(client, board, clock, request, current)
-                                  : tare__fail_memory(client);
-    tare_value_free(query);
-    return status;
+    return change_pin(client, board, clock, false, query,
+                      tare_value_set_text(query, "build", build), current);
 }
