@@ -11,7 +11,8 @@
 #define RUNS_REMEMBERED 1024
 
 struct watch {
-    bool json;
+    bool lines;
+    struct tare_value *events; /* Gathered for --json; else NULL. */
     int64_t left;
     /* Progress comes several times a second, and only a new stage is worth a line. */
     char told[RUNS_REMEMBERED][96];
@@ -81,15 +82,19 @@ static bool show_event(struct watch *watch, const char *event, const struct tare
 static bool on_event(void *context, const char *event, const struct tare_value *data)
 {
     struct watch *watch = context;
+    const bool json = watch->lines || watch->events;
 
-    if (watch->json) {
-        struct tare_value *line = tare_value_new();
-        cli_must(tare_value_set_text(line, "event", event));
-        cli_must(tare_value_set(line, "data", data));
-        cli_print_json_line(line);
-        tare_value_free(line);
+    if (json) {
+        struct tare_value *item = tare_value_new();
+        cli_must(tare_value_set_text(item, "event", event));
+        cli_must(tare_value_set(item, "data", data));
+        if (watch->lines)
+            cli_print_json_line(item);
+        else
+            cli_must(tare_value_append(watch->events, NULL, item));
+        tare_value_free(item);
     }
-    watch->left -= watch->json || show_event(watch, event, data);
+    watch->left -= json || show_event(watch, event, data);
     return fflush(stdout) == 0 && watch->left > 0;
 }
 
@@ -98,6 +103,8 @@ static enum cli_exit run_watch(struct cli_call *call)
     const char *count = cli_value(call, "count");
     int64_t left = INT64_MAX;
 
+    if (call->json && cli_flag(call, "lines"))
+        return cli_fail(CLI_USAGE, "give --json for one list, or --lines for a stream, not both");
     enum cli_exit status = count ? cli_parse_int("--count", count, 1, CLI_ID_MAX, &left) : CLI_DONE;
     if (status == CLI_DONE)
         status = cli_connect(call);
@@ -107,29 +114,34 @@ static enum cli_exit run_watch(struct cli_call *call)
         return status;
 
     struct watch *watch = cli_need(calloc(1, sizeof(*watch)));
-    watch->json = call->json;
+    watch->lines = cli_flag(call, "lines");
+    watch->events = call->json ? cli_need(tare_value_new_list()) : NULL;
     watch->left = left;
     cli_note("Watching %s; Ctrl-C ends.", tare_client_url(call->client));
     enum tare_status ending = tare_service_follow(call->client, on_event, watch);
+    if (watch->events)
+        cli_print_json(watch->events);
+    tare_value_free(watch->events);
     free(watch);
     return cli_interrupted() ? CLI_DONE : cli_check(call, ending);
 }
 
 static const struct cli_option options[] = {
     {.name = "count", .value = "N", .help = "end after this many events"},
+    {.name = "lines", .help = "print each event at once, as JSON on a line of its own"},
     {0},
 };
 
 static const struct cli_example examples[] = {
     {"tare watch", NULL},
-    {"tare watch --json | jq 'select(.event == \"health\")'", "only what drifts or turns unsafe"},
+    {"tare watch --lines | jq 'select(.event == \"health\")'", "only what drifts or turns unsafe"},
     {0},
 };
 
 const struct cli_command cli_command_watch = {
     .name = "watch",
     .summary = "follow runs, new profiles and changes of health as they happen",
-    .details = "With --json each event is a value on a line of its own.",
+    .details = "With --json it gives one list of the events, when it ends.",
     .options = options,
     .examples = examples,
     .run = run_watch,

@@ -18,9 +18,12 @@ enum tare_status tare_service_backup(struct tare_client *client, const char *pat
 
     if (backup)
         *backup = NULL;
+    /* Only a daemon that answers at all is worth the long wait. */
     enum tare_status status = tare_value_set_text(body, "path", path) == TARE_OK
-                                  ? tare__object(client, &request, backup)
+                                  ? tare_service_status(client, NULL)
                                   : tare__fail_memory(client);
+    if (status == TARE_OK)
+        status = tare__object(client, &request, backup);
     tare_value_free(body);
     return status;
 }

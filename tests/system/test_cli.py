@@ -194,7 +194,7 @@ def test_watch_follows_events_until_interrupted(daemon, spawn, scratch):
     outputs = scratch / "text", scratch / "json"
     with open(outputs[0], "w") as text, open(outputs[1], "w") as lines:
         watchers = [spawn(BIN / "tare", "--url", daemon.url, "watch", *flags, stdout=output)
-                    for output, flags in ((text, []), (lines, ["--json"]))]
+                    for output, flags in ((text, []), (lines, ["--lines"]))]
     add_waiting_unit(daemon)
 
     def both_listen():

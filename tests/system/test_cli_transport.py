@@ -29,7 +29,7 @@ def test_a_reply_that_never_ends_meets_the_deadline(stand_in):
             except OSError:
                 return
     stand_in.routes = {"/v1/status": drip, "/v1/units": lambda _: stand_in.ended.wait()}
-    for command in ["status"], ["unit", "list"]:
+    for command in ["status"], ["unit", "list"], ["backup", "copy.db"]:
         assert "timed out" in tare("--url", stand_in.url, "--timeout=0.2", *command,
                                    status=5).stderr
 
@@ -107,7 +107,8 @@ def test_events_may_come_in_any_pieces(stand_in):
             handler.wfile.write(bytes([byte]))
     stand_in.routes = {"/v1/status": STATUS, "/v1/events": stream}
     done = tare("--url", stand_in.url, "watch", "--json", "--count", 1)
-    assert json.loads(done.stdout) == {"event": "unit", "data": {"name": "a"}}
+    assert json.loads(done.stdout) == [{"event": "unit", "data": {"name": "a"}}]
+    assert tare("--url", stand_in.url, "watch", "--json", status=5).stdout == done.stdout
     assert "garbled" in tare("--url", stand_in.url, "watch", status=5).stderr
 
 
