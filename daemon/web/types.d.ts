@@ -25,7 +25,8 @@ interface Periodic extends Figures<'drift_ns' | 'jitter_ns'> {
   elapsed_ns: number;
 }
 
-interface Verification extends Figures<'samples' | 'early' | 'early_rate_bound' | 'resolution_ns'> {
+interface Verification extends
+  Figures<'samples' | 'early' | 'early_rate_bound' | 'resolution_ns' | 'own_clock_bias_ns'> {
   reference?: string;
   conditions?: string[];
 }

@@ -148,6 +148,12 @@ def test_a_profile_plots_what_was_measured_and_offers_the_samples(page, lab):
     with build_opener(ProxyHandler({})).open(link, timeout=60) as reply:
         assert len(reply.readlines()) > profile["verification"]["samples"]
 
+    # A real capture would take seconds more, so the card is given what one yields.
+    text = page.script("""return import('./views/constants.js').then(views => views
+        .verificationCard({ spread: {}, verification: arguments[0] }).textContent)""",
+                       {"reference": "pin", "own_clock_bias_ns": 1827})
+    assert "bias of +1.83 µs against the pin" in text.replace("\xa0", " ")
+
 
 def test_history_leads_to_a_comparison_of_two_builds(page, lab):
     fast, slow = (lab.get(f"{CLOCK}/profile?revision={n}")["adjust"]["set"] for n in (1, 2))

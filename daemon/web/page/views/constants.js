@@ -78,6 +78,8 @@ export function verificationCard({ verification, guard_ns: guard, spread, clock_
     ['Conditions', list(conditions)],
     ['Timed by', reference && (REFERENCES[reference] || reference)],
     ['Resolution', duration(verification.resolution_ns)],
+    ['Own clock', verification.own_clock_bias_ns !== undefined &&
+      `has a bias of ${signed(verification.own_clock_bias_ns, duration)} against the pin`],
     ['Guard kept back', duration(guard)],
     ['Units', (spread.units || 0) > 1 && `${spread.units}, with set at ` +
       `${range(spread.set_min, spread.set_max)} and the total at ` +
