@@ -5,6 +5,7 @@
 #include "emit.h"
 #include "gen_files.h"
 #include "gen_source.h"
+#include "terminal.h"
 
 struct job {
     const struct tare_format *format;
@@ -16,6 +17,16 @@ struct job {
     struct tare_output output;
     struct gen_batch batch;
 };
+
+/* Facts go into JSON, which has no other encoding. */
+static bool check_utf8(const struct tare_facts *facts, struct tare_why *why)
+{
+    for (size_t i = 0; i < facts->count; i++)
+        for (const char *text = facts->items[i].value; *text;)
+            if (cli_next_character(&text) == CLI_NOT_UTF8)
+                return TARE_FAIL(why, WRONG_CALL, "the fact %s is not UTF-8", facts->items[i].key);
+    return true;
+}
 
 static bool read_facts(const struct cli_call *call, struct tare_facts *facts, struct tare_why *why)
 {
@@ -37,7 +48,7 @@ static bool read_facts(const struct cli_call *call, struct tare_facts *facts, st
     for (size_t i = 0; (fact = cli_value_at(call, "fact", i)); i++)
         if (!tare_facts_parse_one(facts, fact, strlen(fact), why))
             return false;
-    return true;
+    return check_utf8(facts, why);
 }
 
 static bool read_wish(const struct cli_call *call, struct job *job, struct tare_why *why)
@@ -71,6 +82,8 @@ static bool read_lock(struct cli_call *call, struct gen_source *source, struct t
     if (!source->lock_path)
         return !(source->offline || source->update) ||
                TARE_FAIL(why, WRONG_CALL, "--offline and --update need --lock FILE");
+    if (!*source->lock_path)
+        return TARE_FAIL(why, WRONG_CALL, "--lock is empty");
     if (cli_flag(call, "uncalibrated"))
         return true;
     return gen_read_lock(source->lock_path, &source->lock, why) ||

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #define TEXT_MAX (1 << 20)
+#define LINKS_MAX 40
 #define HOLD_WAIT_MS 30000
 #define HOLD_STEP_MS 10
 
@@ -61,33 +63,58 @@ bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_why *wh
     return good;
 }
 
-/* A failure here shows when the file is written. */
-static void make_folders(const char *path)
+/* False, with the cause in errno, if a missing folder cannot be made. */
+static bool make_folders(const char *path)
 {
     char *copy = cli_format("%s", path);
+    int cause = 0;
 
-    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+    for (char *slash = copy; !cause && *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        mkdir(copy, 0777);
+        if (access(copy, F_OK) != 0 && mkdir(copy, 0777) != 0 && errno != EEXIST)
+            cause = errno;
     }
     free(copy);
+    errno = cause;
+    return !cause;
 }
 
-/* Of a file that does not exist yet, the folder is resolved, if that does. */
+/* As realpath(), but any part may be missing, also what a link points to. */
+static char *resolve_within(const char *path, int *links_left)
+{
+    char *real = realpath(path, NULL), link[PATH_MAX];
+
+    if (real || strcmp(path, ".") == 0)
+        return real ? real : cli_format(".");
+    char *for_folder = cli_format("%s", path), *for_name = cli_format("%s", path);
+    char *folder = resolve_within(dirname(for_folder), links_left);
+    const char *name = basename(for_name);
+
+    if (strcmp(name, ".") == 0)
+        real = cli_format("%s", folder);
+    else if (strcmp(name, "..") == 0)
+        real = cli_format("%s", dirname(folder));
+    else
+        real = cli_format("%s/%s", folder, name);
+    const int length = (int)readlink(real, link, sizeof link);
+    if (length > 0 && (*links_left)-- > 0) {
+        char *target = *link == '/' ? cli_format("%.*s", length, link)
+                                    : cli_format("%s/%.*s", folder, length, link);
+        free(real);
+        real = resolve_within(target, links_left);
+        free(target);
+    }
+    free(folder);
+    free(for_name);
+    free(for_folder);
+    return real;
+}
+
 static char *resolve(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    char *real = realpath(path, NULL);
+    int links_left = LINKS_MAX;
 
-    if (real)
-        return real;
-    char *folder = slash ? cli_format("%.*s/", (int)(slash - path), path) : cli_format(".");
-    char *home = realpath(folder, NULL);
-
-    real = home ? cli_format("%s/%s", home, slash ? slash + 1 : path) : cli_format("%s", path);
-    free(home);
-    free(folder);
-    return real;
+    return resolve_within(path, &links_left);
 }
 
 bool gen_same_file(const char *a, const char *b)
@@ -105,8 +132,8 @@ int gen_hold_folder(const char *path, struct tare_why *why)
 {
     char *real = resolve(path);
 
-    make_folders(real);
-    const int fd = open(dirname(real), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int fd =
+        make_folders(real) ? open(dirname(real), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (fd < 0)
         fail_errno("write", path, why);
     free(real);
@@ -163,10 +190,15 @@ bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text
     assert(batch->count < CLI_COUNT(batch->files));
     struct gen_file *file = &batch->files[batch->count++];
     struct stat old;
-    const bool exists = stat(path, &old) == 0;
 
     *file = (struct gen_file){.path = cli_format("%s", path), .target = resolve(path)};
-    file->changed = !exists || !S_ISREG(old.st_mode) || !holds(path, text, size);
+    if (path[strlen(path) - 1] == '/')
+        return TARE_FAIL(why, WRONG_CALL, "%s names a folder, not a file", path);
+    /* A pipe behind /dev/fd has no name but the one given. */
+    const bool exists = stat(file->target, &old) == 0 || stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return fail_errno("write", path, why);
+    file->changed = !exists || !S_ISREG(old.st_mode) || !holds(file->target, text, size);
     if (!file->changed)
         return true;
     if (exists && !S_ISREG(old.st_mode)) { /* A device or a pipe must not be renamed over. */
@@ -174,11 +206,11 @@ bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text
 
         return (fd >= 0 && fill(fd, text, size)) || fail_errno("write", path, why);
     }
-    if (exists && access(path, W_OK) != 0)
+    if (exists ? access(file->target, W_OK) != 0 : !make_folders(file->target))
         return fail_errno("write", path, why);
-    make_folders(file->target);
 
-    char *temporary = cli_format("%s.XXXXXX", file->target);
+    char *temporary = cli_format("%.*s/.tare.XXXXXX",
+                                 (int)(strrchr(file->target, '/') - file->target), file->target);
     const int fd = mkostemp(temporary, O_CLOEXEC);
     if (fd < 0) {
         fail_errno("write", path, why);
@@ -216,7 +248,8 @@ void gen_batch_free(struct gen_batch *batch)
 
 static bool is_stdout(const char *path)
 {
-    return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+    return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
+           strcmp(path, "/dev/fd/1") == 0 || strcmp(path, "/proc/self/fd/1") == 0;
 }
 
 bool gen_batch_stage_output(struct gen_batch *batch, const char *path,
@@ -263,8 +296,10 @@ enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *ba
         cli_must(tare_value_set(report, "files", files));
         cli_must(tare_value_set_text(report, "text", to_stdout ? output->files->text : NULL));
         cli_print_json(report);
-    } else if (to_stdout) {
+    } else if (to_stdout && isatty(STDOUT_FILENO)) {
         cli_write(stdout, CLI_PLAIN, output->files->text);
+    } else if (to_stdout) { /* The very bytes that a file would get, in any locale. */
+        fwrite(output->files->text, 1, output->files->size, stdout);
     }
     tare_value_free(files);
     if (fflush(stdout) != 0)

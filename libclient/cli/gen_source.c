@@ -98,6 +98,19 @@ static const char *locked_clock(struct gen_source *source, const char *board, st
     return clock;
 }
 
+/* Such an entry cannot be added, and the output must not come from beside the lock. */
+static bool is_pinned(const struct tare_entries *pinned, const struct tare_entry *entry)
+{
+    for (size_t i = 0; i < pinned->count && !entry->other_build; i++) {
+        const struct tare_entry *old = &pinned->items[i];
+
+        if (strcmp(old->board, entry->board) == 0 && strcmp(old->clock, entry->clock) == 0 &&
+            strcmp(old->build, entry->build) == 0)
+            return true;
+    }
+    return false;
+}
+
 static enum cli_exit find(struct gen_source *source, struct tare_wish wish,
                           struct tare_entry *entry)
 {
@@ -127,7 +140,13 @@ static enum cli_exit find(struct gen_source *source, struct tare_wish wish,
     tare_why_within(&why, "%s", source->lock_path);
     if (source->offline || match == TARE_MATCH_REFUSED)
         return gen_fail(&why);
-    return from_daemon(source, locked, &why, entry);
+    const enum cli_exit outcome = from_daemon(source, locked, &why, entry);
+    if (outcome != CLI_DONE || !is_pinned(pinned, entry))
+        return outcome;
+    return cli_fail(CLI_REFUSED,
+                    "%s pins build %s of %s %s with other facts, which are no part of its id: "
+                    "replace the entry with --update",
+                    source->lock_path, entry->build, entry->board, entry->clock);
 }
 
 enum cli_exit gen_source_find(struct gen_source *source, const struct tare_wish *wish,

@@ -48,12 +48,7 @@ static bool explain_syntax(const char *text, struct tare_why *why)
                          line_of(text, marker));
     if (!text[strspn(text, " \t\r\n")])
         return TARE_FAIL(why, FAILED, "it is empty, so it was cut short: restore it, or delete it");
-    cJSON *lenient = cJSON_ParseWithOpts(text, &stop, true);
-    const bool well_formed = lenient;
-
-    cJSON_Delete(lenient);
-    if (well_formed)
-        return TARE_FAIL(why, FAILED, "it holds text that is not UTF-8, or a number out of range");
+    cJSON_Delete(cJSON_ParseWithOpts(text, &stop, true)); /* Only to learn where it stops. */
     if (left_open(text) && !strchr(stop, '\n'))
         return TARE_FAIL(why, FAILED, "it is cut short at line %d: restore it",
                          line_of(text, stop));

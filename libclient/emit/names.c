@@ -48,6 +48,17 @@ static int64_t measured_cpu_hz(const struct tare_entry *entry)
     return strtoll(text, NULL, 10);
 }
 
+/* The rate of a clock "usec-cpu" and the CPU rate of "usec" would share a name. */
+static bool check_distinct(const struct names *names, struct tare_why *why)
+{
+    for (size_t i = 0; i < names->count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(names->items[i].text, names->items[j].text) == 0)
+                return TARE_FAIL(why, WRONG_CALL, "two of these clocks would both define %s",
+                                 names->items[i].text);
+    return true;
+}
+
 static bool collect(const struct tare_order *order, struct names *names, struct tare_why *why)
 {
     names->count = 0;
@@ -73,7 +84,7 @@ static bool collect(const struct tare_order *order, struct names *names, struct 
         add(names, clock, "CPU_HZ", measured_cpu_hz(entry));
         add(names, clock, "UNCALIBRATED", entry->uncalibrated ? 1 : TARE_UNKNOWN);
     }
-    return true;
+    return check_distinct(names, why);
 }
 
 /* A name and its value on each line, among three pieces of the language's syntax. */

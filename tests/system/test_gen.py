@@ -183,9 +183,35 @@ def test_conversions_follow_the_measured_rate(mock, hz, ppm):
     (["--allow=all"], "'all'"), (["--fact=opt"], "KEY=VALUE"), (["--fact=A=1"], "key"),
     (["--clock=../x"], "clock"), (["--offline"], "--lock"), (["--format=evl", "--lone"], "--lone"),
     (["--lock=a", "--offline", "--update"], "--offline"), (["--lock=a", "-o", "./a"], "lock file"),
-    (["--format=riot"], "folder")])
+    (["--lock=new/../new/a", "-o", "new/./a"], "lock file"), (["--lock="], "empty"),
+    (["-o", "new/"], "folder"), (["--fact=a=\udce9"], "UTF-8"), (["--format=riot"], "folder")])
 def test_a_wrong_call_is_named(mock, words, cause):
     assert cause in mock.gen(*words, status=2).stderr
+    assert [path.name for path in mock.folder.iterdir()] == ["mock.sock"]
+
+
+def test_two_clocks_never_share_a_name(mock):
+    mock.profiles.append(profile(clock="usec-cpu"))
+    assert "TARE_USEC_CPU_HZ" in mock.gen("--clock=usec", "--clock=usec-cpu", status=2).stderr
+
+
+def test_links_are_written_through_before_their_files_exist(mock):
+    links = {"t.h": "next", "next": f"new 'a\"/{'t' * 253}.h", "tare.lock": mock.folder / "b/lock"}
+    for name, target in {**links, "loop": "loop"}.items():
+        (mock.folder / name).symlink_to(target)
+    mock.gen("-o", "t.h", "--lock=tare.lock")
+    assert "cannot write loop" in mock.gen("-o", "loop", status=1).stderr
+    assert all((mock.folder / name).is_symlink() for name in [*links, "loop"])
+    assert (mock.folder / "t.h").read_text() == mock.gen("--lock=b/lock", "--offline").stdout
+
+
+def test_standard_output_gets_a_files_bytes_in_any_locale(mock, monkeypatch):
+    mock.profiles = [profile(build=AWKWARD)]
+    monkeypatch.setenv("LC_ALL", "C")
+    mock.gen("--format=json", "-o", "t.json")
+    text = (mock.folder / "t.json").read_text()
+    assert mock.gen("--format=json").stdout == text
+    assert json.loads(mock.gen("--format=json", "--json", "-o", "/dev/fd/1").stdout)["text"] == text
 
 
 def test_a_failed_write_leaves_the_old_files(mock):
@@ -201,6 +227,7 @@ def test_a_failed_write_leaves_the_old_files(mock):
     assert "cannot write t.h/x" in mock.gen(*words, "-o", "t.h/x", status=1).stderr
     assert "cannot write ." in mock.gen(*words, "-o", ".", status=1).stderr
     assert {path: path.read_bytes() for path in mock.folder.glob("t*")} == before
+    assert not list(mock.folder.glob(".*"))
 
 
 def test_a_daemon_that_hangs_leaves_the_old_file(scratch):

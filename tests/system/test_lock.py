@@ -42,6 +42,14 @@ def test_only_update_changes_an_entry(mock, lock):
     assert {line.strip() for line in changed} == {'"revision": 2,', '"set": 119,'}
 
 
+def test_a_fact_outside_the_id_does_not_get_round_the_pin(mock, lock):
+    mock.profiles = [profile(2, set_=119)]
+    mock.profiles[0]["build"]["facts"]["note"] = "new"
+    assert "--update" in mock.gen(LOCK, "--fact=note=new", status=4).stderr
+    mock.gen(LOCK, "--fact=note=new", "--update")
+    assert mock.constants(LOCK, "--fact=note=new", "--offline")["ADJUST_SET"] == 119
+
+
 def test_parallel_builds_all_get_their_entries_in_order(mock, lock):
     boards = "fedcba"
     mock.profiles = [profile(board=board) for board in boards]
