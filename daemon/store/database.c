@@ -90,6 +90,8 @@ static enum tare_status check_pages(struct tare_db *db, const char *path, struct
     if (size > CHECKED_BYTES_MAX ||
         tare_sql_int(db, "SELECT quick_check = 'ok' FROM pragma_quick_check", NULL))
         return TARE_OK;
+    if (db->failure.status)
+        return unusable(db, path, err);
     return tare_fail(err, TARE_ERR_REFUSED, "%s is damaged: put a backup in place with --restore",
                      path);
 }
