@@ -28,7 +28,9 @@ enum tare_status tare_import_fd(struct tare_client *client, int fd,
         .upload = &upload,
         .patience_ms = READING_MS + upload.size / READING_BYTES_PER_MS,
     };
-    return tare__object(client, &request, report);
+    /* The system takes a small file even for a daemon that hangs, which is not worth the wait. */
+    enum tare_status status = tare_service_status(client, NULL);
+    return status == TARE_OK ? tare__object(client, &request, report) : status;
 }
 
 enum tare_status tare_import_file(struct tare_client *client, const char *path,

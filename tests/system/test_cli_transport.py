@@ -29,7 +29,7 @@ def test_a_reply_that_never_ends_meets_the_deadline(stand_in):
             except OSError:
                 return
     stand_in.routes = {"/v1/status": drip, "/v1/units": lambda _: stand_in.ended.wait()}
-    for command in ["status"], ["unit", "list"], ["backup", "copy.db"]:
+    for command in ["status"], ["unit", "list"], ["backup", "copy.db"], ["import", __file__]:
         assert "timed out" in tare("--url", stand_in.url, "--timeout=0.2", *command,
                                    status=5).stderr
 
