@@ -137,6 +137,24 @@ static void add_to_spread(struct tare_profile *pooled, const struct tare_profile
     lift(&pooled->spread.total_max, sums.total);
 }
 
+/* A quick run has no survey, and should not hide that of another unit. */
+static void pool_survey(struct tare_profile *pooled, const struct tare_profile *other)
+{
+    if (pooled->sleep.model.fitted || !other->sleep.model.fitted)
+        return;
+    pooled->set.model = other->set.model;
+    pooled->set.before = other->set.before;
+    pooled->sleep.model = other->sleep.model;
+    pooled->sleep.before = other->sleep.before;
+    pooled->breakdown_ns = other->breakdown_ns;
+    pooled->cost_ns = other->cost_ns;
+    pooled->absolute = other->absolute;
+    pooled->relative = other->relative;
+    for (size_t i = 0; i < other->periodic_count; i++)
+        if (!other->periodic[i].adjusted && pooled->periodic_count < TARE_PERIODICS_MAX)
+            pooled->periodic[pooled->periodic_count++] = other->periodic[i];
+}
+
 static void pool_one(struct tare_profile *pooled, const struct tare_profile *other)
 {
     if (pooled->clock_hz == NONE)
@@ -149,6 +167,7 @@ static void pool_one(struct tare_profile *pooled, const struct tare_profile *oth
     if (other->status != TARE_VERIFIED)
         pooled->status = other->status;
     pool_lateness(pooled, other);
+    pool_survey(pooled, other);
     pool_constants(pooled, other);
     pool_limits(pooled, other);
     pool_verification(&pooled->verification, &other->verification);

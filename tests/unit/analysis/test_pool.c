@@ -189,12 +189,28 @@ static void weaker_evidence_changes_nothing(void **state)
     assert_int_equal(verdict(unsafe, result(121, 122), true), SAYS_NOTHING);
 }
 
+static void a_quick_run_does_not_hide_another_units_survey(void **state)
+{
+    (void)state;
+    static struct tare_profile units[2], pooled;
+    units[0] = units[1] = result(121, 122);
+    units[1].sleep.model.fitted = true;
+    units[1].cost_ns.set = 55000;
+    units[1].periodic[1].adjusted = true;
+    units[1].periodic_count = 2;
+    tare_profile_pool(units, 2, &pooled);
+    assert_true(pooled.sleep.model.fitted);
+    assert_int_equal(pooled.cost_ns.set, 55000);
+    assert_int_equal(pooled.periodic_count, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pooled_constants_are_early_for_no_unit),
         cmocka_unit_test(a_pool_claims_what_holds_for_all),
         cmocka_unit_test(early_firings_count_only_with_constants_no_larger),
+        cmocka_unit_test(a_quick_run_does_not_hide_another_units_survey),
         cmocka_unit_test(noise_is_no_drift),
         cmocka_unit_test(a_known_slower_unit_is_no_drift),
         cmocka_unit_test(a_verification_shows_drift_by_its_lateness),
