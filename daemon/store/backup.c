@@ -61,12 +61,27 @@ static enum tare_status publish(char *partial, const char *path, struct tare_err
                            : tare_fail_errno(err, cause, "cannot write %s", path);
 }
 
+/* SQLite deletes a stray file that is named as the journal of a database beside it. */
+static bool named_as_journal(const char *path)
+{
+    const char *dash = strrchr(path, '-');
+    if (!dash ||
+        (strcmp(dash, "-journal") != 0 && strcmp(dash, "-wal") != 0 && strcmp(dash, "-shm") != 0))
+        return false;
+    char database[PATH_MAX];
+    snprintf(database, sizeof database, "%.*s", (int)(dash - path), path);
+    return access(database, F_OK) == 0;
+}
+
 enum tare_status tare_backup_make(const char *folder, const char *path, int64_t *size,
                                   struct tare_error *err)
 {
     struct stat made;
     if (lstat(path, &made) == 0)
         return already_there(path, err);
+    if (named_as_journal(path))
+        return tare_fail(err, TARE_ERR_INVALID, "SQLite would take %s for a journal, and delete it",
+                         path);
     char source[PATH_MAX], partial[NAME_SIZE];
     struct tare_db db = {0};
     const bool failed = tare_database_path(folder, source, err) ||

@@ -125,7 +125,8 @@ def test_a_backup_restores_all_that_was_there(daemon, start_daemon, scratch):
     before = [daemon.request("GET", path).body for path in paths]
     backup = scratch / "it's a copy.db"
     assert daemon.post("/v1/backups", {"path": str(backup)})["bytes"] == backup.stat().st_size
-    for path, status in {backup: 409, "copy.db": 422, scratch / "none/copy.db": 422}.items():
+    for path, status in {backup: 409, "copy.db": 422, scratch / "none/copy.db": 422,
+                         daemon.state / "tare.db-journal": 422}.items():
         assert daemon.request("POST", "/v1/backups", {"path": str(path)}).status == status
 
     import_table(daemon, 30)
