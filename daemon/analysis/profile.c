@@ -48,12 +48,11 @@ void tare_warn(struct tare_warnings *warnings, const char *format, ...)
 {
     if (warnings->count == TARE_WARNINGS_MAX)
         return;
-    char raw[2 * TARE_NOTE_SIZE], note[TARE_NOTE_SIZE];
+    char note[TARE_NOTE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(raw, sizeof raw, format, arguments);
+    tare_text_vformat(note, sizeof note, format, arguments);
     va_end(arguments);
-    TARE_TEXT_SET(note, raw);
     for (size_t i = 0; i < warnings->count; i++)
         if (strcmp(warnings->items[i], note) == 0)
             return;

@@ -43,12 +43,11 @@ void tare_log(enum tare_log_level level, const char *format, ...)
     if (level > shown)
         return;
 
-    char raw[1024], message[sizeof raw];
+    char message[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(raw, sizeof raw, format, arguments);
+    tare_text_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
-    TARE_TEXT_SET(message, raw);
 
     if (to_journal) {
         fprintf(stderr, "<%d>%s\n", levels[level].priority, message);

@@ -1,7 +1,6 @@
 #include "status.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "text.h"
 
@@ -9,13 +8,11 @@ enum tare_status tare_fail(struct tare_error *err, enum tare_status status, cons
 {
     if (!err)
         return status;
-    char text[sizeof err->text]; /* An argument may be err->text itself. */
     va_list args;
     va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
+    tare_text_vformat(err->text, sizeof err->text, format, args);
     va_end(args);
     err->status = status;
-    tare_text_copy(err->text, sizeof err->text, text);
     return status;
 }
 

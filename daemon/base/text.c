@@ -60,12 +60,17 @@ bool tare_text_copy(char *to, size_t size, const char *from)
     return *from == '\0';
 }
 
-void tare_text_format(char *to, size_t size, const char *format, ...)
+void tare_text_vformat(char *to, size_t size, const char *format, va_list args)
 {
     char text[1024];
+    vsnprintf(text, sizeof text, format, args);
+    tare_text_copy(to, size, text);
+}
+
+void tare_text_format(char *to, size_t size, const char *format, ...)
+{
     va_list args;
     va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
+    tare_text_vformat(to, size, format, args);
     va_end(args);
-    tare_text_copy(to, size, text);
 }

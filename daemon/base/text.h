@@ -2,6 +2,7 @@
 #ifndef TARE_TEXT_H
 #define TARE_TEXT_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,8 +21,9 @@ bool tare_text_copy(char *to, size_t size, const char *from);
 
 #define TARE_TEXT_SET(array, from) tare_text_copy(array, sizeof(array), from)
 
-/** The same for formatted text, of at most 1,023 bytes. */
+/** The same for formatted text, of at most 1,023 bytes. An argument may be `to` itself. */
 void tare_text_format(char *to, size_t size, const char *format, ...) TARE_PRINTF(3);
+void tare_text_vformat(char *to, size_t size, const char *format, va_list args);
 
 /** The length of the well-formed UTF-8 character that starts `text`; 0 if there is none. */
 size_t tare_utf8_length(const char *text);

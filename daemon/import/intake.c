@@ -7,20 +7,12 @@
 
 #define DROPS_NAMED 5
 
-/* Messages quote the file, so they are made safe to show. */
-static void compose(char *text, size_t size, const char *format, va_list args)
-{
-    char raw[sizeof(struct tare_error)];
-    vsnprintf(raw, sizeof raw, format, args);
-    tare_text_copy(text, size, raw);
-}
-
 static void record_failure(struct tare_intake *intake, enum tare_status status, enum tare_need need,
                            const char *format, va_list args)
 {
     if (tare_intake_stopped(intake))
         return;
-    compose(intake->error.text, sizeof intake->error.text, format, args);
+    tare_text_vformat(intake->error.text, sizeof intake->error.text, format, args);
     intake->error.status = status;
     intake->report->needs = need;
 }
@@ -72,7 +64,7 @@ void tare_intake_warn(struct tare_intake *intake, const char *format, ...)
     char text[TARE_NOTE_SIZE];
     va_list args;
     va_start(args, format);
-    compose(text, sizeof text, format, args);
+    tare_text_vformat(text, sizeof text, format, args);
     va_end(args);
     /* The last place is kept for the count of dropped lines. */
     if (intake->report->warnings.count < TARE_WARNINGS_MAX - 1)
@@ -86,7 +78,7 @@ void tare_intake_drop(struct tare_intake *intake, int64_t line, const char *form
     char text[TARE_NOTE_SIZE];
     va_list args;
     va_start(args, format);
-    compose(text, sizeof text, format, args);
+    tare_text_vformat(text, sizeof text, format, args);
     va_end(args);
     tare_intake_warn(intake, "line %" PRId64 " was dropped: %s", line, text);
 }
