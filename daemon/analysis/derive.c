@@ -1,6 +1,6 @@
 #include "derive.h"
 
-#include <stdlib.h>
+#include "stats.h"
 
 #define NS_PER_S 1000000000
 #define RESIDUES_MAX 32
@@ -36,18 +36,6 @@ int64_t tare_timebase_residues(const struct tare_timebase *timebase)
     return 1;
 }
 
-static int by_lateness(const void *a, const void *b)
-{
-    const struct tare_sample *x = a, *y = b;
-    return (x->late_ns > y->late_ns) - (x->late_ns < y->late_ns);
-}
-
-static int by_request(const void *a, const void *b)
-{
-    const struct tare_sample *x = a, *y = b;
-    return (x->request_ns > y->request_ns) - (x->request_ns < y->request_ns);
-}
-
 /* Where lateness scatters by more than ticks explain, its least is a tail that more samples would
  * stretch. Then the guard grows by the scatter, and by a share of the overhead. */
 static struct tare_best_case guarded(int64_t overhead_ns, int64_t scatter_ns,
@@ -65,7 +53,7 @@ struct tare_best_case tare_best_by_average(struct tare_sample *samples, size_t c
 {
     if (count == 0)
         return no_best_case;
-    qsort(samples, count, sizeof *samples, by_lateness);
+    tare_samples_sort_by_lateness(samples, count);
 
     struct {
         int64_t least_ns, sum_ns, count;
@@ -98,7 +86,7 @@ struct tare_best_case tare_best_by_least(struct tare_sample *samples, size_t cou
 {
     if (count == 0)
         return no_best_case;
-    qsort(samples, count, sizeof *samples, by_lateness);
+    tare_samples_sort_by_lateness(samples, count);
     return guarded(samples[0].late_ns - timebase->watch_tick_ns, 0, timebase);
 }
 
@@ -106,7 +94,7 @@ int64_t tare_typical_ns(struct tare_sample *samples, size_t count, int64_t tick_
 {
     if (count == 0)
         return TARE_UNMEASURED;
-    qsort(samples, count, sizeof *samples, by_lateness);
+    tare_samples_sort_by_lateness(samples, count);
     int64_t limit_ns = samples[count / 2].late_ns + tick_ns + 1;
     int64_t sum_ns = samples[0].late_ns;
     size_t kept = 1;
@@ -120,12 +108,12 @@ int64_t tare_floor_ns(struct tare_sample *samples, size_t count,
 {
     if (count == 0)
         return TARE_UNMEASURED;
-    qsort(samples, count, sizeof *samples, by_request);
+    tare_samples_sort_by_request(samples, count);
     struct tare_sample waits[FLOOR_SAMPLES];
     count = count < FLOOR_SAMPLES ? count : FLOOR_SAMPLES;
     for (size_t i = 0; i < count; i++)
         waits[i] = (struct tare_sample){0, samples[i].request_ns + samples[i].late_ns};
-    qsort(waits, count, sizeof *waits, by_lateness);
+    tare_samples_sort_by_lateness(waits, count);
 
     int64_t limit_ns = waits[(count - 1) / 2].late_ns + 2 * tare_timebase_step_ns(timebase);
     while (count > 1 && waits[count - 1].late_ns > limit_ns)

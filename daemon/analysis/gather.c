@@ -17,10 +17,8 @@ bool tare_filter_matches(const struct tare_filter *filter, const struct tare_ser
 
 enum tare_condition tare_condition_of(const struct tare_series *series)
 {
-    static const char *const labels[] = {"lone",    "overlapping", "periodic",
-                                         "pending", "loaded",      "cold"};
-    for (size_t bit = 0; bit < TARE_COUNT(labels); bit++)
-        if (fits(labels[bit], series->condition))
+    for (unsigned bit = 0; bit < TARE_CONDITION_BITS; bit++)
+        if (fits(tare_condition_name(bit), series->condition))
             return (enum tare_condition)(1U << bit);
     return 0;
 }

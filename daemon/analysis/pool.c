@@ -58,17 +58,13 @@ static void lower_adjust(struct tare_adjust *pooled, const struct tare_adjust *o
     }
 }
 
-static bool has_lone(const struct tare_profile *result)
-{
-    return result->adjust_lone.set != NONE || result->adjust_lone.sleep != NONE;
-}
-
 static void pool_constants(struct tare_profile *pooled, const struct tare_profile *other)
 {
-    if (has_lone(pooled) || has_lone(other)) {
-        if (!has_lone(pooled))
+    if (tare_profile_has_lone(pooled) || tare_profile_has_lone(other)) {
+        if (!tare_profile_has_lone(pooled))
             pooled->adjust_lone = pooled->adjust;
-        lower_adjust(&pooled->adjust_lone, has_lone(other) ? &other->adjust_lone : &other->adjust);
+        lower_adjust(&pooled->adjust_lone,
+                     tare_profile_has_lone(other) ? &other->adjust_lone : &other->adjust);
     }
     lower_adjust(&pooled->adjust, &other->adjust);
     lift(&pooled->guard_ns, other->guard_ns);

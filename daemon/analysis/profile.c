@@ -44,6 +44,11 @@ void tare_profile_init(struct tare_profile *profile)
     tare_build_init(&profile->build);
 }
 
+bool tare_profile_has_lone(const struct tare_profile *profile)
+{
+    return profile->adjust_lone.set != NONE || profile->adjust_lone.sleep != NONE;
+}
+
 void tare_warn(struct tare_warnings *warnings, const char *format, ...)
 {
     if (warnings->count == TARE_WARNINGS_MAX)
@@ -82,19 +87,18 @@ static int index_of(const char *name, const char *const *names, size_t count)
     return -1;
 }
 
+const char *tare_condition_name(unsigned bit)
+{
+    static const char *const names[TARE_CONDITION_BITS] = {"lone",    "overlapping", "periodic",
+                                                           "pending", "loaded",      "cold"};
+    return names[bit];
+}
+
 bool tare_origin_parse(const char *name, enum tare_origin *origin)
 {
     int index = index_of(name, ORIGINS, TARE_COUNT(ORIGINS));
     if (index >= 0)
         *origin = (enum tare_origin)index;
-    return index >= 0;
-}
-
-bool tare_standing_parse(const char *name, enum tare_standing *standing)
-{
-    int index = index_of(name, STANDINGS, TARE_COUNT(STANDINGS));
-    if (index >= 0)
-        *standing = (enum tare_standing)index;
     return index >= 0;
 }
 

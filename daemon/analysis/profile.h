@@ -44,6 +44,8 @@ enum tare_condition {
     TARE_COLD = 1 << 5,    /* The clock was stopped. */
 };
 
+#define TARE_CONDITION_BITS 6
+
 struct tare_warnings {
     size_t count;
     char items[TARE_WARNINGS_MAX][TARE_NOTE_SIZE];
@@ -129,14 +131,18 @@ struct tare_profile {
 /** Marks everything as not measured, of the unknown build, and unverified. */
 void tare_profile_init(struct tare_profile *profile);
 
+/** Whether a lone timer has constants of its own. */
+bool tare_profile_has_lone(const struct tare_profile *profile);
+
 /** Adds a warning, unless it is there already or there is no room. */
 void tare_warn(struct tare_warnings *warnings, const char *format, ...) TARE_PRINTF(2);
 
 const char *tare_origin_name(enum tare_origin origin);
 const char *tare_standing_name(enum tare_standing standing);
 const char *tare_health_name(enum tare_health health);
+/** Of the condition `1 << bit`. Series carry the same names. */
+const char *tare_condition_name(unsigned bit);
 bool tare_origin_parse(const char *name, enum tare_origin *origin);
-bool tare_standing_parse(const char *name, enum tare_standing *standing);
 bool tare_health_parse(const char *name, enum tare_health *health);
 
 /** The upper bound at 95 % on the share of early firings, given `early` of `samples`. */

@@ -33,12 +33,22 @@ void tare_doubles_sort(double *values, size_t count)
     qsort(values, count, sizeof *values, ascending);
 }
 
+void tare_samples_sort_by_lateness(struct tare_sample *samples, size_t count)
+{
+    qsort(samples, count, sizeof *samples, by_lateness);
+}
+
+void tare_samples_sort_by_request(struct tare_sample *samples, size_t count)
+{
+    qsort(samples, count, sizeof *samples, by_request);
+}
+
 struct tare_sample *tare_samples_sorted(const struct tare_sample *samples, size_t count)
 {
     struct tare_sample *copy = calloc(count + 1, sizeof *copy);
     if (copy && count) {
         memcpy(copy, samples, count * sizeof *copy);
-        qsort(copy, count, sizeof *copy, by_request);
+        tare_samples_sort_by_request(copy, count);
     }
     return copy;
 }
@@ -51,7 +61,7 @@ int64_t tare_percentile_index(int64_t count, int percent)
 /* Reorders the samples, of which there is at least one. */
 static struct tare_summary summarise(struct tare_sample *samples, size_t count)
 {
-    qsort(samples, count, sizeof *samples, by_lateness);
+    tare_samples_sort_by_lateness(samples, count);
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += (double)samples[i].late_ns;

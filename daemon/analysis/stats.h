@@ -55,4 +55,8 @@ void tare_doubles_sort(double *values, size_t count);
 /** A copy, by rising request and then lateness, for the caller to free. NULL if out of memory. */
 struct tare_sample *tare_samples_sorted(const struct tare_sample *samples, size_t count);
 
+/* In place, and of at least one sample. Equal requests go by lateness. */
+void tare_samples_sort_by_lateness(struct tare_sample *samples, size_t count);
+void tare_samples_sort_by_request(struct tare_sample *samples, size_t count);
+
 #endif

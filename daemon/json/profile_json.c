@@ -33,14 +33,6 @@ static const char *reference_name(unsigned number)
     return number == TARE_PIN ? "pin" : "own-clock";
 }
 
-static const char *const CONDITIONS[] = {"lone",    "overlapping", "periodic",
-                                         "pending", "loaded",      "cold"};
-
-static const char *condition_name(unsigned bit)
-{
-    return CONDITIONS[bit];
-}
-
 static const char *mode_name(unsigned absolute)
 {
     return absolute ? "absolute" : "relative";
@@ -63,7 +55,8 @@ static const struct tare_shape ORIGIN = {TARE_CHOICE(origin_name, TARE_EMULATOR 
 static const struct tare_shape STANDING = {TARE_CHOICE(standing_name, TARE_REJECTED + 1)};
 static const struct tare_shape HEALTH = {TARE_CHOICE(health_name, TARE_UNSAFE + 1)};
 static const struct tare_shape REFERENCE = {TARE_CHOICE(reference_name, TARE_PIN + 1)};
-static const struct tare_shape CONDITION_SET = {TARE_FLAGS(condition_name, TARE_COUNT(CONDITIONS))};
+static const struct tare_shape CONDITION_SET = {
+    TARE_FLAGS(tare_condition_name, TARE_CONDITION_BITS)};
 static const struct tare_shape MODE = {
     .write = mode_write, .read = mode_read, .name = mode_name, .names = 2};
 static const struct tare_shape WARNINGS = {
@@ -389,13 +382,4 @@ enum tare_status tare_profile_from_json(const cJSON *object, struct tare_profile
     if (bad)
         return tare_fail(err, TARE_ERR_INVALID, "the profile's \"%s\" is malformed", bad->path);
     return TARE_OK;
-}
-
-enum tare_status tare_warnings_from_json(const cJSON *array, struct tare_warnings *warnings,
-                                         struct tare_error *err)
-{
-    if (array && tare_list_read(&WARNINGS, array, warnings, sizeof *warnings))
-        return TARE_OK;
-    return tare_fail(err, TARE_ERR_INVALID, "warnings must be an array of at most %d short strings",
-                     TARE_WARNINGS_MAX);
 }

@@ -21,8 +21,5 @@ cJSON *tare_warnings_to_json(const struct tare_warnings *warnings);
  *  TARE_ERR_REFUSED for a later schema; *profile is then not to be used. */
 enum tare_status tare_profile_from_json(const cJSON *object, struct tare_profile *profile,
                                         struct tare_error *err);
-/** Reads an array of strings. Fails with TARE_ERR_INVALID. */
-enum tare_status tare_warnings_from_json(const cJSON *array, struct tare_warnings *warnings,
-                                         struct tare_error *err);
 
 #endif

@@ -9,11 +9,6 @@
 #define ATTEMPTS_MAX 5
 #define CANDIDATES 10
 
-static bool has_lone(const struct tare_profile *profile)
-{
-    return profile->adjust_lone.set != TARE_UNMEASURED;
-}
-
 static int64_t given_or(int64_t given, int64_t other)
 {
     return given != TARE_UNMEASURED ? given : other != TARE_UNMEASURED ? other : 0;
@@ -62,7 +57,7 @@ static void queue_conditions(struct probe_study *study, enum probe_wait wait, ui
             lone -= shares[i].count < lone ? shares[i].count : lone;
     }
     probe_queue_wait(study, "verify", wait, 0, lone > count / 4 ? lone : count / 4, adjust);
-    if (has_lone(study->result))
+    if (tare_profile_has_lone(study->result))
         probe_queue_wait(study, "verify-lone", wait, 0, count / 4, study->result->adjust_lone);
 }
 
@@ -178,7 +173,7 @@ void probe_back_off(struct probe_study *study)
     if (study->attempts == ATTEMPTS_MAX)
         return;
     bool changed = retreat(study, inspect(study, false), &result->adjust);
-    if (has_lone(result))
+    if (tare_profile_has_lone(result))
         changed |= retreat(study, inspect(study, true), &result->adjust_lone);
     if (!changed)
         return;
@@ -261,6 +256,6 @@ void probe_give_verdict(struct probe_study *study)
     result->status = findings.early || findings.runaway ? TARE_REJECTED : TARE_VERIFIED;
     if (result->status == TARE_REJECTED)
         explain(study, &findings);
-    if (has_lone(result) && inspect(study, true).early)
+    if (tare_profile_has_lone(result) && inspect(study, true).early)
         result->adjust_lone = result->adjust;
 }
