@@ -105,7 +105,7 @@ void probe_measure_sleep(struct probe_study *study)
 /* What starting the clock adds, before the timer starts to count. */
 static int64_t cold_extra(struct probe_study *study)
 {
-    enum probe_wait wait = probe_study_can(study, TARE_CAN_SET) ? PROBE_SET : PROBE_SLEEP;
+    enum probe_wait wait = probe_first_wait(study);
     int64_t extra = constant_of(study, best_in(study, "derive", wait, "cold")) -
                     constant_of(study, best_in(study, "derive", wait, "lone"));
     return extra > 0 ? extra : 0;
@@ -165,7 +165,7 @@ void probe_derive_constants(struct probe_study *study)
                   "a stopped clock adds %lld µs, yet clock_start is 0: with it, a periodic timer "
                   "that starts the clock runs away",
                   (long long)probe_study_ns(study, cold_extra(study)) / 1000);
-    if (probe_lone_differs(study) && memcmp(&lone, &result->adjust, sizeof lone) != 0) {
+    if (probe_lone_differs(study) && !probe_same_adjust(lone, result->adjust)) {
         result->adjust_lone = lone;
         tare_warn(
             &result->warnings,

@@ -152,7 +152,7 @@ static void advance(struct conductor *self)
             return;
     }
     double clocks_done = (double)self->clock + probe_study_fraction(&self->study);
-    report_progress(self, self->study.steps[self->study.step].name,
+    report_progress(self, probe_steps[self->study.step].name,
                     0.01 + 0.99 * clocks_done / (double)self->identity.clock_count);
     ask_for_batch(self);
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define NONE TARE_UNMEASURED
-#define PERIOD_NS 10000000 /* Of the empty callback. */
 
 /* The stage whose samples say what the overhead is. */
 static const char *overhead_stage(const struct probe_study *study)
@@ -101,7 +100,7 @@ static int64_t difference(int64_t whole, int64_t part)
 
 static void report_overheads(struct probe_study *study, struct tare_profile *result)
 {
-    enum probe_wait primary = probe_study_can(study, TARE_CAN_SET) ? PROBE_SET : PROBE_SLEEP;
+    enum probe_wait primary = probe_first_wait(study);
     result->overhead_ns.irq = least_overhead_ns(study, PROBE_SET);
     result->overhead_ns.user = least_overhead_ns(study, PROBE_SLEEP);
     result->condition_ns.lone = overhead_ns(study, primary, "lone");
@@ -147,7 +146,7 @@ static struct tare_periodic periodic_of(const struct probe_study *study,
     periodic.absolute = strcmp(series->metric, "period-relative") != 0 &&
                         probe_study_can(study, TARE_CAN_UNTIL | TARE_CAN_PERIODIC);
     if (series->count == 1) {
-        periodic.period_ns = probe_study_ns(study, probe_study_units(study, PERIOD_NS));
+        periodic.period_ns = probe_study_ns(study, probe_study_units(study, PROBE_EMPTY_PERIOD_NS));
         periodic.periods = samples[0].request_ns / periodic.period_ns;
         return periodic;
     }
@@ -189,11 +188,6 @@ static void explain_zero(struct probe_study *study, struct tare_profile *result)
     tare_text_format(result->reason, sizeof result->reason, "0 is right for this clock: %s", why);
 }
 
-static bool same(struct tare_adjust a, struct tare_adjust b)
-{
-    return a.set == b.set && a.sleep == b.sleep && a.clock_start == b.clock_start;
-}
-
 static void warn(struct tare_profile *result)
 {
     if (result->origin == TARE_EMULATOR)
@@ -206,7 +200,7 @@ static void warn(struct tare_profile *result)
 void probe_report(struct probe_study *study)
 {
     struct tare_profile *result = study->result;
-    enum probe_wait first = probe_study_can(study, TARE_CAN_SET) ? PROBE_SET : PROBE_SLEEP;
+    enum probe_wait first = probe_first_wait(study);
     for (enum probe_wait wait = first; wait < PROBE_WAITS; wait++) {
         report_before(study, wait, probe_study_wait(study, wait));
         report_after(study, wait, probe_study_wait(study, wait));
@@ -219,7 +213,7 @@ void probe_report(struct probe_study *study)
 
     if (study->job->kind == TARE_CALIBRATE) {
         result->board_time_ms.derive = (study->derive_ns + 999999) / 1000000;
-        if (result->status == TARE_VERIFIED && same(result->adjust, PROBE_NO_ADJUST))
+        if (result->status == TARE_VERIFIED && probe_same_adjust(result->adjust, PROBE_NO_ADJUST))
             explain_zero(study, result);
     }
     result->board_time_ms.verify = (study->verify_ns + 999999) / 1000000;

@@ -5,13 +5,18 @@
 
 #define SPIN_TURNS 512
 #define PHASE_TURNS_LEAST 24 /* Fewer would leave holes in the tick. */
-#define NS_PER_MS 1000000LL
 
 /* A request that any clock can take: a millisecond, or a few units of a coarse one. */
 static uint32_t safe_request(const struct probe_study *study)
 {
     int64_t units = probe_study_units(study, NS_PER_MS);
     return units > 8 ? (uint32_t)units : 8;
+}
+
+/* A coarse stopwatch needs a longer spin to see. */
+static uint32_t spin_turns(const struct probe_study *study)
+{
+    return study->clock->timebase.watch_tick_ns > 20000 ? 64 * SPIN_TURNS : SPIN_TURNS;
 }
 
 void probe_time_the_tools(struct probe_study *study)
@@ -21,10 +26,7 @@ void probe_time_the_tools(struct probe_study *study)
     read.flags = TARE_PLAN_COLD;
     probe_study_queue(study, "scout", read, PROBE_NO_ADJUST);
 
-    /* A coarse stopwatch needs a longer spin to see. */
-    bool coarse = study->clock->timebase.watch_tick_ns > 20000;
-    struct tare_plan spin = {
-        .op = TARE_OP_SPIN, .count = 3, .base = coarse ? 64 * SPIN_TURNS : SPIN_TURNS};
+    struct tare_plan spin = {.op = TARE_OP_SPIN, .count = 3, .base = spin_turns(study)};
     probe_study_queue(study, "scout", spin, PROBE_NO_ADJUST);
 }
 
@@ -39,17 +41,15 @@ static void learn_the_tools(struct probe_study *study)
     const struct tare_timebase *timebase = &study->clock->timebase;
     double spin_ns =
         (double)(probe_study_typical_ns(study, "scout", "spin", NULL) - study->read_ns[false]);
-    double turn_ns = spin_ns / (timebase->watch_tick_ns > 20000 ? 64 * SPIN_TURNS : SPIN_TURNS);
+    double turn_ns = spin_ns / spin_turns(study);
     double tick_turns = (double)tare_timebase_step_ns(timebase) / (turn_ns > 0.1 ? turn_ns : 0.1);
     double turns = tick_turns * (double)(int64_t)(PHASE_TURNS_LEAST / tick_turns + 1) + 0.5;
     study->phase = turns < UINT16_MAX ? (uint32_t)turns : UINT16_MAX;
 }
 
-static void queue_guarded(struct probe_study *study, uint32_t request, uint32_t span,
-                          uint32_t count)
+static void queue_guarded(struct probe_study *study, uint32_t request, uint32_t count)
 {
-    struct tare_plan plan = {
-        .flags = TARE_PLAN_WATCHDOG, .count = count, .base = request, .span = span};
+    struct tare_plan plan = {.flags = TARE_PLAN_WATCHDOG, .count = count, .base = request};
     for (plan.op = TARE_OP_SET; plan.op <= TARE_OP_SLEEP; plan.op++)
         probe_study_queue(study, "scout", plan, PROBE_NO_ADJUST);
 }
@@ -61,7 +61,7 @@ static void queue_descent(struct probe_study *study)
     for (size_t i = 0; i < study->batch_count; i++)
         study->batches[i].plan.flags |= TARE_PLAN_WATCHDOG;
     if (!study->hang.works)
-        queue_guarded(study, 0, 1, 2); /* What a constant leaves of a short request. */
+        queue_guarded(study, 0, 2); /* What a constant leaves of a short request. */
 }
 
 void probe_try_short_requests(struct probe_study *study)
@@ -77,7 +77,7 @@ static void bisect(struct probe_study *study, bool hung)
     uint32_t left = study->hang.works - study->hang.hangs;
     if (left > 1) {
         study->hang.trying = study->hang.hangs + left / 2;
-        queue_guarded(study, study->hang.trying, 1, 16);
+        queue_guarded(study, study->hang.trying, 16);
         study->repeat_step = true;
         return;
     }
@@ -97,10 +97,9 @@ void probe_find_shortest_safe(struct probe_study *study)
 {
     bool hung = study->hang.now;
     study->hang.now = false;
-    if (study->hang.confirmed) {
+    if (study->hang.works) {
         bisect(study, hung);
     } else if (hung && study->hang.seen) {
-        study->hang.confirmed = true;
         study->hang.works = safe_request(study);
         bisect(study, hung);
     } else if (hung) {

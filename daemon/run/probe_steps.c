@@ -1,44 +1,41 @@
 /* The order of the steps, and the batches that several of them queue. */
 #include "probe_steps.h"
 
-#define SCOUT                                                                                     \
-    {probe_time_the_tools, "timing the stopwatch", 1}, {probe_try_short_requests, "scouting", 2}, \
-        {probe_find_shortest_safe, "finding the shortest safe request", 0},                       \
-    {                                                                                             \
-        probe_choose_requests, "", 0                                                              \
-    }
-#define DERIVE                                                                            \
-    {probe_measure_set, "measuring set", 5}, {probe_measure_sleep, "measuring sleep", 5}, \
-        {probe_try_cold_periods, "measuring sleep", 0},                                   \
-    {                                                                                     \
-        probe_derive_constants, "", 0                                                     \
-    }
-#define VERIFY                        \
-    {                                 \
-        probe_verify, "verifying", 25 \
-    }
-#define END                                             \
-    {probe_give_verdict, "", 0}, {probe_report, "", 0}, \
-    {                                                   \
-        0                                               \
-    }
+enum {
+    QUICK = 1 << 0,
+    FULL = 1 << 1,
+    VERIFY = 1 << 2,
+    MARKER = 1 << 3
+};
+#define DERIVING (QUICK | FULL | MARKER)
+#define ALL (DERIVING | VERIFY)
 
-const struct probe_step *probe_steps_of(const struct tare_job *job)
+const struct probe_step probe_steps[] = {
+    {probe_time_the_tools, ALL, "timing the stopwatch", 1},
+    {probe_try_short_requests, ALL, "scouting", 2},
+    {probe_find_shortest_safe, ALL, "finding the shortest safe request", 0},
+    {probe_choose_requests, ALL, "", 0},
+    {probe_survey, FULL, "surveying", 30},
+    {probe_measure_set, DERIVING, "measuring set", 5},
+    {probe_measure_sleep, DERIVING, "measuring sleep", 5},
+    {probe_try_cold_periods, DERIVING, "measuring sleep", 0},
+    {probe_derive_constants, DERIVING, "", 0},
+    {probe_take_constants, VERIFY | MARKER, "", 0},
+    {probe_verify, ALL, "verifying", 25},
+    {probe_back_off, QUICK | FULL, "backing off", 4},
+    {probe_pulse_marker, MARKER, "pulsing", 50},
+    {probe_give_verdict, ALL, "", 0},
+    {probe_report, ALL, "", 0},
+    {0},
+};
+
+bool probe_step_is_for(const struct probe_step *step, const struct tare_job *job)
 {
-    static const struct probe_step quick[] = {
-        SCOUT, DERIVE, VERIFY, {probe_back_off, "backing off", 4}, END};
-    static const struct probe_step full[] = {SCOUT,  {probe_survey, "surveying", 30},    DERIVE,
-                                             VERIFY, {probe_back_off, "backing off", 4}, END};
-    static const struct probe_step verify[] = {SCOUT, {probe_take_constants, "", 0}, VERIFY, END};
-    static const struct probe_step marker[] = {
-        SCOUT, DERIVE, {probe_take_constants, "", 0}, VERIFY, {probe_pulse_marker, "pulsing", 50},
-        END};
-
     if (job->marker)
-        return marker;
+        return step->jobs & MARKER;
     if (job->kind == TARE_VERIFY)
-        return verify;
-    return job->quick ? quick : full;
+        return step->jobs & VERIFY;
+    return step->jobs & (job->quick ? QUICK : FULL);
 }
 
 static enum tare_op op_of(enum probe_wait wait)
@@ -119,4 +116,14 @@ uint32_t probe_gap_count(const struct probe_study *study)
 bool probe_lone_differs(const struct probe_study *study)
 {
     return probe_study_can(study, TARE_CAN_SET) && !probe_study_can(study, TARE_CAN_CHAIN);
+}
+
+enum probe_wait probe_first_wait(const struct probe_study *study)
+{
+    return probe_study_can(study, TARE_CAN_SET) ? PROBE_SET : PROBE_SLEEP;
+}
+
+bool probe_same_adjust(struct tare_adjust a, struct tare_adjust b)
+{
+    return a.set == b.set && a.sleep == b.sleep && a.clock_start == b.clock_start;
 }

@@ -4,6 +4,8 @@
 
 #include "probe_study.h"
 
+#define NS_PER_MS 1000000LL
+#define PROBE_EMPTY_PERIOD_NS (10 * NS_PER_MS)
 #define PROBE_NO_ADJUST ((struct tare_adjust){0, 0, 0})
 
 /* probe_scout.c: the lie of the land. */
@@ -45,6 +47,10 @@ bool probe_ran_away(const struct tare_series *periods);
 uint32_t probe_gap_count(const struct probe_study *study);
 /** Whether a lone timer's overhead may be larger than that of overlapping ones. */
 bool probe_lone_differs(const struct probe_study *study);
+
+/** Set, or sleep on a clock that has no callbacks. */
+enum probe_wait probe_first_wait(const struct probe_study *study);
+bool probe_same_adjust(struct tare_adjust a, struct tare_adjust b);
 
 /** The constants that the "derive" stage allows a timer that no other comes near. */
 struct tare_adjust probe_lone_constants(struct probe_study *study);

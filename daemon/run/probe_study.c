@@ -4,9 +4,8 @@
 #include <string.h>
 
 #define CREDIBLE_NS 100000000000 /* Keeps all sums of samples far from overflow. */
-#define STALL_NS                                                                     \
-    100000000 /* On bare metal, a compare that was missed until the counter wrapped. \
-               */
+/* On bare metal, a compare that was missed until the counter wrapped. */
+#define STALL_NS 100000000
 
 void probe_study_start(struct probe_study *study, const struct tare_job *job,
                        const struct probe_clock *clock, const struct tare_profile *stored,
@@ -17,7 +16,6 @@ void probe_study_start(struct probe_study *study, const struct tare_job *job,
                                   .stored = stored,
                                   .series = series,
                                   .result = result,
-                                  .steps = probe_steps_of(job),
                                   .repeat_step = true,
                                   .random = job->seed + clock->index,
                                   .phase = 64};
@@ -32,9 +30,10 @@ const struct probe_batch *probe_study_next(struct probe_study *study)
         study->step += !study->repeat_step;
         study->repeat_step = false;
         study->batch = study->batch_count = 0;
-        if (!study->steps[study->step].run)
+        if (!probe_steps[study->step].run)
             return NULL;
-        study->steps[study->step].run(study);
+        if (probe_step_is_for(&probe_steps[study->step], study->job))
+            probe_steps[study->step].run(study);
     }
     return study->fault.status == TARE_OK ? &study->batches[study->batch] : NULL;
 }
@@ -42,8 +41,8 @@ const struct probe_batch *probe_study_next(struct probe_study *study)
 double probe_study_fraction(const struct probe_study *study)
 {
     double done = 0, all = 0;
-    for (size_t i = 0; study->steps[i].run; i++) {
-        double weight = study->steps[i].weight;
+    for (size_t i = 0; probe_steps[i].run; i++) {
+        double weight = probe_step_is_for(&probe_steps[i], study->job) ? probe_steps[i].weight : 0;
         all += weight;
         if (i < study->step)
             done += weight;

@@ -31,7 +31,6 @@ struct probe_study {
     struct tare_error fault; /* Once set, the study is over. */
 
     /* A step queues batches, and the next step runs when they are all in. */
-    const struct probe_step *steps;
     size_t step;
     bool repeat_step;
     struct probe_batch batches[PROBE_BATCHES_MAX];
@@ -43,7 +42,7 @@ struct probe_study {
     uint32_t phase;
     uint32_t base, span, gap;
     struct {
-        bool seen, confirmed;
+        bool seen;
         bool now;       /* In the batch just past. */
         uint32_t hangs; /* A request that hangs... */
         uint32_t works; /* ...and a longer one that does not; 0 if none hangs. */
@@ -55,6 +54,7 @@ struct probe_study {
 
 struct probe_step {
     void (*run)(struct probe_study *study);
+    unsigned jobs;    /* The kinds that take it. */
     const char *name; /* What its batches do, for people. */
     unsigned weight;  /* Its rough share of the time. */
 };
@@ -76,8 +76,9 @@ int64_t probe_batch_chunk_ms(const struct probe_batch *batch, const struct probe
 
 /* For the steps. */
 
-/** The steps of each kind of job, up to one whose `run` is NULL. */
-const struct probe_step *probe_steps_of(const struct tare_job *job);
+/** Every step, in order, up to one whose `run` is NULL. */
+extern const struct probe_step probe_steps[];
+bool probe_step_is_for(const struct probe_step *step, const struct tare_job *job);
 
 /** Queues a batch if the clock is able to run it. Fills in the seed and the phase. */
 void probe_study_queue(struct probe_study *study, const char *stage, struct tare_plan plan,

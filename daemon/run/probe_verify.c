@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NS_PER_MS 1000000LL
 #define SAMPLES_WANTED 3200
 #define ATTEMPTS_MAX 5
 #define CANDIDATES 10
@@ -79,7 +78,8 @@ void probe_verify(struct probe_study *study)
     /* An early callback can read as a late one, for ever. Only an empty one is quick enough. */
     const struct tare_plan periods = {.op = TARE_OP_EVERY_EMPTY,
                                       .count = 1,
-                                      .base = (uint32_t)probe_study_units(study, 10 * NS_PER_MS),
+                                      .base =
+                                          (uint32_t)probe_study_units(study, PROBE_EMPTY_PERIOD_NS),
                                       .span = study->job->quick ? 20 : 100};
     probe_study_queue(study, "verify", periods, adjust);
 }
@@ -164,7 +164,7 @@ static bool retreat(const struct probe_study *study, struct findings findings,
         backed_off(study, was.set, findings.worst_ns[PROBE_SET]),
         backed_off(study, was.set + was.sleep, findings.worst_ns[PROBE_SLEEP]),
         backed_off(study, was.clock_start, findings.worst_cold_ns));
-    return memcmp(adjust, &was, sizeof was) != 0;
+    return !probe_same_adjust(*adjust, was);
 }
 
 void probe_back_off(struct probe_study *study)

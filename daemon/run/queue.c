@@ -15,9 +15,8 @@
 #define DESCRIPTORS_WANTED 16384 /* A run holds up to ten. */
 #define ASK_AGAIN_MS 2000        /* After the store has failed. */
 #define SHORTEST_SLEEP_MS 20
-#define LONGEST_SLEEP_MS                                                    \
-    3600000 /* Due times are by the wall clock, which may be set meanwhile. \
-             */
+/* Due times are by the wall clock, which may be set meanwhile. */
+#define LONGEST_SLEEP_MS 3600000
 
 /* One question to the store: what is there to do? */
 struct poll {
