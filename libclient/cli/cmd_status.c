@@ -117,9 +117,8 @@ const struct cli_command cli_command_backup = {
     .name = "backup",
     .arguments = "PATH",
     .summary = "copy the database while the daemon runs",
-    .details =
-        "The daemon writes the copy itself, so PATH must be a new file in a folder that it "
-        "may write to. To restore, stop the daemon and put the copy in the place of tare.db.",
+    .details = "The daemon writes the copy itself, so PATH must be a new file in a folder that it "
+               "may write to. To restore, stop the daemon and run tared --restore PATH.",
     .examples = backup_examples,
     .run = run_backup,
 };
