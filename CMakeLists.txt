@@ -18,6 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 
 add_compile_definitions(_GNU_SOURCE TARE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -34,21 +35,24 @@ if(TARE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# tare_folder(<target> [USES <target>...]) makes the calling folder a library. Only the folders
-# in USES are on its include path, so an include against the layering fails to compile.
+# tare_folder(<target> [USES <target>...]) makes the calling folder a library. It sees its own
+# subfolders and the top of each folder in USES, and no more: an include against the layering, or
+# of another folder's private header, fails to compile.
 function(tare_folder target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  list(TRANSFORM sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE subfolders)
   add_library(${target} STATIC ${sources})
-  target_include_directories(${target} PUBLIC .)
-  target_link_libraries(${target} PUBLIC ${arg_USES})
+  target_include_directories(${target} PUBLIC . PRIVATE ${subfolders})
+  target_link_libraries(${target} PRIVATE ${arg_USES})
 endfunction()
 
 if(TARE_FUZZ)
   set(only_on_demand EXCLUDE_FROM_ALL)
 endif()
-foreach(folder firmware/wire schema daemon/base daemon/analysis daemon/json daemon/import
-        daemon/store daemon/link daemon/run daemon/web daemon/api daemon firmware libclient docs)
+foreach(folder firmware/wire schema daemon/base daemon/stats daemon/json daemon/profile
+        daemon/method daemon/import daemon/dialect daemon/store daemon/link daemon/queue daemon/web
+        daemon/api daemon firmware libclient docs)
   add_subdirectory(${folder} ${only_on_demand})
 endforeach()
 if(TARE_TESTS OR TARE_FUZZ)

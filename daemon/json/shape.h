@@ -1,4 +1,4 @@
-/* Structs to JSON and back, from tables that describe them. Private to this folder. */
+/* Structs to JSON and back, from tables that describe them. */
 #ifndef TARE_SHAPE_H
 #define TARE_SHAPE_H
 

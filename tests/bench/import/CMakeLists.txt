@@ -1,2 +1,2 @@
 add_executable(import_file import_file.c)
-target_link_libraries(import_file PRIVATE tare_import)
+tare_test_of(import_file tare_import)

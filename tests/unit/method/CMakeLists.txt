@@ -1,1 +1,1 @@
-tare_unit_tests(tare_run)
+tare_unit_tests(tare_dialect)

@@ -2,7 +2,7 @@
 #ifndef PLANT_H
 #define PLANT_H
 
-#include "probe_study.h"
+#include "study.h"
 
 struct plant {
     int64_t clock_hz, tick_ns, read_ns;

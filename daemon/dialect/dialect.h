@@ -3,26 +3,8 @@
 #ifndef TARE_DIALECT_H
 #define TARE_DIALECT_H
 
+#include "job.h"
 #include "outcome.h"
-
-enum tare_job_kind {
-    TARE_CALIBRATE,
-    TARE_VERIFY
-};
-
-struct tare_job {
-    enum tare_job_kind kind;
-    char board[TARE_NAME_SIZE]; /* The board that must answer; empty for any. */
-    char clock[TARE_NAME_SIZE]; /* Empty: every clock; in marker mode, the default one. */
-    enum tare_origin origin;
-    uint32_t baud; /* 0 if the link has none. */
-    uint32_t seed; /* Random, and new for each attempt. */
-    bool quick;
-    bool marker; /* Verify with the pin pulsing. */
-    uint32_t rate_seconds;
-    bool adjust_given; /* Verify `adjust` in place of the stored constants. */
-    struct tare_adjust adjust;
-};
 
 /** None of these may call back into the dialect, or destroy it, before returning. */
 struct tare_dialect_host {

@@ -1,8 +1,8 @@
 /* The steps of the method. Each reads what the batches before it found, and queues more. */
-#ifndef TARE_PROBE_STEPS_H
-#define TARE_PROBE_STEPS_H
+#ifndef TARE_STEPS_H
+#define TARE_STEPS_H
 
-#include "probe_study.h"
+#include "study.h"
 
 #define NS_PER_MS 1000000LL
 #define PROBE_EMPTY_PERIOD_NS (10 * NS_PER_MS)

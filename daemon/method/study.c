@@ -1,4 +1,4 @@
-#include "probe_study.h"
+#include "study.h"
 
 #include <stdlib.h>
 #include <string.h>

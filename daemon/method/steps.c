@@ -1,5 +1,5 @@
 /* The order of the steps, and the batches that several of them queue. */
-#include "probe_steps.h"
+#include "steps.h"
 
 enum {
     QUICK = 1 << 0,

@@ -1,5 +1,5 @@
 /* Measures the overhead in each condition, and derives constants that hold in all of them. */
-#include "probe_steps.h"
+#include "steps.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "derive.h"
+#include "best_case.h"
 
 #include "stats.h"
 

@@ -1,5 +1,5 @@
 /* Turns a study's samples into the rest of its result: distributions, model, costs, warnings. */
-#include "probe_steps.h"
+#include "steps.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Before any constant: what measuring costs, which requests are safe, and where the floor is. */
-#include "probe_steps.h"
+#include "steps.h"
 
 #include <stdlib.h>
 

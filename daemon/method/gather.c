@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "derive.h"
+#include "best_case.h"
 
 static bool fits(const char *wanted, const char *label)
 {

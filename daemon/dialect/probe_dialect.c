@@ -4,7 +4,7 @@
 
 #include "probe_rate.h"
 #include "probe_session.h"
-#include "probe_study.h"
+#include "study.h"
 
 enum phase {
     GREETING,

@@ -1,12 +1,11 @@
 /* A study is all that one run does with one clock. It hands out batches, takes their samples, and
  * ends with a result; it knows nothing of the wire. */
-#ifndef TARE_PROBE_STUDY_H
-#define TARE_PROBE_STUDY_H
+#ifndef TARE_STUDY_H
+#define TARE_STUDY_H
 
-#include "dialect.h"
 #include "gather.h"
+#include "job.h"
 #include "plan.h"
-#include "probe_identity.h"
 
 #define PROBE_BATCHES_MAX 192
 

@@ -2,21 +2,10 @@
 #ifndef TARE_PROBE_IDENTITY_H
 #define TARE_PROBE_IDENTITY_H
 
-#include "derive.h"
-#include "facts.h"
+#include "job.h"
 #include "wire.h"
 
 #define PROBE_CLOCKS_MAX 16
-
-struct probe_clock {
-    char name[TARE_NAME_SIZE];
-    uint32_t index;
-    struct tare_timebase timebase;
-    uint32_t watch_hz;
-    uint32_t abilities; /* enum tare_ability */
-    uint32_t cold_bits;
-    struct tare_adjust baked;
-};
 
 struct probe_identity {
     char board[TARE_NAME_SIZE];

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "law.h"
+#include "model_fit.h"
 #include "stats.h"
 
 #define SPACED_MIN 6  /* The fewest requests, close neighbours aside, that show a shape. */

@@ -1,7 +1,7 @@
 /* From samples on the board's own clock to a constant that is never early. docs/method.md says
  * why each rule is what it is. */
-#ifndef TARE_DERIVE_H
-#define TARE_DERIVE_H
+#ifndef TARE_BEST_CASE_H
+#define TARE_BEST_CASE_H
 
 #include "series.h"
 

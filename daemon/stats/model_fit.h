@@ -1,6 +1,6 @@
 /* The search behind a model: the simplest law that explains a sweep. Times are in ns. */
-#ifndef TARE_LAW_H
-#define TARE_LAW_H
+#ifndef TARE_MODEL_FIT_H
+#define TARE_MODEL_FIT_H
 
 #include <stdbool.h>
 #include <stddef.h>

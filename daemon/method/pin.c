@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "derive.h"
+#include "best_case.h"
 #include "gather.h"
 #include "pulses.h"
 

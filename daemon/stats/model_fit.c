@@ -1,6 +1,6 @@
 /* Each part of a law is proposed from single knots, polished by least squares with weights that
  * shun outliers, and kept only if it gains more than its price. */
-#include "law.h"
+#include "model_fit.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Closed loop: puts constants in force on the board, and looks for anything early. */
-#include "probe_steps.h"
+#include "steps.h"
 
 #include <stdlib.h>
 #include <string.h>

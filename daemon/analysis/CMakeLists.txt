@@ -1,1 +1,0 @@
-tare_folder(tare_analysis USES tare_base m)

@@ -1,0 +1,37 @@
+/* What the method is given: the job that was asked for, and a clock as its probe describes it. */
+#ifndef TARE_JOB_H
+#define TARE_JOB_H
+
+#include "best_case.h"
+#include "profile.h"
+
+enum tare_job_kind {
+    TARE_CALIBRATE,
+    TARE_VERIFY
+};
+
+struct tare_job {
+    enum tare_job_kind kind;
+    char board[TARE_NAME_SIZE]; /* The board that must answer; empty for any. */
+    char clock[TARE_NAME_SIZE]; /* Empty: every clock; in marker mode, the default one. */
+    enum tare_origin origin;
+    uint32_t baud; /* 0 if the link has none. */
+    uint32_t seed; /* Random, and new for each attempt. */
+    bool quick;
+    bool marker; /* Verify with the pin pulsing. */
+    uint32_t rate_seconds;
+    bool adjust_given; /* Verify `adjust` in place of the stored constants. */
+    struct tare_adjust adjust;
+};
+
+struct probe_clock {
+    char name[TARE_NAME_SIZE];
+    uint32_t index;
+    struct tare_timebase timebase;
+    uint32_t watch_hz;
+    uint32_t abilities; /* enum tare_ability */
+    uint32_t cold_bits;
+    struct tare_adjust baked;
+};
+
+#endif

@@ -1,0 +1,1 @@
+tare_folder(tare_stats USES tare_base m)
