@@ -26,17 +26,14 @@ foreach(name client client_static)
   target_link_libraries(tare_${name} PRIVATE ${CLIENT_CURL_LDFLAGS} ${CLIENT_CJSON_LDFLAGS})
 endforeach()
 
-add_subdirectory(emit)
+add_subdirectory(gen)
+add_subdirectory(cli)
 add_subdirectory(cmake)
 add_subdirectory(example)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
-list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-add_library(tare_cli STATIC ${sources})
-target_include_directories(tare_cli PUBLIC cli)
-target_link_libraries(tare_cli PUBLIC Tare::client_static PRIVATE tare_emit PkgConfig::CLIENT_EDIT m)
-add_executable(tare cli/main.c)
-target_link_libraries(tare PRIVATE tare_cli)
+add_executable(tare main.c)
+target_include_directories(tare PRIVATE cli/terminal)
+target_link_libraries(tare PRIVATE tare_cli Tare::client_static)
 
 # The pkg-config file finds the prefix from its own place, so an installation can be moved.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig

@@ -1,4 +1,4 @@
-#include "conv.h"
+#include "formats/conv.h"
 #include "gen_files.h"
 
 static bool generate(const struct cli_call *call, uint32_t hz, struct tare_output *output,

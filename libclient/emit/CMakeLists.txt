@@ -1,9 +1,0 @@
-tare_folder(tare_emit USES Tare::client_static m)
-target_include_directories(tare_emit SYSTEM PRIVATE ${CLIENT_CJSON_INCLUDE_DIRS})
-
-# The conversions' arithmetic is kept as a header, and copied into each one that is generated.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS conv_kernel.h)
-file(READ conv_kernel.h bytes HEX)
-string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
-file(CONFIGURE OUTPUT conv_kernel.c CONTENT "const char tare_conv_kernel[] = {${bytes}0};\n")
-target_sources(tare_emit PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/conv_kernel.c)

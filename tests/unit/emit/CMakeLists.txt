@@ -1,1 +1,0 @@
-tare_unit_tests(tare_emit)
