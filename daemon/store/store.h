@@ -50,6 +50,7 @@ struct tare_change {
         TARE_CHANGED_HEALTH
     } kind;
     union {
+        void *record;
         struct tare_unit *unit;
         struct tare_run *run;
         struct tare_profile *profile;

@@ -49,6 +49,13 @@ void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *pro
     }
 }
 
+void tare_note_profile(struct tare_db *db, enum tare_change_kind kind, int64_t id)
+{
+    struct tare_profile *copy = tare_change_add(db, kind, sizeof *copy);
+    if (copy)
+        tare_revision_load(db, id, copy);
+}
+
 void tare_revision_elect(struct tare_db *db, const struct tare_profile *member)
 {
     const char *newest = "SELECT id FROM profiles INDEXED BY profiles_by_merit WHERE " OF_LINE

@@ -1,7 +1,6 @@
 /* The runs that have not ended, as a queue. */
 #include <time.h>
 
-#include "changes.h"
 #include "runs.h"
 
 /* The oldest open run of each unit, where that one is waiting to start. */

@@ -57,6 +57,13 @@ enum tare_status tare_db_run_get(struct tare_db *db, int64_t id, struct tare_run
     return read_run(tare_sql_query(db, SELECT_RUN "WHERE id = ?", VALUES(INT(id))), id, run, err);
 }
 
+void tare_note_run(struct tare_db *db, int64_t id)
+{
+    struct tare_run *copy = tare_change_add(db, TARE_CHANGED_RUN, sizeof *copy);
+    if (copy)
+        tare_db_run_get(db, id, copy, &db->failure);
+}
+
 /* SQLite uses no index for a term that may be switched off, so the narrowest one is spelt out. */
 #define SELECT_BEFORE(term)                                                            \
     SELECT_RUN "WHERE " term " AND id < ?1 AND ?2 IN ('', unit) AND ?3 IN ('', board)" \
@@ -118,7 +125,7 @@ static void store_outcome(struct tare_db *db, const struct tare_run *run,
         tare_sql_exec(db, "INSERT INTO warnings (run, text) VALUES (?, ?)",
                       VALUES(INT(run->id), TEXT(outcome->warnings.items[i])));
     for (size_t i = 0; with_results && i < outcome->result_count; i++)
-        tare_result_file(db, run, &outcome->results[i]);
+        tare_result_publish(db, run, &outcome->results[i]);
 }
 
 enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,

@@ -1,5 +1,7 @@
 #include "catalog.h"
 #include "changes.h"
+#include "revisions.h"
+#include "runs.h"
 
 #define SELECT_UNIT                                                                          \
     "SELECT name, link, board, baud, origin, dialect, hook_acquire, hook_flash, hook_reset," \
@@ -44,6 +46,13 @@ enum tare_status tare_db_unit_get(struct tare_db *db, const char *name, struct t
                                   struct tare_error *err)
 {
     return read_unit(db, SELECT_UNIT "WHERE name = ?", name, unit, err);
+}
+
+void tare_note_unit(struct tare_db *db, enum tare_change_kind kind, const char *name)
+{
+    struct tare_unit *copy = tare_change_add(db, kind, sizeof *copy);
+    if (copy)
+        tare_db_unit_get(db, name, copy, &db->failure);
 }
 
 enum tare_status tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit,
