@@ -1,48 +1,49 @@
-/* A run's turn on its unit: an attempt, with its progress, and the record of how it ended. */
-#ifndef TARE_TURN_H
-#define TARE_TURN_H
+/* A run that the queue has claimed: starts an attempt, tracks its progress and stores its result.
+ */
+#ifndef TARE_ACTIVE_RUN_H
+#define TARE_ACTIVE_RUN_H
 
 #include "attempt.h"
 #include "queue.h"
 
 #define TARE_ATTEMPTS_MAX 3
 
-struct tare_turn;
+struct tare_active_run;
 
-/** What all turns share. */
-struct tare_turn_host {
+/** What all active runs share. */
+struct tare_run_context {
     struct tare_reaper reaper;
     struct tare_store *store;
     tare_progress_callback *on_progress;
     void *progress_context;
-    /** Last: the turn is the host's to free. */
-    void (*on_over)(struct tare_turn_host *host, struct tare_turn *turn);
+    /** Called last. The callee frees the run. */
+    void (*on_end)(struct tare_run_context *shared, struct tare_active_run *active);
 };
 
 /** The queue allocates it zeroed, and fills in the first group. */
-struct tare_turn {
-    struct tare_turn *next;
+struct tare_active_run {
+    struct tare_active_run *next;
     struct tare_run run;
     struct tare_unit unit;
     bool release_only; /* All that is left of this run is its release hook. */
 
-    struct tare_turn_host *host; /* NULL until it starts. */
+    struct tare_run_context *shared; /* NULL until it starts. */
     struct tare_attempt *attempt;
     struct tare_progress progress;
-    uint64_t base_ms, told_ms;
+    uint64_t base_ms, reported_ms;
     double base_fraction; /* The first progress, at base_ms: the pace is measured from there. */
-    struct tare_attempt_report report;
+    struct tare_attempt_result result;
     struct tare_task task;
-    struct tare_error unstorable; /* Why the report did not fit; TARE_OK while that is untried. */
+    struct tare_error store_error; /* Why the samples could not be stored, or TARE_OK. */
     uv_timer_t timer;
-    bool stopped, last_call;
+    bool stopped, shutting_down;
     bool waiting; /* For room in the store. */
 };
 
-void tare_turn_start(struct tare_turn *turn, struct tare_turn_host *host);
+void tare_active_run_start(struct tare_active_run *active, struct tare_run_context *shared);
 
 /** Cuts it short, started or not. Unless the run was cancelled, it goes back in the queue. With
- *  `last_call`, a record that cannot be written is left for the next daemon to put right. */
-void tare_turn_stop(struct tare_turn *turn, bool last_call);
+ *  `shutting_down`, a record that cannot be written is left for the next daemon to recover. */
+void tare_active_run_stop(struct tare_active_run *active, bool shutting_down);
 
 #endif

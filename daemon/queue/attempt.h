@@ -1,4 +1,4 @@
-/* One try at a run: acquire, flash, reset, the dialogue, and release whatever came of those. */
+/* One try at a run: acquire, flash, reset, connect and measure, then always release. */
 #ifndef TARE_ATTEMPT_H
 #define TARE_ATTEMPT_H
 
@@ -8,30 +8,30 @@
 struct tare_attempt;
 
 /** Starts zeroed. Its owner frees the outcome and the log. */
-struct tare_attempt_report {
+struct tare_attempt_result {
     struct tare_outcome outcome;
     struct tare_error failure; /* TARE_OK if there was none; TARE_ERR_CANCELLED after a stop. */
-    bool worth_retry;
+    bool retryable;
     char *log; /* May be NULL. */
 };
 
 /** What it points to is borrowed until on_end. */
-struct tare_attempt_plan {
+struct tare_attempt_params {
     struct tare_reaper *reaper;
     struct tare_store *store;
     const struct tare_unit *unit;
     const struct tare_run *run;
     bool release_only; /* An earlier daemon died with the unit acquired. */
-    struct tare_attempt_report *report;
+    struct tare_attempt_result *result;
 
     void *context;
     void (*on_progress)(void *context, const char *stage, double fraction);
-    /** Last: the report is filled in, and the attempt is freed. */
+    /** Last: the result is filled in, and the attempt is freed. */
     void (*on_end)(void *context);
 };
 
 /** Calls nothing before it returns. NULL if out of memory. */
-struct tare_attempt *tare_attempt_start(const struct tare_attempt_plan *plan);
+struct tare_attempt *tare_attempt_start(const struct tare_attempt_params *params);
 
 /** Goes straight on to the release. An attempt that has got that far keeps its result. */
 void tare_attempt_stop(struct tare_attempt *attempt);

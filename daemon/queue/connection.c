@@ -1,4 +1,4 @@
-#include "dialogue.h"
+#include "connection.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,13 +8,13 @@
 #define FIRST_PAUSE_MS 50
 #define LONGEST_PAUSE_MS 1000
 
-struct tare_dialogue {
-    struct tare_dialogue_plan plan;
+struct tare_connection {
+    struct tare_connection_params params;
     struct tare_link *link;
     void *dialect;
     uv_timer_t timer; /* The pause between connections, then the dialect's. */
     uint64_t give_up_ms, pause_ms;
-    int holds; /* The timer, the link and a look-up. */
+    int references; /* The timer, the link and a look-up. */
     bool under_way, link_broke, ending;
     struct tare_error failure;
 
@@ -37,23 +37,24 @@ static struct tare_instant now(void)
 
 /* A board that never answered, or answered wrongly, would only do so again. So would a command
  * that ended before it got anywhere. */
-static enum tare_remedy choose_remedy(const struct tare_dialogue *self)
+static enum tare_remedy choose_remedy(const struct tare_connection *self)
 {
     if (self->failure.status != TARE_ERR_LINK)
         return TARE_REMEDY_NONE;
-    if (self->link_broke && (self->under_way || self->plan.address.scheme != TARE_SCHEME_EXEC))
+    if (self->link_broke && (self->under_way || self->params.address.scheme != TARE_SCHEME_EXEC))
         return TARE_REMEDY_RECONNECT;
     return self->under_way ? TARE_REMEDY_RESET : TARE_REMEDY_NONE;
 }
 
-static void release(struct tare_dialogue *self)
+static void release(struct tare_connection *self)
 {
-    if (--self->holds > 0)
+    if (--self->references > 0)
         return;
     if (self->dialect)
-        self->plan.dialect->destroy(self->dialect);
-    self->plan.on_end(self->plan.context, self->failure.status == TARE_OK ? NULL : &self->failure,
-                      choose_remedy(self));
+        self->params.dialect->destroy(self->dialect);
+    self->params.on_end(self->params.context,
+                        self->failure.status == TARE_OK ? NULL : &self->failure,
+                        choose_remedy(self));
     free(self);
 }
 
@@ -62,7 +63,7 @@ static void on_timer_closed(uv_handle_t *timer)
     release(timer->data);
 }
 
-static void end(struct tare_dialogue *self, const struct tare_error *err)
+static void end(struct tare_connection *self, const struct tare_error *err)
 {
     if (self->ending)
         return;
@@ -73,7 +74,7 @@ static void end(struct tare_dialogue *self, const struct tare_error *err)
         tare_link_close(self->link);
 }
 
-static void end_out_of_memory(struct tare_dialogue *self)
+static void end_out_of_memory(struct tare_connection *self)
 {
     struct tare_error err;
     tare_fail_memory(&err);
@@ -93,20 +94,20 @@ static struct tare_error with_remark(const struct tare_link *link, struct tare_e
 
 static void host_send(void *context, const char *bytes, size_t count)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     if (!self->ending)
         tare_link_send(self->link, bytes, count);
 }
 
 static void on_dialect_timer(uv_timer_t *timer)
 {
-    struct tare_dialogue *self = timer->data;
-    self->plan.dialect->on_timer(self->dialect, now());
+    struct tare_connection *self = timer->data;
+    self->params.dialect->on_timer(self->dialect, now());
 }
 
 static void host_set_timer(void *context, uint32_t after_ms)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     uv_update_time(self->timer.loop); /* Other boards' work may have made this turn a long one. */
     if (!self->ending)
         uv_timer_start(&self->timer, on_dialect_timer, after_ms, 0);
@@ -114,48 +115,48 @@ static void host_set_timer(void *context, uint32_t after_ms)
 
 static void host_progress(void *context, const char *stage, double fraction)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     self->under_way |= fraction > 0;
-    self->plan.on_progress(self->plan.context, stage, fraction);
+    self->params.on_progress(self->params.context, stage, fraction);
 }
 
 static enum tare_status read_profiles(struct tare_db *db, void *context, struct tare_error *err)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     return tare_db_profiles_current(db, self->look_up.board, self->look_up.build,
-                                    self->plan.job.origin, &self->look_up.profiles,
+                                    self->params.job.origin, &self->look_up.profiles,
                                     &self->look_up.count, err);
 }
 
 static void on_profiles_read(void *context, const struct tare_error *err)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     struct tare_profile *profiles = self->look_up.profiles;
     self->look_up.profiles = NULL;
     if (err)
         end(self, err);
     if (!self->ending)
-        self->plan.dialect->on_profiles(self->dialect, profiles, self->look_up.count, now());
+        self->params.dialect->on_profiles(self->dialect, profiles, self->look_up.count, now());
     free(profiles);
     release(self);
 }
 
 static void host_look_up(void *context, const char *board, const struct tare_build *build)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     TARE_TEXT_SET(self->look_up.board, board);
     TARE_TEXT_SET(self->look_up.build, build->id);
     self->look_up.task =
         (struct tare_task){.work = read_profiles, .done = on_profiles_read, .context = self};
-    self->holds++;
-    tare_store_read(self->plan.store, &self->look_up.task);
+    self->references++;
+    tare_store_read(self->params.store, &self->look_up.task);
 }
 
 static void host_finish(void *context, struct tare_outcome *outcome, const struct tare_error *err)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     if (outcome) {
-        *self->plan.outcome = *outcome;
+        *self->params.outcome = *outcome;
         *outcome = (struct tare_outcome){0};
     }
     if (err) {
@@ -170,26 +171,26 @@ static void host_finish(void *context, struct tare_outcome *outcome, const struc
 
 static void on_open(void *context)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     const struct tare_dialect_host host = {self,          host_send,    host_set_timer,
                                            host_progress, host_look_up, host_finish};
-    self->dialect = self->plan.dialect->start(&self->plan.job, &host, now());
+    self->dialect = self->params.dialect->start(&self->params.job, &host, now());
     if (!self->dialect)
         end_out_of_memory(self);
 }
 
 static void on_bytes(void *context, const char *bytes, size_t count)
 {
-    struct tare_dialogue *self = context;
-    self->plan.dialect->on_bytes(self->dialect, bytes, count, now());
+    struct tare_connection *self = context;
+    self->params.dialect->on_bytes(self->dialect, bytes, count, now());
 }
 
 static void on_down(void *context, const struct tare_error *err)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     if (self->dialect) {
         self->link_broke = true;
-        self->plan.dialect->on_hangup(self->dialect, err->text);
+        self->params.dialect->on_hangup(self->dialect, err->text);
         end(self, err);
         return;
     }
@@ -205,7 +206,7 @@ static void connect_link(uv_timer_t *timer);
 
 static void on_closed(void *context)
 {
-    struct tare_dialogue *self = context;
+    struct tare_connection *self = context;
     self->link = NULL;
     if (!self->ending) {
         uv_timer_start(&self->timer, connect_link, self->pause_ms, 0);
@@ -216,33 +217,33 @@ static void on_closed(void *context)
 
 static void connect_link(uv_timer_t *timer)
 {
-    struct tare_dialogue *self = timer->data;
+    struct tare_connection *self = timer->data;
     const struct tare_link_events events = {self, on_open, on_bytes, on_down, on_closed};
     self->link =
-        tare_link_open(self->plan.reaper, &self->plan.address, self->plan.job.baud, &events);
+        tare_link_open(self->params.reaper, &self->params.address, self->params.job.baud, &events);
     if (self->link)
-        self->holds++;
+        self->references++;
     else
         end_out_of_memory(self);
 }
 
-struct tare_dialogue *tare_dialogue_start(const struct tare_dialogue_plan *plan)
+struct tare_connection *tare_connection_start(const struct tare_connection_params *params)
 {
-    struct tare_dialogue *self = calloc(1, sizeof(*self));
+    struct tare_connection *self = calloc(1, sizeof(*self));
     if (!self)
         return NULL;
-    uv_loop_t *loop = plan->reaper->signal.loop;
-    self->plan = *plan;
-    self->give_up_ms = uv_now(loop) + plan->patience_ms;
+    uv_loop_t *loop = params->reaper->signal.loop;
+    self->params = *params;
+    self->give_up_ms = uv_now(loop) + params->timeout_ms;
     self->pause_ms = FIRST_PAUSE_MS;
-    self->holds = 1;
+    self->references = 1;
     self->timer.data = self;
     uv_timer_init(loop, &self->timer);
     uv_timer_start(&self->timer, connect_link, 0, 0);
     return self;
 }
 
-void tare_dialogue_stop(struct tare_dialogue *dialogue)
+void tare_connection_stop(struct tare_connection *connection)
 {
-    end(dialogue, &(struct tare_error){TARE_ERR_CANCELLED, "stopped"});
+    end(connection, &(struct tare_error){TARE_ERR_CANCELLED, "stopped"});
 }

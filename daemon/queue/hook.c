@@ -9,21 +9,21 @@
 #include "tail.h"
 #include "tty.h"
 
-#define PORT_PATIENCE_MS 5000
+#define PORT_TIMEOUT_MS 5000
 #define PORT_PAUSE_MS 200
 
 struct tare_hook_call {
-    struct tare_hook_plan plan;
+    struct tare_hook_params params;
     struct tare_address address;
     bool has_address;
     uv_timer_t timer;
     uint64_t started_ms;
     struct tare_child *child;
-    int holds; /* The timer, the search and the child. */
+    int references; /* The timer, the search and the child. */
     bool done, stopped;
     struct tare_tail output, errors;
 
-    uv_work_t search; /* For the device behind the link. These are its thread's meanwhile. */
+    uv_work_t search; /* For the device behind the link. Its thread writes the next two. */
     char port[PATH_MAX];
     struct tare_error port_error;
 };
@@ -31,11 +31,11 @@ struct tare_hook_call {
 static void release(void *context)
 {
     struct tare_hook_call *self = context;
-    if (--self->holds > 0)
+    if (--self->references > 0)
         return;
-    struct tare_hook_plan plan = self->plan;
+    struct tare_hook_params params = self->params;
     free(self);
-    plan.on_gone(plan.context);
+    params.on_closed(params.context);
 }
 
 static uint64_t elapsed_ms(const struct tare_hook_call *self)
@@ -55,12 +55,12 @@ static void log_tail(FILE *log, const struct tare_tail *tail)
 static void write_log(struct tare_hook_call *self, const char *how)
 {
     self->done = true;
-    fprintf(self->plan.log, "%s hook: %s\n", tare_hook_name(self->plan.hook), how);
-    log_tail(self->plan.log, &self->output);
-    log_tail(self->plan.log, &self->errors);
+    fprintf(self->params.log, "%s hook: %s\n", tare_hook_name(self->params.hook), how);
+    log_tail(self->params.log, &self->output);
+    log_tail(self->params.log, &self->errors);
 }
 
-static void conclude(struct tare_hook_call *self, bool succeeded, const char *how)
+static void finish(struct tare_hook_call *self, bool succeeded, const char *how)
 {
     if (self->done)
         return;
@@ -69,16 +69,16 @@ static void conclude(struct tare_hook_call *self, bool succeeded, const char *ho
     char line[240];
     tare_tail_last_line(self->errors.count ? &self->errors : &self->output, line, sizeof(line));
     struct tare_error err;
-    tare_fail(&err, TARE_ERR_SYSTEM, "the %s hook %s%s%s", tare_hook_name(self->plan.hook), how,
+    tare_fail(&err, TARE_ERR_SYSTEM, "the %s hook %s%s%s", tare_hook_name(self->params.hook), how,
               line[0] ? ": " : "", line);
-    self->plan.on_done(self->plan.context, succeeded ? NULL : &err);
+    self->params.on_done(self->params.context, succeeded ? NULL : &err);
 }
 
-static void conclude_unrun(struct tare_hook_call *self, const char *cause)
+static void fail_to_start(struct tare_hook_call *self, const char *cause)
 {
     char how[400];
     snprintf(how, sizeof(how), "was not run: %.380s", cause);
-    conclude(self, false, how);
+    finish(self, false, how);
 }
 
 static void on_output(void *context, int fd, const char *bytes, size_t count)
@@ -89,15 +89,15 @@ static void on_output(void *context, int fd, const char *bytes, size_t count)
 
 static void on_command_exit(void *context, bool succeeded, const char *how)
 {
-    conclude(context, succeeded, how);
+    finish(context, succeeded, how);
 }
 
-static void on_overdue(uv_timer_t *timer)
+static void on_enddue(uv_timer_t *timer)
 {
     struct tare_hook_call *self = timer->data;
     char how[64];
-    snprintf(how, sizeof(how), "timed out after %" PRIu32 " s", self->plan.unit->hook_timeout_s);
-    conclude(self, false, how);
+    snprintf(how, sizeof(how), "timed out after %" PRIu32 " s", self->params.unit->hook_timeout_s);
+    finish(self, false, how);
 }
 
 struct settings {
@@ -121,40 +121,40 @@ TARE_PRINTF(2) static void set(struct settings *settings, const char *format, ..
 /* What does not apply is set to nothing, so that no value of the daemon's own shows through. */
 static void fill_settings(const struct tare_hook_call *self, struct settings *settings)
 {
-    const struct tare_hook_plan *plan = &self->plan;
-    set(settings, "TARE_HOOK=%s", tare_hook_name(plan->hook));
-    set(settings, "TARE_UNIT=%s", plan->unit->name);
-    set(settings, "TARE_BOARD=%s", plan->unit->board);
-    set(settings, "TARE_RUN=%" PRId64, plan->run->id);
-    set(settings, "TARE_IMAGE=%s", plan->run->request.flash);
-    set(settings, "TARE_LINK=%s", plan->link);
-    set(settings, "TARE_BAUD=%" PRIu32, plan->baud);
+    const struct tare_hook_params *params = &self->params;
+    set(settings, "TARE_HOOK=%s", tare_hook_name(params->hook));
+    set(settings, "TARE_UNIT=%s", params->unit->name);
+    set(settings, "TARE_BOARD=%s", params->unit->board);
+    set(settings, "TARE_RUN=%" PRId64, params->run->id);
+    set(settings, "TARE_IMAGE=%s", params->run->request.flash);
+    set(settings, "TARE_LINK=%s", params->link);
+    set(settings, "TARE_BAUD=%" PRIu32, params->baud);
     set(settings, "TARE_PORT=%s", self->port);
     if (self->has_address && self->address.port)
-        set(settings, "TARE_ADDRESS=%s", strchr(plan->link, ':') + 1);
+        set(settings, "TARE_ADDRESS=%s", strchr(params->link, ':') + 1);
     else
         set(settings, "TARE_ADDRESS=");
 }
 
 static void run_command(struct tare_hook_call *self)
 {
-    const struct tare_hook_plan *plan = &self->plan;
+    const struct tare_hook_params *params = &self->params;
     const struct tare_child_events events = {self, on_output, on_command_exit, release};
     struct settings settings = {0};
     struct tare_error err;
     fill_settings(self, &settings);
     enum tare_status status =
         settings.incomplete ? tare_fail_memory(&err)
-                            : tare_child_start(plan->reaper, plan->unit->hooks[plan->hook],
+                            : tare_child_start(params->reaper, params->unit->hooks[params->hook],
                                                settings.items, false, &events, &self->child, &err);
     for (size_t i = 0; i < settings.count; i++)
         free(settings.items[i]);
     if (status != TARE_OK) {
-        conclude_unrun(self, err.text);
+        fail_to_start(self, err.text);
         return;
     }
-    self->holds++;
-    uv_timer_start(&self->timer, on_overdue, plan->unit->hook_timeout_s * UINT64_C(1000), 0);
+    self->references++;
+    uv_timer_start(&self->timer, on_enddue, params->unit->hook_timeout_s * UINT64_C(1000), 0);
 }
 
 static void find_port(uv_work_t *search)
@@ -165,18 +165,19 @@ static void find_port(uv_work_t *search)
 
 static void begin(uv_timer_t *timer);
 
-/* Flashers heed no lock, so we do it for them. An absent port is no obstacle: a debugger needs
+/* Flashing tools ignore port locks, so check for them. An absent port is fine: a debugger needs
  * none, and the hook may be what brings it back. */
-static void weigh_port(struct tare_hook_call *self)
+static void check_port(struct tare_hook_call *self)
 {
     enum tare_status status = self->port_error.status;
-    bool touches_board = self->plan.hook == TARE_HOOK_FLASH || self->plan.hook == TARE_HOOK_RESET;
+    bool touches_board =
+        self->params.hook == TARE_HOOK_FLASH || self->params.hook == TARE_HOOK_RESET;
     bool busy = status == TARE_ERR_BUSY && touches_board;
-    bool awaited = status == TARE_ERR_LINK && self->plan.await_port;
-    if ((busy || awaited) && elapsed_ms(self) < PORT_PATIENCE_MS)
+    bool awaited = status == TARE_ERR_LINK && self->params.await_port;
+    if ((busy || awaited) && elapsed_ms(self) < PORT_TIMEOUT_MS)
         uv_timer_start(&self->timer, begin, PORT_PAUSE_MS, 0);
     else if (busy || (status == TARE_ERR_CONFLICT && touches_board))
-        conclude_unrun(self, self->port_error.text);
+        fail_to_start(self, self->port_error.text);
     else
         run_command(self);
 }
@@ -186,7 +187,7 @@ static void on_port_found(uv_work_t *search, int error)
     (void)error;
     struct tare_hook_call *self = search->data;
     if (!self->stopped)
-        weigh_port(self);
+        check_port(self);
     release(self);
 }
 
@@ -195,23 +196,23 @@ static void begin(uv_timer_t *timer)
     struct tare_hook_call *self = timer->data;
     enum tare_scheme scheme = self->address.scheme;
     if (self->has_address && (scheme == TARE_SCHEME_SERIAL || scheme == TARE_SCHEME_USB)) {
-        self->holds++;
+        self->references++;
         uv_queue_work(timer->loop, &self->search, find_port, on_port_found);
     } else {
         run_command(self);
     }
 }
 
-struct tare_hook_call *tare_hook_start(const struct tare_hook_plan *plan)
+struct tare_hook_call *tare_hook_start(const struct tare_hook_params *params)
 {
     struct tare_hook_call *self = calloc(1, sizeof(*self));
     if (!self)
         return NULL;
-    uv_loop_t *loop = plan->reaper->signal.loop;
-    self->plan = *plan;
-    self->has_address = tare_address_parse(plan->link, &self->address, NULL) == TARE_OK;
+    uv_loop_t *loop = params->reaper->signal.loop;
+    self->params = *params;
+    self->has_address = tare_address_parse(params->link, &self->address, NULL) == TARE_OK;
     self->started_ms = uv_now(loop);
-    self->holds = 1;
+    self->references = 1;
     self->timer.data = self->search.data = self;
     uv_timer_init(loop, &self->timer);
     uv_timer_start(&self->timer, begin, 0, 0);

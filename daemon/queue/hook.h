@@ -8,8 +8,8 @@
 
 struct tare_hook_call;
 
-/** What it points to is borrowed until on_gone. */
-struct tare_hook_plan {
+/** What it points to is borrowed until on_closed. */
+struct tare_hook_params {
     struct tare_reaper *reaper;
     enum tare_hook hook;
     const struct tare_unit *unit;
@@ -23,11 +23,11 @@ struct tare_hook_plan {
     /** The command has ended or is overdue, and its output is in the log. NULL on success. */
     void (*on_done)(void *context, const struct tare_error *err);
     /** Last, after a stop: its processes have gone, and the call is freed. */
-    void (*on_gone)(void *context);
+    void (*on_closed)(void *context);
 };
 
 /** NULL if out of memory. */
-struct tare_hook_call *tare_hook_start(const struct tare_hook_plan *plan);
+struct tare_hook_call *tare_hook_start(const struct tare_hook_params *params);
 
 /** Copies the last line of standard output that starts like a link. False if there is none. */
 bool tare_hook_printed_link(const struct tare_hook_call *call, char link[TARE_ADDRESS_SIZE]);

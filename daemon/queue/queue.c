@@ -7,30 +7,30 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 
+#include "active_run.h"
 #include "address.h"
 #include "dialects.h"
 #include "log.h"
-#include "turn.h"
 
 #define DESCRIPTORS_WANTED 16384 /* A run holds up to ten. */
-#define ASK_AGAIN_MS 2000        /* After the store has failed. */
+#define POLL_RETRY_MS 2000       /* After the store has failed. */
 #define SHORTEST_SLEEP_MS 20
 /* Due times are by the wall clock, which may be set meanwhile. */
 #define LONGEST_SLEEP_MS 3600000
 
-/* One question to the store: what is there to do? */
+/* The task that looks for work in the store. */
 struct poll {
     struct tare_task task;
-    bool recovered;         /* An earlier daemon's runs are back in the queue. */
-    bool released;          /* Each release that it owed has had its turn. */
-    int64_t last_released;  /* The run of the latest. */
-    struct tare_turn *turn; /* The answer; its run's id is 0 if there is nothing. */
+    bool recovered;                 /* An earlier daemon's runs are back in the queue. */
+    bool released;                  /* Each release hook that it left has been started. */
+    int64_t last_released;          /* The run of the latest. */
+    struct tare_active_run *active; /* The answer; its run's id is 0 if there is nothing. */
     int64_t sleep_ms;
 };
 
 struct tare_queue {
-    struct tare_turn_host host; /* First, so that the host leads back here. */
-    struct tare_turn *turns;    /* Oldest first. */
+    struct tare_run_context shared;      /* First, so that a pointer to it is one to the queue. */
+    struct tare_active_run *active_runs; /* Oldest first. */
     uv_timer_t timer;
     struct poll poll;
     bool polling, woken, store_failing, stopping, closing;
@@ -38,60 +38,62 @@ struct tare_queue {
     void *stop_context;
 };
 
-static enum tare_status claim(struct tare_db *db, struct tare_turn *turn, struct tare_error *err)
+static enum tare_status claim(struct tare_db *db, struct tare_active_run *active,
+                              struct tare_error *err)
 {
-    enum tare_status status = tare_db_run_claim(db, &turn->run, &turn->unit, err);
-    /* The debt is on disk before anything is acquired. */
-    if (status == TARE_OK && turn->run.id && turn->unit.hooks[TARE_HOOK_RELEASE][0])
-        status = tare_db_release_owe(db, turn->run.id, true, err);
+    enum tare_status status = tare_db_run_claim(db, &active->run, &active->unit, err);
+    /* Record that release must run before calling acquire, so that a crash cannot skip it. */
+    if (status == TARE_OK && active->run.id && active->unit.hooks[TARE_HOOK_RELEASE][0])
+        status = tare_db_release_owe(db, active->run.id, true, err);
     return status;
 }
 
 static enum tare_status find_work(struct tare_db *db, void *context, struct tare_error *err)
 {
     struct poll *poll = &((struct tare_queue *)context)->poll;
-    struct tare_turn *turn = poll->turn = calloc(1, sizeof(*turn));
-    if (!turn)
+    struct tare_active_run *active = poll->active = calloc(1, sizeof(*active));
+    if (!active)
         return tare_fail_memory(err);
     enum tare_status status =
         poll->recovered ? TARE_OK : tare_db_recover(db, TARE_ATTEMPTS_MAX, err);
     if (status == TARE_OK && !poll->released) {
-        status = tare_db_release_next(db, poll->last_released, &turn->run, &turn->unit, err);
-        turn->release_only = turn->run.id != 0;
+        status = tare_db_release_next(db, poll->last_released, &active->run, &active->unit, err);
+        active->release_only = active->run.id != 0;
     }
-    if (status == TARE_OK && !turn->run.id)
+    if (status == TARE_OK && !active->run.id)
         status = tare_db_schedule(db, err);
-    if (status == TARE_OK && !turn->run.id)
-        status = claim(db, turn, err);
-    if (status == TARE_OK && !turn->run.id)
+    if (status == TARE_OK && !active->run.id)
+        status = claim(db, active, err);
+    if (status == TARE_OK && !active->run.id)
         status = tare_db_next_due(db, &poll->sleep_ms, err);
     return status;
 }
 
-/* The store frees a cancelled run's unit at once, while its turn may still hold the port. */
+/* The store frees a cancelled run's unit at once, while its attempt may still hold the port. */
 static void start_next_on(struct tare_queue *queue, const char *unit)
 {
-    struct tare_turn *turn = queue->turns;
-    while (turn && strcmp(turn->unit.name, unit) != 0)
-        turn = turn->next;
-    if (turn && !turn->host)
-        tare_turn_start(turn, &queue->host);
+    struct tare_active_run *active = queue->active_runs;
+    while (active && strcmp(active->unit.name, unit) != 0)
+        active = active->next;
+    if (active && !active->shared)
+        tare_active_run_start(active, &queue->shared);
 }
 
-static struct tare_turn **place_of(struct tare_queue *queue, const struct tare_turn *turn)
+static struct tare_active_run **link_to(struct tare_queue *queue,
+                                        const struct tare_active_run *active)
 {
-    struct tare_turn **place = &queue->turns;
-    while (*place != turn)
-        place = &(*place)->next;
-    return place;
+    struct tare_active_run **link = &queue->active_runs;
+    while (*link != active)
+        link = &(*link)->next;
+    return link;
 }
 
-static void admit(struct tare_queue *queue, struct tare_turn *turn)
+static void add_active(struct tare_queue *queue, struct tare_active_run *active)
 {
-    *place_of(queue, NULL) = turn;
+    *link_to(queue, NULL) = active;
     if (queue->stopping)
-        tare_turn_stop(turn, true);
-    start_next_on(queue, turn->unit.name);
+        tare_active_run_stop(active, true);
+    start_next_on(queue, active->unit.name);
 }
 
 static void on_reaper_closed(uv_handle_t *handle)
@@ -106,7 +108,7 @@ static void on_reaper_closed(uv_handle_t *handle)
 static void on_timer_closed(uv_handle_t *timer)
 {
     struct tare_queue *queue = timer->data;
-    tare_reaper_close(&queue->host.reaper, on_reaper_closed, queue);
+    tare_reaper_close(&queue->shared.reaper, on_reaper_closed, queue);
 }
 
 void tare_queue_wake(struct tare_queue *queue)
@@ -117,8 +119,8 @@ void tare_queue_wake(struct tare_queue *queue)
         queue->polling = true;
         queue->woken = false;
         uv_timer_stop(&queue->timer);
-        tare_store_write(queue->host.store, &queue->poll.task);
-    } else if (!queue->turns && !queue->closing) {
+        tare_store_write(queue->shared.store, &queue->poll.task);
+    } else if (!queue->active_runs && !queue->closing) {
         queue->closing = true;
         uv_close((uv_handle_t *)&queue->timer, on_timer_closed);
     }
@@ -133,24 +135,24 @@ static void on_work_found(void *context, const struct tare_error *err)
 {
     struct tare_queue *queue = context;
     struct poll *poll = &queue->poll;
-    struct tare_turn *turn = poll->turn;
-    bool found = !err && turn->run.id;
-    poll->turn = NULL;
+    struct tare_active_run *active = poll->active;
+    bool found = !err && active->run.id;
+    poll->active = NULL;
     queue->polling = false;
     if (err && !queue->store_failing)
         tare_log(TARE_LOG_ERROR, "runs cannot start: %s", err->text);
     queue->store_failing = err != NULL;
     if (!err) {
         poll->recovered = true;
-        poll->released = !turn->release_only;
-        poll->last_released = turn->run.id;
+        poll->released = !active->release_only;
+        poll->last_released = active->run.id;
     }
     if (found)
-        admit(queue, turn);
+        add_active(queue, active);
     else
-        free(turn);
+        free(active);
 
-    int64_t sleep_ms = err ? ASK_AGAIN_MS : poll->sleep_ms;
+    int64_t sleep_ms = err ? POLL_RETRY_MS : poll->sleep_ms;
     if (found || queue->woken || queue->stopping)
         tare_queue_wake(queue);
     else if (sleep_ms >= 0)
@@ -158,14 +160,14 @@ static void on_work_found(void *context, const struct tare_error *err)
                        MIN(MAX(sleep_ms, SHORTEST_SLEEP_MS), LONGEST_SLEEP_MS), 0);
 }
 
-static void on_turn_over(struct tare_turn_host *host, struct tare_turn *turn)
+static void on_run_end(struct tare_run_context *shared, struct tare_active_run *active)
 {
-    struct tare_queue *queue = (struct tare_queue *)host;
-    *place_of(queue, turn) = turn->next;
-    start_next_on(queue, turn->unit.name);
-    free(turn);
-    if (!queue->turns)
-        malloc_trim(0); /* Or an idle daemon stays as large as its busiest hour made it. */
+    struct tare_queue *queue = (struct tare_queue *)shared;
+    *link_to(queue, active) = active->next;
+    start_next_on(queue, active->unit.name);
+    free(active);
+    if (!queue->active_runs)
+        malloc_trim(0); /* Give back what the runs used. */
     tare_queue_wake(queue);
 }
 
@@ -186,11 +188,11 @@ struct tare_queue *tare_queue_start(uv_loop_t *loop, struct tare_store *store,
         return NULL;
     signal(SIGPIPE, SIG_IGN);
     allow_many_descriptors();
-    queue->host = (struct tare_turn_host){.store = store,
-                                          .on_progress = on_progress,
-                                          .progress_context = context,
-                                          .on_over = on_turn_over};
-    tare_reaper_start(&queue->host.reaper, loop);
+    queue->shared = (struct tare_run_context){.store = store,
+                                              .on_progress = on_progress,
+                                              .progress_context = context,
+                                              .on_end = on_run_end};
+    tare_reaper_start(&queue->shared.reaper, loop);
     queue->poll.task =
         (struct tare_task){.work = find_work, .done = on_work_found, .context = queue};
     queue->timer.data = queue;
@@ -201,17 +203,17 @@ struct tare_queue *tare_queue_start(uv_loop_t *loop, struct tare_store *store,
 
 void tare_queue_cancel(struct tare_queue *queue, int64_t id)
 {
-    for (struct tare_turn *turn = queue->turns; turn; turn = turn->next)
-        if (turn->run.id == id)
-            tare_turn_stop(turn, false);
+    for (struct tare_active_run *active = queue->active_runs; active; active = active->next)
+        if (active->run.id == id)
+            tare_active_run_stop(active, false);
     tare_queue_wake(queue);
 }
 
 const struct tare_progress *tare_queue_progress(const struct tare_queue *queue, int64_t id)
 {
-    for (const struct tare_turn *turn = queue->turns; turn; turn = turn->next)
-        if (turn->run.id == id && turn->attempt && !turn->stopped && !turn->release_only)
-            return &turn->progress;
+    for (const struct tare_active_run *active = queue->active_runs; active; active = active->next)
+        if (active->run.id == id && active->attempt && !active->stopped && !active->release_only)
+            return &active->progress;
     return NULL;
 }
 
@@ -220,8 +222,8 @@ void tare_queue_stop(struct tare_queue *queue, void (*on_stopped)(void *context)
     queue->stopping = true;
     queue->on_stopped = on_stopped;
     queue->stop_context = context;
-    for (struct tare_turn *turn = queue->turns; turn; turn = turn->next)
-        tare_turn_stop(turn, true);
+    for (struct tare_active_run *active = queue->active_runs; active; active = active->next)
+        tare_active_run_stop(active, true);
     tare_queue_wake(queue);
 }
 
