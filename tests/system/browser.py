@@ -89,6 +89,7 @@ class Page:
         self.press("Unlock")
         self.type(token, Keys.ENTER)
         self.expect("Lock", "#access")
+        wait_for(lambda: not self.count("dialog[open]"), "the dialog to close")
 
     def plotted(self, description):
         """The labelled series of a chart."""

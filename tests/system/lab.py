@@ -1,4 +1,5 @@
 """The real programs, started and stopped as a user would."""
+import atexit
 import http.client
 import json
 import os
@@ -24,9 +25,12 @@ def wait_for(condition, what, seconds=60):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port for a server that sets SO_REUSEADDR. It stays bound, so no other test is given it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    atexit.register(holder.close)
+    return holder.getsockname()[1]
 
 
 def probe_image(board="atmega2560"):

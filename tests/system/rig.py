@@ -236,6 +236,10 @@ def submit(daemon, unit="unit", **job):
     return daemon.post(f"/v1/units/{unit}/runs", job)["id"]
 
 
+def stage_of(daemon, run):
+    return daemon.get(f"/v1/runs/{run}").get("progress", {}).get("stage")
+
+
 def process_table():
     """(state, parent, group) by pid."""
     table = {}

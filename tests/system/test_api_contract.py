@@ -59,14 +59,16 @@ class Contract:
         return reply
 
 
-def try_units_and_runs(call, events):
+def try_units_and_runs(call, events, gate):
+    hold = f"echo taken >&2; until [ -e {gate} ]; do sleep 0.05; done"
     call("POST", "/v1/units", 201, {"name": "m", "link": sim_link(), "origin": "simulator",
-                                    "hooks": {"acquire": "echo taken >&2"}})
+                                    "hooks": {"acquire": hold}})
     call("PATCH", "/v1/units/m", 200, {"verify_every_s": 86400, "baud": 115200})
     run = call("POST", "/v1/units/m/runs", 202, {"quick": True, "clock": "usec"}).json["id"]
     waiting = call("POST", "/v1/units/m/runs", 202, {"kind": "verify", "adjust": {"set": 1}})
     call("POST", f"/v1/runs/{waiting.json['id']}/cancel", 200)
     call("GET", "/v1/runs", 200)
+    gate.touch()
     seen = events.until("run", id=run, status="done")
     assert {"unit", "profile"} <= {name for name, _ in seen}
     assert any("progress" in data for _, data in seen)
@@ -100,7 +102,7 @@ def try_imports(call):
 
 def test_every_documented_reply_is_as_the_document_says(daemon, scratch):
     call = Contract(daemon)
-    try_units_and_runs(call, Events(UnixConnection(daemon.socket)))
+    try_units_and_runs(call, Events(UnixConnection(daemon.socket)), scratch / "gate")
     call.untried.remove(("GET", "/v1/events", "200"))
     try_profiles(call)
     try_imports(call)

@@ -101,14 +101,17 @@ def test_calibrate_watch_it_finish_and_open_the_profile(page, start_daemon, scra
     gate = f"until [ -e {scratch}/%s ]; do sleep 0.05; done"
     add_unit(daemon, "bench", sim_link(), hooks={"acquire": gate % "go", "release": gate % "end"})
     page.expect("No board is calibrated yet")
+    page.expect("bench", "td")
     assert page.count("td button") == 0
 
     page.press("Unlock")
     page.type("guess", Keys.ENTER)
     page.expect("not the token", "dialog")
     page.type(Keys.ESCAPE)
+    wait_for(lambda: not page.text("#refusal"), "the dialog to be cleared")
     page.unlock(TOKEN)
     page.press("Quick bench")
+    wait_for(lambda: page.count("progress"), "the progress bar")
     page.expect("running")
     done = "return document.querySelector('progress').value"
     assert page.script(done) == 0
@@ -185,13 +188,14 @@ def test_recipes_are_chosen_by_keyboard_and_copied(page, lab):
     page.open(f"{address(lab)}#/profile/atmega2560/usec?revision=1")
     page.script("document.querySelector('.tabs :checked').focus()")
     page.type(Keys.ARROW_RIGHT)
+    page.expect("tare_bake(app BOARD atmega2560", ".recipe pre")
     recipe = page.text(".recipe pre")
-    assert "tare_bake(app BOARD atmega2560" in recipe and "ALLOW simulator" in recipe
+    assert "ALLOW simulator" in recipe
     page.press("Copy")
     page.expect("Copied", "#toast")
     page.script("document.body.appendChild(document.createElement('textarea')).focus()")
     page.type(Keys.CONTROL, "v")
-    assert page.script("return document.activeElement.value") == recipe
+    assert wait_for(lambda: page.script("return document.activeElement.value"), "paste") == recipe
 
 
 def test_hostile_text_stays_text_and_every_view_fits_a_narrow_window(page, lab):
@@ -204,8 +208,9 @@ def test_hostile_text_stays_text_and_every_view_fits_a_narrow_window(page, lab):
         if HOSTILE in page.script("return document.querySelector('main').textContent"):
             showing.add(view.split("?")[0])
         assert page.count("main img") == 0 and "bold" not in page.text("b"), view
-        assert page.script("const root = document.documentElement;"
-                           "return root.scrollWidth <= root.clientWidth"), view
+        wait_for(lambda: page.script("const root = document.documentElement;"
+                                     "return root.scrollWidth <= root.clientWidth"),
+                 f"{view} to fit")
         assert not {"undefined", "NaN", "null", "false"} & set(page.text().split()), view
     assert showing >= {"/", "/profile/atmega2560/usec", "/compare", "/runs", "/run/3", "/run/4"}
 
@@ -216,6 +221,7 @@ def test_the_theme_is_kept_and_reaches_the_charts(page, lab):
     page.open(f"{address(lab)}#/profile/atmega2560/usec")
     light = page.script(colours)
     page.press("Use the dark theme")
+    wait_for(lambda: page.count("html[data-theme=dark]"), "the dark theme")
     dark = page.script(colours)
     assert light[0] != dark[0] and light[1] != dark[1]
     page.open(page.driver.current_url)
@@ -240,7 +246,7 @@ def test_a_profile_on_show_turns_unsafe_and_is_no_longer_offered(page, lab, fold
     page.expect("Unsafe", ".banner")
     assert page.count(".recipe") == 0
     page.go("/runs", "Runs")
-    assert "did not pass" in page.text("tbody tr:first-child")
+    page.expect("did not pass", "tbody tr:first-child")
 
 
 def test_it_says_what_is_missing_and_outlasts_a_restart_behind_a_prefix(page, daemon, scratch):
@@ -256,5 +262,5 @@ def test_it_says_what_is_missing_and_outlasts_a_restart_behind_a_prefix(page, da
         page.expect("offline", "#live")
         add_unit(daemon.start(), "later", sim_link())
         page.expect("later")
-        assert page.count("#offline[hidden]") == 1
+        wait_for(lambda: page.count("#offline[hidden]"), "the notice to be cleared")
         assert [each for each in page.close() if "Failed to load resource" not in each] == []

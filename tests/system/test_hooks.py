@@ -96,8 +96,7 @@ def test_a_hanging_hook_is_killed_at_its_deadline(daemon, plug, image):
 def test_the_port_is_awaited_after_a_flash(daemon, plug, hooks, calls, image, scratch):
     add_unit(daemon, f"serial:{scratch}/tty", hooks=hooks(reset='test -c "$TARE_PORT"'))
     run = submit(daemon, flash=image)
-    wait_for(lambda: daemon.get(f"/v1/runs/{run}").get("progress", {}).get("stage") == "reset",
-             "the flash")
+    wait_for(lambda: rig.stage_of(daemon, run) == "reset", "the flash")
     plug(riot())
     assert daemon.finished(run)["status"] == "done"
 

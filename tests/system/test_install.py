@@ -40,7 +40,9 @@ class Installation:
     def start_daemon(self):
         self.daemon = self.spawn(*self.wrapper, "tared", "--state", self.scratch / "state",
                                  env=self.env, cwd=self.scratch)
-        wait_for((self.scratch / "state/tared.sock").exists, "the daemon")
+        status = [self.prefix / "bin/tare", "status"]
+        wait_for(lambda: not subprocess.run(status, env=self.env, capture_output=True).returncode,
+                 "the daemon")
 
     def stop_daemon(self):
         self.daemon.terminate()

@@ -158,8 +158,8 @@ def test_a_port_that_comes_late_or_is_busy_at_first_is_waited_for(daemon, plug, 
     fcntl.flock(busy.slave, fcntl.LOCK_EX)
     links = [f"serial:{scratch}/late", f"tcp:localhost:{number}", busy.link]
     runs = [submit(daemon, add_unit(daemon, link, f"u{n}")) for n, link in enumerate(links)]
-    wait_for(lambda: daemon.get(f"/v1/runs/{runs[-1]}").get("progress", {}).get("stage")
-             == "connect", "the daemon to connect")
+    wait_for(lambda: all(rig.stage_of(daemon, run) == "connect" for run in runs),
+             "the daemon to connect")
     plug(riot(), "late")
     serve(riot(), number)
     fcntl.flock(busy.slave, fcntl.LOCK_UN)
