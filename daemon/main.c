@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "backup.h"
-#include "fault.h"
 #include "options.h"
 #include "sockets.h"
 #include "upkeep.h"

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fault.h"
 #include "sockets.h"
 
 #define UTF8_MARK "\xef\xbb\xbf" /* Some editors start a file with it. */

@@ -11,13 +11,13 @@
 #define DAY_S 86400
 #define TRIM_AFTER_MS 3000
 
-static enum tare_status tidy(struct tare_db *db, void *context, struct tare_error *err)
+static enum tare_status discard_uploads(struct tare_db *db, void *context, struct tare_error *err)
 {
     (void)context;
     return tare_db_original_discard(db, 0, err);
 }
 
-static void after_tidy(void *context, const struct tare_error *err)
+static void after_discard(void *context, const struct tare_error *err)
 {
     (void)context;
     if (err)
@@ -56,9 +56,7 @@ static void after_prune(void *context, const struct tare_error *err)
 static void trim_memory(uv_timer_t *timer)
 {
     (void)timer;
-#ifdef __GLIBC__
     malloc_trim(0);
-#endif
 }
 
 /* Runs when something else has woken the loop, so an idle daemon sleeps on. */
@@ -81,10 +79,10 @@ void tare_upkeep_start(struct tare_upkeep *upkeep, uv_loop_t *loop, struct tare_
     *upkeep = (struct tare_upkeep){
         .store = store,
         .keep_samples_days = keep_samples_days,
-        .tidy = {.work = tidy, .done = after_tidy},
+        .discard_uploads = {.work = discard_uploads, .done = after_discard},
         .prune = {.work = prune, .done = after_prune, .context = upkeep},
     };
-    tare_store_write(store, &upkeep->tidy);
+    tare_store_write(store, &upkeep->discard_uploads);
 
     uv_timer_init(loop, &upkeep->retention);
     upkeep->retention.data = upkeep;

@@ -10,7 +10,7 @@ struct tare_upkeep {
     unsigned keep_samples_days;
     uv_timer_t retention, watchdog, trim;
     uv_check_t activity;
-    struct tare_task tidy, prune;
+    struct tare_task discard_uploads, prune;
     bool pruning, stopped;
     int64_t pruned;
 };

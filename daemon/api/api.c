@@ -1,16 +1,14 @@
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "record_json.h"
-#include "server.h"
+#include "routes.h"
 #include "sockets.h"
 
 static void on_change(void *context, const struct tare_change *change)
 {
     struct tare_api *api = context;
     if (change->kind == TARE_CHANGED_PROFILE || change->kind == TARE_CHANGED_HEALTH)
-        tare_cache_forget(&api->cache, change->profile->board, change->profile->clock);
+        tare_cache_invalidate(&api->cache, change->profile->board, change->profile->clock);
     if (api->events.count)
         tare_events_send(&api->events, tare_change_name(change), tare_change_to_json(change));
 }
@@ -29,12 +27,34 @@ static enum tare_status start_listeners(struct tare_api *api, struct tare_error 
 {
     int socket;
     if (tare_socket_listen_local(api->options.folder, &socket, err) ||
-        tare_listener_start(api, socket, true, &api->local, err))
+        tare_listener_start(api, socket, true, &tare_request_handler, &api->local, err))
         return err->status;
-    if (api->options.listen && (tare_socket_listen_tcp(api->options.listen, &socket, err) ||
-                                tare_listener_start(api, socket, false, &api->remote, err)))
+    if (api->options.listen &&
+        (tare_socket_listen_tcp(api->options.listen, &socket, err) ||
+         tare_listener_start(api, socket, false, &tare_request_handler, &api->remote, err)))
         return err->status;
     return TARE_OK;
+}
+
+static void on_closer_closed(uv_handle_t *handle)
+{
+    struct tare_api *api = handle->data;
+    api->on_stopped(api->stopper);
+    free(api);
+}
+
+static void close_if_idle(uv_async_t *closer)
+{
+    struct tare_api *api = closer->data;
+    if (api->deferred)
+        return;
+    if (api->local)
+        tare_socket_remove_local(api->options.folder);
+    tare_listener_close(api->local);
+    tare_listener_close(api->remote);
+    tare_store_watch(api->store, NULL, NULL);
+    tare_cache_clear(&api->cache);
+    uv_close((uv_handle_t *)closer, on_closer_closed);
 }
 
 enum tare_status tare_api_start(uv_loop_t *loop, struct tare_store *store,
@@ -47,10 +67,11 @@ enum tare_status tare_api_start(uv_loop_t *loop, struct tare_store *store,
     api->loop = loop;
     api->store = store;
     api->options = *options;
+    api->routes = tare_routes;
     api->started_ns = uv_hrtime();
     tare_policy_init(&api->policy, &api->options);
     tare_events_init(&api->events, loop);
-    uv_idle_init(loop, &api->closer);
+    uv_async_init(loop, &api->closer, close_if_idle);
     api->closer.data = api;
     tare_store_watch(store, on_change, api);
     return start_listeners(api, err);
@@ -61,36 +82,11 @@ void tare_api_set_queue(struct tare_api *api, struct tare_queue *queue)
     api->queue = queue;
 }
 
-static void on_closer_closed(uv_handle_t *handle)
-{
-    struct tare_api *api = handle->data;
-    api->on_stopped(api->stopper);
-    free(api);
-}
-
-static void close_all(uv_idle_t *closer)
-{
-    struct tare_api *api = closer->data;
-    if (api->local)
-        tare_socket_remove_local(api->options.folder);
-    tare_listener_close(api->local);
-    tare_listener_close(api->remote);
-    tare_store_watch(api->store, NULL, NULL);
-    tare_cache_clear(&api->cache);
-    uv_close((uv_handle_t *)closer, on_closer_closed);
-}
-
-void tare_api_settle(struct tare_api *api)
-{
-    if (api->stopping && !api->deferred)
-        uv_idle_start(&api->closer, close_all);
-}
-
 void tare_api_stop(struct tare_api *api, void (*on_stopped)(void *context), void *context)
 {
     api->on_stopped = on_stopped;
     api->stopper = context;
     api->stopping = true;
     tare_events_close(&api->events);
-    tare_api_settle(api);
+    uv_async_send(&api->closer);
 }

@@ -20,7 +20,7 @@ struct tare_api_options {
 struct tare_api;
 
 /** Binds the sockets; nothing is served until the loop runs. After a failure, *api may be set and
- *  then still wants tare_api_stop(). */
+ *  must then still be stopped. */
 enum tare_status tare_api_start(uv_loop_t *loop, struct tare_store *store,
                                 const struct tare_api_options *options, struct tare_api **api,
                                 struct tare_error *err);

@@ -10,7 +10,6 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "fault.h"
 #include "log.h"
 
 static enum tare_status listen_at(const struct sockaddr *address, socklen_t length,

@@ -1,19 +1,40 @@
 #include "status.h"
 
-#include <stdarg.h>
+#include <errno.h>
+#include <string.h>
 
 #include "text.h"
 
+enum tare_status tare_vfail(struct tare_error *err, enum tare_status status, const char *format,
+                            va_list args)
+{
+    if (err) {
+        tare_text_vformat(err->text, sizeof err->text, format, args);
+        err->status = status;
+    }
+    return status;
+}
+
 enum tare_status tare_fail(struct tare_error *err, enum tare_status status, const char *format, ...)
 {
-    if (!err)
-        return status;
     va_list args;
     va_start(args, format);
-    tare_text_vformat(err->text, sizeof err->text, format, args);
+    tare_vfail(err, status, format, args);
     va_end(args);
-    err->status = status;
     return status;
+}
+
+enum tare_status tare_fail_errno(struct tare_error *err, int cause, const char *format, ...)
+{
+    char what[400], buffer[100];
+    va_list args;
+    va_start(args, format);
+    tare_text_vformat(what, sizeof what, format, args);
+    va_end(args);
+    if (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)
+        return tare_fail(err, TARE_ERR_DISK_FULL, "%s: the disk is full", what);
+    return tare_fail(err, TARE_ERR_SYSTEM, "%s: %s", what,
+                     strerror_r(cause, buffer, sizeof buffer));
 }
 
 enum tare_status tare_fail_memory(struct tare_error *err)

@@ -44,7 +44,7 @@ static enum tare_status claim(struct tare_db *db, struct tare_active_run *active
     enum tare_status status = tare_db_run_claim(db, &active->run, &active->unit, err);
     /* Record that release must run before calling acquire, so that a crash cannot skip it. */
     if (status == TARE_OK && active->run.id && active->unit.hooks[TARE_HOOK_RELEASE][0])
-        status = tare_db_release_owe(db, active->run.id, true, err);
+        status = tare_db_release_set_pending(db, active->run.id, true, err);
     return status;
 }
 

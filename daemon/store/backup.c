@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "database.h"
-#include "fault.h"
 #include "log.h"
 
 #define NAME_SIZE (PATH_MAX + 32) /* A path and a suffix. */
@@ -31,8 +30,9 @@ static enum tare_status copy_beside(struct tare_db *db, const char *path, char p
     snprintf(partial, NAME_SIZE, "%s.partial-XXXXXX", path);
     const int file = mkostemp(partial, O_CLOEXEC);
     if (file < 0) {
-        tare_fail_errno(err, errno, "cannot write %s", path);
-        return err->status = tare_error_is_full_disk(err) ? TARE_ERR_SYSTEM : TARE_ERR_INVALID;
+        if (tare_fail_errno(err, errno, "cannot write %s", path) != TARE_ERR_DISK_FULL)
+            err->status = TARE_ERR_INVALID; /* The caller chose the path. */
+        return err->status;
     }
     fchmod(file, 0640);
     close(file);
@@ -48,7 +48,7 @@ static enum tare_status already_there(const char *path, struct tare_error *err)
     return tare_fail(err, TARE_ERR_CONFLICT, "%s exists already: a backup replaces no file", path);
 }
 
-static enum tare_status publish(char *partial, const char *path, struct tare_error *err)
+static enum tare_status rename_new(char *partial, const char *path, struct tare_error *err)
 {
     /* Not every file system takes the flag; NFS has links instead. */
     const bool moved = renameat2(AT_FDCWD, partial, AT_FDCWD, path, RENAME_NOREPLACE) == 0 ||
@@ -86,7 +86,7 @@ enum tare_status tare_backup_make(const char *folder, const char *path, int64_t 
     struct tare_db db = {0};
     const bool failed = tare_database_path(folder, source, err) ||
                         tare_sql_open(&db, source, SQLITE_OPEN_READONLY, err) ||
-                        copy_beside(&db, path, partial, err) || publish(partial, path, err);
+                        copy_beside(&db, path, partial, err) || rename_new(partial, path, err);
     tare_sql_close(&db);
     if (failed)
         return err->status;
@@ -109,7 +109,7 @@ static enum tare_status open_backup(struct tare_db *db, const char *path, struct
     return TARE_OK;
 }
 
-/* The log goes along: it may hold the last writes, and must never meet another database. */
+/* The write-ahead log moves too: it may hold the last writes, and would corrupt another file. */
 static enum tare_status move_aside(const char *database, struct tare_error *err)
 {
     static const char *const suffixes[] = {"", "-wal", "-shm"};
@@ -140,7 +140,7 @@ enum tare_status tare_backup_restore(const char *folder, const char *path, struc
                   copy_beside(&db, database, partial, err);
     tare_sql_close(&db);
     if (!failed) {
-        failed = move_aside(database, err) || publish(partial, database, err);
+        failed = move_aside(database, err) || rename_new(partial, database, err);
         if (failed)
             unlink(partial);
     }

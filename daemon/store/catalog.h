@@ -101,10 +101,13 @@ enum tare_status tare_db_clock_next(struct tare_db *db, const char *board,
 
 /* Totals. */
 
-enum tare_status tare_db_count_units(struct tare_db *db, int64_t *count, struct tare_error *err);
-enum tare_status tare_db_count_boards(struct tare_db *db, int64_t *count, struct tare_error *err);
+struct tare_totals {
+    int64_t units, boards, bytes;
+};
+
+enum tare_status tare_db_totals(struct tare_db *db, struct tare_totals *totals,
+                                struct tare_error *err);
 enum tare_status tare_db_count_runs(struct tare_db *db, enum tare_run_status status, int64_t *count,
                                     struct tare_error *err);
-enum tare_status tare_db_count_bytes(struct tare_db *db, int64_t *count, struct tare_error *err);
 
 #endif

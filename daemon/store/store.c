@@ -7,29 +7,27 @@
 
 #include "changes.h"
 #include "database.h"
-#include "fault.h"
-
 struct task_list {
     struct tare_task *first, *last;
 };
 
 /* A thread with a connection of its own. */
-struct lane {
+struct worker {
     struct tare_store *store;
     bool writes, started;
     uv_thread_t thread;
-    uv_cond_t wanted;
+    uv_cond_t has_work;
     struct task_list waiting;
     struct tare_db db;
 };
 
 struct tare_store {
     int lock;
-    struct lane writer, reader;
+    struct worker writer, reader;
     uv_mutex_t mutex; /* Guards the lists and `stopping`. */
     struct task_list finished;
     bool stopping;
-    atomic_uint untold; /* Writes to profiles, from before their commit until they are told. */
+    atomic_uint unreported; /* Writes to profiles that the watcher has not heard of yet. */
 
     /* The loop's own. */
     uv_async_t wake;
@@ -46,36 +44,36 @@ static void push(struct task_list *list, struct tare_task *task)
     list->last = task;
 }
 
-static void perform(struct lane *lane, struct tare_task *task)
+static void perform(struct worker *worker, struct tare_task *task)
 {
-    struct tare_db *db = &lane->db;
+    struct tare_db *db = &worker->db;
     task->error = (struct tare_error){0};
-    tare_sql_begin(db, lane->writes);
+    tare_sql_begin(db, worker->writes);
     enum tare_status status = tare_sql_status(db, &task->error);
     if (status == TARE_OK)
         status = task->work(db, task->context, &task->error);
     task->changes = tare_changes_take(db);
     if (tare_changes_touch_profiles(task->changes))
-        lane->store->untold++;
+        worker->store->unreported++;
     task->error.status = tare_sql_end(db, status, &task->error);
-    if (lane->writes && tare_error_is_full_disk(&task->error))
+    if (worker->writes && task->error.status == TARE_ERR_DISK_FULL)
         tare_database_rewind_log(db);
 }
 
 static void serve(void *context)
 {
-    struct lane *lane = context;
-    struct tare_store *store = lane->store;
+    struct worker *worker = context;
+    struct tare_store *store = worker->store;
     uv_mutex_lock(&store->mutex);
     while (!store->stopping) {
-        struct tare_task *task = lane->waiting.first;
+        struct tare_task *task = worker->waiting.first;
         if (!task) {
-            uv_cond_wait(&lane->wanted, &store->mutex);
+            uv_cond_wait(&worker->has_work, &store->mutex);
             continue;
         }
-        lane->waiting.first = task->next;
+        worker->waiting.first = task->next;
         uv_mutex_unlock(&store->mutex);
-        perform(lane, task);
+        perform(worker, task);
         uv_mutex_lock(&store->mutex);
         push(&store->finished, task);
         uv_async_send(&store->wake);
@@ -89,14 +87,14 @@ static void release(struct tare_store *store)
     store->stopping = true;
     uv_mutex_unlock(&store->mutex);
     /* The writer goes last, so that it folds the log into the database. */
-    struct lane *lanes[] = {&store->reader, &store->writer};
-    for (size_t i = 0; i < TARE_COUNT(lanes); i++) {
-        if (lanes[i]->started) {
-            uv_cond_signal(&lanes[i]->wanted);
-            uv_thread_join(&lanes[i]->thread);
-            uv_cond_destroy(&lanes[i]->wanted);
+    struct worker *workers[] = {&store->reader, &store->writer};
+    for (size_t i = 0; i < TARE_COUNT(workers); i++) {
+        if (workers[i]->started) {
+            uv_cond_signal(&workers[i]->has_work);
+            uv_thread_join(&workers[i]->thread);
+            uv_cond_destroy(&workers[i]->has_work);
         }
-        tare_sql_close(&lanes[i]->db);
+        tare_sql_close(&workers[i]->db);
     }
     uv_mutex_destroy(&store->mutex);
     if (store->lock >= 0)
@@ -123,7 +121,7 @@ static void deliver(struct tare_store *store, struct tare_task *task)
             store->on_change(store->watcher, change);
     }
     if (tare_changes_touch_profiles(task->changes))
-        store->untold--;
+        store->unreported--;
     tare_changes_free(task->changes);
     task->done(task->context, error.status == TARE_OK ? NULL : &error);
     store->unfinished--;
@@ -144,14 +142,14 @@ static void on_wake(uv_async_t *wake)
     close_if_idle(store);
 }
 
-static int start_lane(struct tare_store *store, struct lane *lane, bool writes)
+static int start_worker(struct tare_store *store, struct worker *worker, bool writes)
 {
-    lane->store = store;
-    lane->writes = writes;
-    int code = uv_cond_init(&lane->wanted);
-    if (code == 0 && (code = uv_thread_create(&lane->thread, serve, lane)) != 0)
-        uv_cond_destroy(&lane->wanted);
-    lane->started = code == 0;
+    worker->store = store;
+    worker->writes = writes;
+    int code = uv_cond_init(&worker->has_work);
+    if (code == 0 && (code = uv_thread_create(&worker->thread, serve, worker)) != 0)
+        uv_cond_destroy(&worker->has_work);
+    worker->started = code == 0;
     return code;
 }
 
@@ -166,9 +164,9 @@ static enum tare_status start(struct tare_store *store, uv_loop_t *loop, const c
     if (tare_database_open_writer(&store->writer.db, path, err) ||
         tare_database_open_reader(&store->reader.db, path, err))
         return err->status;
-    int code = start_lane(store, &store->writer, true);
+    int code = start_worker(store, &store->writer, true);
     if (code == 0)
-        code = start_lane(store, &store->reader, false);
+        code = start_worker(store, &store->reader, false);
     if (code == 0)
         code = uv_async_init(loop, &store->wake, on_wake);
     store->wake.data = store;
@@ -197,13 +195,13 @@ void tare_store_close(struct tare_store *store)
     close_if_idle(store);
 }
 
-static void submit(struct lane *lane, struct tare_task *task)
+static void submit(struct worker *worker, struct tare_task *task)
 {
-    lane->store->unfinished++;
-    uv_mutex_lock(&lane->store->mutex);
-    push(&lane->waiting, task);
-    uv_mutex_unlock(&lane->store->mutex);
-    uv_cond_signal(&lane->wanted);
+    worker->store->unfinished++;
+    uv_mutex_lock(&worker->store->mutex);
+    push(&worker->waiting, task);
+    uv_mutex_unlock(&worker->store->mutex);
+    uv_cond_signal(&worker->has_work);
 }
 
 void tare_store_write(struct tare_store *store, struct tare_task *task)
@@ -226,5 +224,5 @@ void tare_store_watch(struct tare_store *store,
 
 bool tare_store_settled(const struct tare_store *store)
 {
-    return store->untold == 0;
+    return store->unreported == 0;
 }

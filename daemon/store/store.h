@@ -17,8 +17,8 @@ struct tare_db; /* A connection, lent to a task's work. */
 struct tare_task {
     /** TARE_OK commits; any other status undoes all that it wrote. */
     enum tare_status (*work)(struct tare_db *db, void *context, struct tare_error *err);
-    /** err is NULL if the work succeeded and, for a write, is on disk. A full disk is
-     *  TARE_ERR_SYSTEM. Never called before the submitting function has returned. */
+    /** err is NULL if the work succeeded and, for a write, is on disk. Never called before
+     *  the submitting function has returned. */
     void (*done)(void *context, const struct tare_error *err);
     void *context;
 
@@ -82,7 +82,7 @@ enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struc
 
 /** Takes the oldest queued run that is due, on a unit with no running or older queued run. Marks
  *  it running and counts the attempt; run->error is why the last one failed. Sets run->id to 0 if
- * there is none. */
+ *  there is none. */
 enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
                                    struct tare_error *err);
 
@@ -95,7 +95,7 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
                                     const struct tare_error *failure, struct tare_error *err);
 
 /** Puts a running run back in the queue, due after delay_ms. Fails with TARE_ERR_CONFLICT if it is
- * not running. */
+ *  not running. */
 enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,
                                    uint32_t delay_ms, struct tare_error *err);
 
@@ -115,8 +115,8 @@ enum tare_status tare_db_next_due(struct tare_db *db, int64_t *after_ms, struct 
 
 /** Marks that a run's release hook has yet to run, or that it has. Meanwhile its unit cannot be
  *  changed or removed, and no run of that unit is claimed. */
-enum tare_status tare_db_release_owe(struct tare_db *db, int64_t id, bool owed,
-                                     struct tare_error *err);
+enum tare_status tare_db_release_set_pending(struct tare_db *db, int64_t id, bool owed,
+                                             struct tare_error *err);
 /** The first run with an id above `after` that is so marked. Sets run->id to 0 if there is none. */
 enum tare_status tare_db_release_next(struct tare_db *db, int64_t after, struct tare_run *run,
                                       struct tare_unit *unit, struct tare_error *err);

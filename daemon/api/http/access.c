@@ -24,7 +24,7 @@ void tare_policy_init(struct tare_policy *policy, const struct tare_api_options 
 }
 
 /* Digests are compared, so the time taken shows neither the token's length nor its prefix. */
-static bool bears_token(const struct tare_policy *policy, const char *authorization)
+static bool has_token(const struct tare_policy *policy, const char *authorization)
 {
     static const char scheme[] = "Bearer ";
     if (!policy->has_token || !authorization ||
@@ -96,16 +96,16 @@ static unsigned refuse_write(const struct tare_policy *policy, const struct tare
                                         : "this needs the token: send \"Authorization: Bearer\"");
 }
 
-unsigned tare_policy_admit(const struct tare_policy *policy, const struct tare_caller *caller,
+unsigned tare_policy_check(const struct tare_policy *policy, const struct tare_caller *caller,
                            enum tare_rights needed, enum tare_rights *rights,
                            struct tare_error *err)
 {
-    /* A browser or a proxy at the Unix socket speaks for someone else. */
+    /* A browser or a proxy at the Unix socket acts for someone else. */
     if (caller->local && !caller->origin && !caller->relayed) {
         *rights = TARE_MAY_ADMINISTER;
         return 0;
     }
-    *rights = bears_token(policy, caller->authorization) ? TARE_MAY_WRITE : TARE_MAY_READ;
+    *rights = has_token(policy, caller->authorization) ? TARE_MAY_WRITE : TARE_MAY_READ;
     if (*rights == TARE_MAY_READ && caller->host && !is_our_host(policy, caller->host)) {
         tare_fail(err, TARE_ERR_REFUSED,
                   "\"%.100s\" is not a known name of this service: start tared with --allow-host",

@@ -23,7 +23,7 @@ struct tare_policy {
 /** What a request says about itself. A header that it lacks is NULL. */
 struct tare_caller {
     bool local;   /* It came by the Unix socket. */
-    bool relayed; /* It bears a proxy's headers. */
+    bool relayed; /* It has a proxy's headers. */
     bool writes;
     const char *host, *origin, *authorization;
 };
@@ -33,7 +33,7 @@ void tare_policy_init(struct tare_policy *policy, const struct tare_api_options 
 
 /** Returns 0 and sets *rights if the caller has those that are needed. Else returns the HTTP
  *  status, 401 or 403, and says why. */
-unsigned tare_policy_admit(const struct tare_policy *policy, const struct tare_caller *caller,
+unsigned tare_policy_check(const struct tare_policy *policy, const struct tare_caller *caller,
                            enum tare_rights needed, enum tare_rights *rights,
                            struct tare_error *err);
 

@@ -25,9 +25,9 @@ const struct tare_cached *tare_cache_find(const struct tare_cache *cache,
     return entry;
 }
 
-uint32_t tare_cache_age(const struct tare_cache *cache, const struct tare_cache_key *key)
+uint32_t tare_cache_generation(const struct tare_cache *cache, const struct tare_cache_key *key)
 {
-    return cache->ages[bucket_of(key->board, key->clock)];
+    return cache->generations[bucket_of(key->board, key->clock)];
 }
 
 static void empty_bucket(struct tare_cache *cache, size_t bucket)
@@ -41,10 +41,11 @@ static void empty_bucket(struct tare_cache *cache, size_t bucket)
     }
 }
 
-void tare_cache_keep(struct tare_cache *cache, const struct tare_cached *entry, uint32_t age)
+void tare_cache_put(struct tare_cache *cache, const struct tare_cached *entry, uint32_t generation)
 {
     const size_t bucket = bucket_of(entry->key.board, entry->key.clock);
-    const bool wanted = age == cache->ages[bucket] && !tare_cache_find(cache, &entry->key);
+    const bool wanted =
+        generation == cache->generations[bucket] && !tare_cache_find(cache, &entry->key);
     struct tare_cached *kept = wanted ? malloc(sizeof *kept) : NULL;
     if (!kept) {
         MHD_destroy_response(entry->response);
@@ -58,10 +59,10 @@ void tare_cache_keep(struct tare_cache *cache, const struct tare_cached *entry, 
     cache->count++;
 }
 
-void tare_cache_forget(struct tare_cache *cache, const char *board, const char *clock)
+void tare_cache_invalidate(struct tare_cache *cache, const char *board, const char *clock)
 {
     const size_t bucket = bucket_of(board, clock);
-    cache->ages[bucket]++;
+    cache->generations[bucket]++;
     empty_bucket(cache, bucket);
 }
 

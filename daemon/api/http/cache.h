@@ -26,16 +26,16 @@ struct tare_cached {
 struct tare_cache {
     struct tare_cached *buckets[TARE_CACHE_BUCKETS];
     size_t count;
-    /* Rise when a bucket's profiles change. What was read before that must not be kept. */
-    uint32_t ages[TARE_CACHE_BUCKETS];
+    /* Counts the changes to a bucket's profiles. A reply read before the latest is stale. */
+    uint32_t generations[TARE_CACHE_BUCKETS];
 };
 
 const struct tare_cached *tare_cache_find(const struct tare_cache *cache,
                                           const struct tare_cache_key *key);
-uint32_t tare_cache_age(const struct tare_cache *cache, const struct tare_cache_key *key);
-/** Takes the entry's response, and keeps it if the key's age is still `age`. */
-void tare_cache_keep(struct tare_cache *cache, const struct tare_cached *entry, uint32_t age);
-void tare_cache_forget(struct tare_cache *cache, const char *board, const char *clock);
+uint32_t tare_cache_generation(const struct tare_cache *cache, const struct tare_cache_key *key);
+/** Takes the entry's response, and keeps it if the key's generation is still `generation`. */
+void tare_cache_put(struct tare_cache *cache, const struct tare_cached *entry, uint32_t generation);
+void tare_cache_invalidate(struct tare_cache *cache, const char *board, const char *clock);
 void tare_cache_clear(struct tare_cache *cache);
 
 #endif

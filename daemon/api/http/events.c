@@ -6,7 +6,6 @@
 
 #include "log.h"
 #include "reply.h"
-#include "routes.h"
 
 #define HEARTBEAT_MS 10000 /* Also how we learn that a quiet reader has gone. */
 #define BACKLOG_MAX ((size_t)1 << 20)
@@ -27,7 +26,7 @@ static void forget_backlog(struct tare_stream *stream)
     stream->count = stream->sent = 0;
 }
 
-/* A reader must never miss an event unawares, so one that cannot be given them all is cut off. */
+/* A slow reader is disconnected, so that it knows that it has missed events. */
 static void drop(struct tare_stream *stream)
 {
     tare_log(TARE_LOG_WARNING, "dropped an event reader that had fallen behind");
@@ -111,10 +110,8 @@ static void clear_stream(void *state)
     free(stream->backlog);
 }
 
-enum tare_status tare_events_show(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+enum tare_status tare_events_subscribe(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     struct tare_events *events = &request->api->events;
     struct tare_stream *stream = tare_request_state(request, sizeof *stream, clear_stream);
     if (!stream)

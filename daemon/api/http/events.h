@@ -7,6 +7,8 @@
 
 #include "json.h"
 
+struct tare_request;
+
 struct tare_events {
     LIST_HEAD(, tare_stream) streams;
     size_t count;
@@ -15,6 +17,8 @@ struct tare_events {
 };
 
 void tare_events_init(struct tare_events *events, uv_loop_t *loop);
+/** Makes the reply a stream that gets every event from now on. */
+enum tare_status tare_events_subscribe(struct tare_request *request, struct tare_error *err);
 /** Takes the data, which may be NULL. */
 void tare_events_send(struct tare_events *events, const char *name, cJSON *data);
 /** Lets each stream end once it has sent what it holds. */

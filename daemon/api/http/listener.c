@@ -6,9 +6,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "fault.h"
 #include "log.h"
-#include "request.h"
+#include "server.h"
 
 #define SWEEP_MS 1000
 /* The most that a request's head may take. The library clears it all for each request. */
@@ -61,7 +60,7 @@ static void repeat_hangup(const struct tare_client *client)
         shutdown(client->socket, SHUT_RD);
 }
 
-/* The library's own timeout counts silence alone, so a byte now and then would beat it. */
+/* The library's own timeout counts silence alone, so a byte now and then would get past it. */
 static void sweep(uv_timer_t *sweeper)
 {
     struct tare_listener *listener = sweeper->data;
@@ -78,7 +77,8 @@ static void sweep(uv_timer_t *sweeper)
         uv_timer_stop(sweeper);
 }
 
-static struct tare_client *greet(struct tare_listener *listener, struct MHD_Connection *connection)
+static struct tare_client *add_client(struct tare_listener *listener,
+                                      struct MHD_Connection *connection)
 {
     struct tare_client *client = calloc(1, sizeof *client);
     if (!client)
@@ -98,7 +98,7 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
 {
     struct tare_client *client = *slot;
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
-        *slot = greet(context, connection);
+        *slot = add_client(context, connection);
     } else if (client) {
         LIST_REMOVE(client, link);
         tare_listener_wake(context); /* At its limit the daemon has stopped listening. */
@@ -106,7 +106,7 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
     }
 }
 
-static void on_complaint(void *context, const char *format, va_list arguments)
+static void on_library_log(void *context, const char *format, va_list arguments)
 {
     (void)context;
     char text[256];
@@ -114,26 +114,28 @@ static void on_complaint(void *context, const char *format, va_list arguments)
     tare_log(TARE_LOG_DEBUG, "http: %.*s", (int)strcspn(text, "\n"), text);
 }
 
-static struct MHD_Daemon *start_daemon(struct tare_listener *listener, int socket)
+static struct MHD_Daemon *start_daemon(struct tare_listener *listener, int socket,
+                                       const struct tare_http_handler *handler)
 {
     const struct tare_api_options *options = &listener->api->options;
     // clang-format off
     return MHD_start_daemon(
         MHD_USE_EPOLL | MHD_USE_TURBO | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ERROR_LOG,
-        0, NULL, NULL, tare_request_advance, NULL,
-        MHD_OPTION_EXTERNAL_LOGGER, on_complaint, NULL,
+        0, NULL, NULL, handler->advance, NULL,
+        MHD_OPTION_EXTERNAL_LOGGER, on_library_log, NULL,
         MHD_OPTION_LISTEN_SOCKET, socket,
         MHD_OPTION_CONNECTION_LIMIT, options->max_connections,
         MHD_OPTION_CONNECTION_TIMEOUT, options->client_timeout_s,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, listener,
-        MHD_OPTION_URI_LOG_CALLBACK, tare_request_begin, NULL,
-        MHD_OPTION_NOTIFY_COMPLETED, tare_request_end, NULL,
+        MHD_OPTION_URI_LOG_CALLBACK, handler->begin, NULL,
+        MHD_OPTION_NOTIFY_COMPLETED, handler->end, NULL,
         MHD_OPTION_END);
     // clang-format on
 }
 
 enum tare_status tare_listener_start(struct tare_api *api, int socket, bool local,
+                                     const struct tare_http_handler *handler,
                                      struct tare_listener **started, struct tare_error *err)
 {
     struct tare_listener *listener = *started = calloc(1, sizeof *listener);
@@ -146,7 +148,7 @@ enum tare_status tare_listener_start(struct tare_api *api, int socket, bool loca
     uv_idle_init(api->loop, &listener->again);
     uv_timer_init(api->loop, &listener->sweeper);
     listener->poll.data = listener->again.data = listener->sweeper.data = listener;
-    listener->daemon = start_daemon(listener, socket);
+    listener->daemon = start_daemon(listener, socket, handler);
     if (!listener->daemon)
         return tare_fail(err, TARE_ERR_SYSTEM, "cannot start the HTTP server");
     const int epoll = MHD_get_daemon_info(listener->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;

@@ -7,10 +7,17 @@
 
 #include "api.h"
 
+/** libmicrohttpd's callbacks for a request. Its socket context is a struct tare_client. */
+struct tare_http_handler {
+    void *(*begin)(void *context, const char *uri, struct MHD_Connection *connection);
+    MHD_AccessHandlerCallback advance;
+    MHD_RequestCompletedCallback end;
+};
+
 struct tare_client {
     struct tare_listener *listener;
     int socket;
-    uint64_t deadline_ms; /* 0 while it is our turn. */
+    uint64_t deadline_ms; /* 0 while the client waits for us. */
     LIST_ENTRY(tare_client) link;
 };
 
@@ -25,8 +32,9 @@ struct tare_listener {
     LIST_HEAD(, tare_client) clients;
 };
 
-/** Takes the socket. After a failure, *listener may be set and then still wants closing. */
+/** Takes the socket. After a failure, *listener may be set and must still be closed. */
 enum tare_status tare_listener_start(struct tare_api *api, int socket, bool local,
+                                     const struct tare_http_handler *handler,
                                      struct tare_listener **listener, struct tare_error *err);
 /** Has the daemon look at its connections soon: it does not notice one that was resumed. */
 void tare_listener_wake(struct tare_listener *listener);

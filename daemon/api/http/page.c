@@ -8,10 +8,10 @@
 #define LIMIT_DEFAULT 100
 
 static enum tare_status read_cursor(struct tare_request *request, const struct tare_list *list,
-                                    struct tare_cursor *cursor, struct tare_error *err)
+                                    struct tare_page_cursor *cursor, struct tare_error *err)
 {
     const char *text = tare_query_text(request, "cursor");
-    *cursor = (struct tare_cursor){.number = list->start};
+    *cursor = (struct tare_page_cursor){.number = list->start};
     if (!*text || (list->by_name ? TARE_TEXT_SET(cursor->name, text)
                                  : tare_digits_parse(text, &cursor->number)))
         return TARE_OK;
@@ -19,7 +19,7 @@ static enum tare_status read_cursor(struct tare_request *request, const struct t
 }
 
 static enum tare_status finish(struct tare_request *request, const struct tare_list *list,
-                               struct tare_cursor *last, struct tare_error *err)
+                               struct tare_page_cursor *last, struct tare_error *err)
 {
     if (last && !list->by_name)
         snprintf(last->name, sizeof last->name, "%lld", (long long)last->number);
@@ -31,7 +31,7 @@ enum tare_status tare_reply_page(struct tare_request *request, struct tare_db *d
                                  const struct tare_list *list, const void *filter,
                                  struct tare_error *err)
 {
-    struct tare_cursor cursor;
+    struct tare_page_cursor cursor;
     int64_t limit = LIMIT_DEFAULT;
     if (read_cursor(request, list, &cursor, err) ||
         tare_query_int(request, "limit", 1, INT64_MAX, &limit, err) ||
@@ -39,7 +39,7 @@ enum tare_status tare_reply_page(struct tare_request *request, struct tare_db *d
         return err->status;
     cJSON *items = cJSON_AddArrayToObject(request->json, "items");
     for (int64_t count = 0;; count++) {
-        struct tare_cursor last = cursor;
+        struct tare_page_cursor last = cursor;
         cJSON *item = NULL;
         const enum tare_status status = list->next(request, db, filter, &cursor, &item, err);
         if (status != TARE_OK)

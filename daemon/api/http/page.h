@@ -5,7 +5,7 @@
 
 #include "request.h"
 
-struct tare_cursor {
+struct tare_page_cursor {
     int64_t number;
     char name[TARE_NAME_SIZE];
 };
@@ -17,7 +17,7 @@ struct tare_list {
     /** Moves the cursor on and gives that item, which is NULL if out of memory. Fails with
      *  TARE_ERR_NOT_FOUND at the end. */
     enum tare_status (*next)(struct tare_request *request, struct tare_db *db, const void *filter,
-                             struct tare_cursor *cursor, cJSON **item, struct tare_error *err);
+                             struct tare_page_cursor *cursor, cJSON **item, struct tare_error *err);
 };
 
 /** Replies with the page that the query's `cursor` and `limit` ask for. */

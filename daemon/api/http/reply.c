@@ -1,14 +1,10 @@
 #include "reply.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "fault.h"
-#include "routes.h"
-
-struct MHD_Response *tare_response_label(struct MHD_Response *response, const char *type,
-                                         const char *etag)
+struct MHD_Response *tare_response_add_headers(struct MHD_Response *response, const char *type,
+                                               const char *etag)
 {
     if (!response)
         return NULL;
@@ -21,7 +17,7 @@ struct MHD_Response *tare_response_label(struct MHD_Response *response, const ch
     return NULL;
 }
 
-void tare_reply_unless_known(struct tare_request *request, const char *etag)
+void tare_reply_check_etag(struct tare_request *request, const char *etag)
 {
     const char *known = tare_request_header(request, "If-None-Match");
     if (known && (strstr(known, etag) || strcmp(known, "*") == 0))
@@ -42,7 +38,7 @@ enum tare_status tare_reply_with(struct tare_request *request, const char *type,
                                  struct MHD_Response *response, struct tare_error *err)
 {
     tare_reply_discard(request);
-    request->response = tare_response_label(response, type, NULL);
+    request->response = tare_response_add_headers(response, type, NULL);
     return request->response ? TARE_OK : tare_fail_memory(err);
 }
 
@@ -78,13 +74,12 @@ enum tare_status tare_reply_print(struct tare_request *request, struct tare_erro
 enum tare_status tare_reply_malformed(struct tare_request *request, struct tare_error *err,
                                       const char *format, ...)
 {
-    char text[sizeof err->text];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    tare_vfail(err, TARE_ERR_INVALID, format, arguments);
     va_end(arguments);
     request->status = MHD_HTTP_BAD_REQUEST;
-    return tare_fail(err, TARE_ERR_INVALID, "%s", text);
+    return TARE_ERR_INVALID;
 }
 
 static unsigned status_of(const struct tare_error *failure)
@@ -104,22 +99,11 @@ static unsigned status_of(const struct tare_error *failure)
     case TARE_ERR_BUSY:
     case TARE_ERR_CANCELLED:
         return MHD_HTTP_SERVICE_UNAVAILABLE;
+    case TARE_ERR_DISK_FULL:
+        return MHD_HTTP_INSUFFICIENT_STORAGE;
     default:
-        return tare_error_is_full_disk(failure) ? MHD_HTTP_INSUFFICIENT_STORAGE
-                                                : MHD_HTTP_INTERNAL_SERVER_ERROR;
+        return MHD_HTTP_INTERNAL_SERVER_ERROR;
     }
-}
-
-static void add_advice(struct tare_request *request)
-{
-    char methods[TARE_METHODS_SIZE];
-    if (request->status == MHD_HTTP_UNAUTHORIZED)
-        MHD_add_response_header(request->response, "WWW-Authenticate", "Bearer realm=\"tare\"");
-    if (request->status == MHD_HTTP_SERVICE_UNAVAILABLE)
-        MHD_add_response_header(request->response, "Retry-After", "5");
-    if (request->status == MHD_HTTP_METHOD_NOT_ALLOWED &&
-        tare_route_methods(request->path, methods))
-        MHD_add_response_header(request->response, "Allow", methods);
 }
 
 void tare_reply_problem(struct tare_request *request)
@@ -137,6 +121,5 @@ void tare_reply_problem(struct tare_request *request)
         tare_json_add_text(json, "needs", request->needs);
     char *text = complete ? cJSON_PrintUnformatted(json) : NULL;
     cJSON_Delete(json);
-    if (tare_reply_text(request, "application/problem+json", text, NULL) == TARE_OK)
-        add_advice(request);
+    tare_reply_text(request, "application/problem+json", text, NULL);
 }

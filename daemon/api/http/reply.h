@@ -19,12 +19,12 @@ enum tare_status tare_reply_malformed(struct tare_request *request, struct tare_
                                       const char *format, ...) TARE_PRINTF(3);
 
 /** Adds the headers that every reply has. Returns NULL, having destroyed it, on failure. */
-struct MHD_Response *tare_response_label(struct MHD_Response *response, const char *type,
-                                         const char *etag);
+struct MHD_Response *tare_response_add_headers(struct MHD_Response *response, const char *type,
+                                               const char *etag);
 /** Makes the reply a 304, which is sent without its body, if If-None-Match names this tag. */
-void tare_reply_unless_known(struct tare_request *request, const char *etag);
+void tare_reply_check_etag(struct tare_request *request, const char *etag);
 
-/* For request.c and steps.c. */
+/* For request.c and receive.c. */
 enum tare_status tare_reply_print(struct tare_request *request, struct tare_error *err);
 /** Replaces the reply by a problem document for the request's failure. */
 void tare_reply_problem(struct tare_request *request);

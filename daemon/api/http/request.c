@@ -1,225 +1,116 @@
-/* Receives a request: finds its route, checks the caller, takes the body and queues the reply. */
+/* Runs the steps of a request, each on its thread. The connection is suspended meanwhile. */
 #include "request.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "log.h"
-#include "query.h"
 #include "reply.h"
-#include "routes.h"
 
-/* Closing on a client that is still sending can destroy the refusal that it has yet to read. */
-#define DRAIN_MAX (UINT64_C(16) << 20)
-/* An upload must bring this much in each client timeout. */
-#define PACE_BYTES 65536
-
-const char *tare_request_header(const struct tare_request *request, const char *name)
+void tare_request_then(struct tare_request *request, enum tare_place place, tare_step *step)
 {
-    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+    request->place = place;
+    request->next = step;
 }
 
-/* Later we see the URI decoded, where these would pass for a separator and for the end. */
-static bool is_disguised(const char *uri)
+void tare_request_on_failure(struct tare_request *request, tare_step *undo)
 {
-    if (!strchr(uri, '%'))
-        return false;
-    const char *slash = strcasestr(uri, "%2f");
-    return strstr(uri, "%00") || (slash && slash < uri + strcspn(uri, "?"));
+    request->undo = undo;
 }
 
-void *tare_request_begin(void *context, const char *uri, struct MHD_Connection *connection)
+void *tare_request_state(struct tare_request *request, size_t size, void (*clear)(void *state))
 {
-    (void)context;
-    struct tare_client *client =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    struct tare_request *request = client ? malloc(sizeof *request) : NULL;
-    if (request)
-        *request = (struct tare_request){.api = client->listener->api,
-                                         .client = client,
-                                         .connection = connection,
-                                         .disguised = uri && is_disguised(uri)};
-    return request;
+    request->free_state = clear;
+    return request->state = calloc(1, size);
 }
 
-void tare_request_end(void *context, struct MHD_Connection *connection, void **slot,
-                      enum MHD_RequestTerminationCode code)
+void tare_request_suspend(struct tare_request *request)
 {
-    (void)context, (void)connection, (void)code;
-    struct tare_request *request = *slot;
-    if (!request)
-        return;
-    *slot = NULL;
-    tare_client_expect(request->client);
-    tare_reply_discard(request);
-    if (request->state && request->free_state)
-        request->free_state(request->state);
-    free(request->state);
-    cJSON_Delete(request->body);
-    free(request->text);
-    free(request);
-}
-
-static bool is_write(const struct tare_request *request)
-{
-    return strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0;
-}
-
-static enum MHD_Result note_header(void *context, enum MHD_ValueKind kind, const char *name,
-                                   const char *value)
-{
-    (void)kind;
-    struct tare_caller *caller = context;
-    if (strcasecmp(name, "Host") == 0)
-        caller->host = value;
-    else if (strcasecmp(name, "Origin") == 0)
-        caller->origin = value;
-    else if (strcasecmp(name, "Authorization") == 0)
-        caller->authorization = value;
-    else if (strcasestr(name, "Forwarded") || strcasecmp(name, "X-Real-IP") == 0)
-        caller->relayed = true;
-    return MHD_YES;
-}
-
-static enum tare_status admit(struct tare_request *request, struct tare_error *err)
-{
-    struct tare_caller caller = {.local = request->client->listener->local,
-                                 .writes = is_write(request)};
-    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, note_header, &caller);
-    request->status = tare_policy_admit(&request->api->policy, &caller, request->route->needs,
-                                        &request->rights, err);
-    return request->status ? TARE_ERR_REFUSED : TARE_OK;
-}
-
-static enum tare_status too_large(struct tare_error *err)
-{
-    return tare_fail(err, TARE_ERR_TOO_LARGE, "the body is over the limit of %d bytes",
-                     TARE_JSON_BODY_MAX);
-}
-
-static enum tare_status check_running(const struct tare_request *request, struct tare_error *err)
-{
-    return request->api->stopping ? tare_fail(err, TARE_ERR_BUSY, "the daemon is stopping")
-                                  : TARE_OK;
-}
-
-static enum tare_status open_request(struct tare_request *request, uint64_t length,
-                                     struct tare_error *err)
-{
-    if (request->disguised)
-        return tare_reply_malformed(request, err, "the URL holds an encoded '/' or NUL");
-    if (check_running(request, err) || tare_route_find(request, err) || admit(request, err) ||
-        (is_write(request) && tare_query_check_keys(request, err)))
-        return err->status;
-    if (request->route->sink)
-        return request->route->sink->open(request, length, err);
-    return length > TARE_JSON_BODY_MAX ? too_large(err) : TARE_OK;
-}
-
-static enum tare_status take_text(struct tare_request *request, const char *bytes, size_t *count,
-                                  struct tare_error *err)
-{
-    if (request->length + *count > TARE_JSON_BODY_MAX)
-        return too_large(err);
-    char *grown = realloc(request->text, request->length + *count);
-    if (!grown)
-        return tare_fail_memory(err);
-    memcpy(grown + request->length, bytes, *count);
-    request->text = grown;
-    *count = 0;
-    return TARE_OK;
-}
-
-static enum MHD_Result take_body(struct tare_request *request, const char *bytes, size_t *count)
-{
-    struct tare_error *failure = &request->failure;
-    const size_t offered = *count;
-    if (!failure->status && check_running(request, failure) == TARE_OK)
-        (request->route->sink ? request->route->sink->take : take_text)(request, bytes, count,
-                                                                        failure);
-    if (failure->status)
-        *count = 0;
-    request->length += offered - *count;
-    /* An upload that failed midway is heard out, for no reply can be sent before its end. */
-    const struct tare_sink *sink = request->state ? request->route->sink : NULL;
-    const uint64_t heard = sink ? sink->bytes_max : 0;
-    if (failure->status && request->length > heard + DRAIN_MAX)
-        return MHD_NO;
-    if (request->length - request->paced_at >= PACE_BYTES) {
-        request->paced_at = request->length;
-        tare_client_expect(request->client);
-    }
-    tare_request_proceed(request);
-    return MHD_YES;
-}
-
-static enum tare_status parse_body(struct tare_request *request, struct tare_error *err)
-{
-    request->body = request->length ? tare_json_parse(request->text, request->length, err)
-                                    : tare_json_parse("{}", 2, err);
-    if (request->body)
-        return cJSON_IsObject(request->body)
-                   ? TARE_OK
-                   : tare_reply_malformed(request, err, "the body must be a JSON object");
-    if (err->status == TARE_ERR_INVALID)
-        request->status = MHD_HTTP_BAD_REQUEST;
-    return err->status;
-}
-
-static void dispatch(struct tare_request *request)
-{
-    request->received = true;
-    request->client->deadline_ms = 0;
-    struct tare_error *failure = &request->failure;
-    if (failure->status || check_running(request, failure) ||
-        (is_write(request) && !request->route->sink && parse_body(request, failure)))
-        return;
-    tare_request_then(request, request->route->place, request->route->first);
-    tare_request_proceed(request);
-}
-
-static enum MHD_Result answer(struct tare_request *request)
-{
-    if (request->failure.status)
-        tare_reply_problem(request);
-    if (!request->response)
-        return MHD_NO;
-    const unsigned status = request->status ? request->status : MHD_HTTP_OK;
-    request->api->replies[status / 100]++;
-    const bool our_fault = request->failure.status == TARE_ERR_SYSTEM;
-    tare_log(our_fault ? TARE_LOG_ERROR : TARE_LOG_DEBUG, "%s %s: %u %s", request->method,
-             request->path, status, request->failure.text);
-    return MHD_queue_response(request->connection, status, request->response);
-}
-
-static enum MHD_Result take_head(struct tare_request *request)
-{
-    const char *stated = tare_request_header(request, "Content-Length");
-    const uint64_t length = stated ? strtoull(stated, NULL, 10) : 0;
-    if (open_request(request, length, &request->failure) == TARE_OK)
-        return MHD_YES;
-    const bool at_once = length > DRAIN_MAX || tare_request_header(request, "Expect");
-    return at_once ? answer(request) : MHD_YES;
-}
-
-enum MHD_Result tare_request_advance(void *context, struct MHD_Connection *connection,
-                                     const char *path, const char *method, const char *version,
-                                     const char *bytes, size_t *count, void **slot)
-{
-    (void)context, (void)connection, (void)version;
-    struct tare_request *request = *slot;
-    if (!request)
-        return MHD_NO;
     if (request->suspended)
-        return MHD_YES;
-    if (!request->method) {
-        request->method = method;
-        request->path = path;
-        return take_head(request);
-    }
-    if (*count)
-        return take_body(request, bytes, count);
+        return;
+    request->suspended = true;
+    request->client->deadline_ms = 0;
+    MHD_suspend_connection(request->connection);
+}
+
+void tare_request_resume(struct tare_request *request)
+{
+    if (!request->suspended)
+        return;
+    request->suspended = false;
     if (!request->received)
-        dispatch(request);
-    return request->suspended ? MHD_YES : answer(request);
+        tare_client_expect(request->client);
+    MHD_resume_connection(request->connection);
+    tare_listener_wake(request->client->listener);
+}
+
+static enum tare_status perform(struct tare_db *db, void *context, struct tare_error *err)
+{
+    struct tare_request *request = context;
+    const enum tare_status status = request->current(request, db, err);
+    if (status != TARE_OK || request->next || !request->json)
+        return status;
+    return tare_reply_print(request, err);
+}
+
+static void take_failure(struct tare_request *request, const struct tare_error *err)
+{
+    if (!request->failure.status)
+        request->failure = *err;
+    tare_request_then(request, TARE_IN_WRITE, request->undo);
+    request->undo = NULL;
+}
+
+static void on_done(void *context, const struct tare_error *err)
+{
+    struct tare_request *request = context;
+    request->api->deferred--;
+    if (err)
+        take_failure(request, err);
+    tare_request_proceed(request);
+    if (request->api->stopping)
+        uv_async_send(&request->api->closer);
+}
+
+static void on_pool(uv_work_t *work)
+{
+    struct tare_request *request = work->data;
+    struct tare_error *err = &request->work_error;
+    err->status = perform(NULL, request, err);
+}
+
+static void after_pool(uv_work_t *work, int status)
+{
+    (void)status;
+    struct tare_request *request = work->data;
+    on_done(request, request->work_error.status ? &request->work_error : NULL);
+}
+
+static void defer(struct tare_request *request)
+{
+    struct tare_api *api = request->api;
+    tare_request_suspend(request);
+    api->deferred++;
+    request->task = (struct tare_task){.work = perform, .done = on_done, .context = request};
+    request->work.data = request;
+    if (request->place == TARE_IN_READ)
+        tare_store_read(api->store, &request->task);
+    else if (request->place == TARE_IN_WRITE)
+        tare_store_write(api->store, &request->task);
+    else
+        uv_queue_work(api->loop, &request->work, on_pool, after_pool);
+}
+
+void tare_request_proceed(struct tare_request *request)
+{
+    while (request->next) {
+        request->current = request->next;
+        request->next = NULL;
+        if (request->place != TARE_ON_LOOP) {
+            defer(request);
+            return;
+        }
+        struct tare_error err;
+        if ((err.status = perform(NULL, request, &err)) != TARE_OK)
+            take_failure(request, &err);
+    }
+    tare_request_resume(request);
 }

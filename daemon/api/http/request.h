@@ -39,6 +39,7 @@ struct tare_route {
     tare_step *first;
     const char *parameters; /* For a write: the query's keys, each between spaces. */
     const struct tare_sink *sink;
+    bool (*has)(const char *path); /* In place of a pattern. */
 };
 
 struct tare_request {
@@ -60,14 +61,14 @@ struct tare_request {
 
     /* The reply. */
     unsigned status;   /* 0: 200, or what goes with the failure. */
-    const char *needs; /* For a failure: the parameter that would mend it. */
+    const char *needs; /* For a failure: the parameter that is missing. */
     cJSON *json;       /* Sent if there is no `response` after the last step. */
     struct MHD_Response *response;
     bool shared;               /* The response is not ours to destroy. */
-    struct tare_error failure; /* Goes before all else, if its status is set. */
+    struct tare_error failure; /* If its status is set, it is the reply. */
 
-    /* Private to request.c and steps.c. */
-    bool disguised, received, suspended;
+    /* Private to request.c and receive.c. */
+    bool has_encoded_separator, received, suspended;
     char *text;
     uint64_t length, paced_at;
     enum tare_place place;
@@ -87,7 +88,10 @@ void tare_request_on_failure(struct tare_request *request, tare_step *undo);
 void *tare_request_state(struct tare_request *request, size_t size, void (*clear)(void *state));
 
 /** NULL if the request has no such header. */
-const char *tare_request_header(const struct tare_request *request, const char *name);
+static inline const char *tare_request_header(const struct tare_request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
 
 /** For the reader of a streamed reply: starts the step that it has named. The reader must return 0,
  *  and is called again when the steps are done. */
@@ -96,12 +100,7 @@ void tare_request_proceed(struct tare_request *request);
 void tare_request_suspend(struct tare_request *request);
 void tare_request_resume(struct tare_request *request);
 
-/* libmicrohttpd's callbacks. */
-void *tare_request_begin(void *context, const char *uri, struct MHD_Connection *connection);
-enum MHD_Result tare_request_advance(void *context, struct MHD_Connection *connection,
-                                     const char *path, const char *method, const char *version,
-                                     const char *bytes, size_t *count, void **slot);
-void tare_request_end(void *context, struct MHD_Connection *connection, void **slot,
-                      enum MHD_RequestTerminationCode code);
+/** Receives requests for a listener (receive.c). */
+extern const struct tare_http_handler tare_request_handler;
 
 #endif

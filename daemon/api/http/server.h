@@ -1,4 +1,4 @@
-/* What the parts of the API share. Private to this folder. */
+/* What the parts of the API share. */
 #ifndef TARE_SERVER_H
 #define TARE_SERVER_H
 
@@ -13,6 +13,7 @@ struct tare_api {
     struct tare_store *store;
     struct tare_queue *queue;
     struct tare_api_options options;
+    const struct tare_route *routes;
     struct tare_policy policy;
     struct tare_listener *local, *remote;
     struct tare_cache cache;
@@ -24,12 +25,9 @@ struct tare_api {
     unsigned deferred;   /* Requests whose work is off the loop. */
 
     _Atomic bool stopping;
-    uv_idle_t closer;
+    uv_async_t closer; /* Closes the API if nothing is deferred any more. */
     void (*on_stopped)(void *context);
     void *stopper;
 };
-
-/** Call it when `deferred` has dropped: a stop may be waiting for that. */
-void tare_api_settle(struct tare_api *api);
 
 #endif

@@ -9,8 +9,6 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "fault.h"
-
 enum tare_status tare_spool_open(struct tare_spool *spool, const char *folder, uint64_t expected,
                                  struct tare_error *err)
 {
@@ -46,7 +44,7 @@ struct sha256_ctx tare_spool_hash(const struct tare_spool *spool)
     return hash;
 }
 
-static int create_nameless(const char *folder)
+static int create_unlinked(const char *folder)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/upload-XXXXXX", folder);
@@ -58,7 +56,7 @@ static int create_nameless(const char *folder)
 
 enum tare_status tare_spool_flush(struct tare_spool *spool, struct tare_error *err)
 {
-    if (spool->file < 0 && (spool->file = create_nameless(spool->folder)) < 0)
+    if (spool->file < 0 && (spool->file = create_unlinked(spool->folder)) < 0)
         return tare_fail_errno(err, errno, "cannot hold the upload");
     for (size_t written = 0; written < spool->buffered;) {
         const ssize_t count =

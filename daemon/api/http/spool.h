@@ -1,4 +1,4 @@
-/* An upload, held in a nameless file so that memory stays flat and a crash leaves nothing. */
+/* An upload, held in an unlinked file so that memory stays flat and a crash leaves nothing. */
 #ifndef TARE_SPOOL_H
 #define TARE_SPOOL_H
 

@@ -43,8 +43,8 @@ enum tare_status tare_boards_show(struct tare_request *request, struct tare_db *
 }
 
 static enum tare_status next_board(struct tare_request *request, struct tare_db *db,
-                                   const void *filter, struct tare_cursor *cursor, cJSON **item,
-                                   struct tare_error *err)
+                                   const void *filter, struct tare_page_cursor *cursor,
+                                   cJSON **item, struct tare_error *err)
 {
     (void)request, (void)filter;
     return tare_db_board_next(db, cursor->name, err) ? err->status

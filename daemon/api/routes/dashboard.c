@@ -33,8 +33,8 @@ enum tare_status tare_dashboard_show(struct tare_request *request, struct tare_d
     const struct tare_web_file *file = find(request->path);
     char etag[TARE_ETAG_SIZE];
     tare_digest_etag(file->bytes, file->size, etag);
-    tare_reply_unless_known(request, etag);
-    request->response = tare_response_label(
+    tare_reply_check_etag(request, etag);
+    request->response = tare_response_add_headers(
         MHD_create_response_from_buffer(file->size, (void *)file->bytes, MHD_RESPMEM_PERSISTENT),
         file->type, etag);
     if (!request->response ||

@@ -94,7 +94,7 @@ static enum tare_status flush_upload(struct tare_request *request, struct tare_d
     struct import *import = request->state;
     if (tare_spool_flush(&import->spool, err) == TARE_OK)
         return TARE_OK;
-    tare_spool_close(&import->spool); /* Others need the space while the rest is heard out. */
+    tare_spool_close(&import->spool); /* Others need the space while the rest is received. */
     return err->status;
 }
 

@@ -90,11 +90,12 @@ static enum tare_status put_profiles(struct scrape *scrape, struct tare_db *db,
 
 static enum tare_status put_totals(FILE *out, struct tare_db *db, struct tare_error *err)
 {
-    int64_t units, bytes, runs;
-    if (tare_db_count_units(db, &units, err) || tare_db_count_bytes(db, &bytes, err))
+    struct tare_totals totals;
+    int64_t runs;
+    if (tare_db_totals(db, &totals, err))
         return err->status;
-    single(out, "tare_units", "gauge", "Units.", (double)units);
-    single(out, "tare_database_bytes", "gauge", "Size of the database.", (double)bytes);
+    single(out, "tare_units", "gauge", "Units.", (double)totals.units);
+    single(out, "tare_database_bytes", "gauge", "Size of the database.", (double)totals.bytes);
     family(out, "tare_runs", "gauge", "Stored runs, by status.");
     for (enum tare_run_status status = 0; status < TARE_RUN_STATUSES; status++) {
         if (tare_db_count_runs(db, status, &runs, err))

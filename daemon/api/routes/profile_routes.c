@@ -10,7 +10,7 @@
 /* A look-up that missed the cache. */
 struct miss {
     struct tare_cached entry;
-    uint32_t age;
+    uint32_t generation;
     char *text;
 };
 
@@ -45,7 +45,7 @@ static enum tare_status load_revision(struct tare_db *db, const struct tare_prof
 
 static struct MHD_Response *make_response(const struct miss *miss)
 {
-    return tare_response_label(
+    return tare_response_add_headers(
         MHD_create_response_from_buffer(strlen(miss->text), miss->text, MHD_RESPMEM_MUST_COPY),
         "application/json", miss->entry.etag);
 }
@@ -57,8 +57,8 @@ static enum tare_status keep_and_send(struct tare_request *request, struct tare_
     struct miss *miss = request->state;
     miss->entry.response = make_response(miss);
     if (miss->entry.response)
-        tare_cache_keep(&request->api->cache, &miss->entry, miss->age);
-    tare_reply_unless_known(request, miss->entry.etag);
+        tare_cache_put(&request->api->cache, &miss->entry, miss->generation);
+    tare_reply_check_etag(request, miss->entry.etag);
     request->response = make_response(miss); /* The cache's may be gone before it is queued. */
     return request->response ? TARE_OK : tare_fail_memory(err);
 }
@@ -100,7 +100,7 @@ enum tare_status tare_profiles_show(struct tare_request *request, struct tare_db
     struct tare_api *api = request->api;
     const struct tare_cached *entry = tare_cache_find(&api->cache, &key);
     if (entry && tare_store_settled(api->store)) {
-        tare_reply_unless_known(request, entry->etag);
+        tare_reply_check_etag(request, entry->etag);
         request->response = entry->response;
         request->shared = true;
         return TARE_OK;
@@ -109,14 +109,14 @@ enum tare_status tare_profiles_show(struct tare_request *request, struct tare_db
     if (!miss)
         return tare_fail_memory(err);
     miss->entry.key = key;
-    miss->age = tare_cache_age(&api->cache, &key);
+    miss->generation = tare_cache_generation(&api->cache, &key);
     tare_request_then(request, TARE_IN_READ, load_profile);
     return TARE_OK;
 }
 
 static enum tare_status next_revision(struct tare_request *request, struct tare_db *db,
-                                      const void *filter, struct tare_cursor *cursor, cJSON **item,
-                                      struct tare_error *err)
+                                      const void *filter, struct tare_page_cursor *cursor,
+                                      cJSON **item, struct tare_error *err)
 {
     (void)request;
     struct tare_profile profile;

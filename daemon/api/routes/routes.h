@@ -4,12 +4,8 @@
 
 #include "request.h"
 
-#define TARE_METHODS_SIZE 48
-
-/** Sets the request's route, and the names that its path holds. */
-enum tare_status tare_route_find(struct tare_request *request, struct tare_error *err);
-/** Lists the methods that a path takes, as for an Allow header. False if there is none. */
-bool tare_route_methods(const char *path, char methods[TARE_METHODS_SIZE]);
+/** Ends with a zeroed route. */
+extern const struct tare_route tare_routes[];
 
 tare_step tare_units_list, tare_units_add, tare_units_show, tare_units_change, tare_units_remove;
 tare_step tare_runs_list, tare_runs_start, tare_runs_show, tare_runs_cancel;

@@ -90,7 +90,7 @@ enum tare_status tare_runs_show(struct tare_request *request, struct tare_db *db
 }
 
 static enum tare_status next_run(struct tare_request *request, struct tare_db *db,
-                                 const void *filter, struct tare_cursor *cursor, cJSON **item,
+                                 const void *filter, struct tare_page_cursor *cursor, cJSON **item,
                                  struct tare_error *err)
 {
     struct tare_run run;

@@ -31,8 +31,8 @@ static cJSON *series_to_json(const struct tare_series *series)
 }
 
 static enum tare_status next_piece(struct tare_request *request, struct tare_db *db,
-                                   const void *filter, struct tare_cursor *cursor, cJSON **item,
-                                   struct tare_error *err)
+                                   const void *filter, struct tare_page_cursor *cursor,
+                                   cJSON **item, struct tare_error *err)
 {
     (void)filter;
     struct tare_series_list list = {0};

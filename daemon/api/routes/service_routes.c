@@ -12,9 +12,9 @@
 enum tare_status tare_status_show(struct tare_request *request, struct tare_db *db,
                                   struct tare_error *err)
 {
-    int64_t units, boards, queued, running;
-    if (tare_db_count_units(db, &units, err) || tare_db_count_boards(db, &boards, err) ||
-        tare_db_count_runs(db, TARE_RUN_QUEUED, &queued, err) ||
+    struct tare_totals totals;
+    int64_t queued, running;
+    if (tare_db_totals(db, &totals, err) || tare_db_count_runs(db, TARE_RUN_QUEUED, &queued, err) ||
         tare_db_count_runs(db, TARE_RUN_RUNNING, &running, err))
         return err->status;
     const int64_t uptime_s = (int64_t)((uv_hrtime() - request->api->started_ns) / 1000000000);
@@ -23,8 +23,8 @@ enum tare_status tare_status_show(struct tare_request *request, struct tare_db *
                     tare_json_add_int(json, "schema_version", tare_store_version()) &&
                     tare_json_add_int(json, "uptime_s", uptime_s) &&
                     cJSON_AddBoolToObject(json, "writable", request->rights >= TARE_MAY_WRITE) &&
-                    tare_json_add_int(json, "units", units) &&
-                    tare_json_add_int(json, "boards", boards);
+                    tare_json_add_int(json, "units", totals.units) &&
+                    tare_json_add_int(json, "boards", totals.boards);
     cJSON *runs = cJSON_AddObjectToObject(json, "runs");
     complete = complete && tare_json_add_int(runs, "queued", queued) &&
                tare_json_add_int(runs, "running", running);
@@ -76,6 +76,13 @@ enum tare_status tare_backups_add(struct tare_request *request, struct tare_db *
     const bool complete =
         tare_json_add_text(json, "path", path) && tare_json_add_int(json, "bytes", size);
     return tare_reply_json(request, tare_json_finish(json, complete), err);
+}
+
+enum tare_status tare_events_show(struct tare_request *request, struct tare_db *db,
+                                  struct tare_error *err)
+{
+    (void)db;
+    return tare_events_subscribe(request, err);
 }
 
 enum tare_status tare_openapi_show(struct tare_request *request, struct tare_db *db,

@@ -158,7 +158,7 @@ enum tare_status tare_units_remove(struct tare_request *request, struct tare_db 
 }
 
 static enum tare_status next_unit(struct tare_request *request, struct tare_db *db,
-                                  const void *filter, struct tare_cursor *cursor, cJSON **item,
+                                  const void *filter, struct tare_page_cursor *cursor, cJSON **item,
                                   struct tare_error *err)
 {
     (void)filter;

@@ -6,7 +6,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "fault.h"
 #include "log.h"
 #include "schema.h"
 
@@ -82,12 +81,15 @@ enum tare_status tare_database_check(struct tare_db *db, const char *path, struc
     return TARE_OK;
 }
 
+int64_t tare_database_size(struct tare_db *db)
+{
+    return tare_sql_int(db, "PRAGMA page_count", NULL) * tare_sql_int(db, "PRAGMA page_size", NULL);
+}
+
 /* Writing into damaged pages would spread the damage. */
 static enum tare_status check_pages(struct tare_db *db, const char *path, struct tare_error *err)
 {
-    const int64_t size =
-        tare_sql_int(db, "PRAGMA page_count", NULL) * tare_sql_int(db, "PRAGMA page_size", NULL);
-    if (size > CHECKED_BYTES_MAX ||
+    if (tare_database_size(db) > CHECKED_BYTES_MAX ||
         tare_sql_int(db, "SELECT quick_check = 'ok' FROM pragma_quick_check", NULL))
         return TARE_OK;
     if (db->failure.status)

@@ -1,4 +1,4 @@
-/* The state folder and its database file. Private to the store. */
+/* The state folder and its database file. */
 #ifndef TARE_DATABASE_H
 #define TARE_DATABASE_H
 
@@ -24,13 +24,16 @@ enum tare_status tare_database_check(struct tare_db *db, const char *path, struc
 enum tare_status tare_database_migrate(struct tare_db *db, const char *const *scripts, int64_t to,
                                        struct tare_error *err);
 
-/* Each wants tare_sql_close() even if it fails. The writer comes first: it creates and migrates. */
+/* Call tare_sql_close() even after a failure. The writer comes first: it creates and migrates. */
 enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,
                                            struct tare_error *err);
 enum tare_status tare_database_open_reader(struct tare_db *db, const char *path,
                                            struct tare_error *err);
 
-/** Lets the next write start at the top of the log, in space that the disk has granted already. */
+/** In bytes. */
+int64_t tare_database_size(struct tare_db *db);
+
+/** Checkpoints the write-ahead log, so that the next write reuses its space on a full disk. */
 void tare_database_rewind_log(struct tare_db *db);
 
 #endif

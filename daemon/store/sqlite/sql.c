@@ -1,11 +1,8 @@
 #include "sql.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "fault.h"
 
 #define BUSY_TIMEOUT_MS 5000 /* Only a tool from outside, such as sqlite3, can make us wait. */
 
@@ -35,32 +32,27 @@ enum tare_status tare_sql_missing(const struct tare_db *db, struct tare_error *e
 {
     if (db->failure.status)
         return tare_sql_status(db, err);
-    char text[sizeof err->text];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    tare_vfail(err, TARE_ERR_NOT_FOUND, format, arguments);
     va_end(arguments);
-    return tare_fail(err, TARE_ERR_NOT_FOUND, "%s", text);
+    return TARE_ERR_NOT_FOUND;
 }
 
+/* Statements stay prepared until the close, in SQLite's own list. */
 static sqlite3_stmt *prepare(struct tare_db *db, const char *sql)
 {
-    for (size_t i = 0; i < db->statement_count; i++) {
-        if (db->statements[i].text == sql) {
-            sqlite3_reset(db->statements[i].prepared);
-            return db->statements[i].prepared;
+    sqlite3_stmt *statement = NULL;
+    while ((statement = sqlite3_next_stmt(db->handle, statement))) {
+        if (strcmp(sqlite3_sql(statement), sql) == 0) {
+            sqlite3_reset(statement);
+            return statement;
         }
     }
-    assert(db->statement_count < TARE_STATEMENTS_MAX);
-    sqlite3_stmt *prepared = NULL;
     errno = 0;
     tare_sql_check(
-        db, sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &prepared, NULL));
-    if (prepared) {
-        db->statements[db->statement_count].text = sql;
-        db->statements[db->statement_count++].prepared = prepared;
-    }
-    return prepared;
+        db, sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL));
+    return statement;
 }
 
 static int bind_value(sqlite3_stmt *statement, int index, const struct tare_value *value)
@@ -150,8 +142,8 @@ enum tare_status tare_sql_open(struct tare_db *db, const char *path, int flags,
 
 void tare_sql_close(struct tare_db *db)
 {
-    while (db->statement_count)
-        sqlite3_finalize(db->statements[--db->statement_count].prepared);
+    for (sqlite3_stmt *each; db->handle && (each = sqlite3_next_stmt(db->handle, NULL));)
+        sqlite3_finalize(each);
     sqlite3_close(db->handle);
     db->handle = NULL;
 }
@@ -163,8 +155,8 @@ void tare_sql_begin(struct tare_db *db, bool write)
 
 enum tare_status tare_sql_end(struct tare_db *db, enum tare_status status, struct tare_error *err)
 {
-    for (size_t i = 0; i < db->statement_count; i++)
-        sqlite3_reset(db->statements[i].prepared);
+    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(db->handle, each));)
+        sqlite3_reset(each);
     if (status == TARE_OK)
         tare_sql_exec(db, "COMMIT", NULL);
     if (db->failure.status)

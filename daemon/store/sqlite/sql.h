@@ -1,4 +1,4 @@
-/* A connection, and SQL with bound values. Private to the store.
+/* A connection, and SQL with bound values.
  *
  * The first failure sticks: later statements do nothing and yield no rows, and the transaction is
  * undone. So a function may run several, and ask tare_sql_status() once. */
@@ -9,17 +9,10 @@
 
 #include "store.h"
 
-#define TARE_STATEMENTS_MAX 96
-
 struct tare_db {
     sqlite3 *handle;
     struct tare_error failure;
     struct tare_change *changes, **last_change;
-    size_t statement_count;
-    struct {
-        const char *text;
-        sqlite3_stmt *prepared;
-    } statements[TARE_STATEMENTS_MAX];
 };
 
 struct tare_value {
@@ -40,7 +33,7 @@ struct tare_row {
     int column;
 };
 
-/* `sql` must be a constant: its address finds the prepared statement. `values` may be NULL. */
+/* Each text of `sql` has one statement: running it again ends its rows. `values` may be NULL. */
 struct tare_row tare_sql_query(struct tare_db *db, const char *sql,
                                const struct tare_value *values);
 /** Returns the number of rows changed. */

@@ -129,8 +129,8 @@ enum tare_status tare_db_next_due(struct tare_db *db, int64_t *after_ms, struct 
     return tare_sql_status(db, err);
 }
 
-enum tare_status tare_db_release_owe(struct tare_db *db, int64_t id, bool owed,
-                                     struct tare_error *err)
+enum tare_status tare_db_release_set_pending(struct tare_db *db, int64_t id, bool owed,
+                                             struct tare_error *err)
 {
     if (!tare_sql_exec(db, "UPDATE runs SET release_owed = ?2 WHERE id = ?1",
                        VALUES(INT(id), INT(owed))))

@@ -64,7 +64,7 @@ void tare_note_run(struct tare_db *db, int64_t id)
         tare_db_run_get(db, id, copy, &db->failure);
 }
 
-/* SQLite uses no index for a term that may be switched off, so the narrowest one is spelt out. */
+/* SQLite uses no index for a term that may be switched off, so the narrowest one is spelled out. */
 #define SELECT_BEFORE(term)                                                            \
     SELECT_RUN "WHERE " term " AND id < ?1 AND ?2 IN ('', unit) AND ?3 IN ('', board)" \
                " AND ?4 IN ('', status) ORDER BY id DESC LIMIT 1"

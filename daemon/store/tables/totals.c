@@ -1,15 +1,12 @@
 #include "catalog.h"
-#include "sql.h"
+#include "database.h"
 
-enum tare_status tare_db_count_units(struct tare_db *db, int64_t *count, struct tare_error *err)
+enum tare_status tare_db_totals(struct tare_db *db, struct tare_totals *totals,
+                                struct tare_error *err)
 {
-    *count = tare_sql_int(db, "SELECT count(*) FROM units", NULL);
-    return tare_sql_status(db, err);
-}
-
-enum tare_status tare_db_count_boards(struct tare_db *db, int64_t *count, struct tare_error *err)
-{
-    *count = tare_sql_int(db, "SELECT count(DISTINCT board) FROM heads", NULL);
+    totals->units = tare_sql_int(db, "SELECT count(*) FROM units", NULL);
+    totals->boards = tare_sql_int(db, "SELECT count(DISTINCT board) FROM heads", NULL);
+    totals->bytes = tare_database_size(db);
     return tare_sql_status(db, err);
 }
 
@@ -18,12 +15,5 @@ enum tare_status tare_db_count_runs(struct tare_db *db, enum tare_run_status sta
 {
     *count = tare_sql_int(db, "SELECT count(*) FROM runs WHERE status = ?",
                           VALUES(TEXT(tare_run_status_name(status))));
-    return tare_sql_status(db, err);
-}
-
-enum tare_status tare_db_count_bytes(struct tare_db *db, int64_t *count, struct tare_error *err)
-{
-    *count =
-        tare_sql_int(db, "PRAGMA page_count", NULL) * tare_sql_int(db, "PRAGMA page_size", NULL);
     return tare_sql_status(db, err);
 }

@@ -109,7 +109,7 @@ enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit 
                   " hook_acquire = ?7, hook_flash = ?8, hook_reset = ?9, hook_release = ?10,"
                   " hook_timeout_s = ?11, verify_every_s = ?12 WHERE name = ?1",
                   UNIT_VALUES(unit));
-    /* Or a simulator that was added as hardware would have a say in that profile for ever. */
+    /* A unit whose board or origin was corrected leaves the pools that it joined by mistake. */
     tare_sql_exec(
         db, "DELETE FROM pool WHERE unit = ? AND (? NOT IN ('', board) OR origin <> ?)",
         VALUES(TEXT(unit->name), TEXT(unit->board), TEXT(tare_origin_name(unit->origin))));

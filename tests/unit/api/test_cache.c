@@ -19,9 +19,9 @@ static void a_change_outdates_every_reply_for_that_clock_and_no_other(void **sta
     const struct tare_cached entries[] = {entry_for("uno", 0), entry_for("uno", 3),
                                           entry_for("mega", 0)};
     for (size_t i = 0; i < TARE_COUNT(entries); i++)
-        tare_cache_keep(&cache, &entries[i], 0);
+        tare_cache_put(&cache, &entries[i], 0);
     assert_ptr_equal(tare_cache_find(&cache, &entries[1].key)->response, entries[1].response);
-    tare_cache_forget(&cache, "uno", "usec");
+    tare_cache_invalidate(&cache, "uno", "usec");
     assert_null(tare_cache_find(&cache, &entries[0].key));
     assert_null(tare_cache_find(&cache, &entries[1].key));
     assert_non_null(tare_cache_find(&cache, &entries[2].key));
@@ -33,9 +33,9 @@ static void what_was_read_before_a_change_is_not_kept(void **state)
     (void)state;
     struct tare_cache cache = {0};
     const struct tare_cached entry = entry_for("uno", 0);
-    const uint32_t age = tare_cache_age(&cache, &entry.key);
-    tare_cache_forget(&cache, "uno", "usec");
-    tare_cache_keep(&cache, &entry, age);
+    const uint32_t age = tare_cache_generation(&cache, &entry.key);
+    tare_cache_invalidate(&cache, "uno", "usec");
+    tare_cache_put(&cache, &entry, age);
     assert_null(tare_cache_find(&cache, &entry.key));
 }
 
@@ -47,7 +47,7 @@ static void the_cache_is_bounded(void **state)
         char board[16];
         snprintf(board, sizeof board, "board%d", i % 7);
         const struct tare_cached entry = entry_for(board, i);
-        tare_cache_keep(&cache, &entry, 0);
+        tare_cache_put(&cache, &entry, 0);
         assert_non_null(tare_cache_find(&cache, &entry.key));
         assert_between(cache.count, 1, 512);
     }

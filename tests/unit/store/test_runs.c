@@ -57,7 +57,7 @@ static void recovery_tries_a_run_a_bounded_number_of_times(void **state)
 static void a_unit_that_owes_its_release_is_held(void **state)
 {
     const int64_t id = complete_run(*state, "a", TARE_RUN_CALIBRATE, result_of(1, 1));
-    assert_ok(tare_db_release_owe(*state, id, true, NULL));
+    assert_ok(tare_db_release_set_pending(*state, id, true, NULL));
     assert_int_equal(tare_db_unit_remove(*state, "a", NULL), TARE_ERR_CONFLICT);
     const int64_t next = queue_run(*state, "a", TARE_RUN_CALIBRATE);
     assert_int_equal(claim_run(*state), 0);
@@ -66,7 +66,7 @@ static void a_unit_that_owes_its_release_is_held(void **state)
     struct tare_unit unit;
     assert_ok(tare_db_release_next(*state, 0, &run, &unit, NULL));
     assert_int_equal(run.id, id);
-    assert_ok(tare_db_release_owe(*state, id, false, NULL));
+    assert_ok(tare_db_release_set_pending(*state, id, false, NULL));
     assert_int_equal(claim_run(*state), next);
 }
 
