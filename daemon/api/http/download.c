@@ -14,14 +14,13 @@ static void clear_download(void *state)
     free(download->bytes);
 }
 
-static enum tare_status fetch_part(struct tare_request *request, struct tare_db *db,
-                                   struct tare_error *err)
+static enum tare_status fetch_part(struct tare_request *request, struct tare_error *err)
 {
     struct tare_download *download = request->state;
     free(download->bytes);
     download->bytes = NULL;
     download->count = download->sent = 0;
-    const enum tare_status status = download->fetch(request, db, err);
+    const enum tare_status status = download->fetch(request, err);
     download->parts++;
     return status;
 }

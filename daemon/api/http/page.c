@@ -27,9 +27,8 @@ static enum tare_status finish(struct tare_request *request, const struct tare_l
     return tare_json_add(request->json, "next", next) ? TARE_OK : tare_fail_memory(err);
 }
 
-enum tare_status tare_reply_page(struct tare_request *request, struct tare_db *db,
-                                 const struct tare_list *list, const void *filter,
-                                 struct tare_error *err)
+enum tare_status tare_reply_page(struct tare_request *request, const struct tare_list *list,
+                                 const void *filter, struct tare_error *err)
 {
     struct tare_page_cursor cursor;
     int64_t limit = LIMIT_DEFAULT;
@@ -41,7 +40,7 @@ enum tare_status tare_reply_page(struct tare_request *request, struct tare_db *d
     for (int64_t count = 0;; count++) {
         struct tare_page_cursor last = cursor;
         cJSON *item = NULL;
-        const enum tare_status status = list->next(request, db, filter, &cursor, &item, err);
+        const enum tare_status status = list->next(request, filter, &cursor, &item, err);
         if (status != TARE_OK)
             return status == TARE_ERR_NOT_FOUND ? finish(request, list, NULL, err) : status;
         if (count == limit || count == list->limit_max) {

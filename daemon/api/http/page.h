@@ -16,13 +16,12 @@ struct tare_list {
     int64_t limit_max; /* A higher `limit` is cut down to this. */
     /** Moves the cursor on and gives that item, which is NULL if out of memory. Fails with
      *  TARE_ERR_NOT_FOUND at the end. */
-    enum tare_status (*next)(struct tare_request *request, struct tare_db *db, const void *filter,
+    enum tare_status (*next)(struct tare_request *request, const void *filter,
                              struct tare_page_cursor *cursor, cJSON **item, struct tare_error *err);
 };
 
 /** Replies with the page that the query's `cursor` and `limit` ask for. */
-enum tare_status tare_reply_page(struct tare_request *request, struct tare_db *db,
-                                 const struct tare_list *list, const void *filter,
-                                 struct tare_error *err);
+enum tare_status tare_reply_page(struct tare_request *request, const struct tare_list *list,
+                                 const void *filter, struct tare_error *err);
 
 #endif

@@ -45,7 +45,8 @@ void tare_request_resume(struct tare_request *request)
 static enum tare_status perform(struct tare_db *db, void *context, struct tare_error *err)
 {
     struct tare_request *request = context;
-    const enum tare_status status = request->current(request, db, err);
+    request->db = db;
+    const enum tare_status status = request->current(request, err);
     if (status != TARE_OK || request->next || !request->json)
         return status;
     return tare_reply_print(request, err);

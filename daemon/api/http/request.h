@@ -17,10 +17,9 @@ enum tare_place {
     TARE_IN_POOL   /* On a thread that may block. */
 };
 
-/** A step in answering a request. `db` is NULL but in a transaction. Off the loop a step has the
+/** A step in answering a request. Off the loop a step has the
  *  request to itself, and must leave the rest of the API alone. A failure becomes the reply. */
-typedef enum tare_status tare_step(struct tare_request *request, struct tare_db *db,
-                                   struct tare_error *err);
+typedef enum tare_status tare_step(struct tare_request *request, struct tare_error *err);
 
 /** Takes a body that is not JSON, on the loop. */
 struct tare_sink {
@@ -56,7 +55,8 @@ struct tare_request {
 
     cJSON *body; /* Of a write: an object, empty if none was sent. */
 
-    void *state; /* The route's own. */
+    struct tare_db *db; /* NULL unless the step runs in a transaction. */
+    void *state;        /* The route's own. */
     void (*free_state)(void *state);
 
     /* The reply. */

@@ -36,24 +36,23 @@ static enum tare_status describe(struct tare_db *db, const char *board, cJSON **
     return status;
 }
 
-enum tare_status tare_boards_show(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+enum tare_status tare_boards_show(struct tare_request *request, struct tare_error *err)
 {
-    return describe(db, request->board, &request->json, err);
+    return describe(request->db, request->board, &request->json, err);
 }
 
-static enum tare_status next_board(struct tare_request *request, struct tare_db *db,
-                                   const void *filter, struct tare_page_cursor *cursor,
-                                   cJSON **item, struct tare_error *err)
+static enum tare_status next_board(struct tare_request *request, const void *filter,
+                                   struct tare_page_cursor *cursor, cJSON **item,
+                                   struct tare_error *err)
 {
-    (void)request, (void)filter;
-    return tare_db_board_next(db, cursor->name, err) ? err->status
-                                                     : describe(db, cursor->name, item, err);
+    (void)filter;
+    return tare_db_board_next(request->db, cursor->name, err)
+               ? err->status
+               : describe(request->db, cursor->name, item, err);
 }
 
-enum tare_status tare_boards_list(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+enum tare_status tare_boards_list(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_list list = {.by_name = true, .limit_max = 200, .next = next_board};
-    return tare_reply_page(request, db, &list, NULL, err);
+    return tare_reply_page(request, &list, NULL, err);
 }

@@ -26,10 +26,8 @@ bool tare_dashboard_has(const char *path)
     return find(path) != NULL;
 }
 
-enum tare_status tare_dashboard_show(struct tare_request *request, struct tare_db *db,
-                                     struct tare_error *err)
+enum tare_status tare_dashboard_show(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     const struct tare_web_file *file = find(request->path);
     char etag[TARE_ETAG_SIZE];
     tare_digest_etag(file->bytes, file->size, etag);

@@ -87,10 +87,8 @@ static enum tare_status open_upload(struct tare_request *request, uint64_t lengt
                : read_options(request, import, err);
 }
 
-static enum tare_status flush_upload(struct tare_request *request, struct tare_db *db,
-                                     struct tare_error *err)
+static enum tare_status flush_upload(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     struct import *import = request->state;
     if (tare_spool_flush(&import->spool, err) == TARE_OK)
         return TARE_OK;
@@ -147,12 +145,12 @@ static enum tare_status send_report(struct tare_request *request, struct tare_er
     return tare_reply_json(request, report, err);
 }
 
-static enum tare_status send_run(struct tare_request *request, struct tare_db *db, int64_t id,
-                                 bool duplicate, struct tare_error *err)
+static enum tare_status send_run(struct tare_request *request, int64_t id, bool duplicate,
+                                 struct tare_error *err)
 {
     struct import *import = request->state;
     cJSON *run;
-    if (tare_run_describe(request, db, id, &run, err))
+    if (tare_run_describe(request, id, &run, err))
         return err->status;
     if (!tare_json_add(import->report, "run", run) ||
         !cJSON_AddBoolToObject(import->report, "duplicate", duplicate))
@@ -161,11 +159,11 @@ static enum tare_status send_run(struct tare_request *request, struct tare_db *d
     return send_report(request, err);
 }
 
-static enum tare_status discard(struct tare_request *request, struct tare_db *db,
-                                struct tare_error *err)
+static enum tare_status discard(struct tare_request *request, struct tare_error *err)
 {
     struct import *import = request->state;
-    return import->original ? tare_db_original_discard(db, import->original, err) : TARE_OK;
+    return import->original ? tare_db_original_discard(request->db, import->original, err)
+                            : TARE_OK;
 }
 
 static enum tare_status store_chunks(struct import *import, struct tare_db *db,
@@ -188,27 +186,26 @@ static enum tare_status store_chunks(struct import *import, struct tare_db *db,
 }
 
 /* Runs until the file is in. It asks each time, for the same file may be arriving twice at once. */
-static enum tare_status store(struct tare_request *request, struct tare_db *db,
-                              struct tare_error *err)
+static enum tare_status store(struct tare_request *request, struct tare_error *err)
 {
     struct import *import = request->state;
     import->original = import->attempted;
     tare_request_on_failure(request, discard);
     int64_t id;
-    if (tare_db_import_find(db, import->identity, &id, err))
+    if (tare_db_import_find(request->db, import->identity, &id, err))
         return err->status;
     if (id)
-        return discard(request, db, err) ? err->status : send_run(request, db, id, true, err);
-    if (store_chunks(import, db, err))
+        return discard(request, err) ? err->status : send_run(request, id, true, err);
+    if (store_chunks(import, request->db, err))
         return err->status;
     if (import->stored < tare_spool_size(&import->spool)) {
         tare_request_then(request, TARE_IN_WRITE, store);
         return TARE_OK;
     }
-    if (tare_db_import_add(db, &import->job, &import->outcome, import->attempted, import->identity,
-                           &id, err))
+    if (tare_db_import_add(request->db, &import->job, &import->outcome, import->attempted,
+                           import->identity, &id, err))
         return err->status;
-    return send_run(request, db, id, false, err);
+    return send_run(request, id, false, err);
 }
 
 static enum tare_status analyse(struct import *import, struct tare_report *report,
@@ -223,10 +220,8 @@ static enum tare_status analyse(struct import *import, struct tare_report *repor
                            : tare_import_outcome(report, &import->options, &import->outcome, err);
 }
 
-static enum tare_status read_file(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+static enum tare_status read_file(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     struct import *import = request->state;
     struct tare_report report;
     const enum tare_status status = analyse(import, &report, err);
@@ -244,12 +239,12 @@ static enum tare_status read_file(struct tare_request *request, struct tare_db *
     return TARE_OK;
 }
 
-enum tare_status tare_imports_add(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+enum tare_status tare_imports_add(struct tare_request *request, struct tare_error *err)
 {
     struct import *import = request->state;
     tare_request_then(request, TARE_IN_POOL, read_file);
     if (!import->options.pairing)
         return TARE_OK;
-    return tare_pairing_load(&import->pairing, db, import->job.paired_run, &import->options, err);
+    return tare_pairing_load(&import->pairing, request->db, import->job.paired_run,
+                             &import->options, err);
 }

@@ -126,10 +126,8 @@ static void put_process(FILE *out)
     single(out, "process_open_fds", "gauge", "Open file descriptors.", open_files);
 }
 
-static enum tare_status finish(struct tare_request *request, struct tare_db *db,
-                               struct tare_error *err)
+static enum tare_status finish(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     const struct tare_api *api = request->api;
     struct scrape *scrape = request->state;
     FILE *out = scrape->out[GENERAL];
@@ -149,8 +147,7 @@ static enum tare_status finish(struct tare_request *request, struct tare_db *db,
                            fflush(out) == 0 ? strdup(scrape->text[GENERAL]) : NULL, err);
 }
 
-enum tare_status tare_metrics_show(struct tare_request *request, struct tare_db *db,
-                                   struct tare_error *err)
+enum tare_status tare_metrics_show(struct tare_request *request, struct tare_error *err)
 {
     struct scrape *scrape = tare_request_state(request, sizeof *scrape, clear_scrape);
     if (!scrape)
@@ -164,7 +161,7 @@ enum tare_status tare_metrics_show(struct tare_request *request, struct tare_db 
     family(out, "tare_build_info", "gauge", "The daemon's version.");
     fputs("tare_build_info{version=\"" TARE_VERSION "\"} 1\n", out);
     put_process(out);
-    if (put_totals(out, db, err) || put_profiles(scrape, db, err))
+    if (put_totals(out, request->db, err) || put_profiles(scrape, request->db, err))
         return err->status;
     tare_request_then(request, TARE_ON_LOOP, finish);
     return TARE_OK;

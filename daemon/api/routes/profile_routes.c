@@ -50,10 +50,8 @@ static struct MHD_Response *make_response(const struct miss *miss)
         "application/json", miss->entry.etag);
 }
 
-static enum tare_status keep_and_send(struct tare_request *request, struct tare_db *db,
-                                      struct tare_error *err)
+static enum tare_status keep_and_send(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     struct miss *miss = request->state;
     miss->entry.response = make_response(miss);
     if (miss->entry.response)
@@ -63,15 +61,14 @@ static enum tare_status keep_and_send(struct tare_request *request, struct tare_
     return request->response ? TARE_OK : tare_fail_memory(err);
 }
 
-static enum tare_status load_profile(struct tare_request *request, struct tare_db *db,
-                                     struct tare_error *err)
+static enum tare_status load_profile(struct tare_request *request, struct tare_error *err)
 {
     struct miss *miss = request->state;
     const struct tare_cache_key *key = &miss->entry.key;
     const struct tare_profile_filter filter = {key->board, key->clock, key->build, key->origin};
     struct tare_profile profile;
-    if (key->revision ? load_revision(db, &filter, key->revision, &profile, err)
-                      : tare_db_profile_ranked(db, &filter, 0, &profile, err))
+    if (key->revision ? load_revision(request->db, &filter, key->revision, &profile, err)
+                      : tare_db_profile_ranked(request->db, &filter, 0, &profile, err))
         return err->status;
     cJSON *json = tare_profile_to_json(&profile);
     miss->text = cJSON_PrintUnformatted(json);
@@ -83,10 +80,8 @@ static enum tare_status load_profile(struct tare_request *request, struct tare_d
     return TARE_OK;
 }
 
-enum tare_status tare_profiles_show(struct tare_request *request, struct tare_db *db,
-                                    struct tare_error *err)
+enum tare_status tare_profiles_show(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     struct tare_profile_filter filter;
     struct tare_cache_key key = {0};
     if (read_filter(request, &filter, err) ||
@@ -114,13 +109,12 @@ enum tare_status tare_profiles_show(struct tare_request *request, struct tare_db
     return TARE_OK;
 }
 
-static enum tare_status next_revision(struct tare_request *request, struct tare_db *db,
-                                      const void *filter, struct tare_page_cursor *cursor,
-                                      cJSON **item, struct tare_error *err)
+static enum tare_status next_revision(struct tare_request *request, const void *filter,
+                                      struct tare_page_cursor *cursor, cJSON **item,
+                                      struct tare_error *err)
 {
-    (void)request;
     struct tare_profile profile;
-    if (tare_db_profile_next(db, filter, cursor->number, &profile, err))
+    if (tare_db_profile_next(request->db, filter, cursor->number, &profile, err))
         return err->status;
     cursor->number = profile.revision;
     *item = tare_profile_summary_to_json(&profile);
@@ -134,19 +128,17 @@ static enum tare_status check_known(struct tare_db *db, const struct tare_profil
     return tare_db_profile_next(db, filter, INT64_MAX, &newest, err);
 }
 
-enum tare_status tare_profiles_list(struct tare_request *request, struct tare_db *db,
-                                    struct tare_error *err)
+enum tare_status tare_profiles_list(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_list list = {
         .start = INT64_MAX, .limit_max = 200, .next = next_revision};
     struct tare_profile_filter filter;
-    if (read_filter(request, &filter, err) || check_known(db, &filter, err))
+    if (read_filter(request, &filter, err) || check_known(request->db, &filter, err))
         return err->status;
-    return tare_reply_page(request, db, &list, &filter, err);
+    return tare_reply_page(request, &list, &filter, err);
 }
 
-enum tare_status tare_profiles_pin(struct tare_request *request, struct tare_db *db,
-                                   struct tare_error *err)
+enum tare_status tare_profiles_pin(struct tare_request *request, struct tare_error *err)
 {
     static const char *const keys[] = {"revision", NULL};
     struct tare_profile_filter filter;
@@ -155,19 +147,18 @@ enum tare_status tare_profiles_pin(struct tare_request *request, struct tare_db 
     if (read_filter(request, &filter, err) || tare_json_check_keys(request->body, keys, err) ||
         tare_json_require(request->body, "revision", err) ||
         tare_json_get_int(request->body, "revision", 1, INT64_MAX - 1, &revision, err) ||
-        tare_db_profile_pin(db, request->board, request->clock, revision, err) ||
-        load_revision(db, &filter, revision, &profile, err))
+        tare_db_profile_pin(request->db, request->board, request->clock, revision, err) ||
+        load_revision(request->db, &filter, revision, &profile, err))
         return err->status;
     return tare_reply_json(request, tare_profile_to_json(&profile), err);
 }
 
-enum tare_status tare_profiles_unpin(struct tare_request *request, struct tare_db *db,
-                                     struct tare_error *err)
+enum tare_status tare_profiles_unpin(struct tare_request *request, struct tare_error *err)
 {
     struct tare_profile_filter filter;
     struct tare_profile profile;
-    if (read_filter(request, &filter, err) || tare_db_profile_unpin(db, &filter, err) ||
-        tare_db_profile_ranked(db, &filter, 0, &profile, err))
+    if (read_filter(request, &filter, err) || tare_db_profile_unpin(request->db, &filter, err) ||
+        tare_db_profile_ranked(request->db, &filter, 0, &profile, err))
         return err->status;
     return tare_reply_json(request, tare_profile_to_json(&profile), err);
 }

@@ -25,7 +25,7 @@ extern const struct tare_sink tare_imports_sink;
 bool tare_dashboard_has(const char *path);
 
 /** The whole of a run, with its results. The caller deletes *json. */
-enum tare_status tare_run_describe(struct tare_request *request, struct tare_db *db, int64_t id,
-                                   cJSON **json, struct tare_error *err);
+enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJSON **json,
+                                   struct tare_error *err);
 
 #endif

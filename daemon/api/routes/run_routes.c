@@ -38,16 +38,16 @@ static enum tare_status add_results(struct tare_db *db, int64_t id, cJSON *json,
     return err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;
 }
 
-enum tare_status tare_run_describe(struct tare_request *request, struct tare_db *db, int64_t id,
-                                   cJSON **json, struct tare_error *err)
+enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJSON **json,
+                                   struct tare_error *err)
 {
     struct tare_run run;
-    if (tare_db_run_get(db, id, &run, err))
+    if (tare_db_run_get(request->db, id, &run, err))
         return err->status;
     *json = tare_run_to_json(&run);
     /* The log holds what hooks printed, so it goes to those who may see the hooks. */
-    const bool failed = add_notes(db, id, request->rights >= TARE_MAY_WRITE, *json, err) ||
-                        add_results(db, id, *json, err);
+    const bool failed = add_notes(request->db, id, request->rights >= TARE_MAY_WRITE, *json, err) ||
+                        add_results(request->db, id, *json, err);
     *json = tare_json_finish(*json, !failed);
     return failed ? err->status : TARE_OK;
 }
@@ -68,10 +68,8 @@ static bool add_progress(const struct tare_request *request, cJSON *run)
 }
 
 /* Progress lives on the loop. The reply is a run, or a page of them. */
-static enum tare_status show_progress(struct tare_request *request, struct tare_db *db,
-                                      struct tare_error *err)
+static enum tare_status show_progress(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     bool complete = add_progress(request, request->json);
     const cJSON *items = tare_json_member(request->json, "items");
     for (cJSON *run = items ? items->child : NULL; complete && run; run = run->next)
@@ -79,34 +77,32 @@ static enum tare_status show_progress(struct tare_request *request, struct tare_
     return complete ? TARE_OK : tare_fail_memory(err);
 }
 
-enum tare_status tare_runs_show(struct tare_request *request, struct tare_db *db,
-                                struct tare_error *err)
+enum tare_status tare_runs_show(struct tare_request *request, struct tare_error *err)
 {
-    if (tare_run_describe(request, db, request->run, &request->json, err))
+    if (tare_run_describe(request, request->run, &request->json, err))
         return err->status;
     if (is_running(request->json))
         tare_request_then(request, TARE_ON_LOOP, show_progress);
     return TARE_OK;
 }
 
-static enum tare_status next_run(struct tare_request *request, struct tare_db *db,
-                                 const void *filter, struct tare_page_cursor *cursor, cJSON **item,
+static enum tare_status next_run(struct tare_request *request, const void *filter,
+                                 struct tare_page_cursor *cursor, cJSON **item,
                                  struct tare_error *err)
 {
     struct tare_run run;
-    if (tare_db_run_next(db, filter, cursor->number, &run, err))
+    if (tare_db_run_next(request->db, filter, cursor->number, &run, err))
         return err->status;
     cursor->number = run.id;
     if (run.status == TARE_RUN_RUNNING)
         tare_request_then(request, TARE_ON_LOOP, show_progress);
     cJSON *json = tare_run_to_json(&run);
-    const enum tare_status status = add_notes(db, run.id, false, json, err);
+    const enum tare_status status = add_notes(request->db, run.id, false, json, err);
     *item = tare_json_finish(json, status == TARE_OK);
     return status;
 }
 
-enum tare_status tare_runs_list(struct tare_request *request, struct tare_db *db,
-                                struct tare_error *err)
+enum tare_status tare_runs_list(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_list list = {.start = INT64_MAX, .limit_max = 1000, .next = next_run};
     struct tare_run_filter filter = {.status = tare_query_text(request, "status")};
@@ -117,7 +113,7 @@ enum tare_status tare_runs_list(struct tare_request *request, struct tare_db *db
     if (tare_query_name(request, "unit", &filter.unit, err) ||
         tare_query_name(request, "board", &filter.board, err))
         return err->status;
-    return tare_reply_page(request, db, &list, &filter, err);
+    return tare_reply_page(request, &list, &filter, err);
 }
 
 static enum tare_status read_adjust(const cJSON *body, struct tare_run_request *job,
@@ -161,8 +157,8 @@ static enum tare_status read_job(const cJSON *body, struct tare_run *run, struct
     return TARE_OK;
 }
 
-static enum tare_status check_flash(const struct tare_request *request, struct tare_db *db,
-                                    const char *image, struct tare_error *err)
+static enum tare_status check_flash(const struct tare_request *request, const char *image,
+                                    struct tare_error *err)
 {
     if (request->rights < TARE_MAY_ADMINISTER)
         return tare_fail(err, TARE_ERR_REFUSED,
@@ -170,49 +166,45 @@ static enum tare_status check_flash(const struct tare_request *request, struct t
     if (*image != '/')
         return tare_fail(err, TARE_ERR_INVALID, "\"flash\" must be an absolute path");
     struct tare_unit unit;
-    if (tare_db_unit_get(db, request->unit, &unit, err))
+    if (tare_db_unit_get(request->db, request->unit, &unit, err))
         return err->status;
     if (!*unit.hooks[TARE_HOOK_FLASH])
         return tare_fail(err, TARE_ERR_INVALID, "unit %s has no flash hook", unit.name);
     return TARE_OK;
 }
 
-enum tare_status tare_runs_start(struct tare_request *request, struct tare_db *db,
-                                 struct tare_error *err)
+enum tare_status tare_runs_start(struct tare_request *request, struct tare_error *err)
 {
     struct tare_run run = {0};
     TARE_TEXT_SET(run.unit, request->unit);
     if (read_job(request->body, &run, err) ||
-        (*run.request.flash && check_flash(request, db, run.request.flash, err)) ||
-        tare_db_run_add(db, &run, err))
+        (*run.request.flash && check_flash(request, run.request.flash, err)) ||
+        tare_db_run_add(request->db, &run, err))
         return err->status;
     request->status = MHD_HTTP_ACCEPTED;
     tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
-    return tare_run_describe(request, db, run.id, &request->json, err);
+    return tare_run_describe(request, run.id, &request->json, err);
 }
 
-enum tare_status tare_runs_wake(struct tare_request *request, struct tare_db *db,
-                                struct tare_error *err)
+enum tare_status tare_runs_wake(struct tare_request *request, struct tare_error *err)
 {
-    (void)db, (void)err;
+    (void)err;
     tare_queue_wake(request->api->queue);
     return TARE_OK;
 }
 
-static enum tare_status stop_work(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+static enum tare_status stop_work(struct tare_request *request, struct tare_error *err)
 {
-    (void)db, (void)err;
+    (void)err;
     tare_queue_cancel(request->api->queue, request->run);
     return TARE_OK;
 }
 
-enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_error cancelled = {TARE_ERR_CANCELLED, "cancelled on request"};
-    if (tare_db_run_finish(db, request->run, NULL, &cancelled, err))
+    if (tare_db_run_finish(request->db, request->run, NULL, &cancelled, err))
         return err->status;
     tare_request_then(request, TARE_ON_LOOP, stop_work);
-    return tare_run_describe(request, db, request->run, &request->json, err);
+    return tare_run_describe(request, request->run, &request->json, err);
 }

@@ -30,14 +30,14 @@ static cJSON *series_to_json(const struct tare_series *series)
     return tare_json_finish(json, complete);
 }
 
-static enum tare_status next_piece(struct tare_request *request, struct tare_db *db,
-                                   const void *filter, struct tare_page_cursor *cursor,
-                                   cJSON **item, struct tare_error *err)
+static enum tare_status next_piece(struct tare_request *request, const void *filter,
+                                   struct tare_page_cursor *cursor, cJSON **item,
+                                   struct tare_error *err)
 {
     (void)filter;
     struct tare_series_list list = {0};
     const enum tare_status status =
-        tare_db_samples_piece(db, request->run, ++cursor->number, &list, err);
+        tare_db_samples_piece(request->db, request->run, ++cursor->number, &list, err);
     if (status == TARE_OK)
         *item = series_to_json(list.items);
     tare_series_list_free(&list);
@@ -92,11 +92,10 @@ static enum tare_status check_kept(struct tare_db *db, int64_t id, struct tare_e
     return TARE_OK;
 }
 
-static enum tare_status fetch_csv(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+static enum tare_status fetch_csv(struct tare_request *request, struct tare_error *err)
 {
     struct tare_download *download = request->state;
-    if (check_kept(db, request->run, err))
+    if (check_kept(request->db, request->run, err))
         return err->status;
     FILE *csv = open_memstream(&download->bytes, &download->count);
     if (!csv)
@@ -107,7 +106,7 @@ static enum tare_status fetch_csv(struct tare_request *request, struct tare_db *
               csv);
     struct tare_series_list list = {0};
     const enum tare_status status =
-        tare_db_samples_piece(db, request->run, download->parts, &list, err);
+        tare_db_samples_piece(request->db, request->run, download->parts, &list, err);
     if (status == TARE_OK)
         put_rows(csv, list.items);
     tare_series_list_free(&list);
@@ -117,36 +116,33 @@ static enum tare_status fetch_csv(struct tare_request *request, struct tare_db *
     return download->ended ? TARE_OK : status;
 }
 
-enum tare_status tare_samples_show(struct tare_request *request, struct tare_db *db,
-                                   struct tare_error *err)
+enum tare_status tare_samples_show(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_list list = {.start = -1, .limit_max = 32, .next = next_piece};
     const char *format = tare_query_text(request, "format");
-    if (check_kept(db, request->run, err))
+    if (check_kept(request->db, request->run, err))
         return err->status;
     if (strcmp(format, "csv") == 0)
         return tare_reply_download(request, "text/csv; charset=utf-8", "csv", MHD_SIZE_UNKNOWN,
                                    fetch_csv, err);
     if (*format && strcmp(format, "json") != 0)
         return tare_reply_malformed(request, err, "format must be json or csv");
-    return tare_reply_page(request, db, &list, NULL, err);
+    return tare_reply_page(request, &list, NULL, err);
 }
 
-static enum tare_status fetch_chunk(struct tare_request *request, struct tare_db *db,
-                                    struct tare_error *err)
+static enum tare_status fetch_chunk(struct tare_request *request, struct tare_error *err)
 {
     struct tare_download *download = request->state;
-    return tare_db_original_read(db, request->run, download->offset, &download->bytes,
+    return tare_db_original_read(request->db, request->run, download->offset, &download->bytes,
                                  &download->count, err);
 }
 
-enum tare_status tare_original_show(struct tare_request *request, struct tare_db *db,
-                                    struct tare_error *err)
+enum tare_status tare_original_show(struct tare_request *request, struct tare_error *err)
 {
     struct tare_run run;
     int64_t size;
-    if (tare_db_run_get(db, request->run, &run, err) ||
-        tare_db_original_size(db, request->run, &size, err))
+    if (tare_db_run_get(request->db, request->run, &run, err) ||
+        tare_db_original_size(request->db, request->run, &size, err))
         return err->status;
     return tare_reply_download(request, "application/octet-stream", "original", (uint64_t)size,
                                fetch_chunk, err);

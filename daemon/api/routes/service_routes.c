@@ -9,13 +9,13 @@
 #include "routes.h"
 #include "schema.h"
 
-enum tare_status tare_status_show(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+enum tare_status tare_status_show(struct tare_request *request, struct tare_error *err)
 {
     struct tare_totals totals;
     int64_t queued, running;
-    if (tare_db_totals(db, &totals, err) || tare_db_count_runs(db, TARE_RUN_QUEUED, &queued, err) ||
-        tare_db_count_runs(db, TARE_RUN_RUNNING, &running, err))
+    if (tare_db_totals(request->db, &totals, err) ||
+        tare_db_count_runs(request->db, TARE_RUN_QUEUED, &queued, err) ||
+        tare_db_count_runs(request->db, TARE_RUN_RUNNING, &running, err))
         return err->status;
     const int64_t uptime_s = (int64_t)((uv_hrtime() - request->api->started_ns) / 1000000000);
     cJSON *json = cJSON_CreateObject();
@@ -40,10 +40,8 @@ static cJSON *port_to_json(const struct tare_port *port)
                                       tare_json_add_text(json, "busy_by", port->busy_by));
 }
 
-enum tare_status tare_ports_show(struct tare_request *request, struct tare_db *db,
-                                 struct tare_error *err)
+enum tare_status tare_ports_show(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     struct tare_port *ports;
     size_t count;
     if (tare_ports_list(&ports, &count, err))
@@ -56,10 +54,8 @@ enum tare_status tare_ports_show(struct tare_request *request, struct tare_db *d
     return tare_reply_json(request, tare_json_finish(json, complete), err);
 }
 
-enum tare_status tare_backups_add(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+enum tare_status tare_backups_add(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     static const char *const keys[] = {"path", NULL};
     char path[TARE_COMMAND_SIZE] = "";
     int64_t size;
@@ -78,23 +74,17 @@ enum tare_status tare_backups_add(struct tare_request *request, struct tare_db *
     return tare_reply_json(request, tare_json_finish(json, complete), err);
 }
 
-enum tare_status tare_events_show(struct tare_request *request, struct tare_db *db,
-                                  struct tare_error *err)
+enum tare_status tare_events_show(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     return tare_events_subscribe(request, err);
 }
 
-enum tare_status tare_openapi_show(struct tare_request *request, struct tare_db *db,
-                                   struct tare_error *err)
+enum tare_status tare_openapi_show(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     return tare_reply_text(request, "application/json", strdup(tare_openapi), err);
 }
 
-enum tare_status tare_profile_schema_show(struct tare_request *request, struct tare_db *db,
-                                          struct tare_error *err)
+enum tare_status tare_profile_schema_show(struct tare_request *request, struct tare_error *err)
 {
-    (void)db;
     return tare_reply_text(request, "application/json", strdup(tare_profile_schema), err);
 }

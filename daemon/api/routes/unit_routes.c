@@ -105,17 +105,15 @@ static cJSON *shown(const struct tare_request *request, const struct tare_unit *
     return tare_unit_to_json(unit, request->rights >= TARE_MAY_WRITE);
 }
 
-enum tare_status tare_units_show(struct tare_request *request, struct tare_db *db,
-                                 struct tare_error *err)
+enum tare_status tare_units_show(struct tare_request *request, struct tare_error *err)
 {
     struct tare_unit unit;
-    if (tare_db_unit_get(db, request->unit, &unit, err))
+    if (tare_db_unit_get(request->db, request->unit, &unit, err))
         return err->status;
     return tare_reply_json(request, shown(request, &unit), err);
 }
 
-enum tare_status tare_units_add(struct tare_request *request, struct tare_db *db,
-                                struct tare_error *err)
+enum tare_status tare_units_add(struct tare_request *request, struct tare_error *err)
 {
     struct tare_unit unit = {.origin = TARE_HARDWARE};
     const char *name = "";
@@ -126,11 +124,10 @@ enum tare_status tare_units_add(struct tare_request *request, struct tare_db *db
     TARE_TEXT_SET(unit.name, name);
     TARE_TEXT_SET(request->unit, name);
     request->status = MHD_HTTP_CREATED;
-    return tare_db_unit_add(db, &unit, err) ? err->status : tare_units_show(request, db, err);
+    return tare_db_unit_add(request->db, &unit, err) ? err->status : tare_units_show(request, err);
 }
 
-enum tare_status tare_units_change(struct tare_request *request, struct tare_db *db,
-                                   struct tare_error *err)
+enum tare_status tare_units_change(struct tare_request *request, struct tare_error *err)
 {
     const cJSON *body = request->body;
     if (request->rights < TARE_MAY_ADMINISTER &&
@@ -139,40 +136,38 @@ enum tare_status tare_units_change(struct tare_request *request, struct tare_db 
                          "links and hooks are accepted on the Unix socket alone");
     struct tare_unit unit;
     const char *name = request->unit;
-    if (tare_db_unit_get(db, request->unit, &unit, err) ||
+    if (tare_db_unit_get(request->db, request->unit, &unit, err) ||
         tare_json_get_string(body, "name", &name, err))
         return err->status;
     if (strcmp(name, unit.name) != 0)
         return tare_fail(err, TARE_ERR_INVALID, "a unit cannot be renamed");
-    if (read_unit(body, &unit, err) || tare_db_unit_update(db, &unit, err))
+    if (read_unit(body, &unit, err) || tare_db_unit_update(request->db, &unit, err))
         return err->status;
     tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
-    return tare_units_show(request, db, err);
+    return tare_units_show(request, err);
 }
 
-enum tare_status tare_units_remove(struct tare_request *request, struct tare_db *db,
-                                   struct tare_error *err)
+enum tare_status tare_units_remove(struct tare_request *request, struct tare_error *err)
 {
-    return tare_db_unit_remove(db, request->unit, err) ? err->status
-                                                       : tare_reply_empty(request, err);
+    return tare_db_unit_remove(request->db, request->unit, err) ? err->status
+                                                                : tare_reply_empty(request, err);
 }
 
-static enum tare_status next_unit(struct tare_request *request, struct tare_db *db,
-                                  const void *filter, struct tare_page_cursor *cursor, cJSON **item,
+static enum tare_status next_unit(struct tare_request *request, const void *filter,
+                                  struct tare_page_cursor *cursor, cJSON **item,
                                   struct tare_error *err)
 {
     (void)filter;
     struct tare_unit unit;
-    if (tare_db_unit_next(db, cursor->name, &unit, err))
+    if (tare_db_unit_next(request->db, cursor->name, &unit, err))
         return err->status;
     TARE_TEXT_SET(cursor->name, unit.name);
     *item = shown(request, &unit);
     return TARE_OK;
 }
 
-enum tare_status tare_units_list(struct tare_request *request, struct tare_db *db,
-                                 struct tare_error *err)
+enum tare_status tare_units_list(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_list list = {.by_name = true, .limit_max = 1000, .next = next_unit};
-    return tare_reply_page(request, db, &list, NULL, err);
+    return tare_reply_page(request, &list, NULL, err);
 }
