@@ -20,6 +20,7 @@ static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
 struct service {
     uv_loop_t loop;
     uv_signal_t signals[TARE_COUNT(stop_signals)];
+    struct tare_reaper reaper;
     struct tare_store *store;
     struct tare_api *api;
     struct tare_queue *queue;
@@ -35,21 +36,28 @@ static void on_progress(void *context, const struct tare_run *run,
         tare_api_report_progress(service->api, run, progress);
 }
 
-static void stop_store(void *context)
+static void on_reaper_closed(uv_handle_t *handle)
 {
-    struct service *service = context;
+    struct service *service = handle->data;
     if (service->upkeep.store)
         tare_upkeep_stop(&service->upkeep);
-    tare_store_close(service->store);
+    if (service->store)
+        tare_store_close(service->store);
+}
+
+static void stop_reaper(void *context)
+{
+    struct service *service = context;
+    tare_reaper_close(&service->reaper, on_reaper_closed, service);
 }
 
 static void stop_queue(void *context)
 {
     struct service *service = context;
     if (service->queue)
-        tare_queue_stop(service->queue, stop_store, service);
+        tare_queue_stop(service->queue, stop_reaper, service);
     else
-        stop_store(service);
+        stop_reaper(service);
 }
 
 static void stop(struct service *service)
@@ -57,8 +65,8 @@ static void stop(struct service *service)
     service->stopping = true;
     if (service->api)
         tare_api_stop(service->api, stop_queue, service);
-    else if (service->store)
-        stop_store(service);
+    else
+        stop_queue(service);
 }
 
 static void on_signal(uv_signal_t *handle, int number)
@@ -90,10 +98,11 @@ static enum tare_status start(struct service *service, const struct tare_options
                               struct tare_error *err)
 {
     uv_loop_t *loop = &service->loop;
+    tare_reaper_start(&service->reaper, loop);
     if (tare_store_open(loop, options->folder, &service->store, err) ||
         tare_api_start(loop, service->store, &options->api, &service->api, err))
         return err->status;
-    service->queue = tare_queue_start(loop, service->store, on_progress, service);
+    service->queue = tare_queue_start(&service->reaper, service->store, on_progress, service);
     if (!service->queue)
         return tare_fail_memory(err);
     tare_api_set_queue(service->api, service->queue);
@@ -169,6 +178,7 @@ int main(int argc, char **argv)
         return fputs(options.help ? tare_usage : "tared " TARE_VERSION "\n", stdout) < 0;
 
     tare_log_setup(options.log_level, logs_to_journal());
+    signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then one more kind of full disk. */
     if (tare_socket_check_local(options.folder, &err) || make_folder(options.folder, &err) ||
         (options.restore ? restore : serve)(&options, &err)) {

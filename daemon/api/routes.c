@@ -29,7 +29,7 @@ const struct tare_route tare_routes[] = {
     {"POST", "/v1/runs/{id}/cancel", TARE_MAY_WRITE, TARE_IN_WRITE, .first = tare_runs_cancel},
     {"POST", "/v1/imports", TARE_MAY_WRITE, TARE_IN_READ, .first = tare_imports_add,
      .parameters = " name board clock origin time_unit channel metric request_ns run dry_run ",
-     .sink = &tare_imports_sink},
+     .upload = &tare_imports_upload},
 
     {"POST", "/v1/units", TARE_MAY_ADMINISTER, TARE_IN_WRITE, .first = tare_units_add},
     {"GET", "/v1/ports", TARE_MAY_ADMINISTER, TARE_IN_POOL, .first = tare_ports_show},

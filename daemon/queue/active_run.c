@@ -150,9 +150,9 @@ void tare_active_run_start(struct tare_active_run *active, struct tare_run_conte
     active->task = (struct tare_task){.work = write_record, .done = on_recorded, .context = active};
     active->progress = (struct tare_progress){"start", 0, NAN};
     active->timer.data = active;
-    uv_timer_init(shared->reaper.signal.loop, &active->timer);
+    uv_timer_init(shared->reaper->signal.loop, &active->timer);
     active->attempt = tare_attempt_start(&(struct tare_attempt_params){
-        .reaper = &shared->reaper,
+        .reaper = shared->reaper,
         .store = shared->store,
         .unit = &active->unit,
         .run = &active->run,

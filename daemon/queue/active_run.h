@@ -1,5 +1,4 @@
-/* A run that the queue has claimed: starts an attempt, tracks its progress and stores its result.
- */
+/* A claimed run: starts an attempt, tracks its progress and stores its result. */
 #ifndef TARE_ACTIVE_RUN_H
 #define TARE_ACTIVE_RUN_H
 
@@ -12,7 +11,7 @@ struct tare_active_run;
 
 /** What all active runs share. */
 struct tare_run_context {
-    struct tare_reaper reaper;
+    struct tare_reaper *reaper;
     struct tare_store *store;
     tare_progress_callback *on_progress;
     void *progress_context;

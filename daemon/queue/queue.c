@@ -1,7 +1,6 @@
 #include "queue.h"
 
 #include <malloc.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -96,19 +95,11 @@ static void add_active(struct tare_queue *queue, struct tare_active_run *active)
     start_next_on(queue, active->unit.name);
 }
 
-static void on_reaper_closed(uv_handle_t *handle)
-{
-    struct tare_queue *queue = handle->data;
-    void (*on_stopped)(void *) = queue->on_stopped;
-    void *context = queue->stop_context;
-    free(queue);
-    on_stopped(context);
-}
-
 static void on_timer_closed(uv_handle_t *timer)
 {
     struct tare_queue *queue = timer->data;
-    tare_reaper_close(&queue->shared.reaper, on_reaper_closed, queue);
+    queue->on_stopped(queue->stop_context);
+    free(queue);
 }
 
 void tare_queue_wake(struct tare_queue *queue)
@@ -180,23 +171,22 @@ static void allow_many_descriptors(void)
     }
 }
 
-struct tare_queue *tare_queue_start(uv_loop_t *loop, struct tare_store *store,
+struct tare_queue *tare_queue_start(struct tare_reaper *reaper, struct tare_store *store,
                                     tare_progress_callback *on_progress, void *context)
 {
     struct tare_queue *queue = calloc(1, sizeof(*queue));
     if (!queue)
         return NULL;
-    signal(SIGPIPE, SIG_IGN);
     allow_many_descriptors();
-    queue->shared = (struct tare_run_context){.store = store,
+    queue->shared = (struct tare_run_context){.reaper = reaper,
+                                              .store = store,
                                               .on_progress = on_progress,
                                               .progress_context = context,
                                               .on_end = on_run_end};
-    tare_reaper_start(&queue->shared.reaper, loop);
     queue->poll.task =
         (struct tare_task){.work = find_work, .done = on_work_found, .context = queue};
     queue->timer.data = queue;
-    uv_timer_init(loop, &queue->timer);
+    uv_timer_init(reaper->signal.loop, &queue->timer);
     tare_queue_wake(queue);
     return queue;
 }

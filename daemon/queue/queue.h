@@ -3,6 +3,7 @@
 #ifndef TARE_QUEUE_H
 #define TARE_QUEUE_H
 
+#include "child.h"
 #include "store.h"
 
 struct tare_queue;
@@ -17,9 +18,8 @@ struct tare_progress {
 typedef void tare_progress_callback(void *context, const struct tare_run *run,
                                     const struct tare_progress *progress);
 
-/** Picks up what an earlier daemon left, then starts on the queued runs. From here on the queue
- *  reaps all children of the process, and SIGPIPE is ignored. NULL if out of memory. */
-struct tare_queue *tare_queue_start(uv_loop_t *loop, struct tare_store *store,
+/** Picks up what an earlier daemon left, then starts on the queued runs. NULL if out of memory. */
+struct tare_queue *tare_queue_start(struct tare_reaper *reaper, struct tare_store *store,
                                     tare_progress_callback *on_progress, void *context);
 
 /** Call it once a run was added or cancelled, or a unit was changed. */

@@ -8,6 +8,7 @@
 #include "query.h"
 #include "reply.h"
 #include "router.h"
+#include "upload.h"
 
 /* Closing on a client that is still sending can destroy the refusal that it has yet to read. */
 #define DRAIN_MAX (UINT64_C(16) << 20)
@@ -51,6 +52,7 @@ static void end(void *context, struct MHD_Connection *connection, void **slot,
     if (request->state && request->free_state)
         request->free_state(request->state);
     free(request->state);
+    tare_upload_close(request);
     cJSON_Delete(request->body);
     free(request->text);
     free(request);
@@ -107,8 +109,8 @@ static enum tare_status open_request(struct tare_request *request, uint64_t leng
     if (check_running(request, err) || tare_route_find(request, err) || admit(request, err) ||
         (is_write(request) && tare_query_check_keys(request, err)))
         return err->status;
-    if (request->route->sink)
-        return request->route->sink->open(request, length, err);
+    if (request->route->upload)
+        return tare_upload_open(request, length, err);
     return length > TARE_JSON_BODY_MAX ? too_large(err) : TARE_OK;
 }
 
@@ -131,14 +133,12 @@ static enum MHD_Result take_body(struct tare_request *request, const char *bytes
     struct tare_error *failure = &request->failure;
     const size_t offered = *count;
     if (!failure->status && check_running(request, failure) == TARE_OK)
-        (request->route->sink ? request->route->sink->take : take_text)(request, bytes, count,
-                                                                        failure);
+        (request->spool ? tare_upload_take : take_text)(request, bytes, count, failure);
     if (failure->status)
         *count = 0;
     request->length += offered - *count;
     /* An upload that failed midway is read to its end, as no reply can be sent sooner. */
-    const struct tare_sink *sink = request->state ? request->route->sink : NULL;
-    const uint64_t allowed = sink ? sink->bytes_max : 0;
+    const uint64_t allowed = request->spool ? request->route->upload->bytes_max : 0;
     if (failure->status && request->length > allowed + DRAIN_MAX)
         return MHD_NO;
     if (request->length - request->paced_at >= PACE_BYTES) {
@@ -168,7 +168,7 @@ static void dispatch(struct tare_request *request)
     request->client->deadline_ms = 0;
     struct tare_error *failure = &request->failure;
     if (failure->status || check_running(request, failure) ||
-        (is_write(request) && !request->route->sink && parse_body(request, failure)))
+        (is_write(request) && !request->spool && parse_body(request, failure)))
         return;
     tare_request_then(request, request->route->place, request->route->first);
     tare_request_proceed(request);

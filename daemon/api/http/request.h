@@ -5,6 +5,7 @@
 #include "catalog.h"
 #include "json.h"
 #include "server.h"
+#include "spool.h"
 
 #define TARE_JSON_BODY_MAX 65536
 
@@ -21,14 +22,11 @@ enum tare_place {
  *  request to itself, and must leave the rest of the API alone. A failure becomes the reply. */
 typedef enum tare_status tare_step(struct tare_request *request, struct tare_error *err);
 
-/** Takes a body that is not JSON, on the loop. */
-struct tare_sink {
+/** A body that is a file. It is in the request's spool by the route's first step. */
+struct tare_upload {
     uint64_t bytes_max;
-    /** `length` is 0 if the request does not state it. */
-    enum tare_status (*open)(struct tare_request *request, uint64_t length, struct tare_error *err);
-    /** Sets *count to the number of bytes that it has not taken. */
-    enum tare_status (*take)(struct tare_request *request, const char *bytes, size_t *count,
-                             struct tare_error *err);
+    const char *limit; /* The same, for a message. */
+    tare_step *check;  /* Runs on the loop, before any of the file is received. */
 };
 
 struct tare_route {
@@ -37,7 +35,7 @@ struct tare_route {
     enum tare_place place;
     tare_step *first;
     const char *parameters; /* For a write: the query's keys, each between spaces. */
-    const struct tare_sink *sink;
+    const struct tare_upload *upload;
     bool (*has)(const char *path); /* In place of a pattern. */
 };
 
@@ -53,7 +51,8 @@ struct tare_request {
     char unit[TARE_NAME_SIZE], board[TARE_NAME_SIZE], clock[TARE_NAME_SIZE];
     int64_t run;
 
-    cJSON *body; /* Of a write: an object, empty if none was sent. */
+    cJSON *body;              /* Of a write: an object, empty if none was sent. */
+    struct tare_spool *spool; /* In its place, for an upload. */
 
     struct tare_db *db; /* NULL unless the step runs in a transaction. */
     void *state;        /* The route's own. */

@@ -21,7 +21,7 @@ struct tare_api {
 
     uint64_t started_ns;
     uint64_t replies[6]; /* By the first digit of the status. */
-    unsigned imports;    /* Under way. */
+    unsigned uploads;    /* Under way. */
     unsigned deferred;   /* Requests whose work is off the loop. */
 
     _Atomic bool stopping;

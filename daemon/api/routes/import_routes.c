@@ -8,9 +8,7 @@
 #include "query.h"
 #include "reply.h"
 #include "routes.h"
-#include "spool.h"
 
-#define IMPORTS_MAX 16
 #define CHUNK_BYTES ((size_t)1 << 20)
 #define CHUNKS_AT_ONCE 8 /* For each transaction, so that other writes get their turn. */
 
@@ -19,7 +17,7 @@ struct import {
     struct tare_import_options options;
     struct tare_run_request job;
     bool dry_run;
-    struct tare_spool spool;
+    struct tare_spool *spool;
     struct tare_pairing pairing;
     struct tare_outcome outcome;
     char identity[TARE_HEX_DIGEST_SIZE];
@@ -32,16 +30,18 @@ struct import {
 static void clear_import(void *state)
 {
     struct import *import = state;
-    import->api->imports--;
-    tare_spool_abandon(&import->spool, import->api->loop);
     tare_pairing_clear(&import->pairing);
     tare_outcome_free(&import->outcome);
     cJSON_Delete(import->report);
 }
 
-static enum tare_status read_options(struct tare_request *request, struct import *import,
-                                     struct tare_error *err)
+static enum tare_status read_options(struct tare_request *request, struct tare_error *err)
 {
+    struct import *import = tare_request_state(request, sizeof *import, clear_import);
+    if (!import)
+        return tare_fail_memory(err);
+    import->api = request->api;
+    import->spool = request->spool;
     struct tare_import_options *options = &import->options;
     const char *origin;
     if (tare_query_name(request, "board", &options->board, err) ||
@@ -61,54 +61,7 @@ static enum tare_status read_options(struct tare_request *request, struct import
     return TARE_OK;
 }
 
-static enum tare_status check_size(uint64_t size, struct tare_error *err)
-{
-    if (size <= TARE_IMPORT_BYTES_MAX)
-        return TARE_OK;
-    return tare_fail(err, TARE_ERR_TOO_LARGE, "the file is over the limit of %u GiB",
-                     (unsigned)(TARE_IMPORT_BYTES_MAX >> 30));
-}
-
-static enum tare_status open_upload(struct tare_request *request, uint64_t length,
-                                    struct tare_error *err)
-{
-    struct tare_api *api = request->api;
-    if (check_size(length, err))
-        return err->status;
-    if (api->imports == IMPORTS_MAX)
-        return tare_fail(err, TARE_ERR_BUSY, "%d imports are under way: try again", IMPORTS_MAX);
-    struct import *import = tare_request_state(request, sizeof *import, clear_import);
-    if (!import)
-        return tare_fail_memory(err);
-    import->api = api;
-    api->imports++;
-    return tare_spool_open(&import->spool, api->options.folder, length, err)
-               ? err->status
-               : read_options(request, import, err);
-}
-
-static enum tare_status flush_upload(struct tare_request *request, struct tare_error *err)
-{
-    struct import *import = request->state;
-    if (tare_spool_flush(&import->spool, err) == TARE_OK)
-        return TARE_OK;
-    tare_spool_close(&import->spool); /* Others need the space while the rest is received. */
-    return err->status;
-}
-
-static enum tare_status take_upload(struct tare_request *request, const char *bytes, size_t *count,
-                                    struct tare_error *err)
-{
-    struct import *import = request->state;
-    if (check_size(tare_spool_size(&import->spool) + *count, err))
-        return err->status;
-    *count -= tare_spool_take(&import->spool, bytes, *count);
-    if (*count)
-        tare_request_then(request, TARE_IN_POOL, flush_upload);
-    return TARE_OK;
-}
-
-const struct tare_sink tare_imports_sink = {TARE_IMPORT_BYTES_MAX, open_upload, take_upload};
+const struct tare_upload tare_imports_upload = {TARE_IMPORT_BYTES_MAX, "8 GiB", read_options};
 
 static enum tare_status read_at(void *context, uint64_t offset, void *to, size_t count,
                                 struct tare_error *err)
@@ -116,13 +69,13 @@ static enum tare_status read_at(void *context, uint64_t offset, void *to, size_t
     struct import *import = context;
     if (import->api->stopping)
         return tare_fail(err, TARE_ERR_CANCELLED, "the daemon is stopping");
-    return tare_spool_read(&import->spool, offset, to, count, err);
+    return tare_spool_read(import->spool, offset, to, count, err);
 }
 
 /* The same bytes, read the same way, for the same boards. The name of the file is no part of it. */
 static void identify(struct import *import)
 {
-    struct sha256_ctx hash = tare_spool_hash(&import->spool);
+    struct sha256_ctx hash = tare_spool_hash(import->spool);
     char text[256];
     for (size_t i = 0; i < import->outcome.result_count; i++) {
         const struct tare_profile *result = &import->outcome.results[i];
@@ -171,7 +124,7 @@ static enum tare_status store_chunks(struct import *import, struct tare_db *db,
 {
     char *chunk = malloc(CHUNK_BYTES);
     enum tare_status status = chunk ? TARE_OK : tare_fail_memory(err);
-    uint64_t left = tare_spool_size(&import->spool) - import->stored;
+    uint64_t left = tare_spool_size(import->spool) - import->stored;
     for (int i = 0; status == TARE_OK && left && i < CHUNKS_AT_ONCE; i++) {
         const size_t count = left < CHUNK_BYTES ? left : CHUNK_BYTES;
         status = read_at(import, import->stored, chunk, count, err);
@@ -181,7 +134,7 @@ static enum tare_status store_chunks(struct import *import, struct tare_db *db,
         left -= count;
     }
     free(chunk);
-    tare_spool_release(&import->spool, import->stored);
+    tare_spool_release(import->spool, import->stored);
     return status;
 }
 
@@ -198,7 +151,7 @@ static enum tare_status store(struct tare_request *request, struct tare_error *e
         return discard(request, err) ? err->status : send_run(request, id, true, err);
     if (store_chunks(import, request->db, err))
         return err->status;
-    if (import->stored < tare_spool_size(&import->spool)) {
+    if (import->stored < tare_spool_size(import->spool)) {
         tare_request_then(request, TARE_IN_WRITE, store);
         return TARE_OK;
     }
@@ -211,7 +164,7 @@ static enum tare_status store(struct tare_request *request, struct tare_error *e
 static enum tare_status analyse(struct import *import, struct tare_report *report,
                                 struct tare_error *err)
 {
-    const struct tare_source source = {tare_spool_size(&import->spool), import, read_at};
+    const struct tare_source source = {tare_spool_size(import->spool), import, read_at};
     if (tare_import_read(&source, &import->options, report, err))
         return err->status;
     if (import->options.pairing)

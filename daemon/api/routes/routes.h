@@ -20,7 +20,7 @@ tare_step tare_metrics_show, tare_events_show, tare_dashboard_show;
 /** A last step, for a write that may have given the queue something to do. */
 tare_step tare_runs_wake;
 
-extern const struct tare_sink tare_imports_sink;
+extern const struct tare_upload tare_imports_upload;
 
 bool tare_dashboard_has(const char *path);
 
