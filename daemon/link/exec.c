@@ -1,4 +1,5 @@
 /* exec: links. A command's standard input and output are the board's console. */
+#include <limits.h>
 #include <unistd.h>
 
 #include "carrier.h"
@@ -9,11 +10,13 @@ struct exec_link {
     struct tare_link link;
     struct tare_child *child;
     struct tare_tail errors;
+    bool has_printed; /* On its standard output. */
 };
 
 static void on_output(void *context, int fd, const char *bytes, size_t count)
 {
     struct exec_link *self = context;
+    self->has_printed |= fd == STDOUT_FILENO;
     if (fd == STDOUT_FILENO)
         tare_link_deliver(&self->link, bytes, count);
     else
@@ -22,12 +25,14 @@ static void on_output(void *context, int fd, const char *bytes, size_t count)
 
 static void on_command_exit(void *context, bool succeeded, const char *how)
 {
-    (void)succeeded;
     struct exec_link *self = context;
-    char line[200];
+    char line[200], folder[PATH_MAX], hint[200] = "";
     tare_tail_last_line(&self->errors, line, sizeof(line));
-    tare_link_fail(&self->link, TARE_ERR_LINK, "the command %s%s%s", how, line[0] ? ": " : "",
-                   line);
+    /* A command that fails to start often has a path that was meant for the user's own folder. */
+    if (!succeeded && !self->has_printed && getcwd(folder, sizeof(folder)))
+        snprintf(hint, sizeof(hint), " (it ran in the daemon's working folder, %.150s)", folder);
+    tare_link_fail(&self->link, TARE_ERR_LINK, "the command %s%s%s%s", how, line[0] ? ": " : "",
+                   line, hint);
 }
 
 static void on_gone(void *context)

@@ -2,10 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <libserialport.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
@@ -18,16 +21,35 @@ static enum tare_status fail_busy(const char *path, const char *who, struct tare
     return tare_fail(err, TARE_ERR_BUSY, "%s is busy: %s holds it", path, who);
 }
 
-/* A port that was just plugged in is refused until udev has seen to it, so all of these may pass.
- */
+/* The group is not always dialout: OpenOCD's udev rules give debug probes to plugdev. */
+static void describe_denial(const char *path, char *hint, size_t size)
+{
+    const mode_t group_rw = S_IRGRP | S_IWGRP;
+    struct stat device;
+    struct group entry, *group = NULL;
+    char members[16384];
+    if (stat(path, &device) != 0)
+        return;
+    getgrgid_r(device.st_gid, &entry, members, sizeof(members), &group);
+    if ((device.st_mode & group_rw) != group_rw)
+        snprintf(hint, size, " (its mode is %04o: open it to a group)", device.st_mode & 0777);
+    else if (group)
+        snprintf(hint, size, " (is the daemon's user in the group %s?)", group->gr_name);
+    else
+        snprintf(hint, size, " (is the daemon's user in the group %u?)", device.st_gid);
+}
+
+/* All of these are worth a retry: a new port is refused until udev has set its permissions. */
 static enum tare_status fail_open(const char *path, int error, struct tare_error *err)
 {
     char who[TARE_HOLDER_SIZE];
     if (error == EBUSY || error == EWOULDBLOCK)
         return fail_busy(path, tare_holder_find(path, who) ? who : "another process", err);
-    const char *hint = error == ENOENT   ? " (is it plugged in?)"
-                       : error == EACCES ? " (is the daemon's user in the group dialout?)"
-                                         : "";
+    char hint[96] = "";
+    if (error == ENOENT)
+        strcpy(hint, " (is it plugged in?)");
+    else if (error == EACCES)
+        describe_denial(path, hint, sizeof(hint));
     return tare_fail(err, TARE_ERR_LINK, "cannot open %s: %s%s", path, strerror(error), hint);
 }
 
@@ -93,22 +115,23 @@ static enum tare_status set_up_terminal(const char *path, uint32_t baud, int fd,
         return fail_open(path, errno, err);
     cfmakeraw(&modes);
     modes.c_iflag &= ~(IXOFF | IXANY);
-    modes.c_cflag = (modes.c_cflag & ~(CSTOPB | CRTSCTS)) | CLOCAL | CREAD;
+    modes.c_cflag = (modes.c_cflag & ~CSTOPB) | CLOCAL | CREAD;
     if (cfsetspeed(&modes, baud) != 0 && !tare_is_pty(path))
         return tare_fail(err, TARE_ERR_INVALID, "cannot set %s to %u baud", path, baud);
     return tcsetattr(fd, TCSANOW, &modes) == 0 ? TARE_OK : fail_open(path, errno, err);
 }
 
-/* libserialport 0.1.1 leaves CRTSCTS as it finds it. And with its VMIN of 0, a read gives 0 for
- * "nothing yet" as well as for a hang-up. */
-static bool amend_modes(int fd)
+/* The modes that we depend on, and that differ between versions of libserialport. */
+static bool set_own_modes(int fd)
 {
     struct termios modes;
     if (tcgetattr(fd, &modes) != 0)
         return false;
     modes.c_cflag &= ~CRTSCTS;
-    modes.c_cc[VMIN] = 1;
+    modes.c_cflag |= HUPCL; /* DTR drops at the close, so the next open resets an Arduino. */
+    modes.c_cc[VMIN] = 1;   /* With 0, a read gives 0 both for "nothing yet" and for a hang-up. */
     modes.c_cc[VTIME] = 0;
+    ioctl(fd, TIOCNXCL); /* `flock PORT COMMAND` has to open the port to wait for it. */
     return tcsetattr(fd, TCSANOW, &modes) == 0;
 }
 
@@ -119,11 +142,14 @@ static enum tare_status set_up(const char *path, uint32_t baud, int fd, struct t
     if (flock(fd, LOCK_EX | LOCK_NB) != 0)
         return fail_open(path, errno, err);
     struct sp_port *port;
-    if (sp_get_port_by_name(path, &port) != SP_OK)
-        return set_up_terminal(path, baud, fd, err);
-    enum tare_status status = set_up_port(port, path, baud, fd, err);
-    sp_free_port(port);
-    if (status == TARE_OK && !amend_modes(fd))
+    enum tare_status status;
+    if (sp_get_port_by_name(path, &port) == SP_OK) {
+        status = set_up_port(port, path, baud, fd, err);
+        sp_free_port(port);
+    } else {
+        status = set_up_terminal(path, baud, fd, err);
+    }
+    if (status == TARE_OK && !set_own_modes(fd))
         return fail_open(path, errno, err);
     return status;
 }

@@ -12,7 +12,7 @@
 enum tare_status tare_tty_find(const struct tare_address *address, char path[PATH_MAX],
                                struct tare_error *err);
 
-/** Opens and locks the device, and sets it to raw 8N1 without flow control. */
+/** Opens and locks the device, and sets it to raw 8N1 without flow control. Closing drops DTR. */
 enum tare_status tare_tty_open(const char *path, uint32_t baud, int *fd, struct tare_error *err);
 
 /** Unlocks and closes it, dropping what was not sent. */

@@ -94,10 +94,10 @@ class Daemon:
             self.process = subprocess.Popen(
                 [BIN / "tared", "--state", self.state, *map(str, self.flags)],
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log, env={**os.environ, **self.env})
-        wait_for(self._answers, "the daemon")
+        wait_for(self.answers, "the daemon")
         return self
 
-    def _answers(self):
+    def answers(self):
         assert self.process.poll() is None, self.log.read_text()
         try:
             return self.request("GET", "/v1/status").status == 200

@@ -1,16 +1,20 @@
 """Each kind of link, through the real daemon."""
 import fcntl
+import grp
 import os
 import shlex
+import subprocess
 import termios
 
 import pytest
 
 import rig
-from lab import free_port, wait_for
+from lab import BIN, Daemon, free_port, wait_for
 from rig import Gate, add_unit, riot, submit
 
 pytest_plugins = ["rig_fixtures"]
+
+TIOCGEXCL = 0x80045440
 
 
 @pytest.fixture
@@ -84,6 +88,35 @@ def test_libserialport_calibrates_the_probe_over_a_raw_line(usb_daemon, plug_usb
     assert not control & (termios.CSTOPB | termios.CRTSCTS)
 
 
+@pytest.mark.parametrize("is_usb", [True, False])
+def test_a_port_drops_dtr_when_closed_and_others_can_open_it(usb_daemon, plug, plug_usb, is_usb):
+    gate = Gate()
+    port = plug_usb("ttyACM0", riot(midway=gate)) if is_usb else plug(riot(midway=gate))
+    assert not termios.tcgetattr(port.slave)[2] & termios.HUPCL
+    submit(usb_daemon, add_unit(usb_daemon, port.link))
+    gate.reached()
+    assert ("sp: Opening port" in usb_daemon.log.read_text()) == is_usb
+    assert termios.tcgetattr(port.slave)[2] & termios.HUPCL
+    assert fcntl.ioctl(port.slave, TIOCGEXCL, bytes(4)) == bytes(4)
+
+
+def test_a_forbidden_port_names_its_own_group(plug, spawn, scratch):
+    unprivileged = [] if os.getuid() else ["setpriv", "--bounding-set=-dac_override"]
+    if subprocess.run([*unprivileged, "true"]).returncode:
+        pytest.skip("root cannot give up its rights here")
+    daemon = Daemon(scratch / "state")
+    daemon.process = spawn(*unprivileged, BIN / "tared", "--state", daemon.state)
+    wait_for(daemon.answers, "the daemon")
+    runs = []
+    for mode in 0o060, 0o040:
+        port = plug(riot(), f"tty{mode}")
+        os.chmod(port.device, mode)
+        runs.append(submit(daemon, add_unit(daemon, port.link, f"u{mode}")))
+    group = grp.getgrgid(os.stat(port.device).st_gid).gr_name
+    by_group, by_mode = (daemon.finished(run)["error"] for run in runs)
+    assert f"in the group {group}?" in by_group and "its mode is 0040" in by_mode
+
+
 def test_ports_are_listed_by_their_steadiest_name_and_left_alone(usb_daemon, plug_usb):
     ports = [plug_usb("ttyACM10", rig.silent, serial="F4:12"),
              plug_usb("ttyACM2", rig.silent, serial="A1"),
@@ -141,6 +174,7 @@ def test_a_link_that_will_not_open_says_why(usb_daemon, plug, sysfs, scratch, se
         f"rfc2217:127.0.0.1:{stuck.port}": "to 9600 baud, not to 1200",
         "exec:echo no such image >&2; exit 3": "exited with status 3: no such image",
         f"exec:{scratch}/no-such-program": "not found",
+        "exec:bin/app.elf": f"not found (it ran in the daemon's working folder, {os.getcwd()})",
         "exec:kill -SEGV $$": "signal 11",
     }
     runs = {link: submit(usb_daemon, add_unit(usb_daemon, link, f"u{number}", baud=1200))

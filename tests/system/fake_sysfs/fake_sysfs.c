@@ -3,6 +3,7 @@
 #undef _FORTIFY_SOURCE
 #include <dirent.h>
 #include <dlfcn.h>
+#include <libserialport.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
 
 #define REAL(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
@@ -60,6 +62,21 @@ int scandir(const char *path, struct dirent ***names, int (*keep)(const struct d
             int (*order)(const struct dirent **, const struct dirent **))
 {
     return REAL(scandir)(MOVED(path), names, keep, order);
+}
+
+/* Whichever version is installed, it clears HUPCL and sets TIOCEXCL, as 0.1.2 does. */
+enum sp_return sp_open(struct sp_port *port, enum sp_mode mode)
+{
+    const enum sp_return result = REAL(sp_open)(port, mode);
+    struct termios modes;
+    int fd;
+    if (result == SP_OK && REAL(sp_get_port_handle)(port, &fd) == SP_OK &&
+        tcgetattr(fd, &modes) == 0) {
+        modes.c_cflag &= ~HUPCL;
+        tcsetattr(fd, TCSANOW, &modes);
+        ioctl(fd, TIOCEXCL, NULL);
+    }
+    return result;
 }
 
 /* A pty has no modem lines. */
