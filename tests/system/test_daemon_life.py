@@ -190,6 +190,16 @@ def test_systemd_accepts_the_unit_and_rates_it_as_hardened(scratch):
                    check=True)
 
 
+def test_the_service_can_reach_debug_probes_and_jump_hosts_and_write_temporary_files(scratch):
+    service = ROOT / "daemon/service"
+    (scratch / "etc").mkdir()
+    subprocess.run(["systemd-sysusers", f"--root={scratch}", service / "sysusers.conf"], check=True)
+    groups = [line.split(":") for line in (scratch / "etc/group").read_text().splitlines()]
+    assert {name for name, *_, members in groups if members == "tare"} == {"dialout", "plugdev"}
+    settings = set((service / "tared.service").read_text().splitlines())
+    assert {"Environment=SHELL=/bin/sh", "ReadWritePaths=/tmp"} <= settings
+
+
 @pytest.mark.parametrize("variable, below", [
     ("STATE_DIRECTORY", "."), ("XDG_STATE_HOME", "tare"), ("HOME", ".local/state/tare")])
 def test_the_default_state_folder(spawn, scratch, variable, below):
