@@ -7,18 +7,18 @@ import subprocess
 
 import pytest
 
-from lab import probe_image
+from lab import ROOT, probe_image
 
 PROBE = probe_image("posix")
 METHODS = ["clock_nanosleep", "clock_nanosleep_abs", "usleep", "select", "poll", "timerfd"]
 SLEEP, UNTIL, LOADED = 7, 8, 4
 
 
-def converse(*requests):
+def converse(*requests, command=(PROBE,)):
     """Returns each reply's words, without the envelope."""
     lines = [f"tare 1 1 {number} {words}" for number, words in enumerate(requests, 1)]
     script = "".join(f"{line} *{binascii.crc_hqx(line.encode(), 0xFFFF):04X}\n" for line in lines)
-    done = subprocess.run([PROBE], input=script, capture_output=True, text=True, check=True,
+    done = subprocess.run(command, input=script, capture_output=True, text=True, check=True,
                           timeout=60)
     return [line.split()[4:-1] for line in done.stdout.splitlines()]
 
@@ -66,6 +66,37 @@ def test_a_host_is_a_unit_and_its_settings_are_its_build(daemon):
         assert profile["build"]["facts"]["policy"] in ("other", "batch", "idle")
         builds.append(run["build"])
     assert builds[0] != builds[1]
+
+
+def compile_probe(folder, compiler, *more):
+    """As the manual does it."""
+    subprocess.run(["sh", "-c", f'{compiler} -pthread -Iwire -Iprobe -Iports/posix wire/*.c '
+                    'probe/*.c ports/posix/*.c "$@"', "-", *more, "-o", folder / "probe"],
+                   cwd=ROOT / "firmware", check=True)
+    return folder / "probe"
+
+
+def facts_of(*command):
+    return {word for words in converse("hello", command=command) for word in words}
+
+
+def test_under_musl_it_knows_its_policy(scratch):
+    probe = compile_probe(scratch, "musl-gcc")
+    assert "policy=batch" in facts_of("chrt", "--batch", "0", probe)
+    done = subprocess.run([probe, "--priority", "1"], input="", capture_output=True, text=True)
+    assert done.returncode == 0 or "not permitted" in done.stderr
+
+
+def test_a_priority_that_the_system_moves_is_no_build_fact(scratch):
+    (scratch / "freebsd.c").write_text("""
+        #include <pthread.h>
+        int __wrap_pthread_getschedparam(pthread_t thread, int *policy, struct sched_param *own) {
+            *policy = SCHED_OTHER;
+            own->sched_priority = 83;
+            return 0;
+        }""")
+    probe = compile_probe(scratch, "cc", scratch / "freebsd.c", "-Wl,--wrap=pthread_getschedparam")
+    assert {"policy=other", "priority=0"} <= facts_of(probe)
 
 
 def give_up_real_time():

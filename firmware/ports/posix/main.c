@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,29 +37,33 @@ void tare_must(int error, const char *what)
     exit(1);
 }
 
-static const char *policy_name(void)
+struct scheduling {
+    const char *policy;
+    int priority; /* 0 unless the policy is real-time: FreeBSD moves the others' as they run. */
+};
+
+/* By the pthread calls, since musl's sched_getscheduler and sched_setscheduler always fail. */
+static struct scheduling scheduling(void)
 {
-    int policy = sched_getscheduler(0);
+    int policy;
+    struct sched_param parameters;
+    tare_must(pthread_getschedparam(pthread_self(), &policy, &parameters),
+              "cannot read the scheduling policy");
 #ifdef __linux__
     policy &= ~SCHED_RESET_ON_FORK;
     if (policy == SCHED_BATCH || policy == SCHED_IDLE)
-        return policy == SCHED_BATCH ? "batch" : "idle";
+        return (struct scheduling){policy == SCHED_BATCH ? "batch" : "idle", 0};
 #endif
-    return policy == SCHED_FIFO ? "fifo" : policy == SCHED_RR ? "rr" : "other";
-}
-
-static int priority(void)
-{
-    struct sched_param parameters = {0};
-    sched_getparam(0, &parameters);
-    return parameters.sched_priority;
+    if (policy == SCHED_FIFO || policy == SCHED_RR)
+        return (struct scheduling){policy == SCHED_FIFO ? "fifo" : "rr", parameters.sched_priority};
+    return (struct scheduling){"other", 0};
 }
 
 /* Below zero on a system that has no such thing. A real-time thread gets none, whatever is set. */
 static long slack_ns(void)
 {
 #ifdef __linux__
-    return priority() > 0 ? 0 : prctl(PR_GET_TIMERSLACK);
+    return scheduling().priority > 0 ? 0 : prctl(PR_GET_TIMERSLACK);
 #else
     return -1;
 #endif
@@ -74,8 +79,9 @@ const char *tare_port_facts(void)
     static char facts[sizeof(struct utsname) + 128];
     struct utsname system;
     tare_must(uname(&system) < 0 ? errno : 0, "uname");
+    const struct scheduling own = scheduling();
     int length = snprintf(facts, sizeof facts, "os=%s\nkernel=%s\npolicy=%s\npriority=%d\n",
-                          system.sysname, system.release, policy_name(), priority());
+                          system.sysname, system.release, own.policy, own.priority);
     if (slack_ns() >= 0)
         snprintf(facts + length, sizeof facts - (size_t)length, "timer_slack_ns=%ld\n", slack_ns());
     return facts;
@@ -134,7 +140,7 @@ static int positive(const char *text)
 static void set_priority(int wanted)
 {
     struct sched_param parameters = {.sched_priority = wanted};
-    tare_must(sched_setscheduler(0, SCHED_FIFO, &parameters) < 0 ? errno : 0,
+    tare_must(pthread_setschedparam(pthread_self(), SCHED_FIFO, &parameters),
               "cannot run under SCHED_FIFO with that priority");
 }
 
