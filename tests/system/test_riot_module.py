@@ -120,6 +120,18 @@ def test_facts_follow_the_application_and_not_the_probe_or_the_constants(scratch
     assert application.facts("CFLAGS_OPT=-O2 -DDEVELHELP") == {**plain, "opt": "-O2 -DDEVELHELP"}
 
 
+def test_a_rate_that_is_no_constant_is_no_fact_but_a_failed_compile_is_an_error(scratch):
+    application = Application(scratch)
+    assert "cpu_hz" not in application.facts("CFLAGS_OPT=-DCLOCK_CORECLOCK=standin_usec.adjust_set")
+    said = application.make("tare-facts", "CFLAGS_OPT=-include absent.h", works=False)
+    assert "absent.h" in said and "facts are unknown" in said
+
+
+def test_a_console_with_a_small_ring_is_not_overrun(daemon, scratch):
+    Application(scratch, "ztimer_usec stdio_usb_serial_jtag").attach_probe(daemon)
+    calibrate(daemon)
+
+
 def test_a_long_list_of_modules_fits_a_fact_and_still_counts(scratch):
     lists = [Application(scratch, "ztimer_usec " + " ".join(f"gnrc_{n}" for n in range(count)))
              .facts()["modules"] for count in (200, 201)]

@@ -2,8 +2,10 @@
 #include "board.h"
 #include "periph_conf.h"
 
-#ifndef CPU_NATIVE /* Its rate is made up. */
-#define DIGIT(place) ('0' + (unsigned long)(CLOCK_CORECLOCK) / (place) % 10)
+/* Native's rate is made up. A rate that is set at run time reads as 0, which states no fact. */
+#if defined(CLOCK_CORECLOCK) && !defined(CPU_NATIVE)
+#define HZ (__builtin_constant_p(CLOCK_CORECLOCK) ? (unsigned long)(CLOCK_CORECLOCK) : 0)
+#define DIGIT(place) ('0' + HZ / (place) % 10)
 #define THREE_DIGITS(place) DIGIT(100 * (place)), DIGIT(10 * (place)), DIGIT(place)
 
 const struct {

@@ -16,9 +16,12 @@ revision() {
     fi
 }
 
-# Only the compiler can work out CLOCK_CORECLOCK. Where that is no constant, there is no such fact.
+# Only the compiler can work out CLOCK_CORECLOCK.
 cpu_hz() {
-    "$@" -fno-lto -w -c "$(dirname "$0")/cpu_hz.c" -o "$folder/cpu_hz" 2>/dev/null || return 0
+    if ! "$@" -fno-lto -w -c "$(dirname "$0")/cpu_hz.c" -o "$folder/cpu_hz"; then
+        echo "tare: the board's headers do not compile, so the build's facts are unknown" >&2
+        exit 1
+    fi
     tr -c 'a-z_=0-9' '\n' <"$folder/cpu_hz" | sed -n 's/.*tare_cpu_hz=0*//p'
 }
 
@@ -33,7 +36,8 @@ module_list() {
 }
 
 mkdir -p "$folder"
+cpu_hz=$(cpu_hz "$@")
 opt=$(sh "$common" -- "$@" | sed -n 's/^opt=//p')
 sh "$common" -o "$folder/facts" -H "$folder/tare_facts.h" os=riot "os_version=$(revision)" \
-    "mcu=$mcu" "cpu_hz=$(cpu_hz "$@")" "modules=$(module_list)" "opt=$opt${defines:+ $defines}" \
+    "mcu=$mcu" "cpu_hz=$cpu_hz" "modules=$(module_list)" "opt=$opt${defines:+ $defines}" \
     -- "$@"

@@ -33,7 +33,8 @@ _tare_facts = $(BINDIR)/tare_facts/facts
 
 .PHONY: tare-facts tare-check tare-gen
 .SECONDEXPANSION:
-tare-facts: $$(RIOTBUILD_CONFIG_HEADER_C) pkg-prepare
+# After all else that a compile needs: on nRF and STM32, RIOT first fetches the vendor's headers.
+tare-facts: $$(filter-out tare-facts tare-check,$$(BUILDDEPS))
 	$(Q)sh $(TARE_RIOT)/facts.sh $(TARE_FACTS_SH) $(dir $(_tare_facts)) $(RIOTBASE) \
 	    $(or $(CPU_MODEL),$(CPU)) '$(sort $(filter-out $(_tare_inert),$(USEMODULE) $(USEPKG)))' \
 	    "$$(echo $(sort $(_tare_defines)))" $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)

@@ -9,6 +9,21 @@ extern void (*const standin_auto_init)(void) __attribute__((weak));
 extern int (*const standin_tare)(int, char **) __attribute__((weak));
 int application_main(void);
 
+/* The ESP32's console drops what overflows its ring. This one is emptied by a pause of 1 ms. */
+void stdio_write(const char *byte, size_t one)
+{
+    (void)one;
+#ifdef MODULE_STDIO_USB_SERIAL_JTAG
+    static uint32_t last_us, in_ring;
+    const uint32_t now_us = ztimer_now(ZTIMER_USEC);
+    in_ring = now_us - last_us >= 1000 ? 1 : in_ring + 1;
+    last_us = now_us;
+    if (in_ring > 64)
+        return;
+#endif
+    tare_board_put(*byte);
+}
+
 static void obey_one_line(void)
 {
     char line[128], *words[20];

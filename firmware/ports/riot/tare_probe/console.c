@@ -19,19 +19,34 @@ static tare_port_clock pacer;
 static uint32_t pacer_hz, first_put;
 static uint16_t unsent;
 
-void tare_port_put(char byte)
-{
-    if (!unsent)
-        first_put = tare_port_read(pacer);
-    unsent += byte == '\n' ? 2 : 1; /* stdio may add a carriage return. */
-    stdio_write(&byte, 1);
-}
-
 static void wait_for_bytes(uint32_t since, uint32_t count)
 {
     const uint32_t ticks = count * (pacer_hz * 16 / BYTES_PER_S + 1) / 16;
     while (tare_port_read(pacer) - since <= ticks) {
     }
+}
+
+/* The ESP32's USB Serial/JTAG driver silently drops what does not fit its ring of 64 bytes. So the
+ * host gets time to empty it before each line, which may follow an echo, and each half ring. */
+static void wait_for_room(char byte)
+{
+#ifdef MODULE_STDIO_USB_SERIAL_JTAG
+    static uint8_t column;
+    if (column % 32 == 0)
+        wait_for_bytes(tare_port_read(pacer), SETTLE_BYTES);
+    column = byte == '\n' ? 0 : column + 1;
+#else
+    (void)byte;
+#endif
+}
+
+void tare_port_put(char byte)
+{
+    wait_for_room(byte);
+    if (!unsent)
+        first_put = tare_port_read(pacer);
+    unsent += byte == '\n' ? 2 : 1; /* stdio may add a carriage return. */
+    stdio_write(&byte, 1);
 }
 
 /* RIOT cannot say when a byte has left, so this waits for as long as the line needs. */

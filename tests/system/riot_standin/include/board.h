@@ -1,7 +1,11 @@
 #ifndef STANDIN_BOARD_H
 #define STANDIN_BOARD_H
 
-#define CLOCK_CORECLOCK (2 * (uint32_t)8000000)
+#include "vendor.h"
+
+#ifndef CLOCK_CORECLOCK
+#define CLOCK_CORECLOCK (2 * (uint32_t)VENDOR_CRYSTAL_HZ)
+#endif
 
 /* With no #ifndef, as on most boards, and large enough to make every timer early. */
 #define CONFIG_ZTIMER_USEC_ADJUST_SET (300)

@@ -89,7 +89,7 @@ typedef int kernel_pid_t;
 #define thread_wakeup(thread) (void)(thread)
 
 #define STDIO_UART_BAUDRATE 115200
-#define stdio_write(byte, one) tare_board_put(*(byte))
+void stdio_write(const char *byte, size_t one);
 #define stdio_read(byte, one) (*(byte) = tare_board_get(), 1)
 
 #define AUTO_INIT(function, priority) void (*const standin_auto_init)(void) = function
