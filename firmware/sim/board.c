@@ -80,7 +80,8 @@ static void keep_up(struct board *board, avr_cycle_count_t now)
     bool stride = now / SLICE_CYCLES % (IDLE_STRIDE_NS / 1000000) == 0;
     if (!idle || stride)
         console_wait(console, idle ? console_now_ns() + IDLE_STRIDE_NS : 0);
-    feed_uart(board->avr, now, board);
+    if (!console->opened) /* Else the input is for after the reset. */
+        feed_uart(board->avr, now, board);
 }
 
 static avr_cycle_count_t end_slice(avr_t *avr, avr_cycle_count_t when, void *context)
@@ -93,10 +94,14 @@ static avr_cycle_count_t end_slice(avr_t *avr, avr_cycle_count_t when, void *con
         board->pins_changed = false;
         console_flush(&board->console);
     }
-    if (board->realtime)
+    /* A bootloader's time limits race against the host's, so it runs at its true speed. */
+    bool in_bootloader = avr->reset_pc && avr->pc >= avr->reset_pc;
+    if (board->realtime || in_bootloader) {
         keep_real_time(board, when);
-    else
+    } else {
         keep_up(board, when);
+        board->start_ns = console_now_ns() - to_ns(board, when);
+    }
 
     bool spent = board->limit_s > 0
                      ? (double)when >= board->limit_s * BOARD_HZ
@@ -152,16 +157,22 @@ bool board_init(struct board *board, const char *mcu)
     return true;
 }
 
+static void pull_reset_pin(struct board *board)
+{
+    board->reset = board->console.opened = false;
+    avr_reset(board->avr);
+    avr_regbit_set(board->avr, board->avr->reset_flags.extrf);
+    board->stirred = board->avr->cycle;
+}
+
 bool board_run(struct board *board)
 {
     board->start_ns = console_now_ns();
-    on_reset(&board->reset_hook);
+    pull_reset_pin(board);
     int state = cpu_Running;
     while (!board->stop && state != cpu_Done && state != cpu_Crashed) {
-        if (board->reset) {
-            board->reset = false;
-            avr_reset(board->avr);
-        }
+        if (board->reset || board->console.opened)
+            pull_reset_pin(board);
         state = avr_run(board->avr);
     }
     return state != cpu_Crashed;

@@ -9,6 +9,9 @@
 struct console {
     int input, output;
     const char *link; /* NULL on stdio. */
+    int opens;        /* An inotify descriptor that reports each open of the pty, or -1. */
+    bool opened;      /* Set at each such open; the caller clears it. */
+    bool closed;      /* No program has the watched pty open. */
     bool input_ended, output_ended;
     bool unread;         /* Nobody takes the pty's output, so it is dropped, as on a wire. */
     int64_t received_ns; /* When the bytes in `in` arrived. */
@@ -19,8 +22,9 @@ struct console {
 /** CLOCK_MONOTONIC_RAW, which NTP does not steer. */
 int64_t console_now_ns(void);
 
-/** With a link, makes a pty and points the link to it. Fails with errno set. */
-bool console_open(struct console *console, const char *link);
+/** With a link, makes a pty and points the link to it. A watched pty acts as a USB serial port
+ *  does: opens are reported, and output is lost while it is closed. Fails with errno set. */
+bool console_open(struct console *console, const char *link, bool watched);
 void console_close(struct console *console);
 
 /** Takes input, once the last has been used up, and waits for some until the deadline. */

@@ -1,4 +1,4 @@
-/* Puts an ELF image into a simulated chip. */
+/* Puts firmware into a simulated chip. */
 #ifndef SIM_IMAGE_H
 #define SIM_IMAGE_H
 
@@ -6,5 +6,8 @@
 
 /** Returns what is wrong with the image, or NULL. */
 const char *image_load(avr_t *avr, const char *path);
+/** Loads an Intel HEX file, and makes the chip start at its first address after every reset, as
+ *  the BOOTRST fuse does. Returns what is wrong with the file, or NULL. */
+const char *image_load_bootloader(avr_t *avr, const char *path);
 
 #endif

@@ -16,6 +16,9 @@ static const char usage[] =
     "Runs firmware on a cycle-accurate AVR at 16 MHz, with UART0 on standard input and output.\n"
     "\n"
     "  --mcu NAME    atmega2560, atmega328p, or another chip of simavr's\n"
+    "  --bootloader HEX\n"
+    "                start in this bootloader, and again at each open of the pty, as an Arduino\n"
+    "                does; IMAGE.elf may then be left out, for avrdude to flash\n"
     "  --pty LINK    put the console on a pty, and make LINK point to it\n"
     "  --realtime    keep to the host's unsteered clock, rather than run flat out\n"
     "  --ppm N       make the oscillator N parts per million fast\n"
@@ -27,7 +30,7 @@ static const char usage[] =
     "Example: tare-sim --mcu atmega2560 probe.elf --pty /tmp/mega\n";
 
 struct options {
-    const char *mcu, *image, *pty, *vcd;
+    const char *mcu, *image, *bootloader, *pty, *vcd;
 };
 
 static struct board board;
@@ -59,20 +62,20 @@ static double number(const char *flag, double least, double most)
 
 static struct options parse(int argc, char **argv)
 {
-    static const struct option known[] = {{"mcu", required_argument, NULL, 'm'},
-                                          {"pty", required_argument, NULL, 't'},
-                                          {"vcd", required_argument, NULL, 'v'},
-                                          {"realtime", no_argument, NULL, 'r'},
-                                          {"ppm", required_argument, NULL, 'p'},
-                                          {"seconds", required_argument, NULL, 's'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'V'},
-                                          {0}};
+    static const struct option known[] = {
+        {"mcu", required_argument, NULL, 'm'},     {"bootloader", required_argument, NULL, 'b'},
+        {"pty", required_argument, NULL, 't'},     {"vcd", required_argument, NULL, 'v'},
+        {"realtime", no_argument, NULL, 'r'},      {"ppm", required_argument, NULL, 'p'},
+        {"seconds", required_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},       {0}};
     struct options options = {0};
     for (int flag; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (flag) {
         case 'm':
             options.mcu = optarg;
+            break;
+        case 'b':
+            options.bootloader = optarg;
             break;
         case 't':
             options.pty = optarg;
@@ -97,7 +100,7 @@ static struct options parse(int argc, char **argv)
             exit(EXIT_USAGE);
         }
     }
-    if (!options.mcu || optind != argc - 1)
+    if (!options.mcu || optind < argc - 1 || (optind == argc && !options.bootloader))
         exit(fail(EXIT_USAGE, "give --mcu and one image", "see tare-sim --help"));
     options.image = argv[optind];
     return options;
@@ -115,23 +118,27 @@ static int simulate(const struct options *options)
 {
     if (!board_init(&board, options->mcu))
         return fail(EXIT_USAGE, options->mcu, "no such chip with a UART; try atmega2560");
-    const char *fault = image_load(board.avr, options->image);
+    const char *fault = options->image ? image_load(board.avr, options->image) : NULL;
     if (fault)
         return fail(EXIT_FAILURE, options->image, fault);
+    fault = options->bootloader ? image_load_bootloader(board.avr, options->bootloader) : NULL;
+    if (fault)
+        return fail(EXIT_FAILURE, options->bootloader, fault);
     if (options->vcd && !vcd_open(&board.vcd, options->vcd))
         return fail(EXIT_FAILURE, options->vcd, strerror(errno));
 
     bool sound = board_run(&board);
     if (!vcd_close(&board.vcd, board_time_ns(&board)))
         return fail(EXIT_FAILURE, options->vcd, "could not be written whole");
-    return sound ? EXIT_SUCCESS : fail(EXIT_FAILURE, options->image, "the firmware crashed");
+    const char *firmware = options->image ? options->image : options->mcu;
+    return sound ? EXIT_SUCCESS : fail(EXIT_FAILURE, firmware, "the firmware crashed");
 }
 
 int main(int argc, char **argv)
 {
     struct options options = parse(argc, argv);
     catch_signals();
-    if (!console_open(&board.console, options.pty))
+    if (!console_open(&board.console, options.pty, options.bootloader != NULL))
         return fail(EXIT_FAILURE, options.pty ? options.pty : "standard output", strerror(errno));
     /* simavr prints chatter of its own, which must not pass for the board's. */
     if (!freopen("/dev/null", "w", stdout))
