@@ -1,5 +1,5 @@
-/* A dialect conducts one run with one kind of firmware. It is a pure state machine: bytes and time
- * come in as arguments, and all that it wants done goes out through its host. */
+/* A dialect carries out one run with one kind of firmware. It is a pure state machine: bytes and
+ * time come in as arguments, and all that it wants done goes out through its host. */
 #ifndef TARE_DIALECT_H
 #define TARE_DIALECT_H
 

@@ -5,8 +5,8 @@
 #include "text.h"
 
 /* Both numbers keep their width, so that an exchange always takes the same time on the wire. */
-#define NONCE_LEAST 100000
-#define SEQUENCE_LEAST 100
+#define NONCE_MIN 100000
+#define SEQUENCE_MIN 100
 
 static void put(void *context, char byte)
 {
@@ -18,14 +18,14 @@ static void put(void *context, char byte)
 void probe_console_init(struct probe_console *console, uint32_t seed)
 {
     *console = (struct probe_console){
-        .writer = {put, console, NONCE_LEAST + seed % (9 * NONCE_LEAST), SEQUENCE_LEAST - 1, 0}};
+        .writer = {put, console, NONCE_MIN + seed % (9 * NONCE_MIN), SEQUENCE_MIN - 1, 0}};
 }
 
 void probe_console_compose(struct probe_console *console, const char *verb,
                            const uint32_t *arguments, size_t count)
 {
-    if (++console->writer.sequence == 10 * SEQUENCE_LEAST)
-        console->writer.sequence = SEQUENCE_LEAST;
+    if (++console->writer.sequence == 10 * SEQUENCE_MIN)
+        console->writer.sequence = SEQUENCE_MIN;
     console->request_length = 0;
     tare_wire_begin(&console->writer, TARE_WIRE_REQUEST, verb);
     for (size_t i = 0; i < count; i++)
@@ -44,7 +44,7 @@ static void note_noise(struct probe_console *console)
     if (*text)
         TARE_TEXT_SET(console->last_text, text);
     for (size_t i = 0; i < TARE_COUNT(riot_signs); i++)
-        console->sounds_like_riot |= strstr(text, riot_signs[i]) != NULL;
+        console->looks_like_riot |= strstr(text, riot_signs[i]) != NULL;
 }
 
 enum tare_wire_result probe_console_take(struct probe_console *console, char byte,
@@ -103,6 +103,6 @@ enum tare_status probe_console_diagnose(struct probe_console *console, uint32_t 
                      "the board runs other firmware than the probe; it last said \"%s\". Flash "
                      "the probe%s",
                      console->last_text,
-                     console->sounds_like_riot ? ", or use --dialect riot for RIOT's own tests"
-                                               : "");
+                     console->looks_like_riot ? ", or use --dialect riot for RIOT's own tests"
+                                              : "");
 }

@@ -20,7 +20,7 @@ struct probe_console {
     /* What was heard besides replies. */
     size_t bytes, unprintable, damaged_lines, echoes;
     char last_text[72];
-    bool sounds_like_riot;
+    bool looks_like_riot;
 };
 
 void probe_console_init(struct probe_console *console, uint32_t seed);

@@ -1,4 +1,4 @@
-/* The dialect of our own probe: greets it, studies each clock, then times it against the host. */
+/* The dialect of our own probe: identifies it, measures each clock, then its rate error. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 #include "study.h"
 
 enum phase {
-    GREETING,
+    IDENTIFYING,
     LOOKING_UP,
     SELECTING,
     MEASURING,
@@ -16,7 +16,7 @@ enum phase {
     FINISHED
 };
 
-struct conductor {
+struct probe_run {
     struct tare_job job;
     struct tare_dialect_host host;
     enum phase phase;
@@ -38,7 +38,7 @@ struct conductor {
     double fraction;
 };
 
-static void finish(struct conductor *self, const struct tare_error *err)
+static void finish(struct probe_run *self, const struct tare_error *err)
 {
     self->phase = FINISHED;
     if (err)
@@ -47,15 +47,15 @@ static void finish(struct conductor *self, const struct tare_error *err)
 }
 
 #define FAIL(self, ...) \
-    (tare_fail(&(self)->session.fault, __VA_ARGS__), finish(self, &(self)->session.fault))
+    (tare_fail(&(self)->session.error, __VA_ARGS__), finish(self, &(self)->session.error))
 
-static bool wants_rate(const struct conductor *self)
+static bool wants_rate(const struct probe_run *self)
 {
     return self->job.rate_seconds > 0 && self->job.origin != TARE_EMULATOR;
 }
 
 /* `part` is how far the measuring is, and above 1 how far the rate is too. */
-static void report_progress(struct conductor *self, const char *what, double part)
+static void report_progress(struct probe_run *self, const char *what, double part)
 {
     double seconds = wants_rate(self) ? self->job.rate_seconds : 0;
     double rate_share = seconds / (seconds + (self->job.quick ? 4 : 20));
@@ -68,7 +68,7 @@ static void report_progress(struct conductor *self, const char *what, double par
     self->host.progress(self->host.context, stage, self->fraction);
 }
 
-static const struct tare_profile *stored_for(const struct conductor *self, const char *clock)
+static const struct tare_profile *stored_for(const struct probe_run *self, const char *clock)
 {
     for (size_t i = 0; i < self->stored_count; i++)
         if (strcmp(self->stored[i].clock, clock) == 0)
@@ -76,7 +76,7 @@ static const struct tare_profile *stored_for(const struct conductor *self, const
     return NULL;
 }
 
-static void begin_rate(struct conductor *self)
+static void begin_rate(struct probe_run *self)
 {
     if (!wants_rate(self)) {
         for (size_t i = 0; self->job.rate_seconds && i < self->outcome.result_count; i++)
@@ -92,7 +92,7 @@ static void begin_rate(struct conductor *self)
     }
 }
 
-static bool begin_study(struct conductor *self)
+static bool begin_study(struct probe_run *self)
 {
     const struct probe_clock *clock = &self->identity.clocks[self->clock];
     struct tare_profile *result = tare_outcome_add(&self->outcome);
@@ -109,7 +109,7 @@ static bool begin_study(struct conductor *self)
     return true;
 }
 
-static void ask_for_batch(struct conductor *self)
+static void ask_for_batch(struct probe_run *self)
 {
     const struct probe_clock *clock = self->study.clock;
     const struct tare_adjust *adjust = &self->batch->adjust;
@@ -137,7 +137,7 @@ static void ask_for_batch(struct conductor *self)
                       probe_batch_chunk_ms(self->batch, clock));
 }
 
-static void advance(struct conductor *self)
+static void advance(struct probe_run *self)
 {
     while (!(self->batch = probe_study_next(&self->study))) {
         if (self->study.fault.status != TARE_OK) {
@@ -161,7 +161,7 @@ static void on_profiles(void *context, const struct tare_profile *profiles, size
                         struct tare_instant now)
 {
     (void)now;
-    struct conductor *self = context;
+    struct probe_run *self = context;
     if (self->phase != LOOKING_UP)
         return;
     if (count > 0 && !(self->stored = calloc(count, sizeof *profiles))) {
@@ -188,7 +188,7 @@ static void on_profiles(void *context, const struct tare_profile *profiles, size
         advance(self);
 }
 
-static enum tare_status accept_identity(struct conductor *self, struct tare_error *err)
+static enum tare_status accept_identity(struct probe_run *self, struct tare_error *err)
 {
     struct probe_identity *identity = &self->identity;
     const struct tare_job *job = &self->job;
@@ -200,17 +200,17 @@ static enum tare_status accept_identity(struct conductor *self, struct tare_erro
                          "or change its --board",
                          job->board, identity->board);
     if ((job->clock[0] || job->marker || job->adjust_given) &&
-        probe_identity_narrow(identity, job->clock, err) != TARE_OK)
+        probe_identity_select(identity, job->clock, err) != TARE_OK)
         return err->status;
     if (job->marker && !(identity->clocks[0].abilities & TARE_CAN_MARK))
         return tare_fail(err, TARE_ERR_BOARD, "this probe has no marker pin");
     return TARE_OK;
 }
 
-static void on_greeted(struct conductor *self)
+static void on_identified(struct probe_run *self)
 {
-    if (accept_identity(self, &self->session.fault) != TARE_OK) {
-        finish(self, &self->session.fault);
+    if (accept_identity(self, &self->session.error) != TARE_OK) {
+        finish(self, &self->session.error);
     } else if (self->job.kind == TARE_VERIFY) {
         self->phase = LOOKING_UP;
         self->host.look_up(self->host.context, self->identity.board, &self->identity.build);
@@ -219,14 +219,14 @@ static void on_greeted(struct conductor *self)
     }
 }
 
-static void exchange(struct conductor *self, struct tare_instant now)
+static void exchange(struct probe_run *self, struct tare_instant now)
 {
     self->phase = EXCHANGING;
     self->rate.sent = now;
     probe_session_ask(&self->session, "time", NULL, 0, 0);
 }
 
-static void on_time(struct conductor *self, struct tare_wire_line *line, struct tare_instant now)
+static void on_time(struct probe_run *self, struct tare_wire_line *line, struct tare_instant now)
 {
     const struct probe_clock *timed = &self->identity.clocks[0];
     uint32_t reading;
@@ -250,12 +250,12 @@ static void on_time(struct conductor *self, struct tare_wire_line *line, struct 
     finish(self, NULL);
 }
 
-static void on_line(struct conductor *self, struct tare_wire_line *line)
+static void on_line(struct probe_run *self, struct tare_wire_line *line)
 {
     uint32_t spent;
-    if (self->phase == GREETING) {
-        if (probe_identity_take(&self->identity, line, &self->session.fault) != TARE_OK)
-            finish(self, &self->session.fault);
+    if (self->phase == IDENTIFYING) {
+        if (probe_identity_take(&self->identity, line, &self->session.error) != TARE_OK)
+            finish(self, &self->session.error);
     } else if (self->phase == MEASURING && tare_wire_take_word(line, "data") &&
                tare_wire_take_number(line, &spent)) {
         self->spent += spent;
@@ -265,10 +265,10 @@ static void on_line(struct conductor *self, struct tare_wire_line *line)
     }
 }
 
-static void on_ok(struct conductor *self, struct tare_wire_line *line, struct tare_instant now)
+static void on_ok(struct probe_run *self, struct tare_wire_line *line, struct tare_instant now)
 {
-    if (self->phase == GREETING) {
-        on_greeted(self);
+    if (self->phase == IDENTIFYING) {
+        on_identified(self);
     } else if (self->phase == SELECTING) {
         ask_for_batch(self);
     } else if (self->phase == SELECTING_FOR_RATE) {
@@ -284,7 +284,7 @@ static void on_ok(struct conductor *self, struct tare_wire_line *line, struct ta
     }
 }
 
-static void on_event(struct conductor *self, enum probe_event event, struct tare_wire_line *line,
+static void on_event(struct probe_run *self, enum probe_event event, struct tare_wire_line *line,
                      struct tare_instant now)
 {
     switch (event) {
@@ -298,7 +298,7 @@ static void on_event(struct conductor *self, enum probe_event event, struct tare
         break;
     case PROBE_RESENT:
         self->value_count = self->spent = 0;
-        if (self->phase == GREETING)
+        if (self->phase == IDENTIFYING)
             probe_identity_init(&self->identity);
         break;
     case PROBE_REBOOTED:
@@ -310,7 +310,7 @@ static void on_event(struct conductor *self, enum probe_event event, struct tare
                  "the board reset in mid-run: check its power, its watchdog and its cable");
         break;
     case PROBE_FAILED:
-        finish(self, &self->session.fault);
+        finish(self, &self->session.error);
     }
 }
 
@@ -318,7 +318,7 @@ static void *start(const struct tare_job *job, const struct tare_dialect_host *h
                    struct tare_instant now)
 {
     (void)now;
-    struct conductor *self = calloc(1, sizeof *self);
+    struct probe_run *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
     self->job = *job;
@@ -331,7 +331,7 @@ static void *start(const struct tare_job *job, const struct tare_dialect_host *h
 
 static void on_bytes(void *context, const char *bytes, size_t count, struct tare_instant now)
 {
-    struct conductor *self = context;
+    struct probe_run *self = context;
     struct tare_wire_line line;
     for (size_t i = 0; i < count && self->phase != FINISHED; i++)
         on_event(self, probe_session_take(&self->session, bytes[i], &line), &line, now);
@@ -339,7 +339,7 @@ static void on_bytes(void *context, const char *bytes, size_t count, struct tare
 
 static void on_timer(void *context, struct tare_instant now)
 {
-    struct conductor *self = context;
+    struct probe_run *self = context;
     struct tare_wire_line no_line = {.rest = ""};
     if (self->phase == FINISHED)
         return;
@@ -351,11 +351,11 @@ static void on_timer(void *context, struct tare_instant now)
 
 static void on_hangup(void *context, const char *cause)
 {
-    struct conductor *self = context;
+    struct probe_run *self = context;
     const char *heard = self->session.console.last_text;
     if (self->phase == FINISHED)
         return;
-    if (self->session.greeted)
+    if (self->session.identified)
         FAIL(self, TARE_ERR_LINK, "the link closed in mid-run: %s", cause);
     else if (*heard)
         FAIL(self, TARE_ERR_LINK,
@@ -366,7 +366,7 @@ static void on_hangup(void *context, const char *cause)
 
 static void destroy(void *context)
 {
-    struct conductor *self = context;
+    struct probe_run *self = context;
     tare_outcome_free(&self->outcome);
     probe_rate_free(&self->rate);
     free(self->values);

@@ -48,10 +48,10 @@ static enum tare_status take_clock(struct probe_identity *identity, struct tare_
         FIELDS
     };
     uint32_t field[FIELDS];
-    bool sound = tare_wire_take_numbers(line, field, FIELDS) && field[COLD_BITS] <= 32;
-    for (int i = HZ; sound && i <= WATCH_TICK; i++)
-        sound = field[i] > 0 && field[i] <= HZ_MAX;
-    if (!sound)
+    bool valid = tare_wire_take_numbers(line, field, FIELDS) && field[COLD_BITS] <= 32;
+    for (int i = HZ; valid && i <= WATCH_TICK; i++)
+        valid = field[i] > 0 && field[i] <= HZ_MAX;
+    if (!valid)
         return tare_fail(err, TARE_ERR_BOARD, "the probe describes a clock wrongly");
     if (identity->clock_count == PROBE_CLOCKS_MAX)
         return tare_fail(err, TARE_ERR_BOARD, "the probe has more than %d clocks",
@@ -87,7 +87,7 @@ enum tare_status probe_identity_take(struct probe_identity *identity, struct tar
     return TARE_OK;
 }
 
-enum tare_status probe_identity_narrow(struct probe_identity *identity, const char *name,
+enum tare_status probe_identity_select(struct probe_identity *identity, const char *name,
                                        struct tare_error *err)
 {
     char known[256] = "";

@@ -21,7 +21,7 @@ enum tare_status probe_identity_take(struct probe_identity *identity, struct tar
                                      struct tare_error *err);
 
 /** Keeps only the clock of that name. With an empty name: `usec`, else the only one. */
-enum tare_status probe_identity_narrow(struct probe_identity *identity, const char *name,
+enum tare_status probe_identity_select(struct probe_identity *identity, const char *name,
                                        struct tare_error *err);
 
 #endif

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 
 #define EXCHANGES_WANTED 1200
-#define PAUSE_MS_MOST 1000 /* Well inside the wrap of a 32-bit count of nanoseconds. */
-#define PPM_CREDIBLE 100000
+#define PAUSE_MAX_MS 1000 /* Well inside the wrap of a 32-bit count of nanoseconds. */
+#define PPM_MAX 100000
 
 bool probe_rate_start(struct probe_rate *rate, const struct tare_job *job)
 {
     uint32_t pause_ms = job->rate_seconds * 1000 / EXCHANGES_WANTED + 2;
     *rate = (struct probe_rate){.span_ns = job->rate_seconds * 1000000000LL,
-                                .pause_ms = pause_ms < PAUSE_MS_MOST ? pause_ms : PAUSE_MS_MOST,
+                                .pause_ms = pause_ms < PAUSE_MAX_MS ? pause_ms : PAUSE_MAX_MS,
                                 .random = job->seed,
                                 .capacity = 2 * (size_t)(EXCHANGES_WANTED + job->rate_seconds)};
     rate->exchanges = calloc(rate->capacity, sizeof *rate->exchanges);
@@ -42,7 +42,7 @@ void probe_rate_report(const struct probe_rate *rate, const struct probe_clock *
     if (tare_rate_estimate(rate->exchanges, rate->count, clock->timebase.watch_tick_ns, &found,
                            &err) != TARE_OK)
         tare_warn(&result->warnings, "no rate: %.280s", err.text);
-    else if (fabs(found.ppm) > PPM_CREDIBLE)
+    else if (fabs(found.ppm) > PPM_MAX)
         tare_warn(&result->warnings, "no rate: the board's time is not the wall's");
     else
         result->rate = found;

@@ -1,7 +1,7 @@
 #include "probe_session.h"
 
 #define TRIES_MAX 4
-#define PATIENCE_MS 5000
+#define TIMEOUT_MS 5000
 #define LINE_BITS 8000      /* Of a long line. */
 #define BUSY_LINES_MAX 2000 /* Of an earlier run's batch, which the probe will finish first. */
 
@@ -11,9 +11,9 @@ static const uint32_t hello_waits_ms[TRIES_MAX] = {500, 2500, 2000, 2000};
 static void wait_for_line(struct probe_session *session)
 {
     uint32_t wire_ms = session->baud ? LINE_BITS * 1000U / session->baud : 0;
-    bool answered = session->greeted || session->lines > 0;
+    bool answered = session->identified || session->lines > 0;
     session->host->set_timer(session->host->context,
-                             answered ? session->patience_ms + wire_ms
+                             answered ? session->timeout_ms + wire_ms
                                       : hello_waits_ms[(session->tries - 1) % TRIES_MAX]);
 }
 
@@ -21,7 +21,7 @@ static void send_request(struct probe_session *session)
 {
     struct probe_console *console = &session->console;
     probe_console_compose(console, session->verb, session->arguments, session->argument_count);
-    if (!session->greeted || session->tries > 0) /* Ends whatever half line the board has. */
+    if (!session->identified || session->tries > 0) /* Ends whatever half line the board has. */
         session->host->send(session->host->context, "\n", 1);
     session->host->send(session->host->context, console->request, console->request_length);
     session->waiting = true;
@@ -38,7 +38,7 @@ void probe_session_ask(struct probe_session *session, const char *verb, const ui
     session->argument_count = count;
     for (size_t i = 0; i < count; i++)
         session->arguments[i] = arguments[i];
-    session->patience_ms = PATIENCE_MS + (uint32_t)(board_ms < 600000 ? 2 * board_ms : 1200000);
+    session->timeout_ms = TIMEOUT_MS + (uint32_t)(board_ms < 600000 ? 2 * board_ms : 1200000);
     session->tries = 0;
     send_request(session);
 }
@@ -57,12 +57,12 @@ static enum probe_event resend(struct probe_session *session)
         send_request(session);
         return PROBE_RESENT;
     }
-    if (session->greeted)
-        tare_fail(&session->fault, TARE_ERR_LINK,
+    if (session->identified)
+        tare_fail(&session->error, TARE_ERR_LINK,
                   "lines keep arriving as garbage: check the cable and the baud rate, and that no "
                   "other program reads the port");
     else
-        probe_console_diagnose(&session->console, session->baud, &session->fault);
+        probe_console_diagnose(&session->console, session->baud, &session->error);
     return PROBE_FAILED;
 }
 
@@ -70,19 +70,19 @@ enum probe_event probe_session_time_out(struct probe_session *session)
 {
     const struct probe_console *console = &session->console;
     bool garbled = console->damaged_lines + console->unprintable > session->garbage_before;
-    if (!session->greeted || garbled)
+    if (!session->identified || garbled)
         return resend(session);
-    tare_fail(&session->fault, TARE_ERR_LINK,
+    tare_fail(&session->error, TARE_ERR_LINK,
               "the board went silent in mid-run: it hung, or lost power");
     return PROBE_FAILED;
 }
 
 static enum probe_event on_boot(struct probe_session *session)
 {
-    if (session->greeted)
+    if (session->identified)
         return PROBE_REBOOTED;
     if (++session->busy_lines > 4 * TRIES_MAX && session->tries == TRIES_MAX) {
-        tare_fail(&session->fault, TARE_ERR_BOARD, "the board resets again and again");
+        tare_fail(&session->error, TARE_ERR_BOARD, "the board resets again and again");
         return PROBE_FAILED;
     }
     session->tries -= session->busy_lines <= 4 * TRIES_MAX; /* That hello never had a chance. */
@@ -99,7 +99,7 @@ static enum probe_event on_other_line(struct probe_session *session, struct tare
         return PROBE_NOTHING;
     }
     if (session->waiting && ++session->busy_lines < BUSY_LINES_MAX)
-        session->host->set_timer(session->host->context, session->patience_ms);
+        session->host->set_timer(session->host->context, session->timeout_ms);
     return PROBE_NOTHING;
 }
 
@@ -109,13 +109,13 @@ static enum probe_event on_reply(struct probe_session *session, struct tare_wire
     if (tare_wire_take_word(line, "error")) {
         if (tare_wire_take_word(line, "state"))
             return PROBE_REBOOTED;
-        tare_fail(&session->fault, TARE_ERR_BOARD, "the probe refused `%s`: %.40s", session->verb,
+        tare_fail(&session->error, TARE_ERR_BOARD, "the probe refused `%s`: %.40s", session->verb,
                   line->rest);
         return PROBE_FAILED;
     }
     if (!tare_wire_take_word(line, "ok")) {
         if (++session->lines > BUSY_LINES_MAX) {
-            tare_fail(&session->fault, TARE_ERR_BOARD, "the probe's reply does not end");
+            tare_fail(&session->error, TARE_ERR_BOARD, "the probe's reply does not end");
             return PROBE_FAILED;
         }
         wait_for_line(session);
@@ -123,7 +123,7 @@ static enum probe_event on_reply(struct probe_session *session, struct tare_wire
     }
     if (!tare_wire_take_number(line, &count) || count != session->lines)
         return resend(session);
-    session->greeted = true;
+    session->identified = true;
     session->waiting = false;
     return PROBE_OK;
 }
@@ -133,7 +133,7 @@ enum probe_event probe_session_take(struct probe_session *session, char byte,
 {
     enum tare_wire_result result = probe_console_take(&session->console, byte, line);
     if (result == TARE_WIRE_OTHER_VERSION) {
-        tare_fail(&session->fault, TARE_ERR_BOARD,
+        tare_fail(&session->error, TARE_ERR_BOARD,
                   "the probe speaks version %u of the protocol and this daemon version %d: update "
                   "the daemon",
                   line->version, TARE_WIRE_VERSION);

@@ -11,21 +11,21 @@ enum probe_event {
     PROBE_OK,     /* The reply is whole. The line holds what follows the count. */
     PROBE_RESENT, /* Forget the reply so far: the request has gone again. */
     PROBE_REBOOTED,
-    PROBE_FAILED, /* session->fault says why. */
+    PROBE_FAILED, /* session->error says why. */
 };
 
 struct probe_session {
     const struct tare_dialect_host *host;
     uint32_t baud;
     struct probe_console console;
-    struct tare_error fault;
+    struct tare_error error;
 
-    bool greeted; /* The probe has answered once. */
+    bool identified; /* The probe has answered once. */
     bool waiting;
     const char *verb;
     uint32_t arguments[8];
     size_t argument_count;
-    uint32_t patience_ms; /* For each line. */
+    uint32_t timeout_ms; /* For each line. */
     uint32_t lines;
     unsigned tries;
     size_t garbage_before;

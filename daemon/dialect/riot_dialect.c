@@ -9,26 +9,26 @@
 #define NS_PER_MS 1000000
 #define TICK_MS 500
 /* To get a test going; and for its next line, since it is silent while it measures. */
-#define START_PATIENCE_MS 10000
-#define LINE_PATIENCE_MS 60000
+#define START_TIMEOUT_MS 10000
+#define LINE_TIMEOUT_MS 60000
 /* A shell that shows no test within this long has none. */
-#define SHELL_PATIENCE_MS 3000
+#define SHELL_TIMEOUT_MS 3000
 /* A byte on the UART is an interrupt in the measurement, and a test with no handshake starts right
  * after the banner. So nothing is sent for this long after a banner. */
-#define HUSH_MS 5000
+#define QUIET_MS 5000
 #define CONSOLE_MAX 262144
 
 struct session {
     struct tare_job job;
     struct tare_dialect_host host;
     enum {
-        CALLING,  /* Sending 'r', until something answers. */
+        POLLING,  /* Sending 'r', until something answers. */
         STARTING, /* 's' is sent. */
         TESTING,
         ENDED,   /* The test's last line has come. */
         FINISHED /* The host has been told. */
     } stage;
-    int64_t now_ms, deadline_ms, hush_until_ms;
+    int64_t now_ms, deadline_ms, quiet_until_ms;
     bool heard, prompted, shell, has_banner, has_figures;
     bool has_two_results; /* ztimer_overhead, since 2022. */
     int steps;
@@ -70,7 +70,7 @@ static enum tare_status check_board(const struct tare_job *job, const struct tar
     return TARE_OK;
 }
 
-static void conclude(struct session *session)
+static void read_result(struct session *session)
 {
     const struct tare_import_options options = {
         .board = session->job.board,
@@ -106,19 +106,19 @@ static bool has_any(struct tare_span text, const char *const *words)
 }
 
 /* Returns false if the line is no part of a handshake. */
-static bool shake_hands(struct session *session, struct tare_span text)
+static bool take_handshake(struct session *session, struct tare_span text)
 {
     if (tare_span_find(text, "Press s to start test")) {
-        session->hush_until_ms = 0;
+        session->quiet_until_ms = 0;
         if (session->stage == TESTING && session->has_figures)
             fail(session, TARE_ERR_LINK, "the board was reset during the test", "");
         else if (session->stage == TESTING)
-            session->stage = CALLING;
-        if (session->stage == CALLING && !session->prompted)
+            session->stage = POLLING;
+        if (session->stage == POLLING && !session->prompted)
             send_line(session, "r\n");
         session->prompted = true; /* It prints its help for every byte that the line garbles. */
     } else if (tare_span_is(text, "READY")) {
-        if (session->stage == CALLING) {
+        if (session->stage == POLLING) {
             session->stage = STARTING;
             send_line(session, "s\n");
         }
@@ -126,7 +126,7 @@ static bool shake_hands(struct session *session, struct tare_span text)
         session->stage = TESTING;
         session->has_banner = session->has_figures = session->has_two_results = false;
         session->length = 0;
-        session->deadline_ms = session->now_ms + START_PATIENCE_MS;
+        session->deadline_ms = session->now_ms + START_TIMEOUT_MS;
     } else if (tare_span_find(text, "hit any key")) { /* xtimer_usleep, until 2019. */
         send_line(session, "a\n");
     } else {
@@ -140,8 +140,8 @@ static void note_shell(struct session *session)
     if (session->shell || session->has_figures)
         return;
     session->shell = true;
-    session->hush_until_ms = 0;
-    session->deadline_ms = session->now_ms + SHELL_PATIENCE_MS;
+    session->quiet_until_ms = 0;
+    session->deadline_ms = session->now_ms + SHELL_TIMEOUT_MS;
 }
 
 static void note_banner(struct session *session)
@@ -149,9 +149,9 @@ static void note_banner(struct session *session)
     if (session->has_figures)
         fail(session, TARE_ERR_LINK, "the board was reset during the test", "");
     if (!session->has_banner) /* A boot loader may have used up most of the time. */
-        session->deadline_ms = session->now_ms + START_PATIENCE_MS;
+        session->deadline_ms = session->now_ms + START_TIMEOUT_MS;
     session->has_banner = true;
-    session->hush_until_ms = session->now_ms + HUSH_MS;
+    session->quiet_until_ms = session->now_ms + QUIET_MS;
 }
 
 static void note_figures(struct session *session, struct tare_span text)
@@ -164,8 +164,8 @@ static void note_figures(struct session *session, struct tare_span text)
         has_any(text, last_lines) || (!session->has_two_results && tare_span_find(text, "min="));
     session->stage = last ? ENDED : TESTING;
     session->has_figures = true;
-    session->deadline_ms = session->now_ms + LINE_PATIENCE_MS;
-    session->steps++; /* The tests differ in length, so this only creeps up on the end. */
+    session->deadline_ms = session->now_ms + LINE_TIMEOUT_MS;
+    session->steps++; /* The tests differ in length, so this only approaches 1. */
     session->host.progress(session->host.context, "test", session->steps / (session->steps + 6.0));
 }
 
@@ -203,7 +203,7 @@ static bool is_of_this_test(const struct session *session, struct tare_span text
 static void on_line(void *context, const struct tare_line *line)
 {
     struct session *session = context;
-    if (session->stage >= ENDED || shake_hands(session, line->text))
+    if (session->stage >= ENDED || take_handshake(session, line->text))
         return;
     if (tare_span_find(line->text, "This is RIOT"))
         note_banner(session);
@@ -225,7 +225,7 @@ static void *start(const struct tare_job *job, const struct tare_dialect_host *h
     session->host = *host;
     session->unwrap.on_line = on_line;
     session->unwrap.context = session;
-    session->deadline_ms = now.raw_ns / NS_PER_MS + START_PATIENCE_MS;
+    session->deadline_ms = now.raw_ns / NS_PER_MS + START_TIMEOUT_MS;
     /* Opening the port may have reset the board, so listen first. */
     host->set_timer(host->context, job->kind == TARE_VERIFY ? 0 : TICK_MS / 2);
     return session;
@@ -250,17 +250,17 @@ static void on_bytes(void *self, const char *bytes, size_t count, struct tare_in
     if (count >= 2 && memcmp(bytes + count - 2, "> ", 2) == 0)
         note_shell(session);
     if (session->stage == ENDED)
-        conclude(session);
+        read_result(session);
 }
 
 /* The last line may lack its end. Returns true if the run is over. */
-static bool conclude_unended(struct session *session)
+static bool read_last_line(struct session *session)
 {
     if (refuse_job(session))
         return true;
     tare_unwrap_end(&session->unwrap);
     if (session->stage == ENDED)
-        conclude(session);
+        read_result(session);
     return session->stage == FINISHED;
 }
 
@@ -292,12 +292,12 @@ static void on_timer(void *self, struct tare_instant now)
         return;
     session->now_ms = now.raw_ns / NS_PER_MS;
     if (session->now_ms >= session->deadline_ms) {
-        if (!conclude_unended(session))
+        if (!read_last_line(session))
             give_up(session, NULL);
         return;
     }
-    if (session->stage < TESTING && session->now_ms >= session->hush_until_ms) {
-        session->stage = CALLING;
+    if (session->stage < TESTING && session->now_ms >= session->quiet_until_ms) {
+        session->stage = POLLING;
         send_line(session, "r\n"); /* A shell answers the line end with its prompt. */
     }
     session->host.set_timer(session->host.context, TICK_MS);
@@ -305,7 +305,7 @@ static void on_timer(void *self, struct tare_instant now)
 
 static void on_hangup(void *self, const char *cause)
 {
-    if (!conclude_unended(self))
+    if (!read_last_line(self))
         give_up(self, cause);
 }
 
