@@ -1,6 +1,7 @@
 pkg_check_modules(CLIENT_CURL REQUIRED libcurl)
 pkg_check_modules(CLIENT_CJSON REQUIRED libcjson)
 pkg_check_modules(CLIENT_EDIT REQUIRED IMPORTED_TARGET libedit)
+find_library(CLIENT_UNISTRING unistring REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
 add_library(tare_client_objects OBJECT ${sources})
@@ -26,6 +27,7 @@ foreach(name client client_static)
   target_link_libraries(tare_${name} PRIVATE ${CLIENT_CURL_LDFLAGS} ${CLIENT_CJSON_LDFLAGS})
 endforeach()
 
+add_subdirectory(base)
 add_subdirectory(gen)
 add_subdirectory(cli)
 add_subdirectory(cmake)
@@ -33,7 +35,7 @@ add_subdirectory(example)
 
 add_executable(tare main.c)
 target_include_directories(tare PRIVATE cli/terminal)
-target_link_libraries(tare PRIVATE tare_cli Tare::client_static)
+target_link_libraries(tare PRIVATE tare_cli tare_cli_base Tare::client_static)
 
 # The pkg-config file finds the prefix from its own place, so an installation can be moved.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig

@@ -15,7 +15,7 @@
 #define RESTART_GRACE_MS 5000 /* The queue is durable, so a run outlives a restart. */
 #define LOG_LINES 8
 
-struct vigil {
+struct waiter {
     struct cli_call *call;
     struct tare_value **runs;
     size_t count;
@@ -36,13 +36,13 @@ static const char *stage_of(const struct tare_value *run)
     return tare_value_text(run, "progress.stage", cli_text(run, "status"));
 }
 
-static enum tare_status refresh(struct vigil *vigil)
+static enum tare_status refresh(struct waiter *waiter)
 {
-    for (struct tare_value **run = vigil->runs; run < vigil->runs + vigil->count; run++) {
+    for (struct tare_value **run = waiter->runs; run < waiter->runs + waiter->count; run++) {
         struct tare_value *later = NULL;
         if (tare_run_ended(*run))
             continue;
-        enum tare_status status = tare_run_get(vigil->call->client, cli_int(*run, "id"), &later);
+        enum tare_status status = tare_run_get(waiter->call->client, cli_int(*run, "id"), &later);
         if (status != TARE_OK)
             return status;
         if (!cli_is_terminal(stderr) && !tare_run_ended(later) &&
@@ -55,12 +55,12 @@ static enum tare_status refresh(struct vigil *vigil)
 }
 
 /* Returns how many runs have not ended. */
-static size_t draw(struct vigil *vigil)
+static size_t draw(struct waiter *waiter)
 {
-    struct cli_bar *bars = cli_need(calloc(vigil->count + 1, sizeof(*bars)));
+    struct cli_bar *bars = cli_need(calloc(waiter->count + 1, sizeof(*bars)));
     size_t open = 0;
 
-    for (struct tare_value **run = vigil->runs; run < vigil->runs + vigil->count; run++)
+    for (struct tare_value **run = waiter->runs; run < waiter->runs + waiter->count; run++)
         if (!tare_run_ended(*run))
             bars[open++] = (struct cli_bar){
                 .name = tare_value_text(*run, "unit", "import"),
@@ -68,45 +68,45 @@ static size_t draw(struct vigil *vigil)
                 .fraction = tare_value_number(*run, "progress.fraction", 0),
                 .left_s = tare_value_number(*run, "progress.eta_s", NAN),
             };
-    cli_progress_draw(&vigil->progress, bars, open);
+    cli_progress_draw(&waiter->progress, bars, open);
     free(bars);
     return open;
 }
 
-static enum tare_status cancel_all(struct vigil *vigil)
+static enum tare_status cancel_all(struct waiter *waiter)
 {
-    cli_progress_clear(&vigil->progress);
+    cli_progress_clear(&waiter->progress);
     cli_note("Cancelling; Ctrl-C again leaves without waiting.");
-    for (struct tare_value **run = vigil->runs; run < vigil->runs + vigil->count; run++) {
+    for (struct tare_value **run = waiter->runs; run < waiter->runs + waiter->count; run++) {
         enum tare_status status =
             tare_run_ended(*run) ? TARE_OK
-                                 : tare_run_cancel(vigil->call->client, cli_int(*run, "id"), NULL);
+                                 : tare_run_cancel(waiter->call->client, cli_int(*run, "id"), NULL);
         if (status != TARE_OK && status != TARE_ERR_CONFLICT) /* It has just ended. */
             return status;
     }
     return TARE_OK;
 }
 
-static enum tare_status keep_vigil(struct vigil *vigil)
+static enum tare_status wait_for_runs(struct waiter *waiter)
 {
     int64_t heard_ms = cli_now_ms();
     int pause_ms = FIRST_PAUSE_MS;
     bool cancelled = false;
 
-    while (draw(vigil) > 0) {
+    while (draw(waiter) > 0) {
         if (!cli_interrupted())
-            poll(NULL, 0, pause_ms + (int)vigil->count);
+            poll(NULL, 0, pause_ms + (int)waiter->count);
         pause_ms = 2 * pause_ms < LONGEST_PAUSE_MS ? 2 * pause_ms : LONGEST_PAUSE_MS;
         if (cli_interrupted() && cancelled)
             return TARE_ERR_STOPPED;
         if (cli_interrupted()) {
             cli_forget_interrupt();
             cancelled = true;
-            enum tare_status status = cancel_all(vigil);
+            enum tare_status status = cancel_all(waiter);
             if (status != TARE_OK)
                 return status;
         }
-        enum tare_status status = refresh(vigil);
+        enum tare_status status = refresh(waiter);
         if (status == TARE_OK || status == TARE_ERR_STOPPED)
             heard_ms = cli_now_ms();
         else if (status != TARE_ERR_UNREACHABLE || cli_now_ms() - heard_ms > RESTART_GRACE_MS)
@@ -117,10 +117,10 @@ static enum tare_status keep_vigil(struct vigil *vigil)
 
 enum cli_exit cli_await(struct cli_call *call, struct tare_value **runs, size_t count)
 {
-    struct vigil vigil = {.call = call, .runs = runs, .count = count};
-    enum tare_status status = keep_vigil(&vigil);
+    struct waiter waiter = {.call = call, .runs = runs, .count = count};
+    enum tare_status status = wait_for_runs(&waiter);
 
-    cli_progress_clear(&vigil.progress);
+    cli_progress_clear(&waiter.progress);
     if (status == TARE_OK)
         return CLI_DONE;
     enum cli_exit result =
@@ -152,7 +152,7 @@ static void tell_log_end(const char *log)
 }
 
 /* A verification that was carried out is "done", whatever it found. */
-static enum cli_exit judge_verdicts(const struct tare_value *run)
+static enum cli_exit judge_verify_results(const struct tare_value *run)
 {
     enum cli_exit status = CLI_DONE;
 
@@ -167,18 +167,18 @@ static enum cli_exit judge_verdicts(const struct tare_value *run)
 enum cli_exit cli_judge_run(const struct tare_value *run)
 {
     const char *subject = tare_value_text(run, "unit", "import"), *state = cli_text(run, "status");
-    const char *why = tare_value_text(run, "error", cli_text(run, "results.0.reason"));
+    const char *reason = tare_value_text(run, "error", cli_text(run, "results.0.reason"));
     bool failed = strcmp(state, "failed") == 0, early = false;
 
     if (strcmp(state, "done") == 0)
-        return cli_text_is(run, "kind", "verify") ? judge_verdicts(run) : CLI_DONE;
+        return cli_text_is(run, "kind", "verify") ? judge_verify_results(run) : CLI_DONE;
     if (strcmp(state, "cancelled") == 0)
-        why = "";
+        reason = "";
     TARE_EACH (result, run, "results")
         early |= cli_found_early(result);
     enum cli_exit status =
         cli_fail(early ? CLI_REFUSED : CLI_FAILED, "%s: run %" PRId64 " %s%s%s%s", subject,
-                 cli_int(run, "id"), failed ? "" : "was ", state, *why ? ": " : "", why);
+                 cli_int(run, "id"), failed ? "" : "was ", state, *reason ? ": " : "", reason);
     if (failed)
         tell_log_end(cli_text(run, "log"));
     return status;

@@ -2,20 +2,10 @@
 #ifndef TARE_CLI_H
 #define TARE_CLI_H
 
+#include "error.h"
 #include "output.h"
-#include "tare.h"
 
-#define CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define CLI_ORIGINS "hardware|host|simulator|emulator"
-
-enum cli_exit {
-    CLI_DONE = 0,
-    CLI_FAILED = 1,
-    CLI_USAGE = 2,
-    CLI_NOT_FOUND = 3,
-    CLI_REFUSED = 4, /* Or out of date. */
-    CLI_NO_DAEMON = 5,
-};
 
 /* Placeholders drive completion: BOARD, CLOCK, UNIT, BUILD and RUN come from the daemon; FILE,
  * PATH and IMAGE are files; "a|b|c" lists the only values accepted. */

@@ -18,8 +18,7 @@ void cli_find(struct tare_value *findings, const char *subject, enum cli_result 
     cli_must(tare_value_set_text(item, "result", names[result]));
     cli_must(tare_value_set_text(item, "finding", finding));
     cli_must(tare_value_set_text(item, "advice", advice));
-    cli_must(tare_value_append(findings, NULL, item));
-    tare_value_free(item);
+    cli_append_owned(findings, NULL, item);
     free(finding);
     free(advice);
 }

@@ -1,6 +1,5 @@
 #include "gen_files.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -13,36 +12,36 @@
 
 #define TEXT_MAX (1 << 20)
 #define LINKS_MAX 40
-#define HOLD_WAIT_MS 30000
-#define HOLD_STEP_MS 10
+#define LOCK_WAIT_MS 30000
+#define LOCK_STEP_MS 10
 
-enum cli_exit gen_fail(const struct tare_why *why)
+enum cli_exit gen_fail(const struct cli_error *err)
 {
-    return cli_fail((enum cli_exit)why->kind, "%s", why->text);
+    return cli_fail(err->status, "%s", err->text);
 }
 
-static bool fail_errno(const char *verb, const char *path, struct tare_why *why)
+static bool fail_errno(const char *verb, const char *path, struct cli_error *err)
 {
-    return TARE_FAIL(why, FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
+    return CLI_ERROR(err, CLI_FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-char *gen_read(const char *path, size_t *size, struct tare_why *why)
+char *gen_read(const char *path, size_t *size, struct cli_error *err)
 {
     FILE *file = fopen(path, "rbe");
 
     if (!file) {
         const bool missing = errno == ENOENT;
 
-        fail_errno("read", path, why);
-        why->kind = missing ? TARE_WHY_NOT_FOUND : TARE_WHY_FAILED;
+        fail_errno("read", path, err);
+        err->status = missing ? CLI_NOT_FOUND : CLI_FAILED;
         return NULL;
     }
     char *text = cli_need(malloc(TEXT_MAX + 2));
     *size = fread(text, 1, TEXT_MAX + 1, file);
     text[*size] = '\0';
-    const bool good = ferror(file)
-                          ? fail_errno("read", path, why)
-                          : *size <= TEXT_MAX || TARE_FAIL(why, FAILED, "%s is over 1 MiB", path);
+    const bool good =
+        ferror(file) ? fail_errno("read", path, err)
+                     : *size <= TEXT_MAX || CLI_ERROR(err, CLI_FAILED, "%s is over 1 MiB", path);
 
     fclose(file);
     if (good)
@@ -51,14 +50,14 @@ char *gen_read(const char *path, size_t *size, struct tare_why *why)
     return NULL;
 }
 
-bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_why *why)
+bool gen_read_lock(const char *path, struct tare_lock *lock, struct cli_error *err)
 {
     size_t size;
-    char *text = gen_read(path, &size, why);
-    const bool good = text && tare_lock_parse(text, size, lock, why);
+    char *text = gen_read(path, &size, err);
+    const bool good = text && tare_lock_parse(text, size, lock, err);
 
     if (text && !good)
-        tare_why_within(why, "the lock file %s", path);
+        cli_error_prefix(err, "the lock file %s", path);
     free(text);
     return good;
 }
@@ -128,30 +127,30 @@ bool gen_same_file(const char *a, const char *b)
 }
 
 /* The folder is what is locked, as a rename leaves a file's lock behind. */
-int gen_hold_folder(const char *path, struct tare_why *why)
+int gen_lock_folder(const char *path, struct cli_error *err)
 {
     char *real = resolve(path);
 
     const int fd =
         make_folders(real) ? open(dirname(real), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (fd < 0)
-        fail_errno("write", path, why);
+        fail_errno("write", path, err);
     free(real);
     for (int ms = 0; fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-         ms += HOLD_STEP_MS) {
-        if (ms >= HOLD_WAIT_MS) {
+         ms += LOCK_STEP_MS) {
+        if (ms >= LOCK_WAIT_MS) {
             close(fd);
-            tare_why_set(why, TARE_WHY_FAILED, "another program holds the folder of %s", path);
+            cli_error_set(err, CLI_FAILED, "another program holds the folder of %s", path);
             return -1;
         }
-        usleep(HOLD_STEP_MS * 1000);
+        usleep(LOCK_STEP_MS * 1000);
     }
     return fd;
 }
 
-static bool holds(const char *path, const char *text, size_t size)
+static bool has_text(const char *path, const char *text, size_t size)
 {
-    struct tare_why ignored;
+    struct cli_error ignored;
     size_t old_size;
     char *old = gen_read(path, &old_size, &ignored);
     const bool same = old && old_size == size && memcmp(old, text, size) == 0;
@@ -160,8 +159,8 @@ static bool holds(const char *path, const char *text, size_t size)
     return same;
 }
 
-/* Closes fd, and leaves the cause of a failure in errno. */
-static bool fill(int fd, const char *text, size_t size)
+/* Leaves the cause of a failure in errno. */
+static bool write_and_close(int fd, const char *text, size_t size)
 {
     ssize_t done = 0;
 
@@ -185,48 +184,50 @@ static mode_t new_file_mode(void)
 }
 
 bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text, size_t size,
-                     struct tare_why *why)
+                     struct cli_error *err)
 {
-    assert(batch->count < CLI_COUNT(batch->files));
+    batch->files = cli_need(reallocarray(batch->files, batch->count + 1, sizeof *batch->files));
     struct gen_file *file = &batch->files[batch->count++];
     struct stat old;
 
     *file = (struct gen_file){.path = cli_format("%s", path), .target = resolve(path)};
     if (path[strlen(path) - 1] == '/')
-        return TARE_FAIL(why, WRONG_CALL, "%s names a folder, not a file", path);
+        return CLI_ERROR(err, CLI_USAGE, "%s names a folder, not a file", path);
     /* A pipe behind /dev/fd has no name but the one given. */
     const bool exists = stat(file->target, &old) == 0 || stat(path, &old) == 0;
     if (!exists && errno != ENOENT)
-        return fail_errno("write", path, why);
-    file->changed = !exists || !S_ISREG(old.st_mode) || !holds(file->target, text, size);
+        return fail_errno("write", path, err);
+    file->changed = !exists || !S_ISREG(old.st_mode) || !has_text(file->target, text, size);
     if (!file->changed)
         return true;
     if (exists && !S_ISREG(old.st_mode)) { /* A device or a pipe must not be renamed over. */
         const int fd = open(path, O_WRONLY | O_CLOEXEC);
 
-        return (fd >= 0 && fill(fd, text, size)) || fail_errno("write", path, why);
+        return (fd >= 0 && write_and_close(fd, text, size)) || fail_errno("write", path, err);
     }
     if (exists ? access(file->target, W_OK) != 0 : !make_folders(file->target))
-        return fail_errno("write", path, why);
+        return fail_errno("write", path, err);
 
     char *temporary = cli_format("%.*s/.tare.XXXXXX",
                                  (int)(strrchr(file->target, '/') - file->target), file->target);
     const int fd = mkostemp(temporary, O_CLOEXEC);
     if (fd < 0) {
-        fail_errno("write", path, why);
+        fail_errno("write", path, err);
         free(temporary);
         return false;
     }
     file->temporary = temporary;
     fchmod(fd, exists ? old.st_mode & 0777 : new_file_mode());
-    return fill(fd, text, size) || fail_errno("write", path, why);
+    return write_and_close(fd, text, size) || fail_errno("write", path, err);
 }
 
-bool gen_batch_commit(struct gen_batch *batch, struct tare_why *why)
+bool gen_batch_commit(struct gen_batch *batch, struct cli_error *err)
 {
-    for (struct gen_file *file = batch->files; file < batch->files + batch->count; file++) {
+    for (size_t i = 0; i < batch->count; i++) {
+        struct gen_file *file = &batch->files[i];
+
         if (file->temporary && rename(file->temporary, file->target) != 0)
-            return fail_errno("replace", file->path, why);
+            return fail_errno("replace", file->path, err);
         free(file->temporary);
         file->temporary = NULL;
     }
@@ -244,6 +245,7 @@ void gen_batch_free(struct gen_batch *batch)
         free(file->target);
         free(file->path);
     }
+    free(batch->files);
 }
 
 static bool is_stdout(const char *path)
@@ -252,21 +254,22 @@ static bool is_stdout(const char *path)
            strcmp(path, "/dev/fd/1") == 0 || strcmp(path, "/proc/self/fd/1") == 0;
 }
 
-bool gen_batch_stage_output(struct gen_batch *batch, const char *path,
-                            const struct tare_output *output, struct tare_why *why)
+bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct tare_output *output,
+                            struct cli_error *err)
 {
     bool good = true;
 
+    tare_output_flush(output);
+
     if (is_stdout(path))
         return !output->files->name ||
-               TARE_FAIL(why, WRONG_CALL, "this format writes a folder: name it with -o");
+               CLI_ERROR(err, CLI_USAGE, "this format writes a folder: name it with -o");
     if (!*path)
-        return TARE_FAIL(why, WRONG_CALL, "-o is empty");
-    for (size_t i = 0; good && i < output->count; i++) {
-        const struct tare_file *file = &output->files[i];
+        return CLI_ERROR(err, CLI_USAGE, "-o is empty");
+    for (const struct tare_file *file = output->files; good && file; file = file->next) {
         char *full = file->name ? cli_format("%s/%s", path, file->name) : cli_format("%s", path);
 
-        good = gen_batch_stage(batch, full, file->text, file->size, why);
+        good = gen_batch_stage(batch, full, file->text, file->size, err);
         free(full);
     }
     return good;
@@ -279,19 +282,21 @@ enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *ba
     struct tare_value *files = cli_need(tare_value_new_list());
     bool changed = to_stdout;
 
-    for (const struct gen_file *file = batch->files; file < batch->files + batch->count; file++) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct gen_file *file = &batch->files[i];
         struct tare_value *item = tare_value_new();
 
         cli_must(tare_value_set_text(item, "path", file->path));
         cli_must(tare_value_set_flag(item, "changed", file->changed));
-        cli_must(tare_value_append(files, NULL, item));
-        tare_value_free(item);
+        cli_append_owned(files, NULL, item);
         changed |= file->changed;
         if (file->changed && !call->json)
             cli_note("wrote %s", file->path);
     }
-    if (changed)
+    if (changed && output->notes) {
         cli_write(stderr, CLI_PLAIN, output->notes);
+        fputc('\n', stderr);
+    }
     if (call->json) {
         cli_must(tare_value_set(report, "files", files));
         cli_must(tare_value_set_text(report, "text", to_stdout ? output->files->text : NULL));

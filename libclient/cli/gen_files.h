@@ -3,7 +3,7 @@
 #define TARE_GEN_FILES_H
 
 #include "cli.h"
-#include "emitted.h"
+#include "generated.h"
 #include "lock.h"
 
 /** Zeroed, it is an empty batch. */
@@ -14,32 +14,32 @@ struct gen_batch {
         char *target;    /* With links resolved. */
         char *temporary; /* NULL if there is nothing to rename. */
         bool changed;
-    } files[TARE_FILES_MAX + 1];
+    } * files;
 };
 
 /** Writes the text beside `path`, unless the file holds it already. Makes missing folders. */
 bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text, size_t size,
-                     struct tare_why *why);
-bool gen_batch_commit(struct gen_batch *batch, struct tare_why *why);
+                     struct cli_error *err);
+bool gen_batch_commit(struct gen_batch *batch, struct cli_error *err);
 /** Removes what was staged and not committed. */
 void gen_batch_free(struct gen_batch *batch);
 
 /** Stages a generator's files at `path`, which is a folder for those that have names. With no
  *  path, or "-", there is nothing to stage: gen_report() prints the file. */
-bool gen_batch_stage_output(struct gen_batch *batch, const char *path,
-                            const struct tare_output *output, struct tare_why *why);
+bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct tare_output *output,
+                            struct cli_error *err);
 /** Tells what was done; with --json, by adding to `report` and printing it. */
 enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *batch,
                          const struct tare_output *output, struct tare_value *report);
 
-/** The text, to release with free(). A missing file fails with TARE_WHY_NOT_FOUND. */
-char *gen_read(const char *path, size_t *size, struct tare_why *why);
-bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_why *why);
+/** The text, to release with free(). A missing file fails with CLI_NOT_FOUND. */
+char *gen_read(const char *path, size_t *size, struct cli_error *err);
+bool gen_read_lock(const char *path, struct tare_lock *lock, struct cli_error *err);
 bool gen_same_file(const char *a, const char *b);
-/** Waits until no other tare is changing a file beside `path`. Closing the result lets go. */
-int gen_hold_folder(const char *path, struct tare_why *why);
+/** Waits until no other tare is changing a file beside `path`. Closing the result unlocks. */
+int gen_lock_folder(const char *path, struct cli_error *err);
 
 /** Reports a failure, and gives its exit status. */
-enum cli_exit gen_fail(const struct tare_why *why);
+enum cli_exit gen_fail(const struct cli_error *err);
 
 #endif

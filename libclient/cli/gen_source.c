@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "emit.h"
+#include "format.h"
 #include "gen_files.h"
 
 bool gen_read_board(const struct tare_value *board, struct tare_entries *entries,
-                    struct tare_why *why)
+                    struct cli_error *err)
 {
     TARE_EACH (clock, board, "clocks") {
         TARE_EACH (summary, clock, "profiles") {
-            if (!tare_entries_add(entries, summary, why)) {
-                tare_why_within(why, "the daemon's answer");
+            if (!tare_entries_add(entries, summary, err)) {
+                cli_error_prefix(err, "the daemon's answer");
                 return false;
             }
         }
@@ -29,17 +29,17 @@ void gen_source_free(struct gen_source *source)
 /* `locked` is what the lock file said. That it is for another build matters more than that the
  * daemon is away. */
 static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
-                                const struct tare_why *locked)
+                                const struct cli_error *locked)
 {
     struct cli_call *call = source->call;
     struct tare_value *reply;
-    struct tare_why why;
+    struct cli_error err;
     enum cli_exit outcome;
 
     if (source->asked)
         return CLI_DONE;
     const enum tare_status status = tare_board_get(call->client, board, &reply);
-    if (status != TARE_OK && locked && locked->kind == TARE_WHY_REFUSED) {
+    if (status != TARE_OK && locked && locked->status == CLI_REFUSED) {
         outcome = gen_fail(locked);
         cli_hint("the daemon was no help: %s", tare_client_error(call->client));
         return outcome;
@@ -53,23 +53,23 @@ static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
         return outcome;
     }
     source->asked = true;
-    outcome = gen_read_board(reply, &source->lab, &why) ? CLI_DONE : gen_fail(&why);
+    outcome = gen_read_board(reply, &source->lab, &err) ? CLI_DONE : gen_fail(&err);
     tare_value_free(reply);
     return outcome;
 }
 
-static enum cli_exit from_daemon(struct gen_source *source, struct tare_wish wish,
-                                 const struct tare_why *locked, struct tare_entry *entry)
+static enum cli_exit from_daemon(struct gen_source *source, struct tare_query query,
+                                 const struct cli_error *locked, struct tare_entry *entry)
 {
-    const enum cli_exit outcome = ask_daemon(source, wish.board, locked);
-    struct tare_why why;
+    const enum cli_exit outcome = ask_daemon(source, query.board, locked);
+    struct cli_error err;
 
     if (outcome != CLI_DONE)
         return outcome;
-    if (!wish.clock && !(wish.clock = tare_default_clock(&source->lab, wish.board, &why)))
-        return gen_fail(&why);
-    if (!tare_choose(&source->lab, &wish, entry, &why))
-        return gen_fail(&why);
+    if (!query.clock && !(query.clock = tare_default_clock(&source->lab, query.board, &err)))
+        return gen_fail(&err);
+    if (!tare_choose(&source->lab, &query, entry, &err))
+        return gen_fail(&err);
     if (strcmp(entry->health, "unsafe") == 0)
         return cli_fail(CLI_REFUSED, "the profile of %s %s is unsafe: %s\nCalibrate it again.",
                         entry->board, entry->clock, entry->health_reason);
@@ -81,19 +81,19 @@ static enum cli_exit from_daemon(struct gen_source *source, struct tare_wish wis
 }
 
 /* The lock's only clock is the default, unless the daemon is there and says otherwise. */
-static const char *locked_clock(struct gen_source *source, const char *board, struct tare_why *why)
+static const char *locked_clock(struct gen_source *source, const char *board, struct cli_error *err)
 {
-    const char *clock = tare_default_clock(&source->lock.entries, board, why);
+    const char *clock = tare_default_clock(&source->lock.entries, board, err);
     struct cli_call *call = source->call;
     struct tare_value *reply;
 
-    if (!clock || strcmp(clock, "usec") == 0 || source->offline ||
+    if (!clock || strcmp(clock, TARE_DEFAULT_CLOCK) == 0 || source->offline ||
         tare_board_get(call->client, board, &reply) != TARE_OK)
         return clock;
     const char *preferred = tare_board_default_clock(reply);
 
-    if (preferred && strcmp(preferred, "usec") == 0)
-        clock = "usec";
+    if (preferred && strcmp(preferred, TARE_DEFAULT_CLOCK) == 0)
+        clock = TARE_DEFAULT_CLOCK;
     tare_value_free(reply);
     return clock;
 }
@@ -111,36 +111,36 @@ static bool is_pinned(const struct tare_entries *pinned, const struct tare_entry
     return false;
 }
 
-static enum cli_exit find(struct gen_source *source, struct tare_wish wish,
+static enum cli_exit find(struct gen_source *source, struct tare_query query,
                           struct tare_entry *entry)
 {
     const struct tare_entries *pinned = &source->lock.entries;
-    struct tare_wish locked = wish;
+    struct tare_query locked = query;
     enum tare_match match = TARE_MATCH_NONE;
     char build[TARE_WORD_SIZE];
-    struct tare_why why;
+    struct cli_error err;
 
     if (!source->lock_path)
-        return from_daemon(source, wish, NULL, entry);
-    if (locked.clock || (locked.clock = locked_clock(source, wish.board, &why)))
-        match = tare_match(pinned, &locked, entry, &why);
-    else if (why.kind == TARE_WHY_WRONG_CALL)
+        return from_daemon(source, query, NULL, entry);
+    if (locked.clock || (locked.clock = locked_clock(source, query.board, &err)))
+        match = tare_match(pinned, &locked, entry, &err);
+    else if (err.status == CLI_USAGE)
         match = TARE_MATCH_REFUSED;
 
     if (source->update) {
         if (match != TARE_MATCH_FOUND)
-            return from_daemon(source, wish, NULL, entry);
-        if (!wish.facts->count && !wish.build) /* Stay with the build that is pinned. */
+            return from_daemon(source, query, NULL, entry);
+        if (!query.facts->count && !query.build) /* Stay with the build that is pinned. */
             locked.build = memcpy(build, entry->build, sizeof build);
         return from_daemon(source, locked, NULL, entry);
     }
     if (match == TARE_MATCH_FOUND ||
-        (source->offline && locked.clock && tare_choose(pinned, &locked, entry, &why)))
+        (source->offline && locked.clock && tare_choose(pinned, &locked, entry, &err)))
         return CLI_DONE;
-    tare_why_within(&why, "%s", source->lock_path);
+    cli_error_prefix(&err, "%s", source->lock_path);
     if (source->offline || match == TARE_MATCH_REFUSED)
-        return gen_fail(&why);
-    const enum cli_exit outcome = from_daemon(source, locked, &why, entry);
+        return gen_fail(&err);
+    const enum cli_exit outcome = from_daemon(source, locked, &err, entry);
     if (outcome != CLI_DONE || !is_pinned(pinned, entry))
         return outcome;
     return cli_fail(CLI_REFUSED,
@@ -149,13 +149,13 @@ static enum cli_exit find(struct gen_source *source, struct tare_wish wish,
                     source->lock_path, entry->build, entry->board, entry->clock);
 }
 
-enum cli_exit gen_source_find(struct gen_source *source, const struct tare_wish *wish,
+enum cli_exit gen_source_find(struct gen_source *source, const struct tare_query *query,
                               struct tare_entry *entry)
 {
     enum cli_exit outcome = source->offline ? CLI_DONE : cli_connect(source->call);
 
     if (outcome == CLI_DONE)
-        outcome = find(source, *wish, entry);
+        outcome = find(source, *query, entry);
     if (outcome == CLI_DONE && entry->other_build)
         cli_warn("this build of %s %s was never measured; it gets " TARE_OTHER_BUILD_WARNING,
                  entry->board, entry->clock);

@@ -16,13 +16,13 @@ struct gen_source {
     bool fresh; /* An entry came from the daemon, so the lock may lack it. */
 };
 
-/** Finds the entry for a wish, whose clock may be NULL. Reports its own failure. */
-enum cli_exit gen_source_find(struct gen_source *source, const struct tare_wish *wish,
+/** Finds the entry for a query, whose clock may be NULL. Reports its own failure. */
+enum cli_exit gen_source_find(struct gen_source *source, const struct tare_query *query,
                               struct tare_entry *entry);
 void gen_source_free(struct gen_source *source);
 
 /** Adds the current profiles in a reply of tare_board_get() to *entries. */
 bool gen_read_board(const struct tare_value *board, struct tare_entries *entries,
-                    struct tare_why *why);
+                    struct cli_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-tare_folder(tare_gen USES Tare::client_static m)
+tare_folder(tare_gen USES Tare::client_static tare_cli_base ${CLIENT_UNISTRING} m)
 target_include_directories(tare_gen SYSTEM PRIVATE ${CLIENT_CJSON_INCLUDE_DIRS})
 
 # The conversions' arithmetic is kept as a header, and copied into each one that is generated.

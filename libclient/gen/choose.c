@@ -7,9 +7,9 @@
 #define ENTRIES_MAX 2048
 #define BUILDS_SHOWN 3
 
-#define EACH_OF_CLOCK(entry, entries, wish)                                              \
-    for (const struct tare_entry *(entry) = next_of_clock(entries, wish, NULL); (entry); \
-         (entry) = next_of_clock(entries, wish, entry))
+#define EACH_OF_CLOCK(entry, entries, query)                                              \
+    for (const struct tare_entry *(entry) = next_of_clock(entries, query, NULL); (entry); \
+         (entry) = next_of_clock(entries, query, entry))
 
 static const char *const allow_names[] = {"simulator", "emulator", "unverified", "other-build"};
 
@@ -19,73 +19,73 @@ static bool same(const char *a, const char *b)
 }
 
 static const struct tare_entry *next_of_clock(const struct tare_entries *entries,
-                                              const struct tare_wish *wish,
+                                              const struct tare_query *query,
                                               const struct tare_entry *after)
 {
     for (size_t i = after ? (size_t)(after - entries->items) + 1 : 0; i < entries->count; i++)
-        if (same(entries->items[i].board, wish->board) &&
-            same(entries->items[i].clock, wish->clock))
+        if (same(entries->items[i].board, query->board) &&
+            same(entries->items[i].clock, query->clock))
             return &entries->items[i];
     return NULL;
 }
 
 bool tare_entries_add(struct tare_entries *entries, const struct tare_value *json,
-                      struct tare_why *why)
+                      struct cli_error *err)
 {
     const size_t count = entries->count;
 
     if (count == ENTRIES_MAX)
-        return TARE_FAIL(why, FAILED, "there are more than %d entries", ENTRIES_MAX);
-    if ((count & (count - 1)) == 0) { /* Full: the room is a power of two. */
-        struct tare_entry *items = realloc(entries->items, (count ? 2 * count : 1) * sizeof *items);
-
-        if (!items)
-            return TARE_FAIL(why, FAILED, "out of memory");
-        entries->items = items;
-    }
-    if (!tare_entry_read(json, &entries->items[count], why))
+        return CLI_ERROR(err, CLI_FAILED, "there are more than %d entries", ENTRIES_MAX);
+    if ((count & (count - 1)) == 0) /* Full: the room is a power of two. */
+        entries->items =
+            cli_need(reallocarray(entries->items, count ? 2 * count : 1, sizeof *entries->items));
+    if (!tare_entry_read(json, &entries->items[count], err))
         return false;
     entries->count++;
     return true;
 }
 
 const char *tare_default_clock(const struct tare_entries *entries, const char *board,
-                               struct tare_why *why)
+                               struct cli_error *err)
 {
-    const char *first = NULL, *second = NULL;
+    struct tare_value *reply = tare_value_new();
+    char *names = NULL;
 
     for (size_t i = 0; i < entries->count; i++) {
-        const char *clock = entries->items[i].clock;
+        const struct tare_query query = {.board = board, .clock = entries->items[i].clock};
 
-        if (!same(entries->items[i].board, board))
-            continue;
-        if (same(clock, "usec"))
-            return clock;
-        if (!first)
-            first = clock;
-        else if (!same(first, clock))
-            second = clock;
+        if (next_of_clock(entries, &query, NULL) == &entries->items[i]) {
+            struct tare_value *clock = tare_value_new();
+
+            cli_must(tare_value_set_text(clock, "name", query.clock));
+            cli_append_owned(reply, "clocks", clock);
+            cli_join(&names, ", ", "%s", query.clock);
+        }
     }
-    if (!first)
-        tare_why_set(why, TARE_WHY_NOT_FOUND, "there is no profile of the board %s", board);
-    else if (second)
-        tare_why_set(why, TARE_WHY_WRONG_CALL,
-                     "%s has several clocks, such as %s and %s: name one with --clock", board,
-                     first, second);
-    return second ? NULL : first;
+    const struct tare_query chosen = {.board = board, .clock = tare_board_default_clock(reply)};
+    const char *clock = chosen.clock ? next_of_clock(entries, &chosen, NULL)->clock : NULL;
+
+    if (!names)
+        cli_error_set(err, CLI_NOT_FOUND, "there is no profile of the board %s", board);
+    else if (!clock)
+        cli_error_set(err, CLI_USAGE, "%s has several clocks (%s): name one with --clock", board,
+                      names);
+    free(names);
+    tare_value_free(reply);
+    return clock;
 }
 
-bool tare_allow_parse(const char *list, unsigned *allow, struct tare_why *why)
+bool tare_allow_parse(const char *list, unsigned *allow, struct cli_error *err)
 {
     while (*(list += strspn(list, ", "))) {
         const size_t length = strcspn(list, ", ");
         size_t i = 0;
 
-        while (i < TARE_LENGTH(allow_names) &&
+        while (i < CLI_COUNT(allow_names) &&
                (strlen(allow_names[i]) != length || strncmp(allow_names[i], list, length) != 0))
             i++;
-        if (i == TARE_LENGTH(allow_names))
-            return TARE_FAIL(why, WRONG_CALL,
+        if (i == CLI_COUNT(allow_names))
+            return CLI_ERROR(err, CLI_USAGE,
                              "--allow takes simulator, emulator, unverified and other-build, not "
                              "'%.*s'",
                              (int)length, list);
@@ -104,7 +104,7 @@ unsigned tare_allow_needed(const struct tare_entry *entry)
 }
 
 /* An origin or status that this version does not know is never allowed. */
-static bool check_allowed(const struct tare_entry *entry, unsigned allow, struct tare_why *why)
+static bool check_allowed(const struct tare_entry *entry, unsigned allow, struct cli_error *err)
 {
     const unsigned needed = tare_allow_needed(entry), lacking = needed & ~allow;
     const bool real = same(entry->origin, "hardware") || same(entry->origin, "host");
@@ -113,203 +113,158 @@ static bool check_allowed(const struct tare_entry *entry, unsigned allow, struct
 
     if (known && !lacking)
         return true;
-    tare_why_set(why, TARE_WHY_REFUSED, "the figures for %s %s", entry->board, entry->clock);
+    cli_error_set(err, CLI_REFUSED, "the figures for %s %s", entry->board, entry->clock);
     if (!real)
-        tare_why_add(why, " come from the %s, not from hardware", entry->origin);
+        cli_error_add(err, " come from the %s, not from hardware", entry->origin);
     if (!same(entry->status, "verified"))
-        tare_why_add(why, "%s are %s", real ? "" : ", and", entry->status);
+        cli_error_add(err, "%s are %s", real ? "" : ", and", entry->status);
     const char *separator = "; to take them all the same, use --allow ";
-    for (size_t i = 0; known && i < TARE_LENGTH(allow_names); i++) {
+    for (size_t i = 0; known && i < CLI_COUNT(allow_names); i++) {
         if (lacking & 1u << i) {
-            tare_why_add(why, "%s%s", separator, allow_names[i]);
+            cli_error_add(err, "%s%s", separator, allow_names[i]);
             separator = ",";
         }
     }
     return false;
 }
 
-/* 0: not the wished build. Exactly its facts beat a subset, and any measurement beats a guess. */
-static int fit(const struct tare_entry *entry, const struct tare_wish *wish)
+/* 0: not the requested build. Exactly its facts beat a subset, and any measurement beats a
+ * fallback. */
+static int fit(const struct tare_entry *entry, const struct tare_query *query)
 {
-    const bool exact = wish->facts->count && wish->facts->count == entry->facts.count;
+    const bool exact = query->facts->count && query->facts->count == entry->facts.count;
 
-    if (tare_facts_distance(wish->facts, &entry->facts))
+    if (tare_facts_distance(query->facts, &entry->facts))
         return 0;
     if (entry->other_build)
-        return exact && wish->allow & TARE_ALLOW_OTHER_BUILD;
-    if (wish->build && !same(wish->build, entry->build))
+        return exact && query->allow & TARE_ALLOW_OTHER_BUILD;
+    if (query->build && !same(query->build, entry->build))
         return 0;
     return 2 + exact;
 }
 
-static bool first_of_build(const struct tare_entries *entries, const struct tare_wish *wish,
+static bool first_of_build(const struct tare_entries *entries, const struct tare_query *query,
                            const struct tare_entry *entry)
 {
-    EACH_OF_CLOCK(other, entries, wish)
-    {
+    EACH_OF_CLOCK (other, entries, query) {
         if (same(other->build, entry->build))
             return other == entry;
     }
     return false;
 }
 
-static void explain_others(const struct tare_entries *entries, const struct tare_wish *wish,
-                           struct tare_why *why)
+static void explain_others(const struct tare_entries *entries, const struct tare_query *query,
+                           struct cli_error *err)
 {
     size_t shown = 0;
 
-    tare_why_set(why, TARE_WHY_REFUSED, "%s %s has no profile of %s%s", wish->board, wish->clock,
-                 wish->build ? "the build " : "this build", wish->build ? wish->build : "");
-    for (size_t distance = 0; distance <= wish->facts->count; distance++) {
-        EACH_OF_CLOCK(entry, entries, wish)
-        {
-            if (entry->other_build || tare_facts_distance(wish->facts, &entry->facts) != distance ||
-                !first_of_build(entries, wish, entry) || shown++ >= BUILDS_SHOWN)
+    cli_error_set(err, CLI_REFUSED, "%s %s has no profile of %s%s", query->board, query->clock,
+                  query->build ? "the build " : "this build", query->build ? query->build : "");
+    for (size_t distance = 0; distance <= query->facts->count; distance++) {
+        EACH_OF_CLOCK (entry, entries, query) {
+            if (entry->other_build ||
+                tare_facts_distance(query->facts, &entry->facts) != distance ||
+                !first_of_build(entries, query, entry) || shown++ >= BUILDS_SHOWN)
                 continue;
-            tare_why_add(why, distance ? "\nbuild %s differs:" : "\nthere is build %s",
-                         entry->build);
-            tare_facts_explain(wish->facts, &entry->facts, why);
+            cli_error_add(err, distance ? "\nbuild %s differs:" : "\nthere is build %s",
+                          entry->build);
+            tare_facts_explain(query->facts, &entry->facts, err);
         }
     }
-    if (wish->facts->count)
-        tare_why_add(why, "\nCalibrate a probe of this build, or use --allow other-build.");
+    if (query->facts->count)
+        cli_error_add(err, "\nCalibrate a probe of this build, or use --allow other-build.");
 }
 
-static void explain_several(const struct tare_entries *entries, const struct tare_wish *wish,
-                            struct tare_why *why)
+static void explain_several(const struct tare_entries *entries, const struct tare_query *query,
+                            struct cli_error *err)
 {
-    tare_why_set(why, wish->facts->count ? TARE_WHY_REFUSED : TARE_WHY_WRONG_CALL,
-                 "%s %s has several builds; say which with --fact or --build:", wish->board,
-                 wish->clock);
-    EACH_OF_CLOCK(entry, entries, wish)
-    {
-        if (fit(entry, wish) < 2 || !first_of_build(entries, wish, entry))
+    cli_error_set(err, query->facts->count ? CLI_REFUSED : CLI_USAGE,
+                  "%s %s has several builds; say which with --fact or --build:", query->board,
+                  query->clock);
+    EACH_OF_CLOCK (entry, entries, query) {
+        if (fit(entry, query) < 2 || !first_of_build(entries, query, entry))
             continue;
-        tare_why_add(why, "\n  %s ", entry->build);
+        cli_error_add(err, "\n  %s ", entry->build);
         for (size_t i = 0; i < entry->facts.count; i++)
-            tare_why_add(why, " %s='%s'", entry->facts.items[i].key, entry->facts.items[i].value);
+            cli_error_add(err, " %s='%s'", entry->facts.items[i].key, entry->facts.items[i].value);
     }
 }
 
-enum tare_match tare_match(const struct tare_entries *entries, const struct tare_wish *wish,
-                           struct tare_entry *found, struct tare_why *why)
+enum tare_match tare_match(const struct tare_entries *entries, const struct tare_query *query,
+                           struct tare_entry *found, struct cli_error *err)
 {
     const struct tare_entry *best = NULL;
     bool several = false;
 
-    if (!next_of_clock(entries, wish, NULL)) {
-        tare_why_set(why, TARE_WHY_NOT_FOUND, "there is no profile of the clock %s of %s",
-                     wish->clock, wish->board);
+    if (!next_of_clock(entries, query, NULL)) {
+        cli_error_set(err, CLI_NOT_FOUND, "there is no profile of the clock %s of %s", query->clock,
+                      query->board);
         return TARE_MATCH_NONE;
     }
-    EACH_OF_CLOCK(entry, entries, wish)
-    {
-        if (fit(entry, wish) > (best ? fit(best, wish) : 0)) {
+    EACH_OF_CLOCK (entry, entries, query) {
+        if (fit(entry, query) > (best ? fit(best, query) : 0)) {
             best = entry;
             several = false;
-        } else if (best && fit(entry, wish) == fit(best, wish)) {
+        } else if (best && fit(entry, query) == fit(best, query)) {
             several |= !same(entry->build, best->build);
         }
     }
     if (!best) {
-        explain_others(entries, wish, why);
+        explain_others(entries, query, err);
         return TARE_MATCH_OTHERS;
     }
     if (several) {
-        explain_several(entries, wish, why);
+        explain_several(entries, query, err);
         return TARE_MATCH_REFUSED;
     }
-    EACH_OF_CLOCK(entry, entries, wish)
-    {
-        if (same(entry->build, best->build) && fit(entry, wish) &&
-            check_allowed(entry, wish->allow, why)) {
+    EACH_OF_CLOCK (entry, entries, query) {
+        if (same(entry->build, best->build) && fit(entry, query) &&
+            check_allowed(entry, query->allow, err)) {
             *found = *entry;
             return TARE_MATCH_FOUND;
         }
     }
-    check_allowed(best, wish->allow, why);
+    check_allowed(best, query->allow, err);
     return TARE_MATCH_REFUSED;
-}
-
-static int64_t lesser(int64_t a, int64_t b)
-{
-    return a == TARE_UNKNOWN || (b != TARE_UNKNOWN && b < a) ? b : a;
-}
-
-static int64_t greater(int64_t a, int64_t b)
-{
-    return a > b ? a : b; /* TARE_UNKNOWN is below every figure. */
-}
-
-/* A sleep takes off both constants, so it is the total that must be least. */
-static void lessen(struct tare_constants *least, const struct tare_constants *other)
-{
-    const int64_t total =
-        lesser(least->sleep == TARE_UNKNOWN ? TARE_UNKNOWN : tare_constants_total(least),
-               other->sleep == TARE_UNKNOWN ? TARE_UNKNOWN : tare_constants_total(other));
-
-    least->set = lesser(least->set, other->set);
-    least->clock_start = lesser(least->clock_start, other->clock_start);
-    if (total == TARE_UNKNOWN)
-        return;
-    if (least->set > total)
-        least->set = total;
-    least->sleep = total - greater(least->set, 0);
 }
 
 static void merge(struct tare_entry *least, const struct tare_entry *other)
 {
-    const unsigned doubts = tare_allow_needed(other);
+    const unsigned needed = tare_allow_needed(other);
 
-    least->adjust_lone = *tare_entry_lone(least);
-    lessen(&least->adjust_lone, tare_entry_lone(other));
-    lessen(&least->adjust, &other->adjust);
-    least->guard_ns = greater(least->guard_ns, other->guard_ns);
-    least->overhead_ns.irq = lesser(least->overhead_ns.irq, other->overhead_ns.irq);
-    least->overhead_ns.kernel = lesser(least->overhead_ns.kernel, other->overhead_ns.kernel);
-    least->overhead_ns.user = lesser(least->overhead_ns.user, other->overhead_ns.user);
-    least->floor_ns.set = greater(least->floor_ns.set, other->floor_ns.set);
-    least->floor_ns.sleep = greater(least->floor_ns.sleep, other->floor_ns.sleep);
-    least->tick_ns = greater(least->tick_ns, other->tick_ns);
-    least->clock_hz = greater(least->clock_hz, other->clock_hz);
-    if (doubts & TARE_ALLOW_UNVERIFIED)
+    tare_constants_merge(&least->constants, &other->constants);
+    if (needed & TARE_ALLOW_UNVERIFIED)
         memcpy(least->status, other->status, sizeof least->status);
-    if (doubts & (TARE_ALLOW_SIMULATOR | TARE_ALLOW_EMULATOR) && !same(least->origin, "emulator"))
+    if (needed & (TARE_ALLOW_SIMULATOR | TARE_ALLOW_EMULATOR) && !same(least->origin, "emulator"))
         memcpy(least->origin, other->origin, sizeof least->origin);
 }
 
-static bool below(const struct tare_constants *a, const struct tare_constants *b)
-{
-    return a->set < b->set && tare_constants_total(a) < tare_constants_total(b);
-}
-
-bool tare_least(const struct tare_entries *entries, const struct tare_wish *wish,
-                struct tare_entry *least, struct tare_why *why)
+static bool make_fallback(const struct tare_entries *entries, const struct tare_query *query,
+                          struct tare_entry *least, struct cli_error *err)
 {
     size_t count = 0;
 
-    EACH_OF_CLOCK(entry, entries, wish)
-    {
-        if (entry->other_build || !check_allowed(entry, wish->allow, why))
+    EACH_OF_CLOCK (entry, entries, query) {
+        if (entry->other_build || !check_allowed(entry, query->allow, err))
             continue;
         if (!count++)
             *least = *entry;
-        if (lesser(least->clock_hz, entry->clock_hz) != greater(least->clock_hz, entry->clock_hz))
-            return TARE_FAIL(why, REFUSED, "the builds of %s %s count at different rates",
-                             wish->board, wish->clock);
+        if (least->constants.clock_hz != entry->constants.clock_hz &&
+            least->constants.clock_hz != TARE_UNKNOWN && entry->constants.clock_hz != TARE_UNKNOWN)
+            return CLI_ERROR(err, CLI_REFUSED, "the builds of %s %s count at different rates",
+                             query->board, query->clock);
         merge(least, entry);
     }
     if (!count)
-        return false; /* *why is that of the last refusal. */
+        return false; /* *err is that of the last refusal. */
     least->other_build = true;
-    least->facts = *wish->facts;
+    least->facts = *query->facts;
     least->revision = least->rate_ppb = TARE_UNKNOWN;
     snprintf(least->build, sizeof least->build, "other");
     snprintf(least->health, sizeof least->health, "ok");
-    EACH_OF_CLOCK(entry, entries, wish)
-    {
-        if (same(entry->health, "unsafe") && check_allowed(entry, wish->allow, why) &&
-            !below(&least->adjust, &entry->adjust)) {
+    EACH_OF_CLOCK (entry, entries, query) {
+        if (same(entry->health, "unsafe") && check_allowed(entry, query->allow, err) &&
+            !tare_adjusts_below(&least->constants.adjust, &entry->constants.adjust)) {
             memcpy(least->health, entry->health, sizeof least->health);
             memcpy(least->health_reason, entry->health_reason, sizeof least->health_reason);
         }
@@ -317,12 +272,12 @@ bool tare_least(const struct tare_entries *entries, const struct tare_wish *wish
     return true;
 }
 
-bool tare_choose(const struct tare_entries *entries, const struct tare_wish *wish,
-                 struct tare_entry *chosen, struct tare_why *why)
+bool tare_choose(const struct tare_entries *entries, const struct tare_query *query,
+                 struct tare_entry *chosen, struct cli_error *err)
 {
-    const enum tare_match match = tare_match(entries, wish, chosen, why);
+    const enum tare_match match = tare_match(entries, query, chosen, err);
 
-    if (match == TARE_MATCH_OTHERS && wish->allow & TARE_ALLOW_OTHER_BUILD && wish->facts->count)
-        return tare_least(entries, wish, chosen, why);
+    if (match == TARE_MATCH_OTHERS && query->allow & TARE_ALLOW_OTHER_BUILD && query->facts->count)
+        return make_fallback(entries, query, chosen, err);
     return match == TARE_MATCH_FOUND;
 }

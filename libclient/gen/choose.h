@@ -11,7 +11,7 @@ enum tare_allow {
     TARE_ALLOW_OTHER_BUILD = 1 << 3,
 };
 
-struct tare_wish {
+struct tare_query {
     const char *board, *clock;
     const char *build; /* An id, or NULL. */
     const struct tare_facts *facts;
@@ -33,28 +33,24 @@ enum tare_match {
 
 /** Reads one more from JSON. */
 bool tare_entries_add(struct tare_entries *entries, const struct tare_value *json,
-                      struct tare_why *why);
+                      struct cli_error *err);
 
-/** "usec", else the board's only clock. NULL, with *why set, if there is neither. */
+/** By the rule of tare_board_default_clock(). NULL, with *err set, if there is none. */
 const char *tare_default_clock(const struct tare_entries *entries, const char *board,
-                               struct tare_why *why);
+                               struct cli_error *err);
 
 /** Adds a list such as "simulator,unverified" to *allow. */
-bool tare_allow_parse(const char *list, unsigned *allow, struct tare_why *why);
+bool tare_allow_parse(const char *list, unsigned *allow, struct cli_error *err);
 /** What must be allowed for this entry to be taken. */
 unsigned tare_allow_needed(const struct tare_entry *entry);
 
-/** Finds the wished build's best allowed entry, whatever its health. Otherwise sets *why. */
-enum tare_match tare_match(const struct tare_entries *entries, const struct tare_wish *wish,
-                           struct tare_entry *found, struct tare_why *why);
+/** Finds the requested build's best allowed entry, whatever its health. Otherwise sets *err. */
+enum tare_match tare_match(const struct tare_entries *entries, const struct tare_query *query,
+                           struct tare_entry *found, struct cli_error *err);
 
-/** For a build that was never measured: the least that any allowed build takes off, and the
- *  highest floors. It is unsafe if it is no less than what an unsafe profile takes off. */
-bool tare_least(const struct tare_entries *entries, const struct tare_wish *wish,
-                struct tare_entry *least, struct tare_why *why);
-
-/** tare_match(), then tare_least() if there are only other builds and the wish allows them. */
-bool tare_choose(const struct tare_entries *entries, const struct tare_wish *wish,
-                 struct tare_entry *chosen, struct tare_why *why);
+/** The same. But if there are only other builds, and the query allows them, gives a fallback: the
+ *  most cautious of their figures. That is unsafe if it is no less than an unsafe profile's. */
+bool tare_choose(const struct tare_entries *entries, const struct tare_query *query,
+                 struct tare_entry *chosen, struct cli_error *err);
 
 #endif

@@ -14,18 +14,18 @@ struct tare_lock {
 };
 
 /** Fills a zeroed *lock, which the caller frees even on failure. text[size] is 0. */
-bool tare_lock_parse(const char *text, size_t size, struct tare_lock *lock, struct tare_why *why);
+bool tare_lock_parse(const char *text, size_t size, struct tare_lock *lock, struct cli_error *err);
 void tare_lock_free(struct tare_lock *lock);
 
 enum tare_pinning {
     TARE_PIN_ADD,     /* An entry that is there stays. */
-    TARE_PIN_REPLACE, /* It gives way, as does a guess at the same build. */
-    TARE_PIN_ONLY     /* So do the clock's other builds. */
+    TARE_PIN_REPLACE, /* It is replaced, as is a fallback for the same build. */
+    TARE_PIN_ONLY     /* So are the clock's other builds. */
 };
 
-/** Gives the text of the lock with the entries pinned, to release with free(); or sets *text to
- *  NULL if the lock says that already. */
-bool tare_lock_pin(const struct tare_lock *lock, const struct tare_entry *entries, size_t count,
-                   enum tare_pinning pinning, char **text, struct tare_why *why);
+/** Pins the entries in *lock. Sets *text to its new text, to release with free(); or to NULL if
+ *  nothing changed. */
+bool tare_lock_pin(struct tare_lock *lock, const struct tare_entry *entries, size_t count,
+                   enum tare_pinning pinning, char **text, struct cli_error *err);
 
 #endif

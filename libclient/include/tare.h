@@ -39,6 +39,8 @@ enum tare_status {
 
 /** Stands for a figure that was not measured. */
 #define TARE_UNKNOWN INT64_MIN
+/** The clock that is meant when none is named, on a board that has it. */
+#define TARE_DEFAULT_CLOCK "usec"
 
 /** The library's release, such as "0.1.0". */
 const char *tare_version(void);
@@ -176,11 +178,11 @@ enum tare_status tare_profile_find(struct tare_client *client, const char *board
 enum tare_status tare_profile_refresh(struct tare_client *client, struct tare_profile **profile,
                                       bool *changed);
 /** A profile from its JSON, or from a copy of a value such as a run's result. Fails with
- *  TARE_ERR_INVALID, and then points *why (if why is not NULL) at a constant sentence. */
+ *  TARE_ERR_INVALID, and then points *reason (if reason is not NULL) at a constant sentence. */
 enum tare_status tare_profile_parse(const char *json, struct tare_profile **profile,
-                                    const char **why);
+                                    const char **reason);
 enum tare_status tare_profile_from_value(const struct tare_value *value,
-                                         struct tare_profile **profile, const char **why);
+                                         struct tare_profile **profile, const char **reason);
 void tare_profile_free(struct tare_profile *profile);
 
 /** Texts are never NULL: one that the profile lacks is "". */

@@ -3,8 +3,6 @@
 
 #include "profile.h"
 
-#define DEFAULT_CLOCK "usec"
-
 enum tare_status tare_board_list(struct tare_client *client, struct tare_value **boards)
 {
     return tare__list(client, "/v1/boards", NULL, boards);
@@ -25,8 +23,8 @@ enum tare_status tare_board_get(struct tare_client *client, const char *name,
 const char *tare_board_default_clock(const struct tare_value *board)
 {
     TARE_EACH (clock, board, "clocks")
-        if (strcmp(tare_value_text(clock, "name", ""), DEFAULT_CLOCK) == 0)
-            return DEFAULT_CLOCK;
+        if (strcmp(tare_value_text(clock, "name", ""), TARE_DEFAULT_CLOCK) == 0)
+            return TARE_DEFAULT_CLOCK;
     return tare_value_count(board, "clocks") == 1 ? tare_value_text(board, "clocks.0.name", NULL)
                                                   : NULL;
 }
@@ -76,7 +74,7 @@ static enum tare_status fetch(struct tare_client *client, const char *board, con
     char path[TARE__PATH_SIZE], etag[TARE__ETAG_SIZE];
     struct tare__request request = {.method = "GET", .path = path, .query = filter, .etag = etag};
     struct tare_value *value = NULL;
-    const char *why = NULL;
+    const char *reason = NULL;
 
     *profile = NULL;
     snprintf(etag, sizeof(etag), "%s", known_etag);
@@ -85,9 +83,9 @@ static enum tare_status fetch(struct tare_client *client, const char *board, con
         status = (*known_etag ? tare__exchange : tare__object)(client, &request, &value);
     if (status != TARE_OK || !value)
         return status;
-    if (tare__profile_adopt(value, profile, &why) != TARE_OK)
+    if (tare__profile_adopt(value, profile, &reason) != TARE_OK)
         return tare__fail(client, TARE_ERR_PROTOCOL, "cannot use the reply from %s: %s",
-                          client->url, why);
+                          client->url, reason);
     memcpy((*profile)->etag, etag, sizeof(etag));
     (*profile)->filter = filter ? tare_value_copy(filter) : tare_value_new();
     if ((*profile)->filter)
@@ -102,7 +100,7 @@ enum tare_status tare_profile_find(struct tare_client *client, const char *board
 {
     /* Most boards have the default clock, so asking for it at once saves an exchange. */
     enum tare_status status =
-        fetch(client, board, clock ? clock : DEFAULT_CLOCK, filter, "", profile);
+        fetch(client, board, clock ? clock : TARE_DEFAULT_CLOCK, filter, "", profile);
     if (status == TARE_ERR_NOT_FOUND && !clock)
         status = fetch(client, board, NULL, filter, "", profile);
     return status;

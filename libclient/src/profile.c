@@ -17,15 +17,15 @@ static const char *fault_of(const struct tare_value *value)
     return NULL;
 }
 
-static enum tare_status refuse(enum tare_status status, const char *fault, const char **why)
+static enum tare_status refuse(enum tare_status status, const char *fault, const char **reason)
 {
-    if (why)
-        *why = fault;
+    if (reason)
+        *reason = fault;
     return status;
 }
 
 enum tare_status tare__profile_adopt(struct tare_value *value, struct tare_profile **profile,
-                                     const char **why)
+                                     const char **reason)
 {
     const char *fault = value ? fault_of(value) : NULL;
 
@@ -35,25 +35,25 @@ enum tare_status tare__profile_adopt(struct tare_value *value, struct tare_profi
         return TARE_OK;
     }
     tare_value_free(value);
-    return fault ? refuse(TARE_ERR_INVALID, fault, why)
-                 : refuse(TARE_ERR_SYSTEM, "out of memory", why);
+    return fault ? refuse(TARE_ERR_INVALID, fault, reason)
+                 : refuse(TARE_ERR_SYSTEM, "out of memory", reason);
 }
 
 enum tare_status tare_profile_parse(const char *json, struct tare_profile **profile,
-                                    const char **why)
+                                    const char **reason)
 {
     struct tare_value *value = NULL;
 
     *profile = NULL;
     if (tare_value_parse(json, &value) != TARE_OK)
-        return refuse(TARE_ERR_INVALID, "it is not JSON, or it is cut short", why);
-    return tare__profile_adopt(value, profile, why);
+        return refuse(TARE_ERR_INVALID, "it is not JSON, or it is cut short", reason);
+    return tare__profile_adopt(value, profile, reason);
 }
 
 enum tare_status tare_profile_from_value(const struct tare_value *value,
-                                         struct tare_profile **profile, const char **why)
+                                         struct tare_profile **profile, const char **reason)
 {
-    return tare__profile_adopt(tare_value_copy(value), profile, why);
+    return tare__profile_adopt(tare_value_copy(value), profile, reason);
 }
 
 void tare_profile_free(struct tare_profile *profile)

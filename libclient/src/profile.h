@@ -13,6 +13,6 @@ struct tare_profile {
 
 /** Takes `value`, also when it fails. */
 enum tare_status tare__profile_adopt(struct tare_value *value, struct tare_profile **profile,
-                                     const char **why);
+                                     const char **reason);
 
 #endif

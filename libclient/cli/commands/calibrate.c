@@ -43,8 +43,7 @@ static enum cli_exit choose_units(struct cli_call *call, struct tare_value **uni
     for (const char **name = call->args; *name && status == CLI_DONE; name++) {
         struct tare_value *unit = NULL;
         status = cli_check_unit(call, tare_unit_get(call->client, *name, &unit), *name);
-        cli_must(tare_value_append(*units, NULL, unit));
-        tare_value_free(unit);
+        cli_append_owned(*units, NULL, unit);
     }
     return status;
 }

@@ -2,111 +2,75 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare.h"
+#include "figures.h"
 #include "gen_files.h"
 #include "gen_source.h"
-#include "verdict.h"
 
-static void set_figure(struct tare_value *json, const char *path, int64_t figure)
+static void print_row(const char *key, const struct tare_value *owner, const char *const paths[2])
 {
-    if (figure != TARE_UNKNOWN)
-        cli_must(tare_value_set_int(json, path, figure));
-}
-
-static void add_verdict(struct tare_value *list, const struct tare_entry *entry,
-                        const struct tare_verdict *verdict)
-{
-    struct tare_value *item = tare_value_new(), *changes = cli_need(tare_value_new_list());
-
-    cli_must(tare_value_set_text(item, "board", entry->board));
-    cli_must(tare_value_set_text(item, "clock", entry->clock));
-    cli_must(tare_value_set_text(item, "build", entry->build));
-    cli_must(tare_value_set_text(item, "verdict", tare_grade_name(verdict->grade)));
-    cli_must(tare_value_set_text(item, "reason", *verdict->reason ? verdict->reason : NULL));
-    set_figure(item, "pinned_revision", entry->revision);
-    set_figure(item, "current_revision", verdict->revision);
-    for (size_t i = 0; i < verdict->change_count; i++) {
-        struct tare_value *change = tare_value_new();
-
-        cli_must(tare_value_set_text(change, "key", verdict->changes[i].path));
-        set_figure(change, "pinned", verdict->changes[i].pinned);
-        set_figure(change, "current", verdict->changes[i].current);
-        cli_must(tare_value_append(changes, NULL, change));
-        tare_value_free(change);
+    cli_print("  %-24s", key);
+    for (size_t i = 0; i < 2; i++) {
+        if (tare_value_get(owner, paths[i]))
+            cli_print(" %10" PRId64, cli_int(owner, paths[i]));
+        else
+            cli_print(" %10s", "-");
     }
-    cli_must(tare_value_set(item, "changes", changes));
-    cli_must(tare_value_append(list, NULL, item));
-    tare_value_free(changes);
-    tare_value_free(item);
-}
-
-static void print_figure(int64_t figure)
-{
-    if (figure == TARE_UNKNOWN)
-        cli_print(" %10s", "-");
-    else
-        cli_print(" %10" PRId64, figure);
-}
-
-static void print_change(const struct tare_change *change)
-{
-    cli_print("  %-24s", change->path);
-    print_figure(change->pinned);
-    print_figure(change->current);
     cli_print("\n");
 }
 
-static void print_verdict(const struct tare_entry *entry, const struct tare_verdict *verdict)
+static void print_entry(const struct tare_value *entry)
 {
-    static const enum cli_style styles[] = {CLI_GOOD, CLI_DOUBTFUL, CLI_DOUBTFUL, CLI_BAD};
+    const char *grade = cli_text(entry, "verdict"), *reason = cli_text(entry, "reason");
 
-    cli_print("%s %s, build %s: ", entry->board, entry->clock, entry->build);
-    cli_styled(styles[verdict->grade], "%s", tare_grade_name(verdict->grade));
-    cli_print("%s%s\n", *verdict->reason ? ": " : "", verdict->reason);
-    if (!verdict->change_count)
+    cli_print("%s %s, build %s: ", cli_text(entry, "board"), cli_text(entry, "clock"),
+              cli_text(entry, "build"));
+    cli_styled(cli_style_of(grade), "%s", grade);
+    cli_print("%s%s\n", *reason ? ": " : "", reason);
+    if (!tare_value_count(entry, "changes"))
         return;
     cli_styled(CLI_DIM, "  %-24s %10s %10s\n", "", "pinned", "now");
-    print_change(&(struct tare_change){"revision", entry->revision, verdict->revision});
-    for (size_t i = 0; i < verdict->change_count; i++)
-        print_change(&verdict->changes[i]);
+    print_row("revision", entry, (const char *[]){"pinned_revision", "current_revision"});
+    TARE_EACH (change, entry, "changes")
+        print_row(cli_text(change, "key"), change, (const char *[]){"pinned", "current"});
 }
 
 /* A board that the daemon lacks has no profiles. */
 static enum cli_exit fetch_board(struct cli_call *call, const char *board, struct tare_entries *lab)
 {
     struct tare_value *reply;
-    struct tare_why why;
+    struct cli_error err;
     const enum tare_status status = tare_board_get(call->client, board, &reply);
 
     free(lab->items);
     *lab = (struct tare_entries){0};
     if (status != TARE_OK)
         return status == TARE_ERR_NOT_FOUND ? CLI_DONE : cli_check(call, status);
-    const bool good = gen_read_board(reply, lab, &why);
+    const bool good = gen_read_board(reply, lab, &err);
     tare_value_free(reply);
-    return good ? CLI_DONE : gen_fail(&why);
+    return good ? CLI_DONE : gen_fail(&err);
 }
 
-static enum cli_exit judge_all(struct cli_call *call, const struct tare_entries *pinned,
-                               struct tare_value *list, enum tare_grade *worst)
+static enum cli_exit compare_all(struct cli_call *call, const struct tare_entries *pinned,
+                                 struct tare_value *list, enum tare_grade *worst)
 {
     enum cli_exit outcome = cli_connect(call);
     struct tare_entries lab = {0};
 
     for (size_t i = 0; outcome == CLI_DONE && i < pinned->count; i++) {
         const struct tare_entry *entry = &pinned->items[i];
-        struct tare_verdict verdict;
 
         if (i == 0 || strcmp(entry->board, entry[-1].board) != 0)
             outcome = fetch_board(call, entry->board, &lab);
         if (outcome != CLI_DONE)
             break;
-        tare_judge(entry, &lab, &verdict);
-        if (call->json)
-            add_verdict(list, entry, &verdict);
-        else
-            print_verdict(entry, &verdict);
-        if (verdict.grade > *worst)
-            *worst = verdict.grade;
+        struct tare_value *report = tare_value_new();
+        const enum tare_grade grade = tare_compare_pinned(entry, &lab, report);
+
+        if (!call->json)
+            print_entry(report);
+        cli_append_owned(list, NULL, report);
+        *worst = grade > *worst ? grade : *worst;
     }
     free(lab.items);
     return outcome;
@@ -118,7 +82,7 @@ static enum cli_exit conclude(const struct cli_call *call, const char *path,
     if (call->json) {
         struct tare_value *report = tare_value_new();
 
-        cli_must(tare_value_set_text(report, "verdict", tare_grade_name(worst)));
+        cli_must(tare_value_set_text(report, "verdict", tare_grade_names[worst]));
         cli_must(tare_value_set(report, "entries", list));
         cli_print_json(report);
         tare_value_free(report);
@@ -130,7 +94,7 @@ static enum cli_exit conclude(const struct cli_call *call, const char *path,
     return cli_fail(CLI_REFUSED,
                     "%s is %s: take the lab's values with `tare gen --update`; calibrate first if "
                     "its profile is unsafe or has drifted",
-                    path, tare_grade_name(worst));
+                    path, tare_grade_names[worst]);
 }
 
 static enum cli_exit run(struct cli_call *call)
@@ -139,10 +103,10 @@ static enum cli_exit run(struct cli_call *call)
     struct tare_value *list = cli_need(tare_value_new_list());
     enum tare_grade worst = TARE_GRADE_OK;
     struct tare_lock lock = {0};
-    struct tare_why why;
-    enum cli_exit outcome = gen_read_lock(path, &lock, &why)
-                                ? judge_all(call, &lock.entries, list, &worst)
-                                : gen_fail(&why);
+    struct cli_error err;
+    enum cli_exit outcome = gen_read_lock(path, &lock, &err)
+                                ? compare_all(call, &lock.entries, list, &worst)
+                                : gen_fail(&err);
 
     if (outcome == CLI_DONE)
         outcome = conclude(call, path, list, worst);

@@ -2,22 +2,20 @@
 #include "gen_files.h"
 
 static bool generate(const struct cli_call *call, uint32_t hz, struct tare_output *output,
-                     struct gen_batch *batch, struct tare_why *why)
+                     struct gen_batch *batch, struct cli_error *err)
 {
     const char *prefix = cli_value(call, "prefix");
-    FILE *out = tare_output_open(output, NULL, why);
 
-    return out && tare_conv_write(prefix ? prefix : "tare", hz, 0, out, why) &&
-           tare_output_close(output, why) &&
-           gen_batch_stage_output(batch, cli_value(call, "output"), output, why) &&
-           gen_batch_commit(batch, why);
+    return tare_conv_write(prefix ? prefix : "tare", hz, 0, tare_output_open(output, NULL), err) &&
+           gen_batch_stage_output(batch, cli_value(call, "output"), output, err) &&
+           gen_batch_commit(batch, err);
 }
 
 static enum cli_exit run(struct cli_call *call)
 {
     struct tare_output output = {0};
     struct gen_batch batch = {0};
-    struct tare_why why;
+    struct cli_error err;
     int64_t hz;
 
     if (!cli_flag(call, "hz"))
@@ -28,9 +26,9 @@ static enum cli_exit run(struct cli_call *call)
     struct tare_value *report = tare_value_new();
 
     cli_must(tare_value_set_int(report, "hz", hz));
-    outcome = generate(call, (uint32_t)hz, &output, &batch, &why)
+    outcome = generate(call, (uint32_t)hz, &output, &batch, &err)
                   ? gen_report(call, &batch, &output, report)
-                  : gen_fail(&why);
+                  : gen_fail(&err);
     tare_value_free(report);
     gen_batch_free(&batch);
     tare_output_free(&output);

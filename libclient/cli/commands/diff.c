@@ -5,29 +5,15 @@
 
 #include "choice.h"
 #include "commands.h"
+#include "constants.h"
 #include "settings.h"
 #include "table.h"
 
 #define FACTS "build.facts"
 
-static const char *const compared[] = {
-    "status",
-    "health",
-    "origin",
-    "build.id",
-    "clock_hz",
-    "tick_ns",
-    "adjust.set",
-    "adjust.sleep",
-    "adjust.clock_start",
-    "adjust_lone.set",
-    "adjust_lone.sleep",
-    "overhead_ns.irq",
-    "overhead_ns.kernel",
-    "overhead_ns.user",
-    "guard_ns",
-    "floor_ns.set",
-    "floor_ns.sleep",
+/* What is compared before and after the constants. */
+static const char *const identity[] = {"status", "health", "origin", "build.id"};
+static const char *const evidence[] = {
     "lateness_ns.set.min",
     "lateness_ns.set.p99",
     "lateness_ns.set.max",
@@ -53,8 +39,7 @@ static void compare(struct tare_value *diff, const char *key)
         cli_must(tare_value_set_text(change, "key", key));
         cli_must(tare_value_set(change, "from", from));
         cli_must(tare_value_set(change, "to", to));
-        cli_must(tare_value_append(diff, "changes", change));
-        tare_value_free(change);
+        cli_append_owned(diff, "changes", change);
     }
     free(from_json);
     free(to_json);
@@ -73,16 +58,19 @@ static void compare_facts(struct tare_value *diff, const struct tare_value *prof
 
 static struct tare_value *make_diff(const struct tare_value *from, const struct tare_value *to)
 {
-    struct tare_value *diff = tare_value_new(), *empty = cli_need(tare_value_new_list());
+    struct tare_value *diff = tare_value_new();
 
-    cli_must(tare_value_set(diff, "changes", empty));
+    cli_set_owned(diff, "changes", cli_need(tare_value_new_list()));
     cli_must(tare_value_set(diff, "from", from));
     cli_must(tare_value_set(diff, "to", to));
-    for (size_t i = 0; i < CLI_COUNT(compared); i++)
-        compare(diff, compared[i]);
+    for (size_t i = 0; i < CLI_COUNT(identity); i++)
+        compare(diff, identity[i]);
+    TARE_EACH_FIELD (field)
+        compare(diff, field->path);
+    for (size_t i = 0; i < CLI_COUNT(evidence); i++)
+        compare(diff, evidence[i]);
     compare_facts(diff, from, NULL);
     compare_facts(diff, to, from);
-    tare_value_free(empty);
     return diff;
 }
 
@@ -94,8 +82,9 @@ static struct cli_figure figure_of(const char *key, double number, int64_t clock
         return figure;
     if (strstr(key, "_ns"))
         return cli_duration((int64_t)number);
-    if (strstr(key, "adjust"))
-        return cli_ticks((int64_t)number, clock_hz);
+    TARE_EACH_FIELD (field)
+        if (field->unit == TARE_IN_TICKS && strcmp(field->path, key) == 0)
+            return cli_ticks((int64_t)number, clock_hz);
     if (!strstr(key, "ppm"))
         return cli_count((int64_t)number);
     snprintf(figure.text, sizeof(figure.text), "%.1f ppm", number);

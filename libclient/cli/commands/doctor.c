@@ -9,7 +9,7 @@
 
 #define RESULT_WIDTH 9
 
-struct visit {
+struct doctor {
     struct cli_call *call;
     const char *socket_path; /* NULL when the daemon may be on another machine. */
     struct tare_value *findings, *ports;
@@ -20,7 +20,7 @@ static const char *after(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-static void examine_silence(struct visit *visit, enum tare_status status)
+static void examine_silence(struct doctor *doctor, enum tare_status status)
 {
     const char *advice =
         status == TARE_ERR_TIMEOUT       ? "it is stopped or stuck: read its log, and restart it"
@@ -28,33 +28,33 @@ static void examine_silence(struct visit *visit, enum tare_status status)
                                            "the host, the port and any proxy"
                                          : "check --url and TARE_URL";
 
-    if (status == TARE_ERR_UNREACHABLE && visit->socket_path)
-        cli_examine_socket(visit->findings, visit->socket_path);
+    if (status == TARE_ERR_UNREACHABLE && doctor->socket_path)
+        cli_examine_socket(doctor->findings, doctor->socket_path);
     else
-        cli_find(visit->findings, "daemon", CLI_PROBLEM,
-                 cli_format("%s", tare_client_error(visit->call->client)),
+        cli_find(doctor->findings, "daemon", CLI_PROBLEM,
+                 cli_format("%s", tare_client_error(doctor->call->client)),
                  cli_format("%s", advice));
 }
 
-static enum tare_status examine_daemon(struct visit *visit)
+static enum tare_status examine_daemon(struct doctor *doctor)
 {
     struct tare_value *state = NULL;
-    enum tare_status status = tare_service_status(visit->call->client, &state);
+    enum tare_status status = tare_service_status(doctor->call->client, &state);
 
     if (status != TARE_OK) {
-        examine_silence(visit, status);
+        examine_silence(doctor, status);
         return status;
     }
-    cli_find(visit->findings, "daemon", CLI_FINE,
+    cli_find(doctor->findings, "daemon", CLI_FINE,
              cli_format("tared %s answers at %s", cli_text(state, "version"),
-                        tare_client_url(visit->call->client)),
+                        tare_client_url(doctor->call->client)),
              NULL);
     if (!cli_text_is(state, "version", tare_version()))
-        cli_find(visit->findings, "daemon", CLI_WARNING,
+        cli_find(doctor->findings, "daemon", CLI_WARNING,
                  cli_format("this client is of version %s", tare_version()),
                  cli_format("they work together, but an upgraded daemon needs a restart"));
     if (!tare_value_flag(state, "writable"))
-        cli_find(visit->findings, "daemon", CLI_WARNING, cli_format("you may only read"),
+        cli_find(doctor->findings, "daemon", CLI_WARNING, cli_format("you may only read"),
                  cli_format("to start runs, give its token with --token-file or TARE_TOKEN"));
     tare_value_free(state);
     return TARE_OK;
@@ -78,19 +78,19 @@ static char *advise_on_error(const struct tare_value *unit, const struct tare_va
     return cli_format("once that is mended, run \"tare calibrate %s\"", name);
 }
 
-static bool examine_link(struct visit *visit, const struct tare_value *unit)
+static bool examine_link(struct doctor *doctor, const struct tare_value *unit)
 {
     const char *name = cli_text(unit, "name"), *link = cli_text(unit, "link");
     const char *path = after(link, "serial:");
 
     /* During a run the daemon holds the port, and a hook may be what brings it up. */
-    if (!visit->socket_path || !cli_text_is(unit, "state", "idle") ||
+    if (!doctor->socket_path || !cli_text_is(unit, "state", "idle") ||
         tare_value_get(unit, "hooks.acquire"))
         return false;
-    TARE_EACH (port, visit->ports, NULL) {
+    TARE_EACH (port, doctor->ports, NULL) {
         bool ours = path ? cli_text_is(port, "path", path) : cli_text_is(port, "link", link);
         if (ours && *cli_text(port, "busy_by")) {
-            cli_find(visit->findings, name, CLI_PROBLEM,
+            cli_find(doctor->findings, name, CLI_PROBLEM,
                      cli_format("%s is busy: %s holds it", cli_text(port, "path"),
                                 cli_text(port, "busy_by")),
                      cli_format("close that program before the next run"));
@@ -99,40 +99,40 @@ static bool examine_link(struct visit *visit, const struct tare_value *unit)
         if (ours)
             path = cli_text(port, "path");
     }
-    return path && cli_examine_port(visit->findings, name, path, visit->socket_path);
+    return path && cli_examine_port(doctor->findings, name, path, doctor->socket_path);
 }
 
-static void examine_unit(struct visit *visit, const struct tare_value *unit)
+static void examine_unit(struct doctor *doctor, const struct tare_value *unit)
 {
     const char *name = cli_text(unit, "name");
     struct tare_value *run = NULL;
 
-    if (examine_link(visit, unit))
+    if (examine_link(doctor, unit))
         return;
     if (cli_int(unit, "last_run") > 0)
-        tare_run_get(visit->call->client, cli_int(unit, "last_run"), &run);
+        tare_run_get(doctor->call->client, cli_int(unit, "last_run"), &run);
     if (!run)
-        cli_find(visit->findings, name, CLI_WARNING, cli_format("it has had no run yet"),
+        cli_find(doctor->findings, name, CLI_WARNING, cli_format("it has had no run yet"),
                  cli_format("\"tare calibrate %s --quick\" shows whether the board answers", name));
     else if (cli_text_is(run, "status", "failed") || cli_text_is(run, "status", "rejected"))
-        cli_find(visit->findings, name, CLI_PROBLEM,
+        cli_find(doctor->findings, name, CLI_PROBLEM,
                  cli_format("its last run (%" PRId64 ", %s) did not succeed: %s",
                             cli_int(run, "id"), cli_age_at(run, "created_at").text,
                             tare_value_text(run, "error", cli_text(run, "results.0.reason"))),
                  advise_on_error(unit, run));
     else
-        cli_find(visit->findings, name, CLI_FINE,
+        cli_find(doctor->findings, name, CLI_FINE,
                  cli_format("its last run (%" PRId64 ", %s) is %s", cli_int(run, "id"),
                             cli_age_at(run, "created_at").text, cli_text(run, "status")),
                  NULL);
     tare_value_free(run);
 }
 
-static void examine_health(struct visit *visit, const struct tare_value *summary)
+static void examine_health(struct doctor *doctor, const struct tare_value *summary)
 {
     if (cli_text_is(summary, "health", "ok"))
         return;
-    cli_find(visit->findings, cli_text(summary, "board"),
+    cli_find(doctor->findings, cli_text(summary, "board"),
              cli_text_is(summary, "health", "unsafe") ? CLI_PROBLEM : CLI_WARNING,
              cli_format("revision %" PRId64 " of %s is %s: %s", cli_int(summary, "revision"),
                         cli_text(summary, "clock"), cli_text(summary, "health"),
@@ -141,44 +141,44 @@ static void examine_health(struct visit *visit, const struct tare_value *summary
                         tare_value_flag(summary, "pinned") ? "unpin it, calibrate" : "calibrate"));
 }
 
-static enum cli_exit examine_lab(struct visit *visit)
+static enum cli_exit examine_lab(struct doctor *doctor)
 {
-    struct cli_call *call = visit->call;
+    struct cli_call *call = doctor->call;
     struct tare_value *units = NULL, *boards = NULL;
 
     enum cli_exit status = cli_check(call, tare_unit_list(call->client, &units));
     if (status == CLI_DONE)
         status = cli_check(call, tare_board_list(call->client, &boards));
     if (status == CLI_DONE && tare_value_count(units, NULL) == 0)
-        cli_find(visit->findings, "units", CLI_WARNING, cli_format("there are none yet"),
+        cli_find(doctor->findings, "units", CLI_WARNING, cli_format("there are none yet"),
                  cli_format("\"tare ports\" lists candidates, and \"tare unit add\" adds one"));
     TARE_EACH (unit, units, NULL)
-        examine_unit(visit, unit);
+        examine_unit(doctor, unit);
     TARE_EACH (board, boards, NULL)
         TARE_EACH (clock, board, "clocks")
             TARE_EACH (summary, clock, "profiles")
-                examine_health(visit, summary);
+                examine_health(doctor, summary);
     tare_value_free(units);
     tare_value_free(boards);
     return status;
 }
 
-static enum cli_exit examine(struct visit *visit)
+static enum cli_exit examine(struct doctor *doctor)
 {
-    struct cli_call *call = visit->call;
+    struct cli_call *call = doctor->call;
     const char *name = call->args[0];
     struct tare_value *unit = NULL;
 
-    enum tare_status answer = examine_daemon(visit);
+    enum tare_status answer = examine_daemon(doctor);
     if (answer != TARE_OK)
         return cli_exit_for(answer);
-    if (visit->socket_path)
-        tare_port_list(call->client, &visit->ports); /* Without it there is only less to say. */
+    if (doctor->socket_path)
+        tare_port_list(call->client, &doctor->ports); /* Without it there is only less to say. */
     if (!name)
-        return examine_lab(visit);
+        return examine_lab(doctor);
     enum cli_exit status = cli_check_unit(call, tare_unit_get(call->client, name, &unit), name);
     if (status == CLI_DONE)
-        examine_unit(visit, unit);
+        examine_unit(doctor, unit);
     tare_value_free(unit);
     return status;
 }
@@ -204,15 +204,15 @@ static enum cli_exit run_doctor(struct cli_call *call)
     if (status != CLI_DONE)
         return status;
 
-    struct visit visit = {.call = call,
-                          .socket_path = after(tare_client_url(call->client), "unix:"),
-                          .findings = cli_need(tare_value_new_list())};
-    status = examine(&visit);
-    TARE_EACH (item, visit.findings, NULL)
+    struct doctor doctor = {.call = call,
+                            .socket_path = after(tare_client_url(call->client), "unix:"),
+                            .findings = cli_need(tare_value_new_list())};
+    status = examine(&doctor);
+    TARE_EACH (item, doctor.findings, NULL)
         if (status == CLI_DONE && cli_text_is(item, "result", "problem"))
             status = CLI_FAILED;
-    cli_present(call, visit.findings, show_findings);
-    tare_value_free(visit.ports);
+    cli_present(call, doctor.findings, show_findings);
+    tare_value_free(doctor.ports);
     return status;
 }
 

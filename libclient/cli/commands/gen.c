@@ -2,107 +2,99 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "emit.h"
+#include "format.h"
 #include "gen_files.h"
 #include "gen_source.h"
-#include "terminal.h"
+
+#define CHOICE(name) "|" #name
+#define FORMATS (&TARE_FORMATS(CHOICE)[1])
 
 struct job {
-    const struct tare_format *format;
+    const char *format;
     struct tare_facts facts;
-    struct tare_wish wish;
+    struct tare_query query;
     struct gen_source source;
     struct tare_entry entries[TARE_CLOCKS_MAX];
-    struct tare_order order;
+    struct tare_request request;
     struct tare_output output;
     struct gen_batch batch;
 };
 
-/* Facts go into JSON, which has no other encoding. */
-static bool check_utf8(const struct tare_facts *facts, struct tare_why *why)
-{
-    for (size_t i = 0; i < facts->count; i++)
-        for (const char *text = facts->items[i].value; *text;)
-            if (cli_next_character(&text) == CLI_NOT_UTF8)
-                return TARE_FAIL(why, WRONG_CALL, "the fact %s is not UTF-8", facts->items[i].key);
-    return true;
-}
-
-static bool read_facts(const struct cli_call *call, struct tare_facts *facts, struct tare_why *why)
+static bool read_facts(const struct cli_call *call, struct tare_facts *facts, struct cli_error *err)
 {
     const char *path = cli_value(call, "facts"), *fact;
 
     if (path) {
         size_t size;
-        char *text = gen_read(path, &size, why);
+        char *text = gen_read(path, &size, err);
 
         if (!text)
             return false;
-        const bool good = tare_facts_parse(facts, text, size, why);
+        const bool good = tare_facts_parse(facts, text, size, err);
         free(text);
         if (!good) {
-            tare_why_within(why, "%s", path);
+            cli_error_prefix(err, "%s", path);
             return false;
         }
     }
     for (size_t i = 0; (fact = cli_value_at(call, "fact", i)); i++)
-        if (!tare_facts_parse_one(facts, fact, strlen(fact), why))
+        if (!tare_facts_parse_one(facts, fact, strlen(fact), err))
             return false;
-    return check_utf8(facts, why);
+    return true;
 }
 
-static bool read_wish(const struct cli_call *call, struct job *job, struct tare_why *why)
+static bool read_query(const struct cli_call *call, struct job *job, struct cli_error *err)
 {
     const char *word;
 
-    job->wish = (struct tare_wish){
+    job->query = (struct tare_query){
         .board = call->args[0], .build = cli_value(call, "build"), .facts = &job->facts};
     for (size_t i = 0; (word = cli_value_at(call, "allow", i)); i++)
-        if (!tare_allow_parse(word, &job->wish.allow, why))
+        if (!tare_allow_parse(word, &job->query.allow, err))
             return false;
     for (size_t i = 0; (word = cli_value_at(call, "clock", i)); i++) {
         if (i == TARE_CLOCKS_MAX)
-            return TARE_FAIL(why, WRONG_CALL, "one file takes at most %d clocks", TARE_CLOCKS_MAX);
-        if (!tare_word_check("clock", word, why))
+            return CLI_ERROR(err, CLI_USAGE, "one file takes at most %d clocks", TARE_CLOCKS_MAX);
+        if (!tare_word_check("clock", word, err))
             return false;
     }
-    return tare_word_check("board", job->wish.board, why) && read_facts(call, &job->facts, why);
+    return tare_word_check("board", job->query.board, err) && read_facts(call, &job->facts, err);
 }
 
-static bool read_lock(struct cli_call *call, struct gen_source *source, struct tare_why *why)
+static bool read_lock(struct cli_call *call, struct gen_source *source, struct cli_error *err)
 {
     *source = (struct gen_source){.call = call,
                                   .lock_path = cli_value(call, "lock"),
                                   .offline = cli_flag(call, "offline"),
                                   .update = cli_flag(call, "update")};
     if (source->offline && source->update)
-        return TARE_FAIL(why, WRONG_CALL, "--update asks the daemon, so it cannot be --offline");
+        return CLI_ERROR(err, CLI_USAGE, "--update asks the daemon, so it cannot be --offline");
     if (cli_flag(call, "prune") && !source->update)
-        return TARE_FAIL(why, WRONG_CALL, "--prune changes the lock file, so it needs --update");
+        return CLI_ERROR(err, CLI_USAGE, "--prune changes the lock file, so it needs --update");
     if (!source->lock_path)
         return !(source->offline || source->update) ||
-               TARE_FAIL(why, WRONG_CALL, "--offline and --update need --lock FILE");
+               CLI_ERROR(err, CLI_USAGE, "--offline and --update need --lock FILE");
     if (!*source->lock_path)
-        return TARE_FAIL(why, WRONG_CALL, "--lock is empty");
+        return CLI_ERROR(err, CLI_USAGE, "--lock is empty");
     if (cli_flag(call, "uncalibrated"))
         return true;
-    return gen_read_lock(source->lock_path, &source->lock, why) ||
-           (why->kind == TARE_WHY_NOT_FOUND && !source->offline);
+    return gen_read_lock(source->lock_path, &source->lock, err) ||
+           (err->status == CLI_NOT_FOUND && !source->offline);
 }
 
-static enum cli_exit read_order(struct cli_call *call, struct job *job)
+static enum cli_exit read_request(struct cli_call *call, struct job *job)
 {
     const char *format = cli_value(call, "format"), *conv = cli_value(call, "conv");
     const char *tick = cli_value(call, "usec-per-tick");
-    struct tare_why why;
+    struct cli_error err;
 
-    job->order = (struct tare_order){.entries = job->entries, .lone = cli_flag(call, "lone")};
+    job->request = (struct tare_request){.entries = job->entries, .lone = cli_flag(call, "lone")};
     if (conv)
-        job->order.conv = strcmp(conv, "measured") == 0 ? TARE_CONV_MEASURED : TARE_CONV_NOMINAL;
-    job->format = tare_format_find(format ? format : "c", &why);
-    if (!job->format || !read_wish(call, job, &why) || !read_lock(call, &job->source, &why))
-        return gen_fail(&why);
-    return tick ? cli_parse_int("--usec-per-tick", tick, 1, 1000000, &job->order.usec_per_tick)
+        job->request.conv = strcmp(conv, "measured") == 0 ? TARE_CONV_MEASURED : TARE_CONV_NOMINAL;
+    job->format = format ? format : "c";
+    if (!read_query(call, job, &err) || !read_lock(call, &job->source, &err))
+        return gen_fail(&err);
+    return tick ? cli_parse_int("--usec-per-tick", tick, 1, 1000000, &job->request.usec_per_tick)
                 : CLI_DONE;
 }
 
@@ -110,41 +102,41 @@ static enum cli_exit find_entries(struct cli_call *call, struct job *job)
 {
     enum cli_exit outcome = CLI_DONE;
 
-    job->wish.clock = cli_value_at(call, "clock", 0);
+    job->query.clock = cli_value_at(call, "clock", 0);
     do {
-        struct tare_entry *entry = &job->entries[job->order.count++];
+        struct tare_entry *entry = &job->entries[job->request.count++];
 
         if (cli_flag(call, "uncalibrated")) {
-            tare_entry_uncalibrated(entry, job->wish.board,
-                                    job->wish.clock ? job->wish.clock : "usec");
+            tare_entry_uncalibrated(entry, job->query.board,
+                                    job->query.clock ? job->query.clock : TARE_DEFAULT_CLOCK);
             cli_warn("%s %s is uncalibrated: its constants are 0", entry->board, entry->clock);
         } else {
-            outcome = gen_source_find(&job->source, &job->wish, entry);
+            outcome = gen_source_find(&job->source, &job->query, entry);
         }
-        job->wish.clock = cli_value_at(call, "clock", job->order.count);
-    } while (outcome == CLI_DONE && job->wish.clock);
+        job->query.clock = cli_value_at(call, "clock", job->request.count);
+    } while (outcome == CLI_DONE && job->query.clock);
     return outcome;
 }
 
 /* Reads the lock again: a parallel build may have added to it since. */
-static bool stage_lock(struct job *job, enum tare_pinning pinning, struct tare_why *why)
+static bool stage_lock(struct job *job, enum tare_pinning pinning, struct cli_error *err)
 {
     struct gen_source *source = &job->source;
     char *text;
 
     tare_lock_free(&source->lock);
-    if (!gen_read_lock(source->lock_path, &source->lock, why) && why->kind != TARE_WHY_NOT_FOUND)
+    if (!gen_read_lock(source->lock_path, &source->lock, err) && err->status != CLI_NOT_FOUND)
         return false;
-    if (!tare_lock_pin(&source->lock, job->entries, job->order.count, pinning, &text, why))
+    if (!tare_lock_pin(&source->lock, job->entries, job->request.count, pinning, &text, err))
         return false;
     const bool good =
-        !text || gen_batch_stage(&job->batch, source->lock_path, text, strlen(text), why);
+        !text || gen_batch_stage(&job->batch, source->lock_path, text, strlen(text), err);
 
     free(text);
     return good;
 }
 
-static bool write_files(const struct cli_call *call, struct job *job, struct tare_why *why)
+static bool write_files(const struct cli_call *call, struct job *job, struct cli_error *err)
 {
     const char *path = cli_value(call, "output"), *lock_path = job->source.lock_path;
     const enum tare_pinning pinning = cli_flag(call, "prune") ? TARE_PIN_ONLY
@@ -152,32 +144,32 @@ static bool write_files(const struct cli_call *call, struct job *job, struct tar
                                                               : TARE_PIN_ADD;
 
     if (path && lock_path && gen_same_file(path, lock_path))
-        return TARE_FAIL(why, WRONG_CALL, "the output would replace the lock file %s", lock_path);
-    if (!gen_batch_stage_output(&job->batch, path, &job->output, why))
+        return CLI_ERROR(err, CLI_USAGE, "the output would replace the lock file %s", lock_path);
+    if (!gen_batch_stage_output(&job->batch, path, &job->output, err))
         return false;
     if (!lock_path || !job->source.fresh)
-        return gen_batch_commit(&job->batch, why);
+        return gen_batch_commit(&job->batch, err);
 
-    const int hold = gen_hold_folder(lock_path, why);
-    if (hold < 0)
+    const int folder = gen_lock_folder(lock_path, err);
+    if (folder < 0)
         return false;
-    const bool good = stage_lock(job, pinning, why) && gen_batch_commit(&job->batch, why);
-    close(hold);
+    const bool good = stage_lock(job, pinning, err) && gen_batch_commit(&job->batch, err);
+    close(folder);
     return good;
 }
 
 static enum cli_exit generate(struct cli_call *call, struct job *job)
 {
-    struct tare_why why;
+    struct cli_error err;
 
-    if (!tare_emit(job->format, &job->order, &job->output, &why) || !write_files(call, job, &why))
-        return gen_fail(&why);
+    if (!tare_generate(job->format, &job->request, &job->output, &err) ||
+        !write_files(call, job, &err))
+        return gen_fail(&err);
     struct tare_value *report = tare_value_new();
 
-    cli_must(tare_value_set_text(report, "format", job->format->name));
-    for (size_t i = 0; i < job->order.count; i++)
-        cli_must(tare_entry_append(&job->entries[i], report, "profiles") ? TARE_OK
-                                                                         : TARE_ERR_SYSTEM);
+    cli_must(tare_value_set_text(report, "format", job->format));
+    for (size_t i = 0; i < job->request.count; i++)
+        tare_entry_append(&job->entries[i], report, "profiles");
     const enum cli_exit outcome = gen_report(call, &job->batch, &job->output, report);
     tare_value_free(report);
     return outcome;
@@ -186,7 +178,7 @@ static enum cli_exit generate(struct cli_call *call, struct job *job)
 static enum cli_exit run(struct cli_call *call)
 {
     struct job *job = cli_need(calloc(1, sizeof *job));
-    enum cli_exit outcome = read_order(call, job);
+    enum cli_exit outcome = read_request(call, job);
 
     if (outcome == CLI_DONE)
         outcome = find_entries(call, job);
@@ -209,8 +201,7 @@ const struct cli_command cli_command_gen = {
                "lock file is used without asking the daemon. A missing one is added.",
     .options =
         (const struct cli_option[]){
-            {"format", "c|cmake|make|json|riot|nuttx|xenomai|evl", "what to write (default: c)", 0,
-             false},
+            {"format", FORMATS, "what to write (default: c)", 0, false},
             {"output", "PATH", "where to write it (default: standard output)", 'o', false},
             {"clock", "CLOCK", "default: usec, else the only one; may be repeated", 0, true},
             {"fact", "KEY=VALUE", "a fact of the build; may be repeated", 0, true},

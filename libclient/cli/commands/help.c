@@ -97,11 +97,9 @@ static void describe_options(struct tare_value *owner, const struct cli_option *
                                      option->letter ? (char[]){option->letter, '\0'} : NULL));
         cli_must(tare_value_set_text(item, "value", option->value));
         cli_must(tare_value_set_text(item, "help", option->help));
-        cli_must(tare_value_append(list, NULL, item));
-        tare_value_free(item);
+        cli_append_owned(list, NULL, item);
     }
-    cli_must(tare_value_set(owner, "options", list));
-    tare_value_free(list);
+    cli_set_owned(owner, "options", list);
 }
 
 static struct tare_value *describe(const struct cli_command *command)
@@ -116,8 +114,7 @@ static struct tare_value *describe(const struct cli_command *command)
         struct tare_value *item = tare_value_new();
         cli_must(tare_value_set_text(item, "line", example->line));
         cli_must(tare_value_set_text(item, "meaning", example->meaning));
-        cli_must(tare_value_append(value, "examples", item));
-        tare_value_free(item);
+        cli_append_owned(value, "examples", item);
     }
     return value;
 }
@@ -128,8 +125,7 @@ static struct tare_value *describe_all(const char *group)
     describe_options(all, cli_global_options);
     for (const struct cli_entry *entry = cli_commands; entry->command; entry++) {
         struct tare_value *item = is_in(entry->command, group) ? describe(entry->command) : NULL;
-        cli_must(tare_value_append(all, "commands", item));
-        tare_value_free(item);
+        cli_append_owned(all, "commands", item);
     }
     return all;
 }

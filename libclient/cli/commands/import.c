@@ -54,8 +54,7 @@ static void merge(struct tare_value *all, const char *path, const struct tare_va
             if (tare_value_type(item, NULL) == TARE_OBJECT) {
                 struct tare_value *labelled = tare_value_copy(item);
                 cli_must(tare_value_set_text(labelled, "file", path));
-                cli_must(tare_value_append(all, lists[i], labelled));
-                tare_value_free(labelled);
+                cli_append_owned(all, lists[i], labelled);
             } else {
                 char *labelled = cli_format("%s: %s", path, cli_text(item, NULL));
                 cli_must(tare_value_append_text(all, lists[i], labelled));
@@ -70,8 +69,7 @@ static void merge(struct tare_value *all, const char *path, const struct tare_va
     cli_must(tare_value_set_text(file, "error", error));
     cli_must(tare_value_set(file, "duplicate", tare_value_get(report, "duplicate")));
     cli_must(tare_value_set(file, "run", tare_value_get(report, "run")));
-    cli_must(tare_value_append(all, "files", file));
-    tare_value_free(file);
+    cli_append_owned(all, "files", file);
     free(error);
 }
 

@@ -24,7 +24,7 @@ static void show_baking(const struct tare_profile *profile, bool one_of_several)
     cli_styled(CLI_BOLD, "\nTo bake in %s\n", constants);
     free(constants);
     cli_print("  tare gen %s", tare_profile_board(profile));
-    if (!cli_text_is(value, "clock", "usec"))
+    if (!cli_text_is(value, "clock", TARE_DEFAULT_CLOCK))
         cli_print(" --clock %s", tare_profile_clock(profile));
     if (one_of_several)
         cli_print(" --build %s", tare_profile_build(profile));

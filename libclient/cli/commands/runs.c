@@ -114,7 +114,7 @@ static void show_run(struct cli_call *call, const struct tare_value *run)
     if (tare_value_count(run, "results") > 0)
         cli_print("\n");
     if (cli_text_is(run, "kind", "verify"))
-        cli_show_verdicts(run);
+        cli_show_verify_results(run);
     else
         cli_show_results(call, run);
     cli_tell_warnings(NULL, run);

@@ -6,24 +6,24 @@
 
 #include "await.h"
 #include "commands.h"
+#include "constants.h"
 #include "settings.h"
 #include "show.h"
 #include "upload.h"
 
-static const char *const constants[] = {"set", "sleep", "clock_start"};
-
 static enum cli_exit set_constant(struct tare_value *job, const char *pair)
 {
-    for (size_t i = 0; i < CLI_COUNT(constants); i++) {
-        size_t length = strlen(constants[i]);
-        if (strncmp(pair, constants[i], length) != 0 || pair[length] != '=')
+    const char *key;
+
+    for (size_t i = 0; (key = tare_group_key("adjust", i)); i++) {
+        size_t length = strlen(key);
+        if (strncmp(pair, key, length) != 0 || pair[length] != '=')
             continue;
-        char *path = cli_format("adjust.%s", constants[i]);
+        char *path = cli_format("adjust.%s", key);
         int64_t ticks = 0;
-        enum cli_exit status =
-            tare_value_get(job, path)
-                ? cli_fail(CLI_USAGE, "--adjust gives %s twice", constants[i])
-                : cli_parse_int(constants[i], pair + length + 1, 0, INT32_MAX, &ticks);
+        enum cli_exit status = tare_value_get(job, path)
+                                   ? cli_fail(CLI_USAGE, "--adjust gives %s twice", key)
+                                   : cli_parse_int(key, pair + length + 1, 0, INT32_MAX, &ticks);
         cli_must(tare_value_set_int(job, path, ticks));
         free(path);
         return status;
@@ -84,11 +84,11 @@ static void warn_of_baked(const struct tare_value *result)
     const struct tare_value *baked = tare_value_get(result, "baked");
     const struct tare_value *checked = tare_value_get(result, "adjust");
     bool differ = false, any = false;
+    const char *key;
 
-    for (size_t i = 0; baked && i < CLI_COUNT(constants); i++) {
-        differ |=
-            tare_value_int(baked, constants[i], 0) != tare_value_int(checked, constants[i], 0);
-        any |= tare_value_int(baked, constants[i], 0) != 0;
+    for (size_t i = 0; baked && (key = tare_group_key("adjust", i)); i++) {
+        differ |= tare_value_int(baked, key, 0) != tare_value_int(checked, key, 0);
+        any |= tare_value_int(baked, key, 0) != 0;
     }
     char *text = cli_constants(result, "baked");
     if (differ && any)
@@ -131,8 +131,7 @@ static enum cli_exit pair_capture(struct cli_call *call, struct tare_value *run,
         cli_tell_warnings(path, report);
         status = cli_judge_run(tare_value_get(report, "run"));
     }
-    cli_must(tare_value_set(run, "capture", report));
-    tare_value_free(report);
+    cli_set_owned(run, "capture", report);
     tare_value_free(options);
     return status;
 }
@@ -143,7 +142,7 @@ static enum cli_exit conclude(struct cli_call *call, struct tare_value *run)
     bool carried_out = cli_text_is(run, "status", "done");
 
     if (!call->json)
-        cli_show_verdicts(run);
+        cli_show_verify_results(run);
     cli_tell_warnings(NULL, run);
     TARE_EACH (result, run, "results")
         warn_of_baked(result);

@@ -91,8 +91,7 @@ static bool on_event(void *context, const char *event, const struct tare_value *
         if (watch->lines)
             cli_print_json_line(item);
         else
-            cli_must(tare_value_append(watch->events, NULL, item));
-        tare_value_free(item);
+            cli_append_owned(watch->events, NULL, item);
     }
     watch->left -= json || show_event(watch, event, data);
     return fflush(stdout) == 0 && watch->left > 0;

@@ -196,7 +196,8 @@ enum cli_style cli_style_of(const char *word)
         {"unverified", CLI_DOUBTFUL}, {"drifted", CLI_DOUBTFUL},  {"cancelled", CLI_DOUBTFUL},
         {"simulator", CLI_DOUBTFUL},  {"emulator", CLI_DOUBTFUL}, {"rejected", CLI_BAD},
         {"unsafe", CLI_BAD},          {"failed", CLI_BAD},        {"running", CLI_BOLD},
-        {"warning", CLI_DOUBTFUL},    {"problem", CLI_BAD},
+        {"warning", CLI_DOUBTFUL},    {"problem", CLI_BAD},       {"stale", CLI_DOUBTFUL},
+        {"unknown", CLI_DOUBTFUL},
     };
     for (size_t i = 0; i < CLI_COUNT(styles); i++)
         if (strcmp(word, styles[i].word) == 0)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "constants.h"
 #include "show.h"
 
 static int64_t larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
@@ -47,13 +48,13 @@ char *cli_meaning(const struct tare_value *profile)
 
 char *cli_constants(const struct tare_value *profile, const char *path)
 {
-    static const char *const keys[] = {"set", "sleep", "clock_start"};
+    const char *key;
     char *text = NULL;
 
-    for (size_t i = 0; i < CLI_COUNT(keys); i++) {
-        int64_t ticks = cli_int(tare_value_get(profile, path), keys[i]);
-        if (ticks != TARE_UNKNOWN && (ticks != 0 || i + 1 < CLI_COUNT(keys)))
-            cli_join(&text, ", ", "%s %s", keys[i],
+    for (size_t i = 0; (key = tare_group_key("adjust", i)); i++) {
+        int64_t ticks = cli_int(tare_value_get(profile, path), key);
+        if (ticks != TARE_UNKNOWN && (ticks != 0 || i <= TARE_ADJUST_SLEEP))
+            cli_join(&text, ", ", "%s %s", key,
                      cli_ticks(ticks, cli_int(profile, "clock_hz")).text);
     }
     return text ? text : cli_format("no constants");

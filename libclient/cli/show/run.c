@@ -95,7 +95,7 @@ void cli_show_results(struct cli_call *call, const struct tare_value *run)
     }
 }
 
-void cli_show_verdicts(const struct tare_value *run)
+void cli_show_verify_results(const struct tare_value *run)
 {
     TARE_EACH (result, run, "results") {
         bool failed = cli_found_early(result) || cli_text_is(result, "status", "rejected");

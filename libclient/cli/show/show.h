@@ -35,7 +35,7 @@ void cli_profile_row(struct cli_table *table, const struct tare_value *profile,
  *  is current now. */
 void cli_show_results(struct cli_call *call, const struct tare_value *run);
 /** The results of a verification. */
-void cli_show_verdicts(const struct tare_value *run);
+void cli_show_verify_results(const struct tare_value *run);
 
 /** What a capture showed of a marker-mode run. */
 void cli_show_capture(struct cli_call *call, const struct tare_value *report);

@@ -10,52 +10,7 @@
 #define PAGER_WIDTH 80
 #define LABEL_WIDTH 13
 
-/* Formats the arguments that follow `format` into a new `text`. */
-#define FORMAT_INTO(text, format)             \
-    va_list args;                             \
-    va_start(args, format);                   \
-    char *(text) = cli_vformat(format, args); \
-    va_end(args)
-
 static bool json_printed;
-
-void *cli_need(void *allocated)
-{
-    if (!allocated) {
-        fputs("tare: out of memory\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-    return allocated;
-}
-
-void cli_must(enum tare_status status)
-{
-    if (status != TARE_OK) {
-        fprintf(stderr, "tare: cannot build a JSON value: %s\n", tare_status_text(status));
-        exit(EXIT_FAILURE);
-    }
-}
-
-char *cli_vformat(const char *format, va_list args)
-{
-    char *text = NULL;
-    return cli_need(vasprintf(&text, format, args) < 0 ? NULL : text);
-}
-
-char *cli_format(const char *format, ...)
-{
-    FORMAT_INTO(text, format);
-    return text;
-}
-
-void cli_join(char **text, const char *separator, const char *format, ...)
-{
-    FORMAT_INTO(part, format);
-    char *joined = cli_format("%s%s%s", *text ? *text : "", *text ? separator : "", part);
-    free(part);
-    free(*text);
-    *text = joined;
-}
 
 /* One for one, so that columns stay aligned. */
 static char ascii_for(uint32_t character)
@@ -119,12 +74,11 @@ void cli_write(FILE *stream, enum cli_style style, const char *text)
 static const char *line_end(const char *text, size_t room)
 {
     const char *fits = NULL;
-    for (size_t width = 0; *text && *text != '\n'; width++) {
+    for (size_t width = 0; *text && *text != '\n'; width += cli_next_width(&text)) {
         if (*text == ' ' && (width <= room || !fits))
             fits = text;
         if (width >= room && fits)
             return fits;
-        cli_next_character(&text);
     }
     return text;
 }
@@ -161,28 +115,28 @@ void cli_wrap_prose(size_t indent, const char *text)
 
 void cli_print(const char *format, ...)
 {
-    FORMAT_INTO(text, format);
+    CLI_FORMAT_INTO(text, format);
     cli_write(stdout, CLI_PLAIN, text);
     free(text);
 }
 
 void cli_styled(enum cli_style style, const char *format, ...)
 {
-    FORMAT_INTO(text, format);
+    CLI_FORMAT_INTO(text, format);
     cli_write(stdout, style, text);
     free(text);
 }
 
 void cli_say(enum cli_style style, const char *format, ...)
 {
-    FORMAT_INTO(text, format);
+    CLI_FORMAT_INTO(text, format);
     cli_wrap(stdout, style, 0, text);
     free(text);
 }
 
 void cli_field(const char *label, enum cli_style style, const char *format, ...)
 {
-    FORMAT_INTO(text, format);
+    CLI_FORMAT_INTO(text, format);
     cli_styled(CLI_DIM, "  %-*s ", LABEL_WIDTH, label);
     cli_wrap(stdout, style, LABEL_WIDTH + 3, text);
     free(text);
@@ -197,19 +151,19 @@ static void tell(enum cli_style style, const char *prefix, char *text)
 
 void cli_note(const char *format, ...)
 {
-    FORMAT_INTO(text, format);
+    CLI_FORMAT_INTO(text, format);
     tell(CLI_PLAIN, "", text);
 }
 
 void cli_warn(const char *format, ...)
 {
-    FORMAT_INTO(text, format);
+    CLI_FORMAT_INTO(text, format);
     tell(CLI_DOUBTFUL, "warning: ", text);
 }
 
 void cli_hint(const char *format, ...)
 {
-    FORMAT_INTO(text, format);
+    CLI_FORMAT_INTO(text, format);
     tell(CLI_DIM, "hint: ", text);
 }
 

@@ -2,12 +2,9 @@
 #ifndef TARE_OUTPUT_H
 #define TARE_OUTPUT_H
 
-#include <stdarg.h>
 #include <stdio.h>
 
-#include "tare.h"
-
-#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#include "alloc.h"
 
 enum cli_style {
     CLI_PLAIN,
@@ -46,15 +43,5 @@ void cli_note(const char *format, ...) CLI_PRINTF(1);
 void cli_warn(const char *format, ...) CLI_PRINTF(1);
 /** What to do next, after a failure. */
 void cli_hint(const char *format, ...) CLI_PRINTF(1);
-
-/* A command can do nothing useful without memory, so these end the program. */
-void *cli_need(void *allocated);
-/** For the status of a tare_value_set...() or tare_value_append...(). */
-void cli_must(enum tare_status status);
-/** To release with free(). */
-char *cli_format(const char *format, ...) CLI_PRINTF(1);
-char *cli_vformat(const char *format, va_list args);
-/** Adds to a text that starts as NULL, after the separator if there is some already. */
-void cli_join(char **text, const char *separator, const char *format, ...) CLI_PRINTF(3);
 
 #endif

@@ -1,12 +1,10 @@
 #include "table.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "terminal.h"
 
-#define COLUMNS_MAX 16
 #define GAP 2
 #define NARROWEST_CUT 16
 
@@ -14,7 +12,7 @@ struct cli_table {
     struct column {
         bool right, may_cut, filled;
         size_t width;
-    } columns[COLUMNS_MAX];
+    } * columns;
     size_t column_count;
     struct cell {
         char *text;
@@ -26,7 +24,7 @@ struct cli_table {
 static void add(struct cli_table *table, enum cli_style style, char *text)
 {
     if (table->count == table->capacity) {
-        table->capacity = 2 * table->capacity + COLUMNS_MAX;
+        table->capacity = 2 * table->capacity + table->column_count;
         table->cells = cli_need(reallocarray(table->cells, table->capacity, sizeof(struct cell)));
     }
     for (char *c = text; (c = strchr(c, '\n'));)
@@ -45,7 +43,7 @@ struct cli_table *cli_table_new(const char *headings)
     table->column_count = 1;
     for (const char *c = headings; *c; c++)
         table->column_count += *c == '|';
-    assert(table->column_count <= COLUMNS_MAX);
+    table->columns = cli_need(calloc(table->column_count, sizeof(*table->columns)));
     for (size_t i = 0; i < table->column_count; i++) {
         table->columns[i].right = *headings == '>';
         table->columns[i].may_cut = *headings == '~';
@@ -59,10 +57,8 @@ struct cli_table *cli_table_new(const char *headings)
 
 void cli_cell(struct cli_table *table, enum cli_style style, const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    add(table, style, cli_vformat(format, args));
-    va_end(args);
+    CLI_FORMAT_INTO(text, format);
+    add(table, style, text);
 }
 
 void cli_cell_text(struct cli_table *table, const char *text)
@@ -92,7 +88,8 @@ static void fit(struct cli_table *table, size_t indent, size_t room)
         total += table->columns[i].filled ? table->columns[i].width + GAP : 0;
     for (; room > 0 && total > room + GAP; total--) {
         struct column *widest = NULL;
-        for (struct column *each = table->columns; each < table->columns + COLUMNS_MAX; each++)
+        for (struct column *each = table->columns; each < table->columns + table->column_count;
+             each++)
             if (each->may_cut && each->filled && (!widest || each->width > widest->width))
                 widest = each;
         if (!widest || widest->width <= NARROWEST_CUT)
@@ -124,12 +121,14 @@ static void print_row(const struct cli_table *table, const struct cell *row, siz
 
 void cli_table_finish(struct cli_table *table, size_t indent)
 {
-    assert(table->count % table->column_count == 0);
+    while (table->count % table->column_count)
+        cli_cell_text(table, "");
     fit(table, indent, cli_columns(stdout));
     for (size_t i = 0; i < table->count && !cli_table_is_empty(table); i += table->column_count)
         print_row(table, table->cells + i, indent);
     for (size_t i = 0; i < table->count; i++)
         free(table->cells[i].text);
     free(table->cells);
+    free(table->columns);
     free(table);
 }

@@ -5,7 +5,10 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
+#include <unictype.h>
 #include <unistd.h>
+#include <unistr.h>
+#include <uniwidth.h>
 
 static volatile sig_atomic_t interrupted;
 
@@ -44,38 +47,32 @@ size_t cli_columns(FILE *stream)
 
 uint32_t cli_next_character(const char **text)
 {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *byte = (const unsigned char *)(*text)++;
+    ucs4_t character;
 
-    if (byte[0] < 0x80)
-        return byte[0];
-    if (byte[0] < 0xC2 || byte[0] > 0xF4)
-        return CLI_NOT_UTF8;
-    size_t length = byte[0] < 0xE0 ? 2 : byte[0] < 0xF0 ? 3 : 4;
-    uint32_t character = byte[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((byte[i] & 0xC0) != 0x80)
-            return CLI_NOT_UTF8;
-        character = character << 6 | (byte[i] & 0x3FU);
-    }
-    if (character < least[length] || character > 0x10FFFF || (character & ~0x7FFU) == 0xD800)
-        return CLI_NOT_UTF8;
-    *text += length - 1;
+    *text += u8_mbtouc(&character, (const uint8_t *)*text, strnlen(*text, 4));
     return character;
 }
 
 bool cli_is_control(uint32_t character)
 {
-    return character < 0x20 || (character >= 0x7F && character < 0xA0) ||
-           (character >= 0x2028 && character <= 0x202E) ||
-           (character >= 0x2066 && character <= 0x2069);
+    return uc_is_cntrl(character) || uc_is_property_bidi_control(character);
+}
+
+size_t cli_next_width(const char **text)
+{
+    const uint32_t character = cli_next_character(text);
+
+    /* What cannot be shown is replaced by one ASCII character. */
+    return character < 0x80 || cli_is_control(character) || !cli_has_utf8()
+               ? 1
+               : (size_t)uc_width(character, "UTF-8");
 }
 
 size_t cli_width(const char *text)
 {
     size_t width = 0;
-    for (; *text; width++)
-        cli_next_character(&text);
+    while (*text)
+        width += cli_next_width(&text);
     return width;
 }
 
@@ -83,9 +80,9 @@ void cli_shorten(char *text, size_t width)
 {
     if (cli_width(text) <= width)
         return;
-    const char *end = text;
-    for (size_t i = 3; i < width; i++)
-        cli_next_character(&end);
+    const char *end = text, *next = text;
+    for (size_t used = 3; (used += cli_next_width(&next)) <= width;)
+        end = next;
     snprintf(text + (end - text), (width < 3 ? width : 3) + 1, "%s", "...");
 }
 

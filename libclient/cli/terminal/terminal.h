@@ -16,11 +16,13 @@ bool cli_has_utf8(void);
 /** Its width; 0 if it is no terminal. */
 size_t cli_columns(FILE *stream);
 
-/** Steps past one character. A byte that is not UTF-8 reads as CLI_NOT_UTF8. */
+/** Steps past one character. Bytes that are not UTF-8 read as CLI_NOT_UTF8. */
 uint32_t cli_next_character(const char **text);
 /** Controls, and the marks that turn the direction of text. */
 bool cli_is_control(uint32_t character);
-/** In characters. */
+/** Steps past one character, and gives the columns that it takes. */
+size_t cli_next_width(const char **text);
+/** In columns. */
 size_t cli_width(const char *text);
 /** Cuts a text to a width, in place, and marks the cut. */
 void cli_shorten(char *text, size_t width);

@@ -2,54 +2,57 @@
  * overhead_ns alone, each knob its own metric less the guard, and round down. */
 #include <inttypes.h>
 
-#include "emit.h"
+#include "format.h"
 
 #define KNOB_MAX ((int64_t)INT32_MAX) /* Kconfig's int. */
 #define NUTTX_USEC_PER_TICK 100       /* Its default in a tickless build. */
 
-static bool check_range(const char *knob, int64_t value, struct tare_why *why)
+static bool check_range(const char *knob, int64_t value, struct cli_error *err)
 {
     if (value > KNOB_MAX)
-        return TARE_FAIL(why, REFUSED, "%s=%" PRId64 " would overflow: it holds at most %" PRId64,
-                         knob, value, KNOB_MAX);
+        return CLI_ERROR(err, CLI_REFUSED,
+                         "%s=%" PRId64 " would overflow: it holds at most %" PRId64, knob, value,
+                         KNOB_MAX);
     return true;
 }
 
 static int64_t guarded(const struct tare_entry *entry, int64_t ns)
 {
-    return ns == TARE_UNKNOWN || entry->guard_ns <= 0 ? ns : ns - entry->guard_ns;
+    return ns == TARE_UNKNOWN || entry->constants.guard_ns <= 0 ? ns
+                                                                : ns - entry->constants.guard_ns;
 }
 
-static void describe(const struct tare_order *order, FILE *out)
+static void describe(const struct tare_request *request, FILE *out)
 {
-    tare_order_describe(order, "#", out);
-    if (order->entries->guard_ns > 0)
+    tare_request_describe(request, "#", out);
+    if (request->entries->constants.guard_ns > 0)
         fprintf(out, "# The profile's guard of %" PRId64 " ns is kept back.\n",
-                order->entries->guard_ns);
+                request->entries->constants.guard_ns);
 }
 
-static bool emit_nuttx(const struct tare_order *order, struct tare_output *output,
-                       struct tare_why *why)
+static bool write_nuttx(const struct tare_request *request, struct tare_output *output,
+                        struct cli_error *err)
 {
     static const char knob[] = "CONFIG_TIMER_ADJUST_USEC";
-    const struct tare_entry *entry = order->entries;
-    const int64_t tick_us = order->usec_per_tick ? order->usec_per_tick : NUTTX_USEC_PER_TICK;
-    FILE *out;
+    const struct tare_entry *entry = request->entries;
+    const int64_t tick_us = request->usec_per_tick ? request->usec_per_tick : NUTTX_USEC_PER_TICK;
 
-    if (entry->overhead_ns.irq == TARE_UNKNOWN)
-        return TARE_FAIL(why, REFUSED,
+    if (entry->constants.overhead_ns.irq == TARE_UNKNOWN)
+        return CLI_ERROR(err, CLI_REFUSED,
                          "%s means the best-case interrupt latency, and %s %s has no "
                          "overhead_ns.irq; a woken thread's overhead is larger, and would be early",
                          knob, entry->board, entry->clock);
-    const int64_t us = guarded(entry, entry->overhead_ns.irq) / 1000;
+    const int64_t us = guarded(entry, entry->constants.overhead_ns.irq) / 1000;
     if (us < tick_us)
-        return TARE_FAIL(why, REFUSED,
+        return CLI_ERROR(err, CLI_REFUSED,
                          "%s=%" PRId64 " would do nothing: NuttX takes off whole ticks of %" PRId64
                          " us; if CONFIG_USEC_PER_TICK is smaller, give it as --usec-per-tick",
                          knob, us, tick_us);
-    if (!check_range(knob, us, why) || !(out = tare_output_open(output, NULL, why)))
+    if (!check_range(knob, us, err))
         return false;
-    describe(order, out);
+    FILE *out = tare_output_open(output, NULL);
+
+    describe(request, out);
     fprintf(
         out,
         "#\n# Works only with SCHED_TICKLESS and without HRTIMER. With USEC_PER_TICK at %" PRId64
@@ -66,22 +69,20 @@ enum landing {
 };
 
 /* Xenomai and EVL have a "gravity" for each place where a timer lands: a total, in ns. */
-static bool emit_gravity(const struct tare_order *order, const char *const knobs[LANDINGS],
-                         struct tare_output *output, struct tare_why *why)
+static bool write_gravity(const struct tare_request *request, const char *const knobs[LANDINGS],
+                          struct tare_output *output, struct cli_error *err)
 {
     static const char *const metrics[LANDINGS] = {"irq", "kernel", "user"};
-    const struct tare_entry *entry = order->entries;
-    const int64_t ns[LANDINGS] = {guarded(entry, entry->overhead_ns.irq),
-                                  guarded(entry, entry->overhead_ns.kernel),
-                                  guarded(entry, entry->overhead_ns.user)};
-    FILE *out = tare_output_open(output, NULL, why);
+    const struct tare_entry *entry = request->entries;
+    const int64_t ns[LANDINGS] = {guarded(entry, entry->constants.overhead_ns.irq),
+                                  guarded(entry, entry->constants.overhead_ns.kernel),
+                                  guarded(entry, entry->constants.overhead_ns.user)};
+    FILE *out = tare_output_open(output, NULL);
 
-    if (!out)
-        return false;
     if (ns[IRQ] == TARE_UNKNOWN && ns[KERNEL] == TARE_UNKNOWN && ns[USER] == TARE_UNKNOWN)
-        return TARE_FAIL(why, REFUSED, "%s %s has no overhead_ns, which is what %s means",
+        return CLI_ERROR(err, CLI_REFUSED, "%s %s has no overhead_ns, which is what %s means",
                          entry->board, entry->clock, knobs[USER]);
-    describe(order, out);
+    describe(request, out);
     fputs("#\n# Each is a total in ns, not an increment.\n", out);
     for (int i = 0; i < LANDINGS; i++) {
         if (ns[i] == TARE_UNKNOWN) {
@@ -89,11 +90,11 @@ static bool emit_gravity(const struct tare_order *order, const char *const knobs
             continue;
         }
         if (ns[i] < 1)
-            return TARE_FAIL(why, REFUSED,
+            return CLI_ERROR(err, CLI_REFUSED,
                              "%s=%" PRId64 " would do nothing: it must be above 0, which selects "
                              "the kernel's default",
                              knobs[i], ns[i]);
-        if (!check_range(knobs[i], ns[i], why))
+        if (!check_range(knobs[i], ns[i], err))
             return false;
         fprintf(out, "%s=%" PRId64 "\n", knobs[i], ns[i]);
     }
@@ -101,30 +102,30 @@ static bool emit_gravity(const struct tare_order *order, const char *const knobs
         static const char risk[] = "is 0, kernel threads get the user's value, and may wake early";
 
         fprintf(out, "# While %s %s.\n", knobs[KERNEL], risk);
-        tare_output_note(output, "warning: while %s %s", knobs[KERNEL], risk);
+        cli_join(&output->notes, "\n", "warning: while %s %s", knobs[KERNEL], risk);
     }
     return true;
 }
 
-static bool emit_xenomai(const struct tare_order *order, struct tare_output *output,
-                         struct tare_why *why)
+static bool write_xenomai(const struct tare_request *request, struct tare_output *output,
+                          struct cli_error *err)
 {
     static const char *const knobs[] = {"CONFIG_XENO_OPT_TIMING_IRQLAT",
                                         "CONFIG_XENO_OPT_TIMING_KSCHEDLAT",
                                         "CONFIG_XENO_OPT_TIMING_SCHEDLAT"};
 
-    return emit_gravity(order, knobs, output, why);
+    return write_gravity(request, knobs, output, err);
 }
 
-static bool emit_evl(const struct tare_order *order, struct tare_output *output,
-                     struct tare_why *why)
+static bool write_evl(const struct tare_request *request, struct tare_output *output,
+                      struct cli_error *err)
 {
     static const char *const knobs[] = {"CONFIG_EVL_LATENCY_IRQ", "CONFIG_EVL_LATENCY_KERNEL",
                                         "CONFIG_EVL_LATENCY_USER"};
 
-    return emit_gravity(order, knobs, output, why);
+    return write_gravity(request, knobs, output, err);
 }
 
-const struct tare_format tare_format_nuttx = {"nuttx", TARE_FORMAT_TICK, emit_nuttx};
-const struct tare_format tare_format_xenomai = {"xenomai", 0, emit_xenomai};
-const struct tare_format tare_format_evl = {"evl", 0, emit_evl};
+const struct tare_format tare_format_nuttx = {TARE_FORMAT_TICK, write_nuttx};
+const struct tare_format tare_format_xenomai = {0, write_xenomai};
+const struct tare_format tare_format_evl = {0, write_evl};

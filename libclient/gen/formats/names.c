@@ -4,32 +4,13 @@
 #include <string.h>
 
 #include "conv.h"
-#include "emit.h"
+#include "format.h"
 
 #define NS_PER_S 1000000000
 #define VALUE_MAX ((int64_t)UINT32_MAX)
 
-struct names {
-    size_t count;
-    struct name {
-        char text[TARE_WORD_SIZE + 32];
-        int64_t value;
-    } items[TARE_CLOCKS_MAX * 8];
-};
-
-static void add(struct names *names, const char *clock, const char *suffix, int64_t value)
-{
-    struct name *name = &names->items[names->count];
-
-    if (value == TARE_UNKNOWN)
-        return;
-    snprintf(name->text, sizeof name->text, "TARE_%s_%s", clock, suffix);
-    name->value = value;
-    names->count++;
-}
-
 /* Rounded up: a floor must cover the worst case. */
-static int64_t floor_units(int64_t ns, int64_t hz)
+static int64_t ticks_up(int64_t ns, int64_t hz)
 {
     if (ns == TARE_UNKNOWN || ns == 0)
         return ns;
@@ -48,65 +29,82 @@ static int64_t measured_cpu_hz(const struct tare_entry *entry)
     return strtoll(text, NULL, 10);
 }
 
-/* The rate of a clock "usec-cpu" and the CPU rate of "usec" would share a name. */
-static bool check_distinct(const struct names *names, struct tare_why *why)
+/* Clocks "m-sec" and "m.sec" share all names, and "usec-cpu" shares one with "usec". */
+static bool add_name(struct tare_value *names, const struct tare_entry *entry, const char *macro,
+                     int64_t value, struct cli_error *err)
 {
-    for (size_t i = 0; i < names->count; i++)
-        for (size_t j = 0; j < i; j++)
-            if (strcmp(names->items[i].text, names->items[j].text) == 0)
-                return TARE_FAIL(why, WRONG_CALL, "two of these clocks would both define %s",
-                                 names->items[i].text);
+    char clock[TARE_WORD_SIZE], name[2 * TARE_WORD_SIZE];
+
+    tare_identifier(clock, entry->clock, true);
+    snprintf(name, sizeof name, "TARE_%s_%s", clock, macro);
+    if (value != TARE_UNKNOWN && tare_value_get(names, name))
+        return CLI_ERROR(err, CLI_USAGE, "values of two of these clocks would both be %s", name);
+    cli_set_known(names, name, value);
     return true;
 }
 
-static bool collect(const struct tare_order *order, struct names *names, struct tare_why *why)
+static bool add_clock(const struct tare_request *request, const struct tare_entry *entry,
+                      struct tare_value *names, struct cli_error *err)
 {
-    names->count = 0;
-    for (size_t i = 0; i < order->count; i++) {
-        const struct tare_entry *entry = &order->entries[i];
-        const size_t first = names->count;
-        struct tare_constants adjust;
-        char clock[TARE_WORD_SIZE];
+    struct tare_constants constants;
 
-        if (!tare_order_adjust(order, entry, VALUE_MAX, &adjust, why))
+    if (!tare_request_constants(request, entry, VALUE_MAX, &constants, err))
+        return false;
+    TARE_EACH_FIELD (field) {
+        int64_t value = field->macro ? tare_field_get(field, &constants) : TARE_UNKNOWN;
+
+        if (field->unit == TARE_IN_NS)
+            value = ticks_up(value, constants.clock_hz);
+        if (value == TARE_UNKNOWN)
+            continue;
+        if (value < 0 || value > VALUE_MAX)
+            return CLI_ERROR(err, CLI_REFUSED,
+                             "%s of %s would overflow: %" PRId64 " is no uint32_t", field->macro,
+                             entry->clock, value);
+        if (!add_name(names, entry, field->macro, value, err))
             return false;
-        tare_identifier(clock, entry->clock, true);
-        add(names, clock, "HZ", entry->clock_hz);
-        add(names, clock, "ADJUST_SET", adjust.set);
-        add(names, clock, "ADJUST_SLEEP", adjust.sleep);
-        add(names, clock, "ADJUST_CLOCK_START", adjust.clock_start);
-        add(names, clock, "FLOOR_SET", floor_units(entry->floor_ns.set, entry->clock_hz));
-        add(names, clock, "FLOOR_SLEEP", floor_units(entry->floor_ns.sleep, entry->clock_hz));
-        for (const struct name *n = names->items + first; n < names->items + names->count; n++)
-            if (n->value < 0 || n->value > VALUE_MAX)
-                return TARE_FAIL(why, REFUSED, "%s would overflow: %" PRId64 " is no uint32_t",
-                                 n->text, n->value);
-        add(names, clock, "CPU_HZ", measured_cpu_hz(entry));
-        add(names, clock, "UNCALIBRATED", entry->uncalibrated ? 1 : TARE_UNKNOWN);
     }
-    return check_distinct(names, why);
+    return add_name(names, entry, "CPU_HZ", measured_cpu_hz(entry), err) &&
+           add_name(names, entry, "UNCALIBRATED", entry->uncalibrated ? 1 : TARE_UNKNOWN, err);
+}
+
+/* An object of every name and its value, for the caller to free; NULL after a failure. */
+static struct tare_value *collect(const struct tare_request *request, struct cli_error *err)
+{
+    struct tare_value *names = cli_need(tare_value_new());
+
+    for (size_t i = 0; i < request->count; i++) {
+        if (!add_clock(request, &request->entries[i], names, err)) {
+            tare_value_free(names);
+            return NULL;
+        }
+    }
+    return names;
 }
 
 /* A name and its value on each line, among three pieces of the language's syntax. */
-static FILE *put_names(const struct tare_order *order, bool c_comment, const char *const syntax[3],
-                       struct tare_output *output, struct tare_why *why)
+static FILE *put_names(const struct tare_request *request, bool c_comment,
+                       const char *const syntax[3], struct tare_output *output,
+                       struct cli_error *err)
 {
-    const char *lead = c_comment ? " *" : "#";
-    struct names names;
-    FILE *out;
+    const char *prefix = c_comment ? " *" : "#";
+    struct tare_value *names = collect(request, err);
 
-    if (!collect(order, &names, why) || !(out = tare_output_open(output, NULL, why)))
+    if (!names)
         return NULL;
+    FILE *out = tare_output_open(output, NULL);
+
     fputs(c_comment ? "/*\n" : "", out);
-    tare_order_describe(order, lead, out);
+    tare_request_describe(request, prefix, out);
     fprintf(out,
             "%s\n%s Values are in the clock's own units. A sleep takes off ADJUST_SLEEP on top of\n"
             "%s ADJUST_SET. A wait shorter than its FLOOR is late by more than usual: spin instead."
             "\n%s\n",
-            lead, lead, lead, c_comment ? " */\n" : "");
-    for (size_t i = 0; i < names.count; i++)
-        fprintf(out, "%s%s%s%" PRId64 "%s\n", syntax[0], names.items[i].text, syntax[1],
-                names.items[i].value, syntax[2]);
+            prefix, prefix, prefix, c_comment ? " */\n" : "");
+    TARE_EACH (name, names, NULL)
+        fprintf(out, "%s%s%s%" PRId64 "%s\n", syntax[0], tare_value_key(name), syntax[1],
+                tare_value_int(name, NULL, 0), syntax[2]);
+    tare_value_free(names);
     return out;
 }
 
@@ -136,91 +134,78 @@ static void put_cpu_check(const struct tare_entry *entry, FILE *out)
 }
 
 static bool put_conversions(const struct tare_entry *entry, enum tare_conv_rate rate, FILE *out,
-                            struct tare_why *why)
+                            struct cli_error *err)
 {
     char prefix[TARE_WORD_SIZE + 8] = "tare_";
 
-    if (entry->clock_hz < 1)
-        return TARE_FAIL(why, REFUSED, "the rate of %s %s is not known", entry->board,
+    if (entry->constants.clock_hz < 1)
+        return CLI_ERROR(err, CLI_REFUSED, "the rate of %s %s is not known", entry->board,
                          entry->clock);
     if (rate == TARE_CONV_MEASURED && entry->rate_ppb == TARE_UNKNOWN && !entry->uncalibrated)
-        return TARE_FAIL(why, REFUSED,
+        return CLI_ERROR(err, CLI_REFUSED,
                          "the rate of %s %s was not measured: calibrate with --rate-seconds, or "
                          "take --conv nominal",
                          entry->board, entry->clock);
     tare_identifier(prefix + strlen(prefix), entry->clock, false);
     fputc('\n', out);
     const bool measured = rate == TARE_CONV_MEASURED && !entry->uncalibrated;
-    return tare_conv_write(prefix, (uint32_t)entry->clock_hz, measured ? entry->rate_ppb : 0, out,
-                           why);
+    return tare_conv_write(prefix, (uint32_t)entry->constants.clock_hz,
+                           measured ? entry->rate_ppb : 0, out, err);
 }
 
 /* No include guard: the same macros may be defined twice, and another board's then clash. */
-static bool emit_c(const struct tare_order *order, struct tare_output *output, struct tare_why *why)
+static bool write_c(const struct tare_request *request, struct tare_output *output,
+                    struct cli_error *err)
 {
-    FILE *out = put_names(order, true, (const char *[]){"#define ", " ", ""}, output, why);
+    FILE *out = put_names(request, true, (const char *[]){"#define ", " ", ""}, output, err);
 
-    for (size_t i = 0; out && i < order->count; i++) {
-        put_cpu_check(&order->entries[i], out);
-        if (order->conv && !put_conversions(&order->entries[i], order->conv, out, why))
+    for (size_t i = 0; out && i < request->count; i++) {
+        put_cpu_check(&request->entries[i], out);
+        if (request->conv && !put_conversions(&request->entries[i], request->conv, out, err))
             return false;
     }
     return out;
 }
 
-static bool emit_cmake(const struct tare_order *order, struct tare_output *output,
-                       struct tare_why *why)
+static bool write_cmake(const struct tare_request *request, struct tare_output *output,
+                        struct cli_error *err)
 {
-    return put_names(order, false, (const char *[]){"set(", " ", ")"}, output, why);
+    return put_names(request, false, (const char *[]){"set(", " ", ")"}, output, err);
 }
 
-static bool emit_make(const struct tare_order *order, struct tare_output *output,
-                      struct tare_why *why)
+static bool write_make(const struct tare_request *request, struct tare_output *output,
+                       struct cli_error *err)
 {
-    return put_names(order, false, (const char *[]){"", " := ", ""}, output, why);
+    return put_names(request, false, (const char *[]){"", " := ", ""}, output, err);
 }
 
-static bool fill_json(const struct tare_order *order, const struct names *names,
-                      struct tare_value *json)
+static bool write_json(const struct tare_request *request, struct tare_output *output,
+                       struct cli_error *err)
 {
-    bool good =
-        !tare_value_set_int(json, "schema", 1) && !tare_value_set_flag(json, "lone", order->lone);
+    struct tare_value *names = collect(request, err);
 
-    for (size_t i = 0; good && i < names->count; i++) {
-        char path[sizeof names->items->text + 16];
-
-        snprintf(path, sizeof path, "constants.%s", names->items[i].text);
-        good = !tare_value_set_int(json, path, names->items[i].value);
-    }
-    for (size_t i = 0; good && i < order->count; i++) {
-        good = tare_entry_append(&order->entries[i], json, "profiles");
-        if (good && order->entries[i].other_build)
-            good = !tare_value_set_text(json, "warning", TARE_OTHER_BUILD_WARNING);
-    }
-    return good;
-}
-
-static bool emit_json(const struct tare_order *order, struct tare_output *output,
-                      struct tare_why *why)
-{
-    struct names names;
-    FILE *out;
-
-    if (!collect(order, &names, why) || !(out = tare_output_open(output, NULL, why)))
+    if (!names)
         return false;
     struct tare_value *json = tare_value_new();
-    char *text = fill_json(order, &names, json) ? tare_value_json(json, true) : NULL;
 
-    tare_value_free(json);
-    if (!text)
-        return TARE_FAIL(why, FAILED, "out of memory");
-    fprintf(out, "%s\n", text);
+    cli_must(tare_value_set_int(json, "schema", 1));
+    cli_must(tare_value_set_flag(json, "lone", request->lone));
+    cli_set_owned(json, "constants", names);
+    for (size_t i = 0; i < request->count; i++) {
+        tare_entry_append(&request->entries[i], json, "profiles");
+        if (request->entries[i].other_build)
+            cli_must(tare_value_set_text(json, "warning", TARE_OTHER_BUILD_WARNING));
+    }
+    char *text = cli_need(tare_value_json(json, true));
+
+    fprintf(tare_output_open(output, NULL), "%s\n", text);
     free(text);
+    tare_value_free(json);
     return true;
 }
 
 #define TRAITS (TARE_FORMAT_CLOCKS | TARE_FORMAT_ADJUST)
-const struct tare_format tare_format_c = {"c", TRAITS | TARE_FORMAT_CONV, emit_c};
-const struct tare_format tare_format_cmake = {"cmake", TRAITS, emit_cmake};
-const struct tare_format tare_format_make = {"make", TRAITS, emit_make};
-const struct tare_format tare_format_json = {"json", TRAITS, emit_json};
+const struct tare_format tare_format_c = {TRAITS | TARE_FORMAT_CONV, write_c};
+const struct tare_format tare_format_cmake = {TRAITS, write_cmake};
+const struct tare_format tare_format_make = {TRAITS, write_make};
+const struct tare_format tare_format_json = {TRAITS, write_json};

@@ -103,7 +103,12 @@ static void text_is_cut_between_characters(void **state)
     cli_shorten(text, 5);
     assert_string_equal(text, "µµ...");
     assert_int_equal(cli_next_character(&overlong), CLI_NOT_UTF8);
-    assert_int_equal(cli_width(cut), 2);
+    assert_int_equal(cli_width(cut), 1);
+    setenv("LC_ALL", "C.UTF-8", true);
+    assert_int_equal(cli_width("時計e\xcc\x81"), 5);
+    char wide[] = "時計時計";
+    cli_shorten(wide, 6);
+    assert_string_equal(wide, "時...");
 }
 
 int main(void)

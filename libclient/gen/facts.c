@@ -1,38 +1,41 @@
-#include "build_facts.h"
+#include "facts.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistr.h>
 
-static bool check(const char *key, const char *value, struct tare_why *why)
+static bool check(const char *key, const char *value, struct cli_error *err)
 {
     const struct tare_pair *pair = NULL;
 
     if (!*key || key[strspn(key, "abcdefghijklmnopqrstuvwxyz0123456789_")] ||
         strlen(key) >= sizeof pair->key)
-        return TARE_FAIL(why, WRONG_CALL, "a fact's key is 1 to %zu of a-z, 0-9 and _, not '%.40s'",
+        return CLI_ERROR(err, CLI_USAGE, "a fact's key is 1 to %zu of a-z, 0-9 and _, not '%.40s'",
                          sizeof pair->key - 1, key);
     if (strlen(value) >= sizeof pair->value)
-        return TARE_FAIL(why, WRONG_CALL, "the fact %s is longer than %zu bytes", key,
+        return CLI_ERROR(err, CLI_USAGE, "the fact %s is longer than %zu bytes", key,
                          sizeof pair->value - 1);
+    if (u8_check((const uint8_t *)value, strlen(value))) /* JSON has no other encoding. */
+        return CLI_ERROR(err, CLI_USAGE, "the fact %s is not UTF-8", key);
     for (; *value; value++)
         if (iscntrl((unsigned char)*value))
-            return TARE_FAIL(why, WRONG_CALL, "the fact %s holds a control character", key);
+            return CLI_ERROR(err, CLI_USAGE, "the fact %s holds a control character", key);
     return true;
 }
 
 bool tare_facts_set(struct tare_facts *facts, const char *key, const char *value,
-                    struct tare_why *why)
+                    struct cli_error *err)
 {
     struct tare_pair *at = facts->items, *end = at + facts->count;
 
-    if (!check(key, value, why))
+    if (!check(key, value, err))
         return false;
     while (at < end && strcmp(at->key, key) < 0)
         at++;
     if (at == end || strcmp(at->key, key) != 0) {
-        if (facts->count == TARE_LENGTH(facts->items))
-            return TARE_FAIL(why, WRONG_CALL, "there are more than %zu facts", facts->count);
+        if (facts->count == CLI_COUNT(facts->items))
+            return CLI_ERROR(err, CLI_USAGE, "there are more than %zu facts", facts->count);
         memmove(at + 1, at, (size_t)(end - at) * sizeof *at);
         facts->count++;
     }
@@ -51,7 +54,7 @@ static void copy_trimmed(char *to, size_t size, const char *from, const char *en
 }
 
 bool tare_facts_parse_one(struct tare_facts *facts, const char *text, size_t size,
-                          struct tare_why *why)
+                          struct cli_error *err)
 {
     /* A byte more than fits, so that check() sees what is too long. */
     char key[sizeof facts->items->key + 1], value[sizeof facts->items->value + 1];
@@ -59,29 +62,30 @@ bool tare_facts_parse_one(struct tare_facts *facts, const char *text, size_t siz
 
     copy_trimmed(key, sizeof key, text, equals ? equals : text + size);
     if (!equals)
-        return TARE_FAIL(why, WRONG_CALL, "a fact is KEY=VALUE, not '%s'", key);
+        return CLI_ERROR(err, CLI_USAGE, "a fact is KEY=VALUE, not '%s'", key);
     copy_trimmed(value, sizeof value, equals + 1, text + size);
-    return tare_facts_set(facts, key, value, why);
+    return tare_facts_set(facts, key, value, err);
 }
 
-const char *tare_text_start(const char *text, size_t size, struct tare_why *why)
+bool tare_text_check(const char *text, size_t size, struct cli_error *err)
 {
-    if (strlen(text) == size)
-        return text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-    tare_why_set(why, TARE_WHY_FAILED, "it holds zero bytes: it is damaged, or not saved as UTF-8");
-    return NULL;
+    return strlen(text) == size ||
+           CLI_ERROR(err, CLI_FAILED, "it holds zero bytes: it is damaged, or not saved as UTF-8");
 }
 
-bool tare_facts_parse(struct tare_facts *facts, const char *text, size_t size, struct tare_why *why)
+bool tare_facts_parse(struct tare_facts *facts, const char *text, size_t size,
+                      struct cli_error *err)
 {
-    if (!(text = tare_text_start(text, size, why)))
+    if (!tare_text_check(text, size, err))
         return false;
+    if (u8_startswith((const uint8_t *)text, (const uint8_t *)u8"\uFEFF"))
+        text += strlen(u8"\uFEFF");
     for (int line = 1; *text; line++) {
         text += strspn(text, " \t");
         size = strcspn(text, "\r\n");
 
-        if (size && *text != '#' && !tare_facts_parse_one(facts, text, size, why)) {
-            tare_why_within(why, "line %d", line);
+        if (size && *text != '#' && !tare_facts_parse_one(facts, text, size, err)) {
+            cli_error_prefix(err, "line %d", line);
             return false;
         }
         text += size;
@@ -116,15 +120,15 @@ size_t tare_facts_distance(const struct tare_facts *wanted, const struct tare_fa
 }
 
 void tare_facts_explain(const struct tare_facts *wanted, const struct tare_facts *build,
-                        struct tare_why *why)
+                        struct cli_error *err)
 {
     for (size_t i = 0; i < wanted->count; i++) {
         const struct tare_pair *fact = &wanted->items[i];
         const char *measured = tare_facts_get(build, fact->key);
 
         if (!measured)
-            tare_why_add(why, "\n  %s: '%s' here, not stated there", fact->key, fact->value);
+            cli_error_add(err, "\n  %s: '%s' here, not stated there", fact->key, fact->value);
         else if (!states(build, fact))
-            tare_why_add(why, "\n  %s: '%s' here, '%s' there", fact->key, fact->value, measured);
+            cli_error_add(err, "\n  %s: '%s' here, '%s' there", fact->key, fact->value, measured);
     }
 }
