@@ -5,7 +5,7 @@ type Figure = number | undefined;
 type Figures<Key extends string> = { [key in Key]?: number };
 type Wait = 'set' | 'sleep';
 type ByWait<Value> = { [wait in Wait]?: Value };
-type Adjust = Figures<Wait | 'clock_start'>;
+type Constants = Figures<string>;
 type Summary = Figures<'count' | 'min' | 'p50' | 'p99' | 'max' | 'mean'>;
 
 interface Point { request_ns: number; count: number; min: number; p50: number; max: number }
@@ -42,8 +42,8 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   pinned?: boolean;
   created_at?: string;
   build: { id: string; facts: Record<string, string> };
-  adjust: Adjust;
-  adjust_lone: Adjust;
+  adjust: Constants;
+  adjust_lone: Constants;
   overhead_ns: Figures<'irq' | 'kernel' | 'user'>;
   floor_ns: Figures<Wait>;
   lateness_ns: ByWait<Summary>;
@@ -81,7 +81,7 @@ interface Run {
   unit?: string;
   board?: string;
   origin: string;
-  request: { quick?: boolean; scheduled?: boolean; name?: string; adjust?: Adjust };
+  request: { quick?: boolean; scheduled?: boolean; name?: string; adjust?: Constants };
   created_at: string;
   started_at?: string;
   finished_at?: string;

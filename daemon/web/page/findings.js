@@ -5,6 +5,21 @@ import { duration, list, number, sentence } from './format.js';
 export const WAITS = ['set', 'sleep'];
 export const WAIT_NAMES = { set: 'Callback', sleep: 'Sleep' };
 
+/**
+ * The kinds of constant, each by key and in the clock's units. The first is the main one.
+ * @type {{read(profile: Profile): Constants, suffix: string, label: string}[]}
+ */
+export const CONSTANTS = [
+  { read: each => each.adjust, suffix: '', label: 'Adjust' },
+  { read: each => each.adjust_lone, suffix: ' of a lone timer', label: 'With --lone' },
+];
+
+/** @type {Record<string, string|undefined>} */
+export const CONDITION_NAMES = {
+  lone: 'Alone', overlapping: 'Overlapping', pending: 'Others pending', loaded: 'Under load',
+  cold: 'Clock stopped',
+};
+
 /** @type {Record<string, string|undefined>} */
 const STAND_INS = { simulator: ', on a simulator', emulator: ', on an emulator' };
 

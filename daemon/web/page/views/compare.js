@@ -2,7 +2,7 @@
 import { getCurrent, getHistory, getProfile, Problem } from '../api.js';
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
-import { describeBuild, differingFacts, ownWords, standing, WAIT_NAMES, WAITS }
+import { CONSTANTS, describeBuild, differingFacts, ownWords, standing, WAIT_NAMES, WAITS }
   from '../findings.js';
 import { constant, duration, list, MISSING, number, signed } from '../format.js';
 import { compareLink, LAB, profileKey, revisionLink } from '../links.js';
@@ -48,15 +48,13 @@ function difference(a, b, format) {
 
 /** @param {Profile} a @param {Profile} b */
 function figureRows(a, b) {
-  /** @param {string} name @param {'adjust'|'adjust_lone'} group @param {keyof Adjust} key */
-  const constantRow = (name, group, key) => !!(a[group][key] || b[group][key]) && [
-    [code(key), name], ...[a, b].map(each => constant(each[group][key], each.clock_hz)),
-    a.clock_hz === b.clock_hz &&
-      difference(a[group][key], b[group][key], value => constant(value, a.clock_hz))];
+  const constants = CONSTANTS.flatMap(({ read, suffix }) =>
+    Object.keys({ ...read(a), ...read(b) }).map(key => !!(read(a)[key] || read(b)[key]) && [
+      [code(key), suffix], ...[a, b].map(each => constant(read(each)[key], each.clock_hz)),
+      a.clock_hz === b.clock_hz &&
+        difference(read(a)[key], read(b)[key], value => constant(value, a.clock_hz))]));
   const rows = [
-    ...WAITS.map(wait => constantRow('', 'adjust', wait)),
-    constantRow('', 'adjust', 'clock_start'),
-    ...WAITS.map(wait => constantRow(' of a lone timer', 'adjust_lone', wait)),
+    ...constants,
     ...TIMES.map(([name, read, round]) => [name, duration(read(a), round), duration(read(b), round),
       difference(read(a), read(b), duration)]),
     ['Rate error', describeRate(a.rate), describeRate(b.rate), ''],

@@ -1,6 +1,6 @@
 // A profile's constants, and the evidence for them.
 import { h } from '../dom.js';
-import { standing, toneOf, verdict, WAITS, wasTried } from '../findings.js';
+import { CONSTANTS, standing, toneOf, verdict, WAITS, wasTried } from '../findings.js';
 import { clockUnit, constant, duration, frequency, list, MISSING, number, sentence, signed }
   from '../format.js';
 import { banner, card, code, columns, muted, note, pairs } from '../widgets.js';
@@ -22,7 +22,6 @@ export const warningList = warnings => warnings.length > 0 &&
 /** @param {Profile} profile @param {Wait} wait */
 function tile(profile, wait) {
   const value = profile.adjust[wait];
-  const lone = profile.adjust_lone[wait];
   const overhead = profile.overhead_ns[wait === 'set' ? 'irq' : 'user'];
   if (value === undefined) return undefined;
   const stacked = wait === 'sleep' && profile.adjust.set !== undefined;
@@ -31,7 +30,8 @@ function tile(profile, wait) {
     h('p', { class: 'figure', 'data-constant': wait }, number(value),
       h('small', {}, ` ${clockUnit(profile.clock_hz)}`)),
     pairs([
-      [['With ', code('--lone')], lone !== value && constant(lone, profile.clock_hz)],
+      ...CONSTANTS.slice(1).map(({ read, label }) => /** @type {[Content, Content]} */ (
+        [label, read(profile)[wait] !== value && constant(read(profile)[wait], profile.clock_hz)])),
       [stacked ? 'Total overhead' : 'Overhead', duration(overhead)],
       ['Median lateness', wasTried(profile) && duration((profile.lateness_ns[wait] || {}).p50)],
       ['Spin below', duration(profile.floor_ns[wait], Math.ceil)],

@@ -1,17 +1,15 @@
 // How a clock behaves: lateness, where the time goes, and periodic drift.
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
-import { describeModel, takenOffNs, WAIT_NAMES, WAITS, wasTried } from '../findings.js';
+import { CONDITION_NAMES, describeModel, takenOffNs, WAIT_NAMES, WAITS, wasTried }
+  from '../findings.js';
 import { duration, number, plural, signed } from '../format.js';
 import { curvePlot, histogramPlot } from '../plots.js';
 import { bar, card, columns, muted, note, pairs, table } from '../widgets.js';
 
 /** @type {Record<string, string|undefined>} */
-const LABELS = {
-  read: 'Read the clock', set: 'Set a timer', cancel: 'Cancel it', expiry: 'Serve it',
-  lone: 'Alone', overlapping: 'Overlapping', pending: 'Others pending', loaded: 'Under load',
-  cold: 'Clock stopped',
-};
+const COST_NAMES =
+  { read: 'Read the clock', set: 'Set a timer', cancel: 'Cancel it', expiry: 'Serve it' };
 
 /** @param {Profile} profile @param {Wait} wait */
 function curveCard(profile, wait) {
@@ -82,7 +80,7 @@ function timeline(profile) {
 
 /** @param {string} title @param {[string, Figure][]} figuresNs */
 const figureList = (title, figuresNs) => figuresNs.length > 0 && h('div', {}, h('h3', {}, title),
-  pairs(figuresNs.map(([key, ns]) => [LABELS[key] || key, duration(ns)])));
+  pairs(figuresNs.map(([key, ns]) => [COST_NAMES[key] || CONDITION_NAMES[key] || key, duration(ns)])));
 
 /** @param {Profile} profile */
 function timeCard(profile) {
