@@ -1,1 +1,1 @@
-tare_folder(tare_base)
+tare_folder(tare_base USES unistring)

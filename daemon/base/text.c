@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unictype.h>
+#include <unistr.h>
 
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
@@ -18,43 +20,26 @@ enum tare_status tare_name_check(const char *what, const char *name, struct tare
                      name, what, TARE_NAME_SIZE - 1);
 }
 
-size_t tare_utf8_length(const char *text)
+size_t tare_bom_length(const char *text, size_t length)
 {
-    const unsigned char *byte = (const unsigned char *)text;
-    if (byte[0] < 0x80)
-        return byte[0] != 0;
-    if (byte[0] < 0xC2 || byte[0] > 0xF4)
-        return 0;
-    /* The second byte's range rules out overlong forms, surrogates and anything past U+10FFFF. */
-    unsigned low = byte[0] == 0xE0 ? 0xA0 : byte[0] == 0xF0 ? 0x90 : 0x80;
-    unsigned high = byte[0] == 0xED ? 0x9F : byte[0] == 0xF4 ? 0x8F : 0xBF;
-    if (byte[1] < low || byte[1] > high)
-        return 0;
-    size_t length = byte[0] < 0xE0 ? 2 : byte[0] < 0xF0 ? 3 : 4;
-    for (size_t i = 2; i < length; i++)
-        if ((byte[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
-}
-
-static bool is_control(const char *text)
-{
-    const unsigned char *byte = (const unsigned char *)text;
-    return byte[0] < 0x20 || byte[0] == 0x7F || (byte[0] == 0xC2 && byte[1] < 0xA0);
+    ucs4_t first = 0;
+    const int size = length ? u8_mbtouc(&first, (const uint8_t *)text, length) : 0;
+    return first == 0xfeff ? (size_t)size : 0;
 }
 
 bool tare_text_copy(char *to, size_t size, const char *from)
 {
     size_t used = 0;
     while (*from) {
-        size_t length = tare_utf8_length(from);
-        bool keep = length > 0 && !is_control(from);
-        size_t needed = keep ? length : 1;
+        ucs4_t character;
+        const int length = u8_strmbtouc(&character, (const uint8_t *)from);
+        const bool keep = length > 0 && !uc_is_general_category(character, UC_CONTROL);
+        const size_t needed = keep ? (size_t)length : 1;
         if (used + needed >= size)
             break;
         memcpy(to + used, keep ? from : "?", needed);
         used += needed;
-        from += length ? length : 1;
+        from += length > 0 ? length : 1;
     }
     to[used] = '\0';
     return *from == '\0';

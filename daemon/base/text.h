@@ -25,7 +25,7 @@ bool tare_text_copy(char *to, size_t size, const char *from);
 void tare_text_format(char *to, size_t size, const char *format, ...) TARE_PRINTF(3);
 void tare_text_vformat(char *to, size_t size, const char *format, va_list args);
 
-/** The length of the well-formed UTF-8 character that starts `text`; 0 if there is none. */
-size_t tare_utf8_length(const char *text);
+/** The length of the byte-order mark that some editors start UTF-8 with; 0 if there is none. */
+size_t tare_bom_length(const char *text, size_t length);
 
 #endif

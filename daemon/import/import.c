@@ -1,6 +1,8 @@
 /* Sends a file to the readers: a ZIP to sigrok's, and anything else through the text front end. */
 #include "import.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 
 #include "cyclic_json.h"
@@ -24,7 +26,7 @@ struct text {
     struct tare_sheet *sheet;
     struct tare_scanner *scanner;
     bool has_lines;
-    char block[BLOCK_SIZE];
+    char block[BLOCK_SIZE], utf8[BLOCK_SIZE / 2 * 3];
 };
 
 static enum tare_status read_memory(void *context, uint64_t offset, void *to, size_t count,
@@ -78,7 +80,49 @@ static bool read_block(struct tare_intake *intake, const struct tare_source *sou
     return status == TARE_OK;
 }
 
-static void read_text(struct tare_intake *intake, const struct tare_source *source)
+/* By a byte-order mark, or a zero in every other byte. NULL for any other text. */
+static const char *utf16_name(const char head[4])
+{
+    if (memcmp(head, "\xff\xfe", 2) == 0 || (head[0] && !head[1] && head[2] && !head[3]))
+        return "UTF-16LE";
+    if (memcmp(head, "\xfe\xff", 2) == 0 || (!head[0] && head[1] && !head[2] && head[3]))
+        return "UTF-16BE";
+    return NULL;
+}
+
+/* Half a surrogate pair is left out: no format has a use for the characters that they make. */
+static size_t convert_block(struct text *text, iconv_t converter, size_t count)
+{
+    char *from = text->block, *to = text->utf8;
+    size_t room = sizeof text->utf8;
+    while (iconv(converter, &from, &count, &to, &room) == (size_t)-1 && errno == EILSEQ) {
+        from += 2;
+        count -= 2;
+    }
+    return (size_t)(to - text->utf8);
+}
+
+static void feed_lines(struct text *text, const struct tare_source *source, const char *utf16)
+{
+    struct tare_intake *intake = text->intake;
+    iconv_t converter = utf16 ? iconv_open("UTF-8", utf16) : NULL;
+    if ((intptr_t)converter == -1) {
+        tare_intake_fail(intake, TARE_ERR_SYSTEM, "this system's iconv cannot read %s", utf16);
+        return;
+    }
+    for (uint64_t at = 0; at < source->size && !tare_intake_stopped(intake); at += BLOCK_SIZE) {
+        size_t count = source->size - at < BLOCK_SIZE ? (size_t)(source->size - at) : BLOCK_SIZE;
+        if (!read_block(intake, source, at, text->block, count))
+            break;
+        tare_unwrap_feed(&text->unwrap, utf16 ? text->utf8 : text->block,
+                         utf16 ? convert_block(text, converter, count) : count);
+    }
+    if (utf16)
+        iconv_close(converter);
+}
+
+static void read_text(struct tare_intake *intake, const struct tare_source *source,
+                      const char *utf16)
 {
     struct text *text = tare_intake_alloc(intake, sizeof *text);
     if (!text)
@@ -88,11 +132,7 @@ static void read_text(struct tare_intake *intake, const struct tare_source *sour
     text->unwrap.context = text;
     text->sheet = tare_sheet_open(intake);
     text->scanner = tare_scanner_open(intake);
-    for (uint64_t at = 0; at < source->size && !tare_intake_stopped(intake); at += BLOCK_SIZE) {
-        size_t count = source->size - at < BLOCK_SIZE ? (size_t)(source->size - at) : BLOCK_SIZE;
-        if (read_block(intake, source, at, text->block, count))
-            tare_unwrap_feed(&text->unwrap, text->block, count);
-    }
+    feed_lines(text, source, utf16);
     tare_unwrap_end(&text->unwrap);
     tare_vcd_close(text->vcd);
     tare_cyclic_json_end(intake, &text->json);
@@ -117,7 +157,7 @@ static const char *advise(struct tare_span head)
 
 static void read_file(struct tare_intake *intake, const struct tare_source *source)
 {
-    char bytes[8];
+    char bytes[8] = "";
     struct tare_span head = {bytes,
                              bytes + (source->size < sizeof bytes ? source->size : sizeof bytes)};
     if (source->size && !read_block(intake, source, 0, bytes, tare_span_length(head)))
@@ -127,7 +167,7 @@ static void read_file(struct tare_intake *intake, const struct tare_source *sour
     else if (tare_span_starts(head, "PK\x03\x04"))
         tare_sigrok_read(intake, source);
     else
-        read_text(intake, source);
+        read_text(intake, source, source->size < 4 ? NULL : utf16_name(bytes));
 
     if (!intake->report->format)
         tare_intake_fail(intake, TARE_ERR_INVALID,

@@ -133,6 +133,12 @@ def test_table(reader, case):
     assert warned(report, words) if words else not report["warnings"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1", "utf-16", "utf-16-le"])
+def test_the_micro_sign_and_no_break_spaces_in_each_encoding(reader, encoding):
+    text = "Requested;Actual\n" + "1\xa0000\xa0\xb5s;1\xa0020\xa0\xb5s\n" * 40
+    assert figures(read(reader, text.encode(encoding))) == [us("sleep", 40, 20)]
+
+
 def test_the_unit_comes_from_the_file_before_the_flag(reader):
     assert figures(read(reader, summary(), time_unit="ns")) == [("sleep", 100, 3, 20)]
     assert not read(reader, summary(), time_unit="us")["warnings"]

@@ -51,6 +51,8 @@ LINE_KEEPING = {
     "bom": encoded("utf-8-sig"),
     "utf-16": chain(crlf, encoded("utf-16")),
     "utf-16 big, no mark": encoded("utf-16-be"),
+    "utf-16, half a pair": lambda data: "\ud800\n".encode("utf-16", "surrogatepass")
+    + data.decode().encode("utf-16-le"),
     "quoted": prefixed(b"> "),
     "quoted deeply": prefixed(b"> >> > "),
     "quoted in html": prefixed(b"&gt; "),

@@ -5,56 +5,29 @@
 
 #include "decimal.h"
 
-/* Takes a number of so many digits and, if there is one, the punctuation after it; -1 if none. */
-static int take_field(struct tare_span *rest, int digits, const char *punctuation)
-{
-    int value = 0;
-    for (; digits--; rest->at++) {
-        if (rest->at == rest->end || !tare_is_digit(*rest->at))
-            return -1;
-        value = value * 10 + (*rest->at - '0');
-    }
-    rest->at += rest->at < rest->end && tare_is_one_of(*rest->at, punctuation);
-    return value;
-}
-
-/* "", "Z" or "+01:00". It changes within a capture when summer time does. */
-static bool read_zone(struct tare_span zone, int64_t *offset_s)
-{
-    *offset_s = 0;
-    if (zone.at == zone.end || tare_span_is(zone, "Z"))
-        return true;
-    char sign = *zone.at++;
-    int hours = take_field(&zone, 2, ":"),
-        minutes = zone.at < zone.end ? take_field(&zone, 2, "") : 0;
-    *offset_s = (sign == '-' ? -60 : 60) * (hours * 60 + minutes);
-    return (sign == '+' || sign == '-') && hours >= 0 && minutes >= 0 && zone.at == zone.end;
-}
-
 static bool is_date(struct tare_span text)
 {
     return tare_span_length(text) >= 19 && text.at[4] == '-' && text.at[7] == '-';
 }
 
-/* ISO 8601: "2024-03-01T12:00:00.000001250+00:00" */
+/* ISO 8601: "2024-03-01T12:00:00.000001250+00:00". strptime() takes all but the seconds, which
+ * have a fraction. The zone changes within a capture when summer time does. */
 static bool read_date(struct tare_span text, int64_t *time_ns)
 {
+    char copy[64];
     struct tm date = {0};
-    date.tm_year = take_field(&text, 4, "-") - 1900;
-    date.tm_mon = take_field(&text, 2, "-") - 1;
-    date.tm_mday = take_field(&text, 2, "T ");
-    int hours = take_field(&text, 2, ":"), minutes = take_field(&text, 2, ":");
     struct tare_decimal seconds;
-    int64_t offset_s;
-    if (date.tm_year < 70 || date.tm_year > 300 ||
-        (date.tm_mon | date.tm_mday | hours | minutes) < 0 ||
-        !tare_decimal_read(text, tare_span_find(text, ",") ? ',' : '.', TARE_NS_PER_S, &seconds) ||
-        seconds.value < 0 || seconds.value > 61 * TARE_NS_PER_S ||
-        !read_zone((struct tare_span){seconds.end, text.end}, &offset_s))
+    tare_span_copy(copy, sizeof copy, text);
+    const char *rest = strptime(copy, copy[10] == 'T' ? "%FT%R:" : "%F %R:", &date);
+    if (!rest || date.tm_year < 70 || date.tm_year > 300 ||
+        !tare_decimal_read(tare_span_of(rest), strchr(rest, ',') ? ',' : '.', TARE_NS_PER_S,
+                           &seconds) ||
+        seconds.value < 0 || seconds.value > 61 * TARE_NS_PER_S)
         return false;
-    int64_t whole_s = (int64_t)timegm(&date) + hours * 3600 + minutes * 60 - offset_s;
-    *time_ns = whole_s * TARE_NS_PER_S + seconds.value;
-    return true;
+    rest = *seconds.end ? strptime(seconds.end, "%z", &date) : seconds.end;
+    const int64_t offset_s = date.tm_gmtoff; /* timegm() clears it. */
+    *time_ns = (timegm(&date) - offset_s) * TARE_NS_PER_S + seconds.value;
+    return rest && !*rest;
 }
 
 static bool read_time(struct tare_span text, int64_t unit_ns, int64_t *time_ns)

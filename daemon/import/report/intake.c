@@ -201,9 +201,8 @@ int64_t tare_unit_ns(struct tare_span name)
         const char *names;
     } units[] = {
         {1, "ns nsec nsecs nanos nanosecond nanoseconds"},
-        /* The micro sign, Greek mu and Latin-1's micro sign, and the first two in upper case. */
-        {TARE_NS_PER_US, "us usec usecs micros microsecond microseconds \xc2\xb5s \xce\xbcs \xb5s "
-                         "\xce\x9cs \xc2\xb5sec \xce\xbcsec"},
+        /* With the micro sign, and with Greek mu in either case. */
+        {TARE_NS_PER_US, "us usec usecs micros microsecond microseconds µs µsec μs μsec Μs"},
         {1000000, "ms msec msecs millis millisecond milliseconds"},
         {TARE_NS_PER_S, "s sec secs second seconds"},
     };

@@ -1,6 +1,5 @@
 #include "scanner.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 #define RULES_MAX 64
@@ -34,7 +33,11 @@ struct tare_scanner {
 static void index_rules(struct tare_scanner *scanner, size_t reader, const struct tare_rule *rule)
 {
     for (; rule && rule->read; rule++) {
-        assert(scanner->entry_count < RULES_MAX);
+        if (scanner->entry_count == RULES_MAX) {
+            tare_intake_fail(scanner->intake, TARE_ERR_SYSTEM,
+                             "the log readers have more than %d rules", RULES_MAX);
+            return;
+        }
         const char initial[] = {*rule->opening, '\0'};
         for (const char *at = *initial ? initial : "0123456789"; *at; at++)
             scanner->starting_with[(unsigned char)*at] |= UINT64_C(1) << scanner->entry_count;

@@ -1,6 +1,9 @@
 #include "scrub.h"
 
-#include "text.h"
+#include <unictype.h>
+#include <unistr.h>
+
+#include "status.h"
 
 #define ESCAPE '\x1b'
 
@@ -84,7 +87,7 @@ static const char *skip_escape(const char *at, const char *end, bool *redraw)
 /* Pagers, syslog and web pages each have their own way to show the escape character. */
 static size_t escape_length(struct tare_span rest)
 {
-    static const char *const shown[] = {"^[[", "\xe2\x90\x9b[", "\xef\xbf\xbd["};
+    static const char *const shown[] = {"^[[", "\u241b[", "\ufffd["};
     if (*rest.at == ESCAPE)
         return 1;
     for (size_t i = 0; i < TARE_COUNT(shown); i++)
@@ -93,40 +96,38 @@ static size_t escape_length(struct tare_span rest)
     return 0;
 }
 
-/* No plain form is longer than what it replaces. */
-static const struct spelling {
-    const char *fancy, *plain;
-} spellings[] = {
-    {"\xc2\xa0", " "},       /* No-break space */
-    {"\xe2\x80\x87", " "},   /* Figure space */
-    {"\xe2\x80\x89", " "},   /* Thin space */
-    {"\xe2\x80\xaf", " "},   /* Narrow no-break space */
-    {"\xe2\x80\x8b", ""},    /* Zero-width space */
-    {"\xef\xbb\xbf", ""},    /* Byte-order mark */
-    {"\xe2\x88\x92", "-"},   /* Minus sign */
-    {"\xe2\x80\x93", "-"},   /* En dash */
-    {"\xe2\x80\xa6", "..."}, /* Ellipsis */
-    {"\xa0", " "},           /* Latin-1's no-break space */
-    {"^C", ""},              /* The echo of the key that ended the test */
-    {"&nbsp;", " "},
-    {"&gt;", ">"},
-};
-
-static const struct spelling *find_spelling(struct tare_span rest)
+/* What a typographic character stands for, which is never longer; NULL if it stays. */
+static const char *plain_form(ucs4_t c, char full_width[2])
 {
-    for (size_t i = 0; i < TARE_COUNT(spellings); i++)
-        if (*rest.at == *spellings[i].fancy && tare_span_starts(rest, spellings[i].fancy))
-            return &spellings[i];
-    return NULL;
+    if (uc_is_general_category(c, UC_SPACE_SEPARATOR))
+        return " ";
+    if (uc_is_property_default_ignorable_code_point(c)) /* As the byte-order mark is. */
+        return "";
+    if (c >= U'＋' && c <= U'；') { /* Digits and the punctuation around them. */
+        full_width[0] = (char)(c - U'＋' + '+');
+        return full_width;
+    }
+    return c == U'−' || c == U'–' ? "-" : c == U'…' ? "..." : NULL;
 }
 
-/* A byte that is not UTF-8 counts as a character. */
-static size_t character_length(struct tare_span rest)
+/* Takes one character or HTML entity off *rest, and writes its plain form. */
+static char *put_plain(char *to, struct tare_span *rest)
 {
-    char terminated[5] = {0};
-    memcpy(terminated, rest.at, tare_span_length(rest) < 4 ? tare_span_length(rest) : 4);
-    size_t length = tare_utf8_length(terminated);
-    return length ? length : 1;
+    /* "^C" is the echo of the key that ended the test. */
+    static const char *const spellings[][2] = {{"^C", ""}, {"&nbsp;", " "}, {"&gt;", ">"}};
+    const char *start = rest->at;
+    for (size_t i = 0; i < TARE_COUNT(spellings); i++) {
+        if (tare_span_starts(*rest, spellings[i][0])) {
+            rest->at += strlen(spellings[i][0]);
+            return mempcpy(to, spellings[i][1], strlen(spellings[i][1]));
+        }
+    }
+    ucs4_t c;
+    const size_t length = (size_t)u8_mbtouc(&c, (const uint8_t *)start, tare_span_length(*rest));
+    char full_width[2] = "";
+    const char *plain = plain_form(c, full_width);
+    rest->at += length;
+    return plain ? mempcpy(to, plain, strlen(plain)) : (char *)memmove(to, start, length) + length;
 }
 
 static bool is_dropped(char c, bool verbatim)
@@ -134,12 +135,6 @@ static bool is_dropped(char c, bool verbatim)
     if (c == '*' || c == '`')
         return !verbatim;
     return ((unsigned char)c < ' ' && c != '\t') || c == '\x7f';
-}
-
-/* The last byte of a full-width digit or punctuation mark. */
-static bool is_full_width(char c)
-{
-    return (unsigned char)c >= 0x8b && (unsigned char)c <= 0x9b;
 }
 
 static bool is_common(char c)
@@ -153,30 +148,16 @@ size_t tare_scrub_codes(char *text, size_t length, bool verbatim, bool *redraw)
     for (struct tare_span rest = {text, text + length}; rest.at < rest.end;) {
         while (rest.at + 1 < rest.end && is_common(*rest.at))
             *to++ = *rest.at++;
-        unsigned char c = (unsigned char)*rest.at;
-        if (c < 0x80 && c != ESCAPE && c != '&' && (verbatim || c != '^')) {
-            if (!is_dropped((char)c, verbatim))
-                *to++ = (char)c;
+        const char c = *rest.at;
+        if ((signed char)c >= 0 && c != ESCAPE && c != '&' && (verbatim || c != '^')) {
+            if (!is_dropped(c, verbatim))
+                *to++ = c;
             rest.at++;
-            continue;
+        } else if (escape_length(rest)) {
+            rest.at = skip_escape(rest.at + escape_length(rest), rest.end, redraw);
+        } else {
+            to = put_plain(to, &rest);
         }
-        size_t escape = escape_length(rest);
-        if (escape) {
-            rest.at = skip_escape(rest.at + escape, rest.end, redraw);
-            continue;
-        }
-        if (tare_span_starts(rest, "\xef\xbc") && tare_span_length(rest) > 2 &&
-            is_full_width(rest.at[2])) {
-            *to++ = (char)(rest.at[2] - 0x60);
-            rest.at += 3;
-            continue;
-        }
-        const struct spelling *spelling = find_spelling(rest);
-        size_t taken = spelling ? strlen(spelling->fancy) : character_length(rest);
-        size_t given = spelling ? strlen(spelling->plain) : taken;
-        memmove(to, spelling ? spelling->plain : rest.at, given);
-        to += given;
-        rest.at += taken;
     }
     return (size_t)(to - text);
 }

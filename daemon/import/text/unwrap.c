@@ -1,15 +1,21 @@
 #include "unwrap.h"
 
+#include <uniconv.h>
+
 #include "scrub.h"
 
 /* Where mailers break. A shorter line that ends in " =" is more likely an assignment. */
 #define SOFT_BREAK_COLUMN_MAX 76
 #define SOFT_BREAK_COLUMN_MIN 60
 
-/* The bytes that end no line and start nothing to scrub. Most lines have only these, and go to the
- * reader without being copied. */
-static const char plain_bytes[] = "\t !\"#$%'()+,-./0123456789:;<>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ\\]_"
-                                  "abcdefghijklmnopqrstuvwxyz{|}~";
+/* Whether the byte ends no line and starts nothing to clean. Most lines have only such bytes, and
+ * go to the reader without being copied. */
+static bool is_plain(char c)
+{
+    static const bool special[128] = {
+        ['&'] = 1, ['*'] = 1, ['='] = 1, ['['] = 1, ['^'] = 1, ['`'] = 1, [0x7f] = 1};
+    return (signed char)c >= ' ' ? !special[(unsigned char)c] : c == '\t';
+}
 
 static bool is_line_end(char c)
 {
@@ -48,11 +54,25 @@ static size_t decode(struct tare_unwrap *unwrap, size_t length, bool surely)
     return tare_scrub_encoded_spaces(unwrap->text, length);
 }
 
+/* Line by line, since a mail and the log that it quotes need not share an encoding. */
+static char *to_utf8(struct tare_unwrap *unwrap, size_t *length)
+{
+    size_t ascii = 0, size = sizeof unwrap->decoded;
+    while (ascii < *length && (signed char)unwrap->text[ascii] >= 0)
+        ascii++;
+    if (ascii == *length ||
+        !u8_conv_from_encoding("autodetect_utf8", iconveh_error, unwrap->text, *length, NULL,
+                               (uint8_t *)unwrap->decoded, &size))
+        return unwrap->text;
+    *length = size;
+    return unwrap->decoded;
+}
+
 /* Cleans and delivers the first `length` bytes of the buffer. */
 static void scrub(struct tare_unwrap *unwrap, size_t length, struct tare_line line)
 {
-    char *text = unwrap->text;
     length = decode(unwrap, length, unwrap->joined > 0);
+    char *text = to_utf8(unwrap, &length);
     unwrap->joined = 0;
     if (tare_skip_prefixes((struct tare_span){text, text + length}) == text + length)
         return; /* A fence is known by the backticks that go next. */
@@ -123,20 +143,20 @@ static void end_buffered_line(struct tare_unwrap *unwrap, bool open)
 
 static void split_long_line(struct tare_unwrap *unwrap)
 {
-    size_t length = TARE_LINE_MAX;
-    while (length > TARE_LINE_MAX / 2 && !tare_is_one_of(unwrap->text[length - 1], " \t,"))
+    size_t length = TARE_RAW_LINE_MAX;
+    while (length > TARE_RAW_LINE_MAX / 2 && !tare_is_one_of(unwrap->text[length - 1], " \t,"))
         length--;
     scrub(unwrap, length, (struct tare_line){.spliced = true});
-    unwrap->length = TARE_LINE_MAX - length;
+    unwrap->length = TARE_RAW_LINE_MAX - length;
     memmove(unwrap->text, unwrap->text + length, unwrap->length);
 }
 
 static void buffer(struct tare_unwrap *unwrap, const char *bytes, size_t count)
 {
     while (count) {
-        if (unwrap->length == TARE_LINE_MAX)
+        if (unwrap->length == TARE_RAW_LINE_MAX)
             split_long_line(unwrap);
-        size_t room = TARE_LINE_MAX - unwrap->length, taken = count < room ? count : room;
+        size_t room = TARE_RAW_LINE_MAX - unwrap->length, taken = count < room ? count : room;
         memcpy(unwrap->text + unwrap->length, bytes, taken);
         unwrap->length += taken;
         bytes += taken;
@@ -148,9 +168,9 @@ static void buffer(struct tare_unwrap *unwrap, const char *bytes, size_t count)
 static const char *take_line(struct tare_unwrap *unwrap, const char *start, const char *end)
 {
     const char *at = start;
-    while (at < end && unwrap->plain[(unsigned char)*at])
+    while (at < end && is_plain(*at))
         at++;
-    bool plain = at < end && is_line_end(*at) && !unwrap->length && at - start <= TARE_LINE_MAX;
+    bool plain = at < end && is_line_end(*at) && !unwrap->length && at - start <= TARE_RAW_LINE_MAX;
     while (at < end && !is_line_end(*at))
         at++;
     if (plain) {
@@ -167,7 +187,7 @@ static const char *take_line(struct tare_unwrap *unwrap, const char *start, cons
     return at + 1;
 }
 
-static void feed_utf8(struct tare_unwrap *unwrap, const char *at, size_t count)
+void tare_unwrap_feed(struct tare_unwrap *unwrap, const char *at, size_t count)
 {
     for (const char *end = at + count; at < end;) {
         if (unwrap->after_return && is_line_end(*at)) { /* Some terminals save "\r\r\n". */
@@ -179,86 +199,8 @@ static void feed_utf8(struct tare_unwrap *unwrap, const char *at, size_t count)
     }
 }
 
-/* Half a surrogate pair becomes '?': no format has a use for the characters that they make. */
-static char *put_utf8(char *to, unsigned unit)
-{
-    if (unit < 0x80 || (unit >= 0xd800 && unit < 0xe000)) {
-        *to++ = unit < 0x80 ? (char)unit : '?';
-        return to;
-    }
-    if (unit < 0x800) {
-        *to++ = (char)(0xc0 | unit >> 6);
-    } else {
-        *to++ = (char)(0xe0 | unit >> 12);
-        *to++ = (char)(0x80 | (unit >> 6 & 0x3f));
-    }
-    *to++ = (char)(0x80 | (unit & 0x3f));
-    return to;
-}
-
-static void feed_utf16(struct tare_unwrap *unwrap, const char *bytes, size_t count)
-{
-    char utf8[4096], *to = utf8;
-    const size_t high = unwrap->encoding == TARE_UTF16_LITTLE;
-    for (size_t i = 0; i < count; i++) {
-        unwrap->held[unwrap->held_count++] = (unsigned char)bytes[i];
-        if (unwrap->held_count < 2)
-            continue;
-        unwrap->held_count = 0;
-        to = put_utf8(to, (unsigned)unwrap->held[high] << 8 | unwrap->held[!high]);
-        if (to > utf8 + sizeof utf8 - 3) {
-            feed_utf8(unwrap, utf8, (size_t)(to - utf8));
-            to = utf8;
-        }
-    }
-    feed_utf8(unwrap, utf8, (size_t)(to - utf8));
-}
-
-static void feed_encoded(struct tare_unwrap *unwrap, const char *bytes, size_t count)
-{
-    if (unwrap->encoding == TARE_BYTES)
-        feed_utf8(unwrap, bytes, count);
-    else
-        feed_utf16(unwrap, bytes, count);
-}
-
-/* Without a byte-order mark, UTF-16 shows by a zero in every other byte. */
-static enum tare_encoding detect_encoding(const unsigned char head[4])
-{
-    if ((head[0] == 0xff && head[1] == 0xfe) || (head[0] && !head[1] && head[2] && !head[3]))
-        return TARE_UTF16_LITTLE;
-    if ((head[0] == 0xfe && head[1] == 0xff) || (!head[0] && head[1] && !head[2] && head[3]))
-        return TARE_UTF16_BIG;
-    return TARE_BYTES;
-}
-
-static void begin(struct tare_unwrap *unwrap)
-{
-    char head[sizeof unwrap->held];
-    size_t count = unwrap->held_count;
-    memcpy(head, unwrap->held, count);
-    for (const char *at = plain_bytes; *at; at++)
-        unwrap->plain[(unsigned char)*at] = true;
-    unwrap->encoding = count == sizeof head ? detect_encoding(unwrap->held) : TARE_BYTES;
-    unwrap->held_count = 0;
-    feed_encoded(unwrap, head, count);
-}
-
-void tare_unwrap_feed(struct tare_unwrap *unwrap, const char *bytes, size_t count)
-{
-    for (; count && unwrap->encoding == TARE_ENCODING_UNKNOWN; count--) {
-        unwrap->held[unwrap->held_count++] = (unsigned char)*bytes++;
-        if (unwrap->held_count == sizeof unwrap->held)
-            begin(unwrap);
-    }
-    if (count)
-        feed_encoded(unwrap, bytes, count);
-}
-
 void tare_unwrap_end(struct tare_unwrap *unwrap)
 {
-    if (unwrap->encoding == TARE_ENCODING_UNKNOWN)
-        begin(unwrap);
     if (unwrap->length)
         end_buffered_line(unwrap, true);
 }
