@@ -4,7 +4,7 @@
 
 #include "dialect.h"
 #include "import.h"
-#include "unwrap.h"
+#include "lines.h"
 
 #define NS_PER_MS 1000000
 #define TICK_MS 500
@@ -32,7 +32,7 @@ struct session {
     bool heard, prompted, shell, has_banner, has_figures;
     bool has_two_results; /* ztimer_overhead, since 2022. */
     int steps;
-    struct tare_unwrap unwrap;
+    struct tare_lines lines;
     size_t length;
     char console[CONSOLE_MAX]; /* The lines since the test started. */
 };
@@ -223,8 +223,8 @@ static void *start(const struct tare_job *job, const struct tare_dialect_host *h
         return NULL;
     session->job = *job;
     session->host = *host;
-    session->unwrap.on_line = on_line;
-    session->unwrap.context = session;
+    session->lines.on_line = on_line;
+    session->lines.context = session;
     session->deadline_ms = now.raw_ns / NS_PER_MS + START_TIMEOUT_MS;
     /* Opening the port may have reset the board, so listen first. */
     host->set_timer(host->context, job->kind == TARE_VERIFY ? 0 : TICK_MS / 2);
@@ -246,7 +246,7 @@ static void on_bytes(void *self, const char *bytes, size_t count, struct tare_in
         return;
     session->heard = true;
     session->now_ms = now.raw_ns / NS_PER_MS;
-    tare_unwrap_feed(&session->unwrap, bytes, count);
+    tare_lines_feed(&session->lines, bytes, count);
     if (count >= 2 && memcmp(bytes + count - 2, "> ", 2) == 0)
         note_shell(session);
     if (session->stage == ENDED)
@@ -258,7 +258,7 @@ static bool read_last_line(struct session *session)
 {
     if (refuse_job(session))
         return true;
-    tare_unwrap_end(&session->unwrap);
+    tare_lines_end(&session->lines);
     if (session->stage == ENDED)
         read_result(session);
     return session->stage == FINISHED;

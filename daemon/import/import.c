@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "cyclic_json.h"
+#include "finder.h"
 #include "scanner.h"
-#include "sheet.h"
 #include "sigrok.h"
 #include "vcd.h"
 
@@ -19,11 +19,11 @@
     "VCD; Saleae CSV; a table with columns named requested and actual"
 
 struct text {
-    struct tare_intake *intake;
-    struct tare_unwrap unwrap;
+    struct tare_parser *parser;
+    struct tare_lines lines;
     struct tare_cyclic_json json;
     struct tare_vcd *vcd; /* Once there is one, it takes every line. */
-    struct tare_sheet *sheet;
+    struct tare_finder *finder;
     struct tare_scanner *scanner;
     bool has_lines;
     char block[BLOCK_SIZE], utf8[BLOCK_SIZE / 2 * 3];
@@ -51,32 +51,32 @@ const char *tare_need_name(enum tare_need need)
 static void on_line(void *context, const struct tare_line *line)
 {
     struct text *text = context;
-    struct tare_intake *intake = text->intake;
+    struct tare_parser *parser = text->parser;
     text->has_lines = true;
-    if (!text->vcd && !intake->report->format && tare_vcd_starts(line)) {
-        text->vcd = tare_vcd_open(intake);
-        text->unwrap.verbatim = true;
+    if (!text->vcd && !parser->report->format && tare_vcd_starts(line)) {
+        text->vcd = tare_vcd_open(parser);
+        text->lines.verbatim = true;
     }
-    if (tare_intake_stopped(intake))
+    if (tare_parser_stopped(parser))
         return;
     if (text->vcd) {
         tare_vcd_line(text->vcd, line);
-    } else if (!tare_cyclic_json_line(intake, &text->json, line)) {
-        if (!tare_sheet_line(text->sheet, line))
+    } else if (!tare_cyclic_json_line(parser, &text->json, line)) {
+        if (!tare_finder_line(text->finder, line))
             tare_scanner_line(text->scanner, line);
     } else if (tare_cyclic_json_ready(&text->json)) {
         tare_scanner_flush(text->scanner);
-        tare_cyclic_json_read(intake, &text->json);
+        tare_cyclic_json_read(parser, &text->json);
     }
 }
 
-static bool read_block(struct tare_intake *intake, const struct tare_source *source,
+static bool read_block(struct tare_parser *parser, const struct tare_source *source,
                        uint64_t offset, char *to, size_t count)
 {
     struct tare_error err = {0};
     enum tare_status status = source->read_at(source->context, offset, to, count, &err);
     if (status != TARE_OK)
-        tare_intake_fail(intake, status, "%s", err.text);
+        tare_parser_fail(parser, status, "%s", err.text);
     return status == TARE_OK;
 }
 
@@ -104,42 +104,42 @@ static size_t convert_block(struct text *text, iconv_t converter, size_t count)
 
 static void feed_lines(struct text *text, const struct tare_source *source, const char *utf16)
 {
-    struct tare_intake *intake = text->intake;
+    struct tare_parser *parser = text->parser;
     iconv_t converter = utf16 ? iconv_open("UTF-8", utf16) : NULL;
     if ((intptr_t)converter == -1) {
-        tare_intake_fail(intake, TARE_ERR_SYSTEM, "this system's iconv cannot read %s", utf16);
+        tare_parser_fail(parser, TARE_ERR_SYSTEM, "this system's iconv cannot read %s", utf16);
         return;
     }
-    for (uint64_t at = 0; at < source->size && !tare_intake_stopped(intake); at += BLOCK_SIZE) {
+    for (uint64_t at = 0; at < source->size && !tare_parser_stopped(parser); at += BLOCK_SIZE) {
         size_t count = source->size - at < BLOCK_SIZE ? (size_t)(source->size - at) : BLOCK_SIZE;
-        if (!read_block(intake, source, at, text->block, count))
+        if (!read_block(parser, source, at, text->block, count))
             break;
-        tare_unwrap_feed(&text->unwrap, utf16 ? text->utf8 : text->block,
-                         utf16 ? convert_block(text, converter, count) : count);
+        tare_lines_feed(&text->lines, utf16 ? text->utf8 : text->block,
+                        utf16 ? convert_block(text, converter, count) : count);
     }
     if (utf16)
         iconv_close(converter);
 }
 
-static void read_text(struct tare_intake *intake, const struct tare_source *source,
+static void read_text(struct tare_parser *parser, const struct tare_source *source,
                       const char *utf16)
 {
-    struct text *text = tare_intake_alloc(intake, sizeof *text);
+    struct text *text = tare_parser_alloc(parser, sizeof *text);
     if (!text)
         return;
-    text->intake = intake;
-    text->unwrap.on_line = on_line;
-    text->unwrap.context = text;
-    text->sheet = tare_sheet_open(intake);
-    text->scanner = tare_scanner_open(intake);
+    text->parser = parser;
+    text->lines.on_line = on_line;
+    text->lines.context = text;
+    text->finder = tare_finder_open(parser);
+    text->scanner = tare_scanner_open(parser);
     feed_lines(text, source, utf16);
-    tare_unwrap_end(&text->unwrap);
+    tare_lines_end(&text->lines);
     tare_vcd_close(text->vcd);
-    tare_cyclic_json_end(intake, &text->json);
+    tare_cyclic_json_end(parser, &text->json);
     tare_scanner_close(text->scanner);
-    tare_sheet_close(text->sheet);
+    tare_finder_close(text->finder);
     if (!text->has_lines)
-        tare_intake_fail(intake, TARE_ERR_INVALID, "the file is empty");
+        tare_parser_fail(parser, TARE_ERR_INVALID, "the file is empty");
     free(text);
 }
 
@@ -155,26 +155,26 @@ static const char *advise(struct tare_span head)
     return NULL;
 }
 
-static void read_file(struct tare_intake *intake, const struct tare_source *source)
+static void read_file(struct tare_parser *parser, const struct tare_source *source)
 {
     char bytes[8] = "";
     struct tare_span head = {bytes,
                              bytes + (source->size < sizeof bytes ? source->size : sizeof bytes)};
-    if (source->size && !read_block(intake, source, 0, bytes, tare_span_length(head)))
+    if (source->size && !read_block(parser, source, 0, bytes, tare_span_length(head)))
         return;
     if (advise(head))
-        tare_intake_fail(intake, TARE_ERR_INVALID, "%s", advise(head));
+        tare_parser_fail(parser, TARE_ERR_INVALID, "%s", advise(head));
     else if (tare_span_starts(head, "PK\x03\x04"))
-        tare_sigrok_read(intake, source);
+        tare_sigrok_read(parser, source);
     else
-        read_text(intake, source, source->size < 4 ? NULL : utf16_name(bytes));
+        read_text(parser, source, source->size < 4 ? NULL : utf16_name(bytes));
 
-    if (!intake->report->format)
-        tare_intake_fail(intake, TARE_ERR_INVALID,
+    if (!parser->report->format)
+        tare_parser_fail(parser, TARE_ERR_INVALID,
                          "the format is not known. Known are: " KNOWN_FORMATS);
-    if (intake->options->pairing && !intake->report->channel_count)
-        tare_intake_fail(intake, TARE_ERR_INVALID, "only a logic capture can be paired with a run");
-    tare_intake_end(intake);
+    if (parser->options->pairing && !parser->report->channel_count)
+        tare_parser_fail(parser, TARE_ERR_INVALID, "only a logic capture can be paired with a run");
+    tare_parser_end(parser);
 }
 
 static bool is_given(const char *option)
@@ -182,26 +182,26 @@ static bool is_given(const char *option)
     return option && *option;
 }
 
-static void take_options(struct tare_intake *intake)
+static void take_options(struct tare_parser *parser)
 {
-    const struct tare_import_options *options = intake->options;
+    const struct tare_import_options *options = parser->options;
     if (is_given(options->board) &&
-        tare_name_check("board", options->board, &intake->error) != TARE_OK)
+        tare_name_check("board", options->board, &parser->error) != TARE_OK)
         return;
     if (is_given(options->clock) &&
-        tare_name_check("clock", options->clock, &intake->error) != TARE_OK)
+        tare_name_check("clock", options->clock, &parser->error) != TARE_OK)
         return;
     if (is_given(options->time_unit) &&
-        !(intake->unit_ns = tare_unit_ns(tare_span_of(options->time_unit))))
-        tare_intake_fail(intake, TARE_ERR_INVALID,
+        !(parser->unit_ns = tare_unit_ns(tare_span_of(options->time_unit))))
+        tare_parser_fail(parser, TARE_ERR_INVALID,
                          "'%.40s' is not a time unit: give ns, us, ms or s", options->time_unit);
-    intake->metric =
+    parser->metric =
         is_given(options->metric) && strcmp(options->metric, "set") == 0 ? "set" : "sleep";
-    if (is_given(options->metric) && strcmp(options->metric, intake->metric) != 0)
-        tare_intake_fail(intake, TARE_ERR_INVALID, "'%.40s' is not a metric: give set or sleep",
+    if (is_given(options->metric) && strcmp(options->metric, parser->metric) != 0)
+        tare_parser_fail(parser, TARE_ERR_INVALID, "'%.40s' is not a metric: give set or sleep",
                          options->metric);
     if (options->request_ns < 0 || options->request_ns > TARE_FIGURE_MAX_NS)
-        tare_intake_fail(intake, TARE_ERR_INVALID, "the request is negative, or lasts for decades");
+        tare_parser_fail(parser, TARE_ERR_INVALID, "the request is negative, or lasts for decades");
 }
 
 enum tare_status tare_import_read(const struct tare_source *source,
@@ -212,18 +212,18 @@ enum tare_status tare_import_read(const struct tare_source *source,
     if (source->size > TARE_IMPORT_BYTES_MAX)
         return tare_fail(err, TARE_ERR_TOO_LARGE, "the file is larger than %d GiB",
                          (int)(TARE_IMPORT_BYTES_MAX >> 30));
-    struct tare_intake intake = {0};
+    struct tare_parser parser = {0};
     do {
         tare_report_free(report);
-        struct tare_hindsight hindsight = intake.hindsight;
-        intake = (struct tare_intake){.options = options, .report = report, .hindsight = hindsight};
-        take_options(&intake);
-        if (!tare_intake_stopped(&intake))
-            read_file(&intake, source);
-    } while (intake.again && intake.error.status == TARE_OK);
-    if (err && intake.error.status != TARE_OK)
-        *err = intake.error;
-    return intake.error.status;
+        struct tare_hints hints = parser.hints;
+        parser = (struct tare_parser){.options = options, .report = report, .hints = hints};
+        take_options(&parser);
+        if (!tare_parser_stopped(&parser))
+            read_file(&parser, source);
+    } while (parser.read_again && parser.error.status == TARE_OK);
+    if (err && parser.error.status != TARE_OK)
+        *err = parser.error;
+    return parser.error.status;
 }
 
 void tare_report_free(struct tare_report *report)

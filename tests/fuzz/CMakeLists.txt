@@ -21,6 +21,6 @@ foreach(reader ztimer usleep ondemand cyclictest cyclictest_json gravity table s
   tare_fuzz(${reader} fuzz_text.c ${reader} 1500 tare_import)
 endforeach()
 tare_fuzz(sigrok fuzz_sigrok.c sigrok 1500 tare_import)
-tare_fuzz(unwrap fuzz_unwrap.c gravity 5000 tare_import)
+tare_fuzz(lines fuzz_lines.c gravity 5000 tare_import)
 tare_fuzz(riot_dialect fuzz_riot_dialect.c ztimer 1500 tare_dialect)
 tare_fuzz(wire fuzz_wire.c wire 15000 tare_dialect)

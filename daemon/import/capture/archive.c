@@ -10,7 +10,7 @@ static zip_int64_t read_source(struct tare_archive *archive, void *to, zip_uint6
         count ? source->read_at(source->context, archive->offset, to, (size_t)count, &err)
               : TARE_OK;
     if (status != TARE_OK) {
-        tare_intake_fail(archive->intake, status, "%s", err.text);
+        tare_parser_fail(archive->parser, status, "%s", err.text);
         zip_error_set(&archive->error, ZIP_ER_READ, 0);
         return -1;
     }
@@ -62,7 +62,7 @@ zip_t *tare_archive_open(struct tare_archive *archive)
     zip_source_t *source = zip_source_function_create(serve, archive, &error);
     zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
     if (!zip) {
-        tare_intake_fail(archive->intake, TARE_ERR_INVALID,
+        tare_parser_fail(archive->parser, TARE_ERR_INVALID,
                          "the ZIP archive is cut short or damaged (%s)",
                          zip_error_strerror(&error));
         zip_source_free(source);

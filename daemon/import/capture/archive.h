@@ -4,11 +4,11 @@
 
 #include <zip.h>
 
-#include "intake.h"
+#include "parser.h"
 
 /** Starts zeroed but for the first two fields, and stays in place while it is open. */
 struct tare_archive {
-    struct tare_intake *intake;
+    struct tare_parser *parser;
     const struct tare_source *source;
     uint64_t offset;
     zip_error_t error;

@@ -5,21 +5,21 @@
 
 bool tare_edges_channel(struct tare_edges *edges, struct tare_span name)
 {
-    struct tare_report *report = edges->intake->report;
+    struct tare_report *report = edges->parser->report;
     if (!edges->traces) {
         if (report->channels) {
-            tare_intake_fail(edges->intake, TARE_ERR_INVALID, "the file holds several captures");
+            tare_parser_fail(edges->parser, TARE_ERR_INVALID, "the file holds several captures");
             return false;
         }
         edges->traces =
-            tare_intake_alloc(edges->intake, TARE_IMPORT_CHANNELS_MAX * sizeof *edges->traces);
+            tare_parser_alloc(edges->parser, TARE_IMPORT_CHANNELS_MAX * sizeof *edges->traces);
         report->channels =
-            tare_intake_alloc(edges->intake, TARE_IMPORT_CHANNELS_MAX * sizeof *report->channels);
+            tare_parser_alloc(edges->parser, TARE_IMPORT_CHANNELS_MAX * sizeof *report->channels);
     }
     if (report->channel_count == TARE_IMPORT_CHANNELS_MAX)
-        tare_intake_fail(edges->intake, TARE_ERR_TOO_LARGE, "the capture has more than %d channels",
+        tare_parser_fail(edges->parser, TARE_ERR_TOO_LARGE, "the capture has more than %d channels",
                          TARE_IMPORT_CHANNELS_MAX);
-    if (tare_intake_stopped(edges->intake))
+    if (tare_parser_stopped(edges->parser))
         return false;
     struct tare_channel *channel = &report->channels[report->channel_count++];
     tare_span_copy(channel->name, sizeof channel->name, name);
@@ -29,18 +29,18 @@ bool tare_edges_channel(struct tare_edges *edges, struct tare_span name)
 
 static void ask_for_channel(struct tare_edges *edges, const char *why, bool pulsing_only)
 {
-    const struct tare_report *report = edges->intake->report;
+    const struct tare_report *report = edges->parser->report;
     char names[300] = "";
     size_t length = 0;
     for (size_t i = 0; i < report->channel_count && length < sizeof names; i++)
         if (!pulsing_only || report->channels[i].pulses)
             length += (size_t)snprintf(names + length, sizeof names - length, "%s'%s'",
                                        length ? ", " : "", report->channels[i].name);
-    tare_intake_ask(edges->intake, TARE_NEEDS_CHANNEL, "%s: give --channel, one of %s", why, names);
+    tare_parser_ask(edges->parser, TARE_NEEDS_CHANNEL, "%s: give --channel, one of %s", why, names);
 }
 
 /* From the name itself, over another letter case, down to "2" for "D2" or "Channel 2". */
-static int likeness(const char *name, const char *wanted)
+static int name_score(const char *name, const char *wanted)
 {
     if (strcmp(name, wanted) == 0)
         return 3;
@@ -51,13 +51,13 @@ static int likeness(const char *name, const char *wanted)
 
 static void choose(struct tare_edges *edges, const char *wanted)
 {
-    const struct tare_report *report = edges->intake->report;
+    const struct tare_report *report = edges->parser->report;
     int best = 0, ties = 0;
     for (size_t i = 0; i < report->channel_count; i++) {
-        int like = likeness(report->channels[i].name, wanted);
-        ties = like > best ? 0 : ties + (like == best);
-        if (like > best) {
-            best = like;
+        int score = name_score(report->channels[i].name, wanted);
+        ties = score > best ? 0 : ties + (score == best);
+        if (score > best) {
+            best = score;
             edges->choice = i;
         }
     }
@@ -69,28 +69,28 @@ static void choose(struct tare_edges *edges, const char *wanted)
 
 static bool has_channel_option(const struct tare_edges *edges)
 {
-    return edges->intake->options->channel && *edges->intake->options->channel;
+    return edges->parser->options->channel && *edges->parser->options->channel;
 }
 
 void tare_edges_start(struct tare_edges *edges)
 {
-    struct tare_intake *intake = edges->intake;
-    tare_intake_recognise(intake, edges->format);
-    tare_reading_init(&edges->reading, edges->format, intake->metric);
-    edges->measuring = intake->options->pairing || intake->options->request_ns;
+    struct tare_parser *parser = edges->parser;
+    tare_parser_recognise(parser, edges->format);
+    tare_reading_init(&edges->reading, edges->format, parser->metric);
+    edges->measuring = parser->options->pairing || parser->options->request_ns;
     if (!edges->traces)
-        tare_intake_fail(intake, TARE_ERR_INVALID, "the capture has no logic channel");
+        tare_parser_fail(parser, TARE_ERR_INVALID, "the capture has no logic channel");
     if (has_channel_option(edges))
-        choose(edges, intake->options->channel);
-    if (!edges->ticks && intake->unit_ns) {
+        choose(edges, parser->options->channel);
+    if (!edges->ticks && parser->unit_ns) {
         edges->ticks = 1;
-        edges->ns = intake->unit_ns;
+        edges->ns = parser->unit_ns;
     }
     if (!edges->ticks && edges->measuring)
-        tare_intake_ask(intake, TARE_NEEDS_TIME_UNIT,
+        tare_parser_ask(parser, TARE_NEEDS_TIME_UNIT,
                         "the capture states no sample rate or time unit: give --time-unit");
     else if (!edges->ticks)
-        tare_intake_warn(intake, "the capture states no sample rate or time unit, so only its "
+        tare_parser_warn(parser, "the capture states no sample rate or time unit, so only its "
                                  "edges are counted");
 }
 
@@ -109,16 +109,16 @@ static int64_t to_ns(const struct tare_edges *edges, int64_t ticks)
 
 static void keep_width(struct tare_edges *edges, int64_t width_ns)
 {
-    struct tare_report *report = edges->intake->report;
+    struct tare_report *report = edges->parser->report;
     if (report->width_count == TARE_IMPORT_WIDTHS_MAX) {
-        tare_intake_fail(edges->intake, TARE_ERR_TOO_LARGE,
+        tare_parser_fail(edges->parser, TARE_ERR_TOO_LARGE,
                          "the channel has more than %d pulses, "
                          "which no marker run makes",
                          TARE_IMPORT_WIDTHS_MAX);
         return;
     }
     int64_t *widths =
-        tare_intake_grow(edges->intake, report->widths_ns, report->width_count, sizeof *widths);
+        tare_parser_grow(edges->parser, report->widths_ns, report->width_count, sizeof *widths);
     if (widths) {
         report->widths_ns = widths;
         widths[report->width_count++] = width_ns;
@@ -134,23 +134,23 @@ static void measure(struct tare_edges *edges, size_t channel, int64_t width)
     }
     if (channel != edges->choice)
         return;
-    const struct tare_import_options *options = edges->intake->options;
+    const struct tare_import_options *options = edges->parser->options;
     int64_t width_ns = to_ns(edges, width);
     if (width_ns == TARE_UNMEASURED)
-        tare_intake_fail(edges->intake, TARE_ERR_INVALID,
+        tare_parser_fail(edges->parser, TARE_ERR_INVALID,
                          "a pulse lasts for decades: the "
                          "capture's times or its time unit are wrong");
     else if (options->pairing)
         keep_width(edges, width_ns);
     else
-        tare_reading_add(edges->intake, &edges->reading, options->request_ns,
+        tare_reading_add(edges->parser, &edges->reading, options->request_ns,
                          width_ns - options->request_ns);
 }
 
 void tare_edges_level(struct tare_edges *edges, size_t channel, int64_t time, enum tare_level level)
 {
     struct tare_trace *trace = &edges->traces[channel];
-    struct tare_channel *counts = &edges->intake->report->channels[channel];
+    struct tare_channel *counts = &edges->parser->report->channels[channel];
     enum tare_level before = trace->level;
     if (level == before)
         return;
@@ -177,20 +177,20 @@ void tare_edges_level(struct tare_edges *edges, size_t channel, int64_t time, en
 
 static void submit(struct tare_edges *edges)
 {
-    struct tare_intake *intake = edges->intake;
+    struct tare_parser *parser = edges->parser;
     struct tare_reading *reading = &edges->reading;
-    TARE_TEXT_SET(reading->channel, intake->report->channels[edges->choice].name);
+    TARE_TEXT_SET(reading->channel, parser->report->channels[edges->choice].name);
     if (edges->resolution_ns)
         reading->resolution_ns = edges->resolution_ns;
-    intake->runs++;
-    tare_intake_note_metric(intake);
-    tare_reading_submit(intake, reading);
+    parser->runs++;
+    tare_parser_note_metric(parser);
+    tare_reading_submit(parser, reading);
 }
 
 static void conclude(struct tare_edges *edges)
 {
-    struct tare_intake *intake = edges->intake;
-    struct tare_report *report = intake->report;
+    struct tare_parser *parser = edges->parser;
+    struct tare_report *report = parser->report;
     size_t pulsing = 0;
     for (size_t i = 0; i < report->channel_count; i++) {
         if (!report->channels[i].pulses)
@@ -200,21 +200,21 @@ static void conclude(struct tare_edges *edges)
         report->channels[i].longest_ns = to_ns(edges, edges->traces[i].longest);
     }
     if (!edges->measuring)
-        tare_intake_warn(intake,
+        tare_parser_warn(parser,
                          "a capture does not say what was asked of the timer: for lateness, "
                          "give --request, or --run for a marker-mode run");
     else if (pulsing > 1 && !has_channel_option(edges))
         ask_for_channel(edges, "several channels have pulses", true);
     else if (!edges->chosen || !report->channels[edges->choice].pulses)
-        tare_intake_fail(intake, TARE_ERR_NO_DATA, "%s has no whole high pulse",
+        tare_parser_fail(parser, TARE_ERR_NO_DATA, "%s has no whole high pulse",
                          edges->chosen ? "that channel" : "the capture");
-    else if (!intake->options->pairing)
+    else if (!parser->options->pairing)
         submit(edges);
 }
 
 void tare_edges_end(struct tare_edges *edges)
 {
-    if (edges->reading.format && !tare_intake_stopped(edges->intake))
+    if (edges->reading.format && !tare_parser_stopped(edges->parser))
         conclude(edges);
     tare_reading_free(&edges->reading);
     free(edges->traces);

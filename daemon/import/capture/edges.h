@@ -3,7 +3,7 @@
 #ifndef TARE_EDGES_H
 #define TARE_EDGES_H
 
-#include "intake.h"
+#include "parser.h"
 
 enum tare_level {
     TARE_LEVEL_UNKNOWN,
@@ -11,9 +11,9 @@ enum tare_level {
     TARE_HIGH
 };
 
-/** Starts zeroed but for the first two fields. The channels go to the intake's report. */
+/** Starts zeroed but for the first two fields. The channels go to the parser's report. */
 struct tare_edges {
-    struct tare_intake *intake;
+    struct tare_parser *parser;
     const char *format;
     /* `ticks` of them last `ns` nanoseconds. If that is not known, both are 0. */
     int64_t ticks, ns;

@@ -61,29 +61,29 @@ bool tare_saleae_fits(const struct tare_layout *layout, const struct tare_cells 
     for (size_t i = 0; i < row->count; i++)
         levels += i != time->index && read_level(row->items[i]) != TARE_LEVEL_UNKNOWN;
     /* Other columns are passed over, unless they may be times themselves. */
-    if (time->contested || tare_layout_has_times(layout))
+    if (time->ambiguous || tare_layout_has_times(layout))
         return levels && levels + 1 == layout->column_count;
     return levels > 0;
 }
 
-void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
+void tare_saleae_start(struct tare_saleae *saleae, struct tare_parser *parser,
                        const struct tare_layout *layout, const struct tare_cells *header,
                        const struct tare_cells *first)
 {
     *saleae = (struct tare_saleae){
-        .edges = {.intake = intake, .format = "saleae-csv", .ticks = 1, .ns = 1},
+        .edges = {.parser = parser, .format = "saleae-csv", .ticks = 1, .ns = 1},
         .layout = *layout,
         .time_ns = TARE_UNMEASURED,
     };
     struct tare_column *time = &saleae->layout.columns[TARE_COLUMN_TIME];
-    time->unit_ns = time->unit_ns ? time->unit_ns : intake->unit_ns;
+    time->unit_ns = time->unit_ns ? time->unit_ns : parser->unit_ns;
     for (size_t i = 0; i < header->count; i++) {
         if (i == time->index)
             continue;
         if (read_level(tare_cell(first, i)) != TARE_LEVEL_UNKNOWN)
             saleae->is_channel[i] = tare_edges_channel(&saleae->edges, header->items[i]);
         else
-            tare_intake_warn(intake,
+            tare_parser_warn(parser,
                              "column '%.*s' does not start with a level of 0 or 1, and is left out",
                              TARE_SPAN_ARGS(header->items[i]));
     }
@@ -93,9 +93,9 @@ void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
 /* No edge or pulse is made up across a row that was lost. */
 static void lose_row(struct tare_saleae *saleae, const struct tare_line *line)
 {
-    tare_intake_drop(saleae->edges.intake, line->number,
+    tare_parser_drop(saleae->edges.parser, line->number,
                      "it is cut short, or is not a time and a level of 0 or 1 for each channel");
-    for (size_t i = 0; i < saleae->edges.intake->report->channel_count; i++)
+    for (size_t i = 0; i < saleae->edges.parser->report->channel_count; i++)
         tare_edges_level(&saleae->edges, i, saleae->time_ns, TARE_LEVEL_UNKNOWN);
 }
 
@@ -110,7 +110,7 @@ static bool has_levels(const struct tare_saleae *saleae, const struct tare_cells
 void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
                      const struct tare_cells *row)
 {
-    struct tare_intake *intake = saleae->edges.intake;
+    struct tare_parser *parser = saleae->edges.parser;
     const struct tare_column *time = &saleae->layout.columns[TARE_COLUMN_TIME];
     struct tare_span text = tare_cell(row, time->index);
     int64_t time_ns;
@@ -119,14 +119,14 @@ void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
         return;
     }
     if (!time->unit_ns && !is_date(text))
-        tare_intake_ask(intake, TARE_NEEDS_TIME_UNIT,
+        tare_parser_ask(parser, TARE_NEEDS_TIME_UNIT,
                         "the capture does not state the unit of its times: give --time-unit");
     if (time_ns < saleae->time_ns)
-        tare_intake_fail(intake, TARE_ERR_INVALID,
+        tare_parser_fail(parser, TARE_ERR_INVALID,
                          "line %" PRId64 ": the time '%.*s' is before that "
                          "of the row above",
                          line->number, TARE_SPAN_ARGS(text));
-    if (tare_intake_stopped(intake))
+    if (tare_parser_stopped(parser))
         return;
     saleae->time_ns = time_ns;
     for (size_t i = 0, channel = 0; i < row->count; i++)

@@ -3,8 +3,8 @@
 #define TARE_SALEAE_H
 
 #include "edges.h"
-#include "layout.h"
-#include "unwrap.h"
+#include "header.h"
+#include "lines.h"
 
 struct tare_saleae {
     struct tare_edges edges;
@@ -16,7 +16,7 @@ struct tare_saleae {
 /** Whether the row has a time where the layout says, and levels elsewhere. */
 bool tare_saleae_fits(const struct tare_layout *layout, const struct tare_cells *row);
 /** The channels are the columns that have a level in the first row. */
-void tare_saleae_start(struct tare_saleae *saleae, struct tare_intake *intake,
+void tare_saleae_start(struct tare_saleae *saleae, struct tare_parser *parser,
                        const struct tare_layout *layout, const struct tare_cells *header,
                        const struct tare_cells *first);
 void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,

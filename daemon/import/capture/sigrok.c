@@ -27,7 +27,7 @@ struct session {
 
 static void fail_member(struct session *session, const char *name, zip_error_t *error)
 {
-    tare_intake_fail(session->edges.intake, TARE_ERR_INVALID, "cannot unpack '%s': %s", name,
+    tare_parser_fail(session->edges.parser, TARE_ERR_INVALID, "cannot unpack '%s': %s", name,
                      zip_error_strerror(error));
 }
 
@@ -77,7 +77,7 @@ static void read_metadata(struct session *session, struct tare_span text)
         if (tare_span_starts(line, "[")) {
             in_device = tare_span_is(line, "[device 1]");
             if (!in_device && tare_span_starts(line, "[device"))
-                tare_intake_warn(session->edges.intake, "only the session's first device is read");
+                tare_parser_warn(session->edges.parser, "only the session's first device is read");
         } else if (in_device && equals) {
             read_setting(session, tare_span_trim((struct tare_span){line.at, equals}),
                          tare_span_trim((struct tare_span){equals + 1, line.end}));
@@ -94,8 +94,8 @@ static void add_channels(struct session *session)
         named |= session->names[bit].at != NULL;
     for (size_t bit = bits; bit < PROBES_MAX; bit++)
         if (session->names[bit].at)
-            tare_intake_warn(
-                session->edges.intake,
+            tare_parser_warn(
+                session->edges.parser,
                 "probes past the %zu bits of a sample were not recorded, and are left out", bits);
     for (size_t bit = 0, count = 0; bit < bits; bit++) {
         char number[24];
@@ -144,18 +144,18 @@ static void scan_block(struct session *session, size_t count)
 /* An archive may understate a size, so the limit is kept while reading too. */
 static void read_chunk(struct session *session, const zip_stat_t *chunk)
 {
-    struct tare_intake *intake = session->edges.intake;
+    struct tare_parser *parser = session->edges.parser;
     zip_file_t *file = zip_fopen_index(session->zip, chunk->index, 0);
     if (!file) {
         fail_member(session, chunk->name, zip_get_error(session->zip));
         return;
     }
-    for (uint64_t left = chunk->size; !tare_intake_stopped(intake);) {
+    for (uint64_t left = chunk->size; !tare_parser_stopped(parser);) {
         zip_int64_t count = zip_fread(file, session->bytes + UNIT_MAX, BLOCK_SIZE);
         if (count < 0)
             fail_member(session, chunk->name, zip_file_get_error(file));
         else if ((uint64_t)count > left)
-            tare_intake_fail(intake, TARE_ERR_INVALID, "'%s' is larger than the archive says",
+            tare_parser_fail(parser, TARE_ERR_INVALID, "'%s' is larger than the archive says",
                              chunk->name);
         if (count <= 0 || (uint64_t)count > left)
             break;
@@ -189,64 +189,64 @@ static uint64_t count_numbered_chunks(struct session *session)
 
 static void read_samples(struct session *session)
 {
-    struct tare_intake *intake = session->edges.intake;
+    struct tare_parser *parser = session->edges.parser;
     zip_stat_t chunk;
     const uint64_t first = find_chunk(session, 0, &chunk) ? 0 : 1;
     const uint64_t last = first ? count_numbered_chunks(session) : 0;
     uint64_t room = TARE_IMPORT_INFLATED_MAX;
-    for (uint64_t i = first; (i == first || i <= last) && !tare_intake_stopped(intake); i++) {
+    for (uint64_t i = first; (i == first || i <= last) && !tare_parser_stopped(parser); i++) {
         if (!find_chunk(session, i, &chunk))
-            tare_intake_fail(intake, TARE_ERR_INVALID,
+            tare_parser_fail(parser, TARE_ERR_INVALID,
                              "chunk %" PRIu64 " of the samples is missing", i);
         else if (chunk.size > room)
-            tare_intake_fail(intake, TARE_ERR_TOO_LARGE, "the samples inflate to more than %d GiB",
+            tare_parser_fail(parser, TARE_ERR_TOO_LARGE, "the samples inflate to more than %d GiB",
                              (int)(TARE_IMPORT_INFLATED_MAX >> 30));
         else
             room -= chunk.size;
     }
-    for (uint64_t i = first; i <= last && !tare_intake_stopped(intake); i++)
+    for (uint64_t i = first; i <= last && !tare_parser_stopped(parser); i++)
         if (find_chunk(session, i, &chunk))
             read_chunk(session, &chunk);
     if (session->position % session->unit)
-        tare_intake_warn(intake, "the capture ends inside a sample");
+        tare_parser_warn(parser, "the capture ends inside a sample");
 }
 
 static void read_session(struct session *session)
 {
-    struct tare_intake *intake = session->edges.intake;
+    struct tare_parser *parser = session->edges.parser;
     char text[16];
     struct tare_span version = read_small(session, "version", text, sizeof text);
     struct tare_span metadata =
         read_small(session, "metadata", session->metadata, sizeof session->metadata);
     read_metadata(session, metadata);
     if (metadata.at == metadata.end || version.at == version.end)
-        tare_intake_fail(intake, TARE_ERR_INVALID,
+        tare_parser_fail(parser, TARE_ERR_INVALID,
                          "this ZIP archive is no sigrok session: unpack "
                          "it, or export a spreadsheet or a Saleae capture as CSV");
     else if (!tare_span_among(tare_span_trim(version), "1 2"))
-        tare_intake_fail(intake, TARE_ERR_INVALID,
+        tare_parser_fail(parser, TARE_ERR_INVALID,
                          "sigrok sessions are read in versions 1 and 2, "
                          "not '%.*s'",
                          TARE_SPAN_ARGS(version));
     else if (!session->capture.at || !session->unit)
-        tare_intake_fail(intake, TARE_ERR_INVALID,
+        tare_parser_fail(parser, TARE_ERR_INVALID,
                          "the session has no logic samples: its metadata "
                          "lacks capturefile, or a unitsize of 1 to %d",
                          UNIT_MAX);
-    if (tare_intake_stopped(intake) || !session->unit)
+    if (tare_parser_stopped(parser) || !session->unit)
         return;
     add_channels(session);
     tare_edges_start(&session->edges);
     read_samples(session);
 }
 
-void tare_sigrok_read(struct tare_intake *intake, const struct tare_source *source)
+void tare_sigrok_read(struct tare_parser *parser, const struct tare_source *source)
 {
-    struct tare_archive archive = {.intake = intake, .source = source};
-    struct session *session = tare_intake_alloc(intake, sizeof *session);
+    struct tare_archive archive = {.parser = parser, .source = source};
+    struct session *session = tare_parser_alloc(parser, sizeof *session);
     if (!session)
         return;
-    session->edges = (struct tare_edges){.intake = intake, .format = "sigrok-sr"};
+    session->edges = (struct tare_edges){.parser = parser, .format = "sigrok-sr"};
     session->zip = tare_archive_open(&archive);
     if (session->zip) {
         read_session(session);

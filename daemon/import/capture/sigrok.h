@@ -2,8 +2,8 @@
 #ifndef TARE_SIGROK_H
 #define TARE_SIGROK_H
 
-#include "intake.h"
+#include "parser.h"
 
-void tare_sigrok_read(struct tare_intake *intake, const struct tare_source *source);
+void tare_sigrok_read(struct tare_parser *parser, const struct tare_source *source);
 
 #endif

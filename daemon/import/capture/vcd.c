@@ -44,11 +44,11 @@ bool tare_vcd_starts(const struct tare_line *line)
            tare_span_among(first, "$date $version $comment $timescale $scope $var");
 }
 
-struct tare_vcd *tare_vcd_open(struct tare_intake *intake)
+struct tare_vcd *tare_vcd_open(struct tare_parser *parser)
 {
-    struct tare_vcd *vcd = tare_intake_alloc(intake, sizeof *vcd);
+    struct tare_vcd *vcd = tare_parser_alloc(parser, sizeof *vcd);
     if (vcd)
-        vcd->edges = (struct tare_edges){.intake = intake, .format = "vcd"};
+        vcd->edges = (struct tare_edges){.parser = parser, .format = "vcd"};
     return vcd;
 }
 
@@ -76,13 +76,13 @@ static bool name_is_taken(const struct tare_report *report, const char *name)
 /* "wire 1 ! name", where the name may have spaces. A second name for an id is passed over. */
 static void declare(struct tare_vcd *vcd, struct tare_span words)
 {
-    struct tare_intake *intake = vcd->edges.intake;
+    struct tare_parser *parser = vcd->edges.parser;
     struct tare_span type = tare_span_token(&words), size = tare_span_token(&words);
     struct tare_span id = tare_span_token(&words);
     if (tare_span_among(type, "real realtime string event"))
         return;
     if (!tare_span_is(size, "1") || id.at == id.end || tare_span_length(id) > ID_SIZE) {
-        tare_intake_warn(intake, "only variables of one bit are read");
+        tare_parser_warn(parser, "only variables of one bit are read");
         return;
     }
     struct slot *slot = find_slot(vcd, id);
@@ -91,9 +91,9 @@ static void declare(struct tare_vcd *vcd, struct tare_span words)
     char plain[TARE_NAME_SIZE], scoped[2 * TARE_NAME_SIZE];
     tare_span_copy(plain, sizeof plain, tare_span_trim(words));
     snprintf(scoped, sizeof scoped, "%s.%s", vcd->scope, plain);
-    size_t channel = intake->report->channel_count;
+    size_t channel = parser->report->channel_count;
     if (!tare_edges_channel(&vcd->edges,
-                            tare_span_of(name_is_taken(intake->report, plain) ? scoped : plain)))
+                            tare_span_of(name_is_taken(parser->report, plain) ? scoped : plain)))
         return;
     *slot = (struct slot){.length = tare_span_length(id), .channel = channel};
     memcpy(slot->id, id.at, slot->length);
@@ -110,7 +110,7 @@ static void read_timescale(struct tare_vcd *vcd, struct tare_span words)
         vcd->edges.ns = count.value * (vcd->edges.ticks > 1 ? 1 : tare_unit_ns(unit));
     }
     if (!vcd->edges.ns)
-        tare_intake_fail(vcd->edges.intake, TARE_ERR_INVALID, "the timescale '%.*s' is not a time",
+        tare_parser_fail(vcd->edges.parser, TARE_ERR_INVALID, "the timescale '%.*s' is not a time",
                          TARE_SPAN_ARGS(words));
 }
 
@@ -168,7 +168,7 @@ static void read_keyword(struct tare_vcd *vcd, struct tare_span keyword)
         return;
     vcd->section = SKIPPED;
     if (tare_span_is(keyword, "$enddefinitions") && vcd->defined)
-        tare_intake_fail(vcd->edges.intake, TARE_ERR_INVALID, "the file holds several captures");
+        tare_parser_fail(vcd->edges.parser, TARE_ERR_INVALID, "the file holds several captures");
     else if (tare_span_is(keyword, "$enddefinitions"))
         end_header(vcd);
     else if (!vcd->defined)
@@ -197,9 +197,9 @@ static void read_time(struct tare_vcd *vcd, const struct tare_line *line, struct
     if (time >= vcd->time) {
         vcd->time = time;
     } else if (token.end == line->text.end && line->open) {
-        tare_intake_drop(vcd->edges.intake, line->number, "it is cut inside a number");
+        tare_parser_drop(vcd->edges.parser, line->number, "it is cut inside a number");
     } else {
-        tare_intake_fail(vcd->edges.intake, TARE_ERR_INVALID,
+        tare_parser_fail(vcd->edges.parser, TARE_ERR_INVALID,
                          "line %" PRId64 ": '%.*s' is no time, or is before #%" PRId64,
                          line->number, TARE_SPAN_ARGS(token), vcd->time);
     }
@@ -233,13 +233,13 @@ static void read_change(struct tare_vcd *vcd, const struct tare_line *line, stru
         vcd->awaited_level = level_of(token.end[-1]);
         return;
     }
-    tare_intake_drop(vcd->edges.intake, line->number, "'%.*s' changes no declared variable",
+    tare_parser_drop(vcd->edges.parser, line->number, "'%.*s' changes no declared variable",
                      TARE_SPAN_ARGS(token));
 }
 
 void tare_vcd_line(struct tare_vcd *vcd, const struct tare_line *line)
 {
-    for (struct tare_span rest = line->text; !tare_intake_stopped(vcd->edges.intake);) {
+    for (struct tare_span rest = line->text; !tare_parser_stopped(vcd->edges.parser);) {
         struct tare_span token = tare_span_token(&rest);
         if (token.at == token.end)
             return;
@@ -263,7 +263,7 @@ void tare_vcd_close(struct tare_vcd *vcd)
     if (!vcd)
         return;
     if (!vcd->defined)
-        tare_intake_fail(vcd->edges.intake, TARE_ERR_INVALID,
+        tare_parser_fail(vcd->edges.parser, TARE_ERR_INVALID,
                          "the VCD is cut short: its header has no $enddefinitions");
     tare_edges_end(&vcd->edges);
     free(vcd);

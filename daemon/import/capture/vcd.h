@@ -2,13 +2,13 @@
 #ifndef TARE_VCD_H
 #define TARE_VCD_H
 
-#include "intake.h"
-#include "unwrap.h"
+#include "lines.h"
+#include "parser.h"
 
 /** Whether the line starts a dump. */
 bool tare_vcd_starts(const struct tare_line *line);
 /** NULL if out of memory, which fails the pass. */
-struct tare_vcd *tare_vcd_open(struct tare_intake *intake);
+struct tare_vcd *tare_vcd_open(struct tare_parser *parser);
 void tare_vcd_line(struct tare_vcd *vcd, const struct tare_line *line);
 /** Submits and frees. Takes NULL. */
 void tare_vcd_close(struct tare_vcd *vcd);

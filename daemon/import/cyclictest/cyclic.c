@@ -73,7 +73,7 @@ static const char *fault(const struct tare_cyclic_figures *figures)
 }
 
 /* Percentiles hold only if the tally has every sample up to the 99th. */
-static void take_percentiles(struct tare_intake *intake, struct tare_reading *reading)
+static void take_percentiles(struct tare_parser *parser, struct tare_reading *reading)
 {
     struct tare_summary *lateness = &reading->lateness;
     int64_t overflows = reading->overflows > 0 ? reading->overflows : 0;
@@ -84,7 +84,7 @@ static void take_percentiles(struct tare_intake *intake, struct tare_reading *re
         return;
     }
     if (overflows)
-        tare_intake_check(intake,
+        tare_parser_check(parser,
                           tare_tally_add_many(&reading->tally, lateness->max_ns, overflows));
     struct tare_summary tallied = tare_tally_summary(&reading->tally);
     lateness->p50_ns = tallied.p50_ns;
@@ -93,24 +93,24 @@ static void take_percentiles(struct tare_intake *intake, struct tare_reading *re
         lateness->mean_ns = tallied.mean_ns;
 }
 
-void tare_cyclic_submit(struct tare_intake *intake, struct tare_reading *reading,
+void tare_cyclic_submit(struct tare_parser *parser, struct tare_reading *reading,
                         struct tare_cyclic_figures figures)
 {
     const char *why = fault(&figures);
     if (why) {
         if (figures.count == 0) /* One warning serves all threads. */
-            tare_intake_warn(intake,
+            tare_parser_warn(parser,
                              "run %" PRId64 " has threads that ran no cycle (their "
                              "minimum of 1000000 is a start value): no measurement",
-                             intake->runs);
+                             parser->runs);
         else
-            tare_intake_warn(intake, "thread %" PRId64 " of run %" PRId64 " is no measurement: %s",
-                             reading->thread, intake->runs, why);
+            tare_parser_warn(parser, "thread %" PRId64 " of run %" PRId64 " is no measurement: %s",
+                             reading->thread, parser->runs, why);
         tare_reading_free(reading);
         return;
     }
     if (figures.min == MIN_AT_START) {
-        tare_intake_warn(intake,
+        tare_parser_warn(parser,
                          "a minimum of 1000000 is cyclictest's start value, and is left out");
         figures.min = TARE_UNMEASURED;
     }
@@ -124,6 +124,6 @@ void tare_cyclic_submit(struct tare_intake *intake, struct tare_reading *reading
     if (fabs(figures.mean * (double)unit_ns) <= (double)TARE_FIGURE_MAX_NS)
         reading->lateness.mean_ns = llround(figures.mean * (double)unit_ns);
     if (figures.count != TARE_UNMEASURED)
-        take_percentiles(intake, reading);
-    tare_reading_submit(intake, reading);
+        take_percentiles(parser, reading);
+    tare_reading_submit(parser, reading);
 }

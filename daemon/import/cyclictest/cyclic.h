@@ -2,7 +2,7 @@
 #ifndef TARE_CYCLIC_H
 #define TARE_CYCLIC_H
 
-#include "intake.h"
+#include "parser.h"
 
 #define TARE_CYCLIC_THREADS_MAX 1024
 
@@ -25,7 +25,7 @@ struct tare_cyclic_figures {
 
 /** Submits the reading with these figures, unless they are no measurement. Its resolution_ns is
  *  their unit; its tally, which may be empty, holds the samples that are not overflows. */
-void tare_cyclic_submit(struct tare_intake *intake, struct tare_reading *reading,
+void tare_cyclic_submit(struct tare_parser *parser, struct tare_reading *reading,
                         struct tare_cyclic_figures figures);
 
 #endif

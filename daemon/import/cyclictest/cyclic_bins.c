@@ -4,7 +4,7 @@
 
 #define HELD_MAX 32768
 
-static void commit_row(struct tare_intake *intake, struct tare_bins *bins)
+static void commit_row(struct tare_parser *parser, struct tare_bins *bins)
 {
     const struct tare_bins_number *row = bins->row;
     size_t filled = bins->filled;
@@ -14,27 +14,27 @@ static void commit_row(struct tare_intake *intake, struct tare_bins *bins)
     int64_t late_ns = tare_scale(row[0].value, bins->unit_ns);
     if (filled != bins->columns + 1 || row[0].value < bins->next_bin || late_ns < 0) {
         bins->incomplete = true;
-        tare_intake_drop(intake, row[0].line, "the histogram's row is cut short, or out of place");
+        tare_parser_drop(parser, row[0].line, "the histogram's row is cut short, or out of place");
         return;
     }
     bins->next_bin = row[0].value + 1;
     uint64_t others = 0;
     for (size_t i = 1; i < filled; i++) {
         if (row[i].value)
-            tare_intake_check(intake,
+            tare_parser_check(parser,
                               tare_tally_add_many(&bins->tallies[i - 1], late_ns, row[i].value));
         others += i < bins->columns ? (uint64_t)row[i].value : 0;
     }
     bins->last_is_no_sum |= others != (uint64_t)row[bins->columns].value;
 }
 
-static void place(struct tare_intake *intake, struct tare_bins *bins,
+static void place(struct tare_parser *parser, struct tare_bins *bins,
                   struct tare_bins_number number)
 {
     if (!bins->columns)
         return;
     if (bins->row_per_line ? number.starts_line : bins->filled > bins->columns)
-        commit_row(intake, bins);
+        commit_row(parser, bins);
     if (bins->filled < TARE_COUNT(bins->row))
         bins->row[bins->filled] = number;
     bins->filled++;
@@ -81,7 +81,7 @@ static size_t choose_row_length(struct tare_bins *bins, size_t threads)
     return 0;
 }
 
-static void settle(struct tare_intake *intake, struct tare_bins *bins, size_t threads)
+static void settle(struct tare_parser *parser, struct tare_bins *bins, size_t threads)
 {
     bins->settled = true;
     if (!bins->held_count)
@@ -89,38 +89,38 @@ static void settle(struct tare_intake *intake, struct tare_bins *bins, size_t th
     size_t length = choose_row_length(bins, threads);
     if (!length) {
         bins->incomplete = true;
-        tare_intake_warn(intake, "a histogram's rows do not fit each other or its footer, and are "
+        tare_parser_warn(parser, "a histogram's rows do not fit each other or its footer, and are "
                                  "left out");
         return;
     }
-    bins->tallies = tare_intake_alloc(intake, (length - 1) * sizeof *bins->tallies);
+    bins->tallies = tare_parser_alloc(parser, (length - 1) * sizeof *bins->tallies);
     bins->columns = bins->tallies ? length - 1 : 0;
     for (size_t i = 0; i < bins->held_count; i++)
-        place(intake, bins, bins->held[i]);
+        place(parser, bins, bins->held[i]);
 }
 
-void tare_bins_add(struct tare_intake *intake, struct tare_bins *bins,
+void tare_bins_add(struct tare_parser *parser, struct tare_bins *bins,
                    struct tare_bins_number number)
 {
     if (!bins->settled && bins->held_count == HELD_MAX)
-        settle(intake, bins, 0);
+        settle(parser, bins, 0);
     if (bins->settled) {
-        place(intake, bins, number);
+        place(parser, bins, number);
         return;
     }
     struct tare_bins_number *held =
-        tare_intake_grow(intake, bins->held, bins->held_count, sizeof *held);
+        tare_parser_grow(parser, bins->held, bins->held_count, sizeof *held);
     if (held) {
         bins->held = held;
         held[bins->held_count++] = number;
     }
 }
 
-void tare_bins_finish(struct tare_intake *intake, struct tare_bins *bins, size_t threads)
+void tare_bins_finish(struct tare_parser *parser, struct tare_bins *bins, size_t threads)
 {
     if (!bins->settled)
-        settle(intake, bins, threads);
-    commit_row(intake, bins);
+        settle(parser, bins, threads);
+    commit_row(parser, bins);
 }
 
 void tare_bins_reset(struct tare_bins *bins)

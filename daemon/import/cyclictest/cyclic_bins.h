@@ -28,10 +28,10 @@ struct tare_bins {
     struct tare_bins_number row[TARE_BINS_COLUMNS_MAX + 1];
 };
 
-void tare_bins_add(struct tare_intake *intake, struct tare_bins *bins,
+void tare_bins_add(struct tare_parser *parser, struct tare_bins *bins,
                    struct tare_bins_number number);
 /** `threads` is their number by the footer, or 0. */
-void tare_bins_finish(struct tare_intake *intake, struct tare_bins *bins, size_t threads);
+void tare_bins_finish(struct tare_parser *parser, struct tare_bins *bins, size_t threads);
 /** Frees the tallies, and makes it ready for another histogram. */
 void tare_bins_reset(struct tare_bins *bins);
 

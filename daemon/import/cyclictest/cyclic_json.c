@@ -22,11 +22,11 @@ static bool has_known_key(struct tare_span text)
     return false;
 }
 
-static bool reserve(struct tare_intake *intake, struct tare_cyclic_json *json, size_t more)
+static bool reserve(struct tare_parser *parser, struct tare_cyclic_json *json, size_t more)
 {
     size_t needed = json->length + more;
     if (needed > TARE_CYCLIC_JSON_MAX) {
-        tare_intake_fail(intake, TARE_ERR_TOO_LARGE,
+        tare_parser_fail(parser, TARE_ERR_TOO_LARGE,
                          "the JSON from line %" PRId64 " is larger than "
                          "%d MiB: import the same run's histogram as text",
                          json->first_line, TARE_CYCLIC_JSON_MAX >> 20);
@@ -36,7 +36,7 @@ static bool reserve(struct tare_intake *intake, struct tare_cyclic_json *json, s
         return true;
     char *grown = realloc(json->text, needed * 2);
     if (!grown) {
-        tare_intake_check(intake, TARE_ERR_SYSTEM);
+        tare_parser_check(parser, TARE_ERR_SYSTEM);
         return false;
     }
     json->text = grown;
@@ -80,7 +80,7 @@ static void forget(struct tare_cyclic_json *json)
     *json = (struct tare_cyclic_json){.text = json->text, .capacity = json->capacity};
 }
 
-bool tare_cyclic_json_line(struct tare_intake *intake, struct tare_cyclic_json *json,
+bool tare_cyclic_json_line(struct tare_parser *parser, struct tare_cyclic_json *json,
                            const struct tare_line *line)
 {
     struct tare_span text = line->text;
@@ -92,7 +92,7 @@ bool tare_cyclic_json_line(struct tare_intake *intake, struct tare_cyclic_json *
         forget(json);
         json->first_line = line->number;
     }
-    if (!reserve(intake, json, 2 * tare_span_length(text) + 1))
+    if (!reserve(parser, json, 2 * tare_span_length(text) + 1))
         return true;
     append(json, text);
     if (!line->spliced)
@@ -133,7 +133,7 @@ static int64_t integer_of(const cJSON *item)
 }
 
 /* Returns the overflows: what the bins lack of the cycles. */
-static int64_t read_bins(struct tare_intake *intake, struct tare_reading *reading,
+static int64_t read_bins(struct tare_parser *parser, struct tare_reading *reading,
                          const cJSON *bins, int64_t cycles)
 {
     if (!cJSON_IsObject(bins) || cycles <= 0)
@@ -142,19 +142,19 @@ static int64_t read_bins(struct tare_intake *intake, struct tare_reading *readin
         int64_t late_ns = tare_scale(parse_count(bin->string), reading->resolution_ns);
         int64_t count = integer_of(bin);
         if (late_ns < 0 || count < 0 || count > cycles - reading->tally.count) {
-            tare_intake_warn(intake,
+            tare_parser_warn(parser,
                              "the histogram of thread %" PRId64 " is left out: bin \"%.20s\" "
                              "is no number, or does not fit the cycles",
                              reading->thread, bin->string);
             tare_tally_free(&reading->tally);
             return TARE_UNMEASURED;
         }
-        tare_intake_check(intake, tare_tally_add_many(&reading->tally, late_ns, count));
+        tare_parser_check(parser, tare_tally_add_many(&reading->tally, late_ns, count));
     }
     return cycles - reading->tally.count;
 }
 
-static void read_thread(struct tare_intake *intake, struct tare_reading reading,
+static void read_thread(struct tare_parser *parser, struct tare_reading reading,
                         const cJSON *thread)
 {
     struct tare_cyclic_figures figures = {
@@ -165,15 +165,15 @@ static void read_thread(struct tare_intake *intake, struct tare_reading reading,
     };
     if (figures.count == TARE_UNMEASURED || figures.min == TARE_UNMEASURED ||
         figures.max == TARE_UNMEASURED)
-        tare_intake_warn(intake, "thread %" PRId64 " lacks a number for cycles, min or max",
+        tare_parser_warn(parser, "thread %" PRId64 " lacks a number for cycles, min or max",
                          reading.thread);
     figures.overflows =
-        read_bins(intake, &reading, tare_json_member(thread, "histogram"), figures.count);
-    tare_cyclic_submit(intake, &reading, figures);
+        read_bins(parser, &reading, tare_json_member(thread, "histogram"), figures.count);
+    tare_cyclic_submit(parser, &reading, figures);
 }
 
 /* A tool that rewrote the file may have sorted the threads as text. */
-static void read_threads(struct tare_intake *intake, struct tare_reading *blank,
+static void read_threads(struct tare_parser *parser, struct tare_reading *blank,
                          const cJSON *threads)
 {
     const cJSON *in_order[TARE_CYCLIC_THREADS_MAX] = {0};
@@ -182,12 +182,12 @@ static void read_threads(struct tare_intake *intake, struct tare_reading *blank,
         if (index >= 0 && index < TARE_CYCLIC_THREADS_MAX)
             in_order[index] = thread;
         else
-            tare_intake_warn(intake, "thread \"%.20s\" is left out: threads are read from 0 to %d",
+            tare_parser_warn(parser, "thread \"%.20s\" is left out: threads are read from 0 to %d",
                              thread->string, TARE_CYCLIC_THREADS_MAX - 1);
     }
     for (blank->thread = 0; blank->thread < TARE_CYCLIC_THREADS_MAX; blank->thread++)
         if (in_order[blank->thread])
-            read_thread(intake, *blank, in_order[blank->thread]);
+            read_thread(parser, *blank, in_order[blank->thread]);
 }
 
 static const char *text_of(const cJSON *object, const char *key)
@@ -197,7 +197,7 @@ static const char *text_of(const cJSON *object, const char *key)
 }
 
 /* Returns false for the other programs of rt-tests, which write the same envelope. */
-static bool read_command(struct tare_intake *intake, const cJSON *root,
+static bool read_command(struct tare_parser *parser, const cJSON *root,
                          struct tare_cyclic_command *command)
 {
     const char *line = text_of(root, "cmdline:");
@@ -207,7 +207,7 @@ static bool read_command(struct tare_intake *intake, const cJSON *root,
         program.at = *at == '/' ? at + 1 : program.at;
     if (tare_span_among(program, "oslat signaltest pmqtest ptsematest svsematest sigwaittest "
                                  "pi_stress rt-migrate-test ssdd queuelat")) {
-        tare_intake_warn(intake, "this JSON is from %.*s, which does not measure a timer",
+        tare_parser_warn(parser, "this JSON is from %.*s, which does not measure a timer",
                          TARE_SPAN_ARGS(program));
         return false;
     }
@@ -217,55 +217,55 @@ static bool read_command(struct tare_intake *intake, const cJSON *root,
     return true;
 }
 
-static int64_t read_unit_ns(struct tare_intake *intake, const cJSON *root, bool nanoseconds)
+static int64_t read_unit_ns(struct tare_parser *parser, const cJSON *root, bool nanoseconds)
 {
     const cJSON *flag = tare_json_member(root, "resolution_in_ns");
     if (flag)
         nanoseconds = cJSON_IsTrue(flag) || integer_of(flag) > 0;
-    else if (!nanoseconds && intake->unit_ns)
-        return intake->unit_ns;
+    else if (!nanoseconds && parser->unit_ns)
+        return parser->unit_ns;
     else if (!nanoseconds)
-        tare_intake_warn(intake, "the JSON lacks resolution_in_ns: its figures are taken as us; "
+        tare_parser_warn(parser, "the JSON lacks resolution_in_ns: its figures are taken as us; "
                                  "if that is wrong, give --time-unit ns");
     int64_t unit_ns = nanoseconds ? 1 : TARE_NS_PER_US;
-    if (intake->unit_ns && intake->unit_ns != unit_ns)
-        tare_intake_warn(intake, "--time-unit is not used: the JSON states its unit");
+    if (parser->unit_ns && parser->unit_ns != unit_ns)
+        tare_parser_warn(parser, "--time-unit is not used: the JSON states its unit");
     return unit_ns;
 }
 
-static void read_document(struct tare_intake *intake, const cJSON *root)
+static void read_document(struct tare_parser *parser, const cJSON *root)
 {
     struct tare_cyclic_command command;
     const cJSON *threads = tare_json_member(root, "thread");
     if (!cJSON_IsObject(threads) && !tare_json_member(root, "file_version"))
         return;
-    tare_intake_recognise(intake, FORMAT);
-    if (!read_command(intake, root, &command) || !cJSON_IsObject(threads))
+    tare_parser_recognise(parser, FORMAT);
+    if (!read_command(parser, root, &command) || !cJSON_IsObject(threads))
         return;
     int64_t code = integer_of(tare_json_member(root, "return_code"));
     if (code != 0 && code != TARE_UNMEASURED) {
-        tare_intake_warn(intake, "a run failed with return code %" PRId64 ": no measurement", code);
+        tare_parser_warn(parser, "a run failed with return code %" PRId64 ": no measurement", code);
         return;
     }
     struct tare_reading blank;
     tare_reading_init(&blank, FORMAT, "sleep");
     blank.mode = command.mode;
-    blank.resolution_ns = read_unit_ns(intake, root, command.nanoseconds);
+    blank.resolution_ns = read_unit_ns(parser, root, command.nanoseconds);
     TARE_TEXT_SET(blank.version, text_of(tare_json_member(root, "sysinfo"), "release"));
-    intake->runs++;
-    read_threads(intake, &blank, threads);
+    parser->runs++;
+    read_threads(parser, &blank, threads);
 }
 
 /* Not the API's strict parser: a command line or a host name may be in any encoding. */
-void tare_cyclic_json_read(struct tare_intake *intake, struct tare_cyclic_json *json)
+void tare_cyclic_json_read(struct tare_parser *parser, struct tare_cyclic_json *json)
 {
     const char *stop = json->text;
     cJSON *root = cJSON_ParseWithLengthOpts(json->text, json->length, &stop, false);
     if (root) {
-        read_document(intake, root);
+        read_document(parser, root);
     } else {
         struct tare_span before = {stop - json->text > 40 ? stop - 40 : json->text, stop};
-        tare_intake_fail(intake, TARE_ERR_INVALID,
+        tare_parser_fail(parser, TARE_ERR_INVALID,
                          "the JSON from line %" PRId64 " is malformed after '%.*s'",
                          json->first_line, TARE_SPAN_ARGS(before));
     }
@@ -273,10 +273,10 @@ void tare_cyclic_json_read(struct tare_intake *intake, struct tare_cyclic_json *
     forget(json);
 }
 
-void tare_cyclic_json_end(struct tare_intake *intake, struct tare_cyclic_json *json)
+void tare_cyclic_json_end(struct tare_parser *parser, struct tare_cyclic_json *json)
 {
     if (json->sure)
-        tare_intake_fail(intake, TARE_ERR_INVALID, "the JSON from line %" PRId64 " is cut short",
+        tare_parser_fail(parser, TARE_ERR_INVALID, "the JSON from line %" PRId64 " is cut short",
                          json->first_line);
     free(json->text);
     *json = (struct tare_cyclic_json){0};

@@ -2,8 +2,8 @@
 #ifndef TARE_CYCLIC_JSON_H
 #define TARE_CYCLIC_JSON_H
 
-#include "intake.h"
-#include "unwrap.h"
+#include "lines.h"
+#include "parser.h"
 
 /** Of one document, without its indentation. Each byte may cost a dozen to parse. */
 #define TARE_CYCLIC_JSON_MAX (16 << 20)
@@ -18,12 +18,12 @@ struct tare_cyclic_json {
 };
 
 /** Collects the line if it belongs to a document. True if it can be nothing else. */
-bool tare_cyclic_json_line(struct tare_intake *intake, struct tare_cyclic_json *json,
+bool tare_cyclic_json_line(struct tare_parser *parser, struct tare_cyclic_json *json,
                            const struct tare_line *line);
 /** Whether a document is whole, for tare_cyclic_json_read() to read before the next line. */
 bool tare_cyclic_json_ready(const struct tare_cyclic_json *json);
-void tare_cyclic_json_read(struct tare_intake *intake, struct tare_cyclic_json *json);
+void tare_cyclic_json_read(struct tare_parser *parser, struct tare_cyclic_json *json);
 /** Fails the pass if a document is unfinished, and frees. */
-void tare_cyclic_json_end(struct tare_intake *intake, struct tare_cyclic_json *json);
+void tare_cyclic_json_end(struct tare_parser *parser, struct tare_cyclic_json *json);
 
 #endif

@@ -7,26 +7,26 @@
 #define WIDE 8
 #define NARROW 5
 
-static bool read_start(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_start(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    (void)phrase;
-    tare_cyclic_close(intake, state);
+    (void)match;
+    tare_cyclic_close(parser, state);
     return true;
 }
 
-static bool read_command(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_command(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_cyclic_run *run = state;
     struct tare_cyclic_command command;
-    if (!tare_span_starts(phrase->rest, " ") || !tare_phrase_take(phrase, " -", NULL))
+    if (!tare_span_starts(match->rest, " ") || !tare_match_take(match, " -", NULL))
         return false;
-    struct tare_span options = {--phrase->rest.at, phrase->rest.end};
+    struct tare_span options = {--match->rest.at, match->rest.end};
     if (tare_span_length(options) > 512)
         options.end = options.at + 512;
-    phrase->starved = tare_cyclic_command_read(options, &command);
-    if (tare_phrase_waits(phrase))
+    match->ran_out = tare_cyclic_command_read(options, &command);
+    if (tare_match_waits(match))
         return false;
-    tare_cyclic_close(intake, run);
+    tare_cyclic_close(parser, run);
     run->command = command;
     return true;
 }
@@ -36,11 +36,11 @@ static int width(struct tare_number number)
     return number.spaces + number.digits;
 }
 
-/* A line's last column is cut if it is narrower than usual. Answers false if the phrase waits. */
-static bool is_cut(const struct tare_cyclic_run *run, struct tare_phrase *phrase,
+/* A line's last column is cut if it is narrower than usual. Answers false if the match waits. */
+static bool is_cut(const struct tare_cyclic_run *run, struct tare_match *match,
                    struct tare_number last)
 {
-    return tare_phrase_cut(phrase, last, run->last_width ? run->last_width : WIDE);
+    return tare_match_cut(match, last, run->last_width ? run->last_width : WIDE);
 }
 
 static void note_width(struct tare_cyclic_run *run, struct tare_number last)
@@ -76,7 +76,7 @@ static int64_t unit_by_padding(const struct tare_number fields[FIELDS])
 }
 
 /* A paste from a terminal may have lost the cursor codes; then the figures must show it. */
-static bool is_redraw(const struct tare_intake *intake, const struct tare_cyclic_summary *old,
+static bool is_redraw(const struct tare_parser *parser, const struct tare_cyclic_summary *old,
                       const struct tare_cyclic_summary *new)
 {
     const struct tare_cyclic_figures *was = &old->figures, *is = &new->figures;
@@ -84,14 +84,14 @@ static bool is_redraw(const struct tare_intake *intake, const struct tare_cyclic
         return true;
     if (old->tid != new->tid || is->count < was->count)
         return false;
-    if (intake->redraw_line > old->line)
+    if (parser->redraw_line > old->line)
         return true;
     if (is->count == was->count)
         return is->min == was->min && is->max == was->max;
     return is->min <= was->min && (is->max >= was->max || is->max < 0);
 }
 
-static void add_summary(struct tare_intake *intake, struct tare_cyclic_run *run, int64_t line,
+static void add_summary(struct tare_parser *parser, struct tare_cyclic_run *run, int64_t line,
                         const struct tare_number fields[FIELDS])
 {
     const size_t index = (size_t)fields[THREAD].value;
@@ -104,9 +104,9 @@ static void add_summary(struct tare_intake *intake, struct tare_cyclic_run *run,
     };
     struct tare_cyclic_thread *thread = run->threads[index];
     if (run->has_histogram ||
-        (thread && thread->summary.line && !is_redraw(intake, &thread->summary, &summary)))
-        tare_cyclic_close(intake, run);
-    thread = tare_cyclic_thread(intake, run, index);
+        (thread && thread->summary.line && !is_redraw(parser, &thread->summary, &summary)))
+        tare_cyclic_close(parser, run);
+    thread = tare_cyclic_thread(parser, run, index);
     if (thread)
         thread->summary = summary;
     if (!run->padded_for_ns)
@@ -115,67 +115,66 @@ static void add_summary(struct tare_intake *intake, struct tare_cyclic_run *run,
 
 /* cyclicdeadline has no P, and the oldest versions no Avg. signaltest, with no I, times no timer.
  */
-static bool read_summary(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_summary(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_cyclic_run *run = state;
     struct tare_number fields[FIELDS];
     fields[AVG].digits = 0;
-    if (!tare_phrase_take(phrase, "% (", &fields[THREAD]))
+    if (!tare_match_take(match, "% (", &fields[THREAD]))
         return false;
-    bool whole = tare_phrase_take(phrase, "%)", &fields[TID]);
-    tare_phrase_take(phrase, " P:%", &fields[PRIORITY]);
-    whole = whole && tare_phrase_take(phrase, " I:%", &fields[INTERVAL]);
-    if (!whole && !phrase->starved)
+    bool whole = tare_match_take(match, "%)", &fields[TID]);
+    tare_match_take(match, " P:%", &fields[PRIORITY]);
+    whole = whole && tare_match_take(match, " I:%", &fields[INTERVAL]);
+    if (!whole && !match->ran_out)
         return false;
-    whole = whole && tare_phrase_take(phrase, " C:% Min:% Act:%", &fields[COUNT]);
-    tare_phrase_take(phrase, " Avg:%", &fields[AVG]);
-    whole = whole && tare_phrase_take(phrase, " Max:%", &fields[MAX]) &&
-            !is_cut(run, phrase, fields[MAX]);
-    if (tare_phrase_waits(phrase))
+    whole = whole && tare_match_take(match, " C:% Min:% Act:%", &fields[COUNT]);
+    tare_match_take(match, " Avg:%", &fields[AVG]);
+    whole =
+        whole && tare_match_take(match, " Max:%", &fields[MAX]) && !is_cut(run, match, fields[MAX]);
+    if (tare_match_waits(match))
         return false;
 
-    tare_intake_recognise(intake, TARE_CYCLIC_SUMMARY);
+    tare_parser_recognise(parser, TARE_CYCLIC_SUMMARY);
     if (!whole) {
-        tare_intake_drop(intake, phrase->line->number, "the summary is cut short, or garbled");
+        tare_parser_drop(parser, match->line->number, "the summary is cut short, or garbled");
     } else if (fields[THREAD].value < 0 || fields[THREAD].value >= TARE_CYCLIC_THREADS_MAX) {
-        tare_intake_drop(intake, phrase->line->number, "threads are read up to %d",
+        tare_parser_drop(parser, match->line->number, "threads are read up to %d",
                          TARE_CYCLIC_THREADS_MAX - 1);
     } else {
         note_width(run, fields[MAX]);
-        add_summary(intake, run, phrase->line->number, fields);
+        add_summary(parser, run, match->line->number, fields);
     }
     run->expected = TARE_CYCLIC_NOTHING;
     return true;
 }
 
-static void add_row(struct tare_intake *intake, struct tare_cyclic_run *run, size_t index,
+static void add_row(struct tare_parser *parser, struct tare_cyclic_run *run, size_t index,
                     int64_t cycle, int64_t latency)
 {
     struct tare_cyclic_thread *thread = run->threads[index];
     if (run->has_histogram ||
         (thread && (thread->summary.line || cycle < thread->cycle || cycle == 0)))
-        tare_cyclic_close(intake, run);
+        tare_cyclic_close(parser, run);
     if (!run->verbose_unit_ns) {
-        tare_intake_recognise(intake, TARE_CYCLIC_VERBOSE);
-        run->verbose_unit_ns =
-            intake->hindsight.verbose_in_ns ? 1 : tare_cyclic_unit_ns(intake, run);
+        tare_parser_recognise(parser, TARE_CYCLIC_VERBOSE);
+        run->verbose_unit_ns = parser->hints.verbose_in_ns ? 1 : tare_cyclic_unit_ns(parser, run);
     }
-    thread = tare_cyclic_thread(intake, run, index);
+    thread = tare_cyclic_thread(parser, run, index);
     if (!thread)
         return;
     thread->gaps += cycle - 1 > thread->cycle;
     thread->cycle = cycle;
-    tare_reading_add(intake, &thread->reading, TARE_UNMEASURED, latency * run->verbose_unit_ns);
+    tare_reading_add(parser, &thread->reading, TARE_UNMEASURED, latency * run->verbose_unit_ns);
 }
 
 /* --smi adds a fourth number, with no colon. */
-static void skip_smi(struct tare_phrase *phrase)
+static void skip_smi(struct tare_match *match)
 {
-    struct tare_phrase ahead = *phrase;
+    struct tare_match ahead = *match;
     struct tare_number smi;
-    if (tare_span_starts(ahead.rest, " ") && tare_phrase_take(&ahead, "%", &smi) &&
+    if (tare_span_starts(ahead.rest, " ") && tare_match_take(&ahead, "%", &smi) &&
         !tare_span_starts(ahead.rest, ":"))
-        phrase->rest = ahead.rest;
+        match->rest = ahead.rest;
 }
 
 /* Its padding tells "thread:cycle:latency" from a time of day.  */
@@ -187,31 +186,31 @@ static bool is_row(const struct tare_number row[3], bool among_rows)
            (among_rows ? cycle_padded || latency_padded : cycle_padded && latency_padded);
 }
 
-static bool read_row(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_row(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_cyclic_run *run = state;
     struct tare_number row[3];
-    if (!tare_phrase_take(phrase, "%:", row) || row[0].value >= TARE_CYCLIC_THREADS_MAX) {
-        phrase->starved = false; /* No mailer breaks a line before a colon. */
+    if (!tare_match_take(match, "%:", row) || row[0].value >= TARE_CYCLIC_THREADS_MAX) {
+        match->ran_out = false; /* No mailer breaks a line before a colon. */
         return false;
     }
-    bool whole = tare_phrase_take(phrase, "%:%", row + 1);
-    bool among_rows = phrase->adjacent && run->verbose_unit_ns;
-    if (whole ? !is_row(row, among_rows) : !(phrase->starved && among_rows))
+    bool whole = tare_match_take(match, "%:%", row + 1);
+    bool among_rows = match->adjacent && run->verbose_unit_ns;
+    if (whole ? !is_row(row, among_rows) : !(match->ran_out && among_rows))
         return false;
-    whole = whole && !is_cut(run, phrase, row[2]);
-    if (tare_phrase_waits(phrase))
+    whole = whole && !is_cut(run, match, row[2]);
+    if (tare_match_waits(match))
         return false;
 
     run->expected = TARE_CYCLIC_NOTHING;
     if (!whole) {
-        tare_intake_drop(intake, phrase->line->number, "it is cut inside a number");
+        tare_parser_drop(parser, match->line->number, "it is cut inside a number");
     } else if (row[2].value > INT32_MAX || row[2].value < INT32_MIN) {
-        tare_intake_drop(intake, phrase->line->number, "a negative latency wrapped around");
+        tare_parser_drop(parser, match->line->number, "a negative latency wrapped around");
     } else {
         note_width(run, row[2]);
-        add_row(intake, run, (size_t)row[0].value, row[1].value, row[2].value);
-        skip_smi(phrase);
+        add_row(parser, run, (size_t)row[0].value, row[1].value, row[2].value);
+        skip_smi(match);
     }
     return true;
 }

@@ -4,12 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct tare_cyclic_thread *tare_cyclic_thread(struct tare_intake *intake,
+struct tare_cyclic_thread *tare_cyclic_thread(struct tare_parser *parser,
                                               struct tare_cyclic_run *run, size_t index)
 {
     if (run->threads[index])
         return run->threads[index];
-    struct tare_cyclic_thread *thread = tare_intake_alloc(intake, sizeof *thread);
+    struct tare_cyclic_thread *thread = tare_parser_alloc(parser, sizeof *thread);
     if (!thread)
         return NULL;
     tare_reading_init(&thread->reading, TARE_CYCLIC_SUMMARY, "sleep");
@@ -24,29 +24,29 @@ static bool command_says_ns(const struct tare_cyclic_run *run)
     return run->command.nanoseconds && run->padded_for_ns != TARE_NS_PER_US;
 }
 
-int64_t tare_cyclic_unit_ns(const struct tare_intake *intake, const struct tare_cyclic_run *run)
+int64_t tare_cyclic_unit_ns(const struct tare_parser *parser, const struct tare_cyclic_run *run)
 {
     if (command_says_ns(run))
         return 1;
-    if (intake->unit_ns)
-        return intake->unit_ns;
+    if (parser->unit_ns)
+        return parser->unit_ns;
     return run->padded_for_ns ? run->padded_for_ns : TARE_NS_PER_US;
 }
 
-static void explain_unit(struct tare_intake *intake, const struct tare_cyclic_run *run)
+static void explain_unit(struct tare_parser *parser, const struct tare_cyclic_run *run)
 {
     int64_t shown_ns = command_says_ns(run) ? 1 : run->padded_for_ns;
-    if (intake->unit_ns > TARE_NS_PER_US)
-        tare_intake_ask(intake, TARE_NEEDS_TIME_UNIT,
+    if (parser->unit_ns > TARE_NS_PER_US)
+        tare_parser_ask(parser, TARE_NEEDS_TIME_UNIT,
                         "cyclictest prints us or ns: give one of those as --time-unit");
-    else if (intake->unit_ns && shown_ns && shown_ns != intake->unit_ns)
-        tare_intake_warn(intake,
+    else if (parser->unit_ns && shown_ns && shown_ns != parser->unit_ns)
+        tare_parser_warn(parser,
                          command_says_ns(run)
                              ? "--time-unit is not used: cyclictest's command line asks for ns"
                              : "--time-unit is used, though the widths of cyclictest's columns "
                                "suggest the other unit");
-    else if (!intake->unit_ns && !command_says_ns(run))
-        tare_intake_warn(intake,
+    else if (!parser->unit_ns && !command_says_ns(run))
+        tare_parser_warn(parser,
                          shown_ns == 1
                              ? "cyclictest's figures are taken as ns, by the widths of its "
                                "columns; if that is wrong, give --time-unit us"
@@ -54,12 +54,12 @@ static void explain_unit(struct tare_intake *intake, const struct tare_cyclic_ru
                                "it ran with -N, give --time-unit ns");
 }
 
-static void submit(struct tare_intake *intake, const struct tare_cyclic_run *run,
+static void submit(struct tare_parser *parser, const struct tare_cyclic_run *run,
                    struct tare_cyclic_thread *thread, struct tare_cyclic_figures figures)
 {
     struct tare_reading *reading = &thread->reading;
     reading->mode = run->command.mode ? run->command.mode : "";
-    reading->resolution_ns = tare_cyclic_unit_ns(intake, run);
+    reading->resolution_ns = tare_cyclic_unit_ns(parser, run);
     if (run->verbose_unit_ns && run->verbose_unit_ns != reading->resolution_ns) {
         if (!thread->summary.line)
             reading->resolution_ns = run->verbose_unit_ns;
@@ -68,7 +68,7 @@ static void submit(struct tare_intake *intake, const struct tare_cyclic_run *run
     }
     if (thread->summary.line)
         reading->request_ns = tare_scale(thread->summary.interval_us, TARE_NS_PER_US);
-    tare_cyclic_submit(intake, reading, figures);
+    tare_cyclic_submit(parser, reading, figures);
 }
 
 static struct tare_cyclic_figures tallied(const struct tare_tally *tally, int64_t unit_ns)
@@ -81,7 +81,7 @@ static struct tare_cyclic_figures tallied(const struct tare_tally *tally, int64_
 }
 
 /* The rows may be an excerpt, so a summary that covers as many cycles is preferred. */
-static void submit_lines(struct tare_intake *intake, struct tare_cyclic_run *run,
+static void submit_lines(struct tare_parser *parser, struct tare_cyclic_run *run,
                          struct tare_cyclic_thread *thread)
 {
     struct tare_reading *reading = &thread->reading;
@@ -89,12 +89,12 @@ static void submit_lines(struct tare_intake *intake, struct tare_cyclic_run *run
     if (rows)
         reading->format = TARE_CYCLIC_VERBOSE;
     if (thread->summary.line && thread->summary.figures.count >= rows) {
-        submit(intake, run, thread, thread->summary.figures);
+        submit(parser, run, thread, thread->summary.figures);
     } else if (rows) {
         if (run->command.reduced || (thread->gaps > 2 && thread->gaps > rows / 2))
             reading->rejection = "only some cycles are shown, as with -o or a filter, so the least "
                                  "latency is not among them";
-        submit(intake, run, thread, tallied(&reading->tally, run->verbose_unit_ns));
+        submit(parser, run, thread, tallied(&reading->tally, run->verbose_unit_ns));
     }
 }
 
@@ -105,7 +105,7 @@ static int64_t footer(const struct tare_cyclic_run *run, enum tare_cyclic_footer
 }
 
 /* -H adds a column for all threads to everything but Min and Avg. */
-static size_t count_threads(struct tare_intake *intake, struct tare_cyclic_run *run)
+static size_t count_threads(struct tare_parser *parser, struct tare_cyclic_run *run)
 {
     size_t threads = run->footers[TARE_FOOTER_MIN].count;
     bool has_bins = run->bins.held_count > 0;
@@ -113,17 +113,17 @@ static size_t count_threads(struct tare_intake *intake, struct tare_cyclic_run *
         threads = 0; /* The paste ends there, perhaps before the line does. */
     else if (!threads)
         threads = run->footers[TARE_FOOTER_AVG].count;
-    tare_bins_finish(intake, &run->bins, threads);
+    tare_bins_finish(parser, &run->bins, threads);
     if (threads)
         return threads;
     size_t columns = run->bins.columns;
     if (columns > 2 && !run->bins.last_is_no_sum && columns != run->thread_count) {
-        tare_intake_warn(intake, "a histogram's last column is the sum of the others, and is taken "
+        tare_parser_warn(parser, "a histogram's last column is the sum of the others, and is taken "
                                  "for the all-threads column of -H");
         return columns - 1;
     }
     if (!columns && run->footers[TARE_FOOTER_MAX].count)
-        tare_intake_warn(intake, "without \"Min Latencies\", the all-threads column of -H cannot "
+        tare_parser_warn(parser, "without \"Min Latencies\", the all-threads column of -H cannot "
                                  "be told from a thread");
     return columns ? columns : run->footers[TARE_FOOTER_MAX].count;
 }
@@ -151,17 +151,17 @@ static int64_t either(int64_t first, int64_t second)
     return first != TARE_UNMEASURED ? first : second;
 }
 
-static struct tare_cyclic_figures histogram_figures(struct tare_intake *intake,
+static struct tare_cyclic_figures histogram_figures(struct tare_parser *parser,
                                                     const struct tare_cyclic_run *run, size_t index,
                                                     const struct tare_tally *bins)
 {
-    struct tare_cyclic_figures binned = tallied(bins, tare_cyclic_unit_ns(intake, run));
+    struct tare_cyclic_figures binned = tallied(bins, tare_cyclic_unit_ns(parser, run));
     if (!bins_are_whole(run, index, &binned)) {
         if (run->bins.columns)
-            tare_intake_warn(intake,
+            tare_parser_warn(parser,
                              "rows are missing from the histogram of run %" PRId64
                              ": only its footer is used",
-                             intake->runs);
+                             parser->runs);
         binned.count = binned.min = binned.max = TARE_UNMEASURED;
     }
     int64_t mean = footer(run, TARE_FOOTER_AVG, index);
@@ -173,10 +173,10 @@ static struct tare_cyclic_figures histogram_figures(struct tare_intake *intake,
         .mean = mean == TARE_UNMEASURED ? NAN : (double)mean,
     };
     if (figures.count != TARE_UNMEASURED && figures.overflows == TARE_UNMEASURED)
-        tare_intake_warn(intake,
+        tare_parser_warn(parser,
                          "the histogram of run %" PRId64 " lacks its overflows: latencies "
                          "past the last bin are not counted",
-                         intake->runs);
+                         parser->runs);
     else if (figures.count != TARE_UNMEASURED &&
              __builtin_add_overflow(figures.count, figures.overflows, &figures.count))
         figures.count = -1;
@@ -185,9 +185,9 @@ static struct tare_cyclic_figures histogram_figures(struct tare_intake *intake,
     return figures;
 }
 
-static void submit_column(struct tare_intake *intake, struct tare_cyclic_run *run, size_t index)
+static void submit_column(struct tare_parser *parser, struct tare_cyclic_run *run, size_t index)
 {
-    struct tare_cyclic_thread *thread = tare_cyclic_thread(intake, run, index);
+    struct tare_cyclic_thread *thread = tare_cyclic_thread(parser, run, index);
     if (!thread)
         return;
     struct tare_reading *reading = &thread->reading;
@@ -197,14 +197,14 @@ static void submit_column(struct tare_intake *intake, struct tare_cyclic_run *ru
         reading->tally = run->bins.tallies[index];
         run->bins.tallies[index] = (struct tare_tally){0};
     }
-    struct tare_cyclic_figures figures = histogram_figures(intake, run, index, &reading->tally);
+    struct tare_cyclic_figures figures = histogram_figures(parser, run, index, &reading->tally);
     if (thread->summary.line) {
         figures.count = either(figures.count, thread->summary.figures.count);
         if (footer(run, TARE_FOOTER_MAX, index) == TARE_UNMEASURED &&
             figures.max < thread->summary.figures.max)
             figures.max = thread->summary.figures.max;
     }
-    submit(intake, run, thread, figures);
+    submit(parser, run, thread, figures);
 }
 
 /* A summary may lag the histogram of its run, but its range lies within the histogram's. */
@@ -221,14 +221,14 @@ static bool lines_fit_histogram(const struct tare_cyclic_run *run, size_t thread
     return threads >= run->thread_count;
 }
 
-static void end_threads(struct tare_intake *intake, struct tare_cyclic_run *run, bool submitting)
+static void end_threads(struct tare_parser *parser, struct tare_cyclic_run *run, bool submitting)
 {
-    intake->runs += submitting && run->thread_count;
+    parser->runs += submitting && run->thread_count;
     for (size_t i = 0; i < run->thread_count; i++) {
         if (!run->threads[i])
             continue;
         if (submitting)
-            submit_lines(intake, run, run->threads[i]);
+            submit_lines(parser, run, run->threads[i]);
         tare_reading_free(&run->threads[i]->reading);
         free(run->threads[i]);
         run->threads[i] = NULL;
@@ -237,22 +237,22 @@ static void end_threads(struct tare_intake *intake, struct tare_cyclic_run *run,
     run->verbose_unit_ns = 0;
 }
 
-void tare_cyclic_close(struct tare_intake *intake, struct tare_cyclic_run *run)
+void tare_cyclic_close(struct tare_parser *parser, struct tare_cyclic_run *run)
 {
     /* The -v rows come before the summary that shows their unit. */
-    if (run->verbose_unit_ns > tare_cyclic_unit_ns(intake, run) && !intake->hindsight.verbose_in_ns)
-        intake->again = intake->hindsight.verbose_in_ns = true;
-    size_t threads = run->has_histogram ? count_threads(intake, run) : 0;
+    if (run->verbose_unit_ns > tare_cyclic_unit_ns(parser, run) && !parser->hints.verbose_in_ns)
+        parser->read_again = parser->hints.verbose_in_ns = true;
+    size_t threads = run->has_histogram ? count_threads(parser, run) : 0;
     if (threads > TARE_CYCLIC_THREADS_MAX)
         threads = TARE_CYCLIC_THREADS_MAX;
     if (threads || run->thread_count)
-        explain_unit(intake, run);
+        explain_unit(parser, run);
     if (!threads || !lines_fit_histogram(run, threads))
-        end_threads(intake, run, true);
-    intake->runs += threads > 0;
+        end_threads(parser, run, true);
+    parser->runs += threads > 0;
     for (size_t i = 0; i < threads; i++)
-        submit_column(intake, run, i);
-    end_threads(intake, run, false);
+        submit_column(parser, run, i);
+    end_threads(parser, run, false);
 
     tare_bins_reset(&run->bins);
     for (size_t i = 0; i < TARE_FOOTERS; i++)
@@ -262,9 +262,9 @@ void tare_cyclic_close(struct tare_intake *intake, struct tare_cyclic_run *run)
     run->padded_for_ns = 0;
 }
 
-static void close_run(struct tare_intake *intake, void *state)
+static void close_run(struct tare_parser *parser, void *state)
 {
-    tare_cyclic_close(intake, state);
+    tare_cyclic_close(parser, state);
 }
 
 const struct tare_log_reader tare_reader_cyclictest = {

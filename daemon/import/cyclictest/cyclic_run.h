@@ -58,11 +58,11 @@ struct tare_cyclic_run {
 extern const struct tare_rule tare_cyclic_line_rules[], tare_cyclic_histogram_rules[];
 
 /** Makes the thread if need be; NULL if out of memory. */
-struct tare_cyclic_thread *tare_cyclic_thread(struct tare_intake *intake,
+struct tare_cyclic_thread *tare_cyclic_thread(struct tare_parser *parser,
                                               struct tare_cyclic_run *run, size_t index);
 /** The unit of the run's figures, by what is known so far. */
-int64_t tare_cyclic_unit_ns(const struct tare_intake *intake, const struct tare_cyclic_run *run);
+int64_t tare_cyclic_unit_ns(const struct tare_parser *parser, const struct tare_cyclic_run *run);
 /** Submits the run, and makes it ready for the next. */
-void tare_cyclic_close(struct tare_intake *intake, struct tare_cyclic_run *run);
+void tare_cyclic_close(struct tare_parser *parser, struct tare_cyclic_run *run);
 
 #endif

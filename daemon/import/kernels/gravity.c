@@ -17,73 +17,73 @@ struct run {
     } gravities[TARE_COUNT(contexts)];
 };
 
-static void close_run(struct tare_intake *intake, void *state)
+static void close_run(struct tare_parser *parser, void *state)
 {
     struct run *run = state;
-    intake->runs += run->count > 0;
+    parser->runs += run->count > 0;
     for (size_t i = 0; i < run->count; i++) {
         struct tare_reading reading;
         tare_reading_init(&reading, run->format, contexts[run->gravities[i].context]);
         tare_reading_set(&reading, run->gravities[i].ns);
-        tare_reading_submit(intake, &reading);
+        tare_reading_submit(parser, &reading);
     }
     *run = (struct run){0};
 }
 
-static bool start_run(struct tare_intake *intake, struct run *run, const char *format)
+static bool start_run(struct tare_parser *parser, struct run *run, const char *format)
 {
-    close_run(intake, run);
+    close_run(parser, run);
     run->format = format;
-    tare_intake_recognise(intake, format);
+    tare_parser_recognise(parser, format);
     return true;
 }
 
-static bool read_autotune(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_autotune(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    (void)phrase;
-    return start_run(intake, state, AUTOTUNE);
+    (void)match;
+    return start_run(parser, state, AUTOTUNE);
 }
 
-static bool read_latmus(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_latmus(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    (void)phrase;
-    return start_run(intake, state, LATMUS);
+    (void)match;
+    return start_run(parser, state, LATMUS);
 }
 
-static bool read_gravity(struct tare_intake *intake, struct run *run, struct tare_phrase *phrase,
+static bool read_gravity(struct tare_parser *parser, struct run *run, struct tare_match *match,
                          size_t context)
 {
     struct tare_number number;
-    bool whole = tare_phrase_take(phrase, "% ns", &number);
-    if (tare_phrase_waits(phrase))
+    bool whole = tare_match_take(match, "% ns", &number);
+    if (tare_match_waits(match))
         return false;
     /* Without a banner, only autotune's space after the dots tells the two apart. */
     const char *format = run->format ? run->format : whole && !number.spaces ? LATMUS : AUTOTUNE;
     if (!run->format || run->seen & 1u << context)
-        start_run(intake, run, format);
+        start_run(parser, run, format);
     run->seen |= 1u << context;
     if (whole && number.value >= 0 && number.value <= INT32_MAX)
         run->gravities[run->count++] = (struct gravity){context, number.value};
     else
-        tare_intake_drop(intake, phrase->line->number,
+        tare_parser_drop(parser, match->line->number,
                          "it has no %s gravity: the tuning failed, or the line is cut",
                          contexts[context]);
     return true;
 }
 
-static bool read_irq(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_irq(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    return read_gravity(intake, state, phrase, 0);
+    return read_gravity(parser, state, match, 0);
 }
 
-static bool read_kernel(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_kernel(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    return read_gravity(intake, state, phrase, 1);
+    return read_gravity(parser, state, match, 1);
 }
 
-static bool read_user(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_user(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    return read_gravity(intake, state, phrase, 2);
+    return read_gravity(parser, state, match, 2);
 }
 
 static const struct tare_rule rules[] = {

@@ -6,7 +6,7 @@
 
 #define RESULTS_MAX 64
 
-struct filing {
+struct grouping {
     const struct tare_report *report;
     const struct tare_import_options *options;
     const char *only_board; /* The one board that the file names; NULL if none, or several. */
@@ -28,30 +28,30 @@ static bool is_relative(const struct tare_reading *reading)
     return strcmp(reading->mode, "relative") == 0;
 }
 
-static void survey(struct filing *filing)
+static void find_boards(struct grouping *grouping)
 {
-    for (size_t i = 0; i < filing->report->reading_count; i++) {
-        const struct tare_reading *reading = &filing->report->readings[i];
-        filing->has_absolute |= !is_relative(reading);
+    for (size_t i = 0; i < grouping->report->reading_count; i++) {
+        const struct tare_reading *reading = &grouping->report->readings[i];
+        grouping->has_absolute |= !is_relative(reading);
         if (!*reading->board)
             continue;
-        filing->several_boards |=
-            filing->only_board && strcmp(filing->only_board, reading->board) != 0;
-        filing->only_board = reading->board;
+        grouping->several_boards |=
+            grouping->only_board && strcmp(grouping->only_board, reading->board) != 0;
+        grouping->only_board = reading->board;
     }
-    if (filing->several_boards)
-        filing->only_board = NULL;
+    if (grouping->several_boards)
+        grouping->only_board = NULL;
 }
 
 /* The option renames a file's only board, but never merges several. A relative sleep includes its
  * own set-up, so its figure would make absolute ones early: it gets a clock of its own. */
-static struct place place_of(const struct filing *filing, const struct tare_reading *reading)
+static struct place place_of(const struct grouping *grouping, const struct tare_reading *reading)
 {
-    const char *board = given(filing->options->board), *clock = given(filing->options->clock);
+    const char *board = given(grouping->options->board), *clock = given(grouping->options->clock);
     struct place place = {.board = board};
-    if (*reading->board && (!board || filing->several_boards))
+    if (*reading->board && (!board || grouping->several_boards))
         place.board = reading->board;
-    if (is_relative(reading) && (!clock || filing->has_absolute))
+    if (is_relative(reading) && (!clock || grouping->has_absolute))
         snprintf(place.clock, sizeof place.clock, "%.50s-relative", clock ? clock : "usec");
     else
         TARE_TEXT_SET(place.clock, clock ? clock : "usec");
@@ -84,9 +84,9 @@ static enum tare_status add_samples(const struct tare_reading *reading, const st
     return TARE_OK;
 }
 
-static enum tare_status open_result(const struct filing *filing, const struct tare_reading *reading,
-                                    const struct place *place, struct tare_outcome *outcome,
-                                    struct tare_error *err)
+static enum tare_status add_result(const struct grouping *grouping,
+                                   const struct tare_reading *reading, const struct place *place,
+                                   struct tare_outcome *outcome, struct tare_error *err)
 {
     for (size_t i = 0; i < outcome->result_count; i++)
         if (is_at(place, &outcome->results[i]))
@@ -100,22 +100,22 @@ static enum tare_status open_result(const struct filing *filing, const struct ta
     TARE_TEXT_SET(profile->board, place->board);
     TARE_TEXT_SET(profile->clock, place->clock);
     /* RIOT's native boards are programs on the host. */
-    profile->origin = filing->options->origin_given ? filing->options->origin
+    profile->origin = grouping->options->origin_given ? grouping->options->origin
                       : tare_span_among(tare_span_of(reading->board), "native native32 native64")
                           ? TARE_HOST
                           : reading->origin;
     return TARE_OK;
 }
 
-static enum tare_status fill_result(const struct filing *filing, struct tare_profile *profile)
+static enum tare_status fill_result(const struct grouping *grouping, struct tare_profile *profile)
 {
-    const struct tare_report *report = filing->report;
+    const struct tare_report *report = grouping->report;
     const struct tare_reading **readings = calloc(report->reading_count, sizeof(void *));
     if (!readings)
         return TARE_ERR_SYSTEM;
     size_t count = 0;
     for (size_t i = 0; i < report->reading_count; i++) {
-        struct place place = place_of(filing, &report->readings[i]);
+        struct place place = place_of(grouping, &report->readings[i]);
         if (place.board && is_at(&place, profile))
             readings[count++] = &report->readings[i];
     }
@@ -129,14 +129,14 @@ static enum tare_status fill_result(const struct filing *filing, struct tare_pro
     return status;
 }
 
-static void explain_board(const struct filing *filing, struct tare_warnings *warnings)
+static void explain_board(const struct grouping *grouping, struct tare_warnings *warnings)
 {
-    const char *board = given(filing->options->board);
-    if (board && filing->several_boards)
+    const char *board = given(grouping->options->board);
+    if (board && grouping->several_boards)
         tare_warn(warnings, "the file names several boards, and each is stored under its own name");
-    else if (board && filing->only_board && strcmp(board, filing->only_board) != 0)
-        tare_warn(warnings, "the file names the board %s, and is stored as %s", filing->only_board,
-                  board);
+    else if (board && grouping->only_board && strcmp(board, grouping->only_board) != 0)
+        tare_warn(warnings, "the file names the board %s, and is stored as %s",
+                  grouping->only_board, board);
 }
 
 enum tare_status tare_import_outcome(struct tare_report *report,
@@ -153,25 +153,25 @@ enum tare_status tare_import_outcome(struct tare_report *report,
         return tare_fail(err, TARE_ERR_NO_DATA, "nothing was stored: %s",
                          report->warnings.count ? report->warnings.items[report->warnings.count - 1]
                                                 : "the file holds no measurement");
-    struct filing filing = {.report = report, .options = options};
-    survey(&filing);
+    struct grouping grouping = {.report = report, .options = options};
+    find_boards(&grouping);
     outcome->warnings = report->warnings;
-    explain_board(&filing, &outcome->warnings);
+    explain_board(&grouping, &outcome->warnings);
     for (size_t i = 0; i < report->reading_count; i++) {
-        struct place place = place_of(&filing, &report->readings[i]);
+        struct place place = place_of(&grouping, &report->readings[i]);
         if (!place.board) {
             report->needs = TARE_NEEDS_BOARD;
             return tare_fail(err, TARE_ERR_INVALID,
                              "the file does not say which board was measured: give --board");
         }
-        enum tare_status status = open_result(&filing, &report->readings[i], &place, outcome, err);
+        enum tare_status status = add_result(&grouping, &report->readings[i], &place, outcome, err);
         if (status != TARE_OK)
             return status;
         if (add_samples(&report->readings[i], &place, outcome) != TARE_OK)
             return tare_fail_memory(err);
     }
     for (size_t i = 0; i < outcome->result_count; i++)
-        if (fill_result(&filing, &outcome->results[i]) != TARE_OK)
+        if (fill_result(&grouping, &outcome->results[i]) != TARE_OK)
             return tare_fail_memory(err);
     return TARE_OK;
 }

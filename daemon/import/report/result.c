@@ -165,7 +165,7 @@ static void derive(const struct pool pools[METRICS], struct tare_profile *profil
 }
 
 /* One rejected reading spoils its run. Returns the last reason, or NULL. */
-static const char *strike_rejected(const struct tare_reading **readings, size_t count)
+static const char *remove_rejected(const struct tare_reading **readings, size_t count)
 {
     const char *reason = NULL;
     for (size_t start = 0, end; start < count; start = end) {
@@ -184,7 +184,7 @@ enum tare_status tare_result_make(const struct tare_reading **readings, size_t c
 {
     static const char *const names[METRICS] = {"set", "sleep",  "clock_start",
                                                "irq", "kernel", "user"};
-    const char *reason = strike_rejected(readings, count);
+    const char *reason = remove_rejected(readings, count);
     struct pool pools[METRICS] = {0};
     enum tare_status status = TARE_OK;
     bool has_least = false;

@@ -2,7 +2,7 @@
 #ifndef TARE_RESULT_H
 #define TARE_RESULT_H
 
-#include "intake.h"
+#include "parser.h"
 
 /** Fills in a profile that has its board, clock and origin. Each figure is the least over all runs
  *  and threads, since only that makes none of them early. Overwrites the array, which is in

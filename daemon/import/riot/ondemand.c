@@ -29,10 +29,10 @@ static struct ticks difference(const struct run *run)
     return (struct ticks){run->inactive.known && run->active.known, count};
 }
 
-static void submit(struct tare_intake *intake, struct run *run, int64_t ticks)
+static void submit(struct tare_parser *parser, struct run *run, int64_t ticks)
 {
     if (is_wrapped(ticks) || !run->hz) {
-        tare_intake_warn(intake, "run %" PRId64 " is no measurement: %s", intake->runs,
+        tare_parser_warn(parser, "run %" PRId64 " is no measurement: %s", parser->runs,
                          run->hz ? "a negative number wrapped around"
                                  : "the compare timer's frequency is missing");
         return;
@@ -43,97 +43,97 @@ static void submit(struct tare_intake *intake, struct run *run, int64_t ticks)
                                  "run at that frequency; choose another COMPARE_TIMER_FREQ";
     else
         tare_reading_set(&run->reading, ticks * TARE_NS_PER_S / run->hz);
-    tare_reading_submit(intake, &run->reading);
-    tare_intake_warn(intake, "ztimer_ondemand_benchmark takes a single shot, which may be a tick "
+    tare_reading_submit(parser, &run->reading);
+    tare_parser_warn(parser, "ztimer_ondemand_benchmark takes a single shot, which may be a tick "
                              "too large: as a constant it can make timers early");
 }
 
-static void close_run(struct tare_intake *intake, void *state)
+static void close_run(struct tare_parser *parser, void *state)
 {
     struct run *run = state;
     struct ticks result = run->suggested.known ? run->suggested : difference(run);
     if (result.known) {
-        intake->runs++;
-        submit(intake, run, result.count);
+        parser->runs++;
+        submit(parser, run, result.count);
     }
     *run = (struct run){0};
 }
 
-static struct run *enter(struct tare_intake *intake, void *state, bool fresh)
+static struct run *enter(struct tare_parser *parser, void *state, bool fresh)
 {
     struct run *run = state;
     if (fresh || run->suggested.known)
-        close_run(intake, run);
+        close_run(parser, run);
     if (!run->open)
-        tare_riot_reading(intake, &run->reading, FORMAT, "clock_start");
+        tare_riot_reading(parser, &run->reading, FORMAT, "clock_start");
     run->open = true;
-    tare_intake_recognise(intake, FORMAT);
+    tare_parser_recognise(parser, FORMAT);
     return run;
 }
 
-static bool take_hz(struct tare_phrase *phrase, int64_t *hz)
+static bool take_hz(struct tare_match *match, int64_t *hz)
 {
     struct tare_number number;
-    if (!tare_phrase_take(phrase, "% Hz", &number))
+    if (!tare_match_take(match, "% Hz", &number))
         return false;
     *hz = number.value;
     return *hz > 0 && *hz <= UINT32_MAX;
 }
 
-static bool read_frequency(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_frequency(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     int64_t hz;
-    if (!take_hz(phrase, &hz))
+    if (!take_hz(match, &hz))
         return false;
-    enter(intake, state, true)->hz = hz;
+    enter(parser, state, true)->hz = hz;
     return true;
 }
 
-static bool read_acquire(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_acquire(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_number number;
-    bool inactive = tare_phrase_take(phrase, " in", NULL);
-    if (!tare_phrase_take(phrase, " active clock took", NULL))
+    bool inactive = tare_match_take(match, " in", NULL);
+    if (!tare_match_take(match, " active clock took", NULL))
         return false;
-    bool whole = tare_phrase_take(phrase, "% t", &number);
-    if (tare_phrase_waits(phrase))
+    bool whole = tare_match_take(match, "% t", &number);
+    if (tare_match_waits(match))
         return false;
     struct run *run = state;
-    run = enter(intake, run, run->active.known);
+    run = enter(parser, run, run->active.known);
     if (whole)
         *(inactive ? &run->inactive : &run->active) = (struct ticks){true, number.value};
     else
-        tare_intake_drop(intake, phrase->line->number, "it is cut inside a number");
+        tare_parser_drop(parser, match->line->number, "it is cut inside a number");
     return true;
 }
 
-static bool read_advice(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_advice(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     int64_t hz = MEGAHERTZ; /* The advice for a board.h is given at that rate alone. */
-    if (tare_phrase_take(phrase, " with with a frequency of", NULL) ||
-        tare_phrase_take(phrase, " with a frequency of", NULL)) {
-        if (!take_hz(phrase, &hz))
+    if (tare_match_take(match, " with with a frequency of", NULL) ||
+        tare_match_take(match, " with a frequency of", NULL)) {
+        if (!take_hz(match, &hz))
             return false;
-    } else if (!tare_phrase_take(phrase, " board.h", NULL)) {
+    } else if (!tare_match_take(match, " board.h", NULL)) {
         return false;
     }
-    struct run *run = enter(intake, state, false);
+    struct run *run = enter(parser, state, false);
     run->hz = hz;
     run->advised = true;
     return true;
 }
 
-static bool read_suggestion(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_suggestion(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct run *run = state;
     struct tare_number number;
-    tare_phrase_take(phrase, " =", NULL);
-    if (!run->advised || !tare_phrase_take(phrase, "%", &number))
+    tare_match_take(match, " =", NULL);
+    if (!run->advised || !tare_match_take(match, "%", &number))
         return false;
     run->advised = false;
     struct ticks expected = difference(run);
-    if (expected.known ? expected.count != number.value : tare_phrase_open(phrase, number))
-        tare_intake_drop(intake, phrase->line->number, "it is cut inside a number, or edited");
+    if (expected.known ? expected.count != number.value : tare_match_open(match, number))
+        tare_parser_drop(parser, match->line->number, "it is cut inside a number, or edited");
     else
         run->suggested = (struct ticks){true, number.value};
     return true;

@@ -1,12 +1,12 @@
 /* The build command and the boot banner, which name the board and the version. */
 #include "riot.h"
 
-void tare_riot_reading(const struct tare_intake *intake, struct tare_reading *reading,
+void tare_riot_reading(const struct tare_parser *parser, struct tare_reading *reading,
                        const char *format, const char *metric)
 {
     tare_reading_init(reading, format, metric);
-    TARE_TEXT_SET(reading->board, intake->riot_board);
-    TARE_TEXT_SET(reading->version, intake->riot_version);
+    TARE_TEXT_SET(reading->board, parser->riot_board);
+    TARE_TEXT_SET(reading->version, parser->riot_version);
     reading->resolution_ns = TARE_NS_PER_US;
 }
 
@@ -24,34 +24,34 @@ const char *tare_riot_rejection(const struct tare_summary *lateness, int64_t tol
     return NULL;
 }
 
-static bool read_board(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_board(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     (void)state;
     char board[TARE_NAME_SIZE + 1];
-    if (phrase->rest.at == phrase->rest.end || tare_is_space(*phrase->rest.at))
+    if (match->rest.at == match->rest.end || tare_is_space(*match->rest.at))
         return false;
-    tare_span_copy(board, sizeof board, tare_phrase_name(phrase));
+    tare_span_copy(board, sizeof board, tare_match_name(match));
     if (tare_name_check("board", board, NULL) != TARE_OK)
         return false;
-    TARE_TEXT_SET(intake->riot_board, board);
+    TARE_TEXT_SET(parser->riot_board, board);
     return true;
 }
 
-static bool read_build(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_build(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    tare_phrase_name(phrase);
-    return tare_phrase_take(phrase, "\" for \"", NULL) && read_board(intake, state, phrase);
+    tare_match_name(match);
+    return tare_match_take(match, "\" for \"", NULL) && read_board(parser, state, match);
 }
 
-static bool read_banner(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_banner(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     (void)state;
-    struct tare_span version = {phrase->rest.at, phrase->rest.at};
-    if (tare_phrase_take(phrase, " (Version:", NULL))
-        version = tare_phrase_name(phrase);
-    if (tare_phrase_waits(phrase))
+    struct tare_span version = {match->rest.at, match->rest.at};
+    if (tare_match_take(match, " (Version:", NULL))
+        version = tare_match_name(match);
+    if (tare_match_waits(match))
         return false;
-    tare_span_copy(intake->riot_version, sizeof intake->riot_version, version);
+    tare_span_copy(parser->riot_version, sizeof parser->riot_version, version);
     return true;
 }
 

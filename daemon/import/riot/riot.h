@@ -5,7 +5,7 @@
 #include "scanner.h"
 
 /** Starts a reading of the board and the version that the log has named so far. */
-void tare_riot_reading(const struct tare_intake *intake, struct tare_reading *reading,
+void tare_riot_reading(const struct tare_parser *parser, struct tare_reading *reading,
                        const char *format, const char *metric);
 
 /** Why the figures say nothing about the timer, or NULL. They are noise if the mean lies above the

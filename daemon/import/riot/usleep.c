@@ -12,41 +12,41 @@ struct run {
     struct tare_reading reading;
 };
 
-static void close_run(struct tare_intake *intake, void *state)
+static void close_run(struct tare_parser *parser, void *state)
 {
     struct run *run = state;
     if (!run->open)
         return;
     run->open = false;
-    intake->runs++;
-    tare_intake_warn(intake, "this test counts a clock read as lateness, and does not print the "
+    parser->runs++;
+    tare_parser_warn(parser, "this test counts a clock read as lateness, and does not print the "
                              "timer library or the adjustment in force: as constants its figures "
                              "can make timers early");
     run->reading.lateness = tare_tally_summary(&run->reading.tally);
     run->reading.rejection = tare_riot_rejection(&run->reading.lateness, NOISE_NS);
-    tare_reading_submit(intake, &run->reading);
+    tare_reading_submit(parser, &run->reading);
 }
 
-static bool read_header(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_header(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_number numbers[2];
-    if (!tare_phrase_take(phrase, "% times with % distinct", numbers))
+    if (!tare_match_take(match, "% times with % distinct", numbers))
         return false;
-    close_run(intake, state);
-    tare_intake_recognise(intake, FORMAT);
+    close_run(parser, state);
+    tare_parser_recognise(parser, FORMAT);
     return true;
 }
 
-static bool read_footer(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_footer(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_number total;
-    bool whole = tare_phrase_take(phrase, "% us", &total);
+    bool whole = tare_match_take(match, "% us", &total);
     struct run *run = state;
-    if (tare_phrase_waits(phrase) || !run->open)
+    if (tare_match_waits(match) || !run->open)
         return false;
     if (!whole)
-        tare_intake_drop(intake, phrase->line->number, "the closing line is cut short");
-    close_run(intake, state);
+        tare_parser_drop(parser, match->line->number, "the closing line is cut short");
+    close_run(parser, state);
     return true;
 }
 
@@ -60,35 +60,35 @@ static const char *sleep_fault(int64_t slept_us, int64_t request_us,
     return NULL;
 }
 
-static bool read_sleep(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_sleep(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_number numbers[2], offset;
-    bool whole = tare_phrase_take(phrase, "% us (expected:% us", numbers);
-    bool has_offset = whole && tare_phrase_take(phrase, ") Offset:%", &offset);
-    bool figureless = !whole && tare_phrase_take(phrase, "% sec", numbers);
-    if (tare_phrase_waits(phrase))
+    bool whole = tare_match_take(match, "% us (expected:% us", numbers);
+    bool has_offset = whole && tare_match_take(match, ") Offset:%", &offset);
+    bool figureless = !whole && tare_match_take(match, "% sec", numbers);
+    if (tare_match_waits(match))
         return false;
     struct run *run = state;
     if (figureless) {
-        tare_intake_recognise(intake, FORMAT);
-        tare_intake_warn(intake, "before October 2017 xtimer_usleep printed no measurement");
+        tare_parser_recognise(parser, FORMAT);
+        tare_parser_warn(parser, "before October 2017 xtimer_usleep printed no measurement");
         return true;
     }
-    if (!whole && !run->open && !tare_phrase_take(phrase, "%", numbers))
+    if (!whole && !run->open && !tare_match_take(match, "%", numbers))
         return false;
 
-    tare_intake_recognise(intake, FORMAT);
+    tare_parser_recognise(parser, FORMAT);
     const char *fault =
         !whole ? "it is cut short, or garbled"
                : sleep_fault(numbers[0].value, numbers[1].value, has_offset ? &offset : NULL);
     if (fault) {
-        tare_intake_drop(intake, phrase->line->number, "%s", fault);
+        tare_parser_drop(parser, match->line->number, "%s", fault);
         return true;
     }
     if (!run->open)
-        tare_riot_reading(intake, &run->reading, FORMAT, "sleep");
+        tare_riot_reading(parser, &run->reading, FORMAT, "sleep");
     run->open = true;
-    tare_reading_add(intake, &run->reading, numbers[1].value * TARE_NS_PER_US,
+    tare_reading_add(parser, &run->reading, numbers[1].value * TARE_NS_PER_US,
                      (numbers[0].value - numbers[1].value) * TARE_NS_PER_US);
     return true;
 }

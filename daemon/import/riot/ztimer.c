@@ -48,7 +48,7 @@ static struct figure least(const struct run *run, enum wait wait)
     return run->waits[wait].tried ? run->waits[wait].min : run->waits[wait].suggestion;
 }
 
-static void submit(struct tare_intake *intake, const struct run *run, enum wait wait,
+static void submit(struct tare_parser *parser, const struct run *run, enum wait wait,
                    struct figure adjust)
 {
     struct tare_reading reading = run->blank;
@@ -65,58 +65,58 @@ static void submit(struct tare_intake *intake, const struct run *run, enum wait 
         lateness->mean_ns = total_ns(run->waits[wait].mean, adjust.us);
     }
     reading.rejection = tare_riot_rejection(lateness, NOISE_NS);
-    tare_reading_submit(intake, &reading);
+    tare_reading_submit(parser, &reading);
 }
 
-static void submit_set(struct tare_intake *intake, const struct run *run)
+static void submit_set(struct tare_parser *parser, const struct run *run)
 {
     struct figure adjust = run->cleared ? (struct figure){true, 0} : run->waits[SET].setting;
     if (!adjust.known)
-        tare_intake_warn(intake, "the log does not show the adjustment in force: if there was "
+        tare_parser_warn(parser, "the log does not show the adjustment in force: if there was "
                                  "one, the overhead is larger by that much");
-    submit(intake, run, SET, adjust);
+    submit(parser, run, SET, adjust);
 }
 
 /* The test applies set's least before it measures sleep. */
-static void submit_sleep(struct tare_intake *intake, const struct run *run)
+static void submit_sleep(struct tare_parser *parser, const struct run *run)
 {
     struct figure adjust = least(run, SET);
     if (adjust.known && adjust.us >= 0 && adjust.us <= UINT16_MAX)
-        submit(intake, run, SLEEP, adjust);
+        submit(parser, run, SLEEP, adjust);
     else
-        tare_intake_warn(intake,
+        tare_parser_warn(parser,
                          "run %" PRId64 " has no sleep series: sleep comes on top of "
                          "set, which is missing or does not fit its 16 bits",
-                         intake->runs);
+                         parser->runs);
 }
 
-static void close_run(struct tare_intake *intake, void *state)
+static void close_run(struct tare_parser *parser, void *state)
 {
     struct run *run = state;
     if (least(run, SET).known || least(run, SLEEP).known) {
-        intake->runs++;
-        tare_intake_warn(intake,
+        parser->runs++;
+        tare_parser_warn(parser,
                          "ztimer_overhead counts a clock read as overhead and tries only "
                          "a lone timer of 1000 us, so its figures are too large: as constants "
                          "they can make timers early");
     }
     if (least(run, SET).known)
-        submit_set(intake, run);
+        submit_set(parser, run);
     if (least(run, SLEEP).known)
-        submit_sleep(intake, run);
+        submit_sleep(parser, run);
     *run = (struct run){0};
 }
 
 /* `fresh` says that the record cannot belong to the run so far. */
-static struct run *enter(struct tare_intake *intake, void *state, bool fresh)
+static struct run *enter(struct tare_parser *parser, void *state, bool fresh)
 {
     struct run *run = state;
     if (fresh)
-        close_run(intake, run);
+        close_run(parser, run);
     if (!run->open)
-        tare_riot_reading(intake, &run->blank, FORMAT, "");
+        tare_riot_reading(parser, &run->blank, FORMAT, "");
     run->open = true;
-    tare_intake_recognise(intake, FORMAT);
+    tare_parser_recognise(parser, FORMAT);
     return run;
 }
 
@@ -125,81 +125,81 @@ static bool has_passed(const struct run *run, enum wait wait)
     return run->concluded || run->waits[SLEEP].tried || run->waits[wait].tried;
 }
 
-static bool read_setting(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_setting(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_number number;
-    tare_phrase_take(phrase, ">", NULL);
-    if (!tare_phrase_take(phrase, "adjust", NULL))
+    tare_match_take(match, ">", NULL);
+    if (!tare_match_take(match, "adjust", NULL))
         return false;
-    enum wait wait = tare_phrase_take(phrase, "_sleep", NULL) ? SLEEP : SET;
-    tare_phrase_take(phrase, "_set", NULL);
-    tare_phrase_take(phrase, " =", NULL); /* At a line's end it looks like a soft break. */
-    if (!tare_phrase_take(phrase, "%", &number) || number.value < 0 || number.value > UINT32_MAX)
+    enum wait wait = tare_match_take(match, "_sleep", NULL) ? SLEEP : SET;
+    tare_match_take(match, "_set", NULL);
+    tare_match_take(match, " =", NULL); /* At a line's end it looks like a soft break. */
+    if (!tare_match_take(match, "%", &number) || number.value < 0 || number.value > UINT32_MAX)
         return false;
-    if (tare_span_starts(phrase->rest, ";"))
+    if (tare_span_starts(match->rest, ";"))
         return false; /* Source code. */
-    struct run *run = enter(intake, state, wait == SET || has_passed(state, SET));
+    struct run *run = enter(parser, state, wait == SET || has_passed(state, SET));
     run->waits[wait].setting = (struct figure){true, number.value};
     return true;
 }
 
-static bool read_cleared(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_cleared(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    (void)phrase;
-    enter(intake, state, has_passed(state, SET))->cleared = true;
+    (void)match;
+    enter(parser, state, has_passed(state, SET))->cleared = true;
     return true;
 }
 
-static bool read_heading(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_heading(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    enum wait wait = tare_phrase_take(phrase, "sleep..", NULL) ? SLEEP : SET;
-    if (wait == SET && !tare_phrase_take(phrase, "set..", NULL))
+    enum wait wait = tare_match_take(match, "sleep..", NULL) ? SLEEP : SET;
+    if (wait == SET && !tare_match_take(match, "set..", NULL))
         return false;
-    struct run *run = enter(intake, state, has_passed(state, wait));
+    struct run *run = enter(parser, state, has_passed(state, wait));
     run->cleared = true;
     run->next = wait;
     return true;
 }
 
 /* The mean is of absolute values, so it lies between the least and the largest of those. */
-static bool is_cut(const struct tare_phrase *phrase, const struct tare_number numbers[3])
+static bool is_cut(const struct tare_match *match, const struct tare_number numbers[3])
 {
     int64_t min = numbers[0].value, max = numbers[1].value, mean = numbers[2].value;
     int64_t largest = max > -min ? max : -min;
-    return mean < min || (tare_phrase_open(phrase, numbers[2]) && mean && mean <= largest / 10);
+    return mean < min || (tare_match_open(match, numbers[2]) && mean && mean <= largest / 10);
 }
 
-static const char *result_fault(const struct tare_phrase *phrase,
-                                const struct tare_number numbers[3], bool is_unsigned)
+static const char *result_fault(const struct tare_match *match, const struct tare_number numbers[3],
+                                bool is_unsigned)
 {
     for (size_t i = 0; i < 3; i++) {
         int64_t value = numbers[i].value;
         if (value < INT32_MIN || value > INT32_MAX || (is_unsigned && value >= WRAPPED_US))
             return "a negative number wrapped around: a timer fired early";
     }
-    return is_cut(phrase, numbers) ? "it is cut inside a number" : NULL;
+    return is_cut(match, numbers) ? "it is cut inside a number" : NULL;
 }
 
-static bool read_result(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_result(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_number numbers[3];
-    bool begun = tare_phrase_take(phrase, "% max=%", numbers);
-    bool is_signed = begun && tare_phrase_take(phrase, " avg_diff=%", numbers + 2);
-    bool whole = is_signed || (begun && tare_phrase_take(phrase, " avg=%", numbers + 2));
+    bool begun = tare_match_take(match, "% max=%", numbers);
+    bool is_signed = begun && tare_match_take(match, " avg_diff=%", numbers + 2);
+    bool whole = is_signed || (begun && tare_match_take(match, " avg=%", numbers + 2));
     struct run *run = state;
-    if (tare_phrase_waits(phrase) || !(whole || run->open || (begun && phrase->starved)))
+    if (tare_match_waits(match) || !(whole || run->open || (begun && match->ran_out)))
         return false;
     /* Other programs print the oldest form too, but with more on the line. */
-    if (whole && !is_signed && !numbers[2].last && !tare_is_space(*phrase->rest.at))
+    if (whole && !is_signed && !numbers[2].last && !tare_is_space(*match->rest.at))
         return false;
 
-    run = enter(intake, run, has_passed(run, run->next));
+    run = enter(parser, run, has_passed(run, run->next));
     enum wait wait = run->next;
     run->waits[wait].tried = true;
     run->next = run->cleared ? SLEEP : SET;
-    const char *fault = whole ? result_fault(phrase, numbers, !is_signed) : "it is cut short";
+    const char *fault = whole ? result_fault(match, numbers, !is_signed) : "it is cut short";
     if (fault) {
-        tare_intake_drop(intake, phrase->line->number, "%s", fault);
+        tare_parser_drop(parser, match->line->number, "%s", fault);
         return true;
     }
     int64_t min = numbers[0].value, max = numbers[1].value;
@@ -210,14 +210,14 @@ static bool read_result(struct tare_intake *intake, void *state, struct tare_phr
     return true;
 }
 
-static bool read_board(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_board(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     char board[TARE_NAME_SIZE + 1];
-    tare_span_copy(board, sizeof board, tare_phrase_name(phrase));
-    if (!tare_phrase_take(phrase, ":", NULL))
+    tare_span_copy(board, sizeof board, tare_match_name(match));
+    if (!tare_match_take(match, ":", NULL))
         return false;
     struct run *run = state;
-    run = enter(intake, run, run->concluded);
+    run = enter(parser, run, run->concluded);
     run->concluded = run->cleared = true;
     if (tare_name_check("board", board, NULL) == TARE_OK)
         TARE_TEXT_SET(run->blank.board, board);
@@ -225,20 +225,20 @@ static bool read_board(struct tare_intake *intake, void *state, struct tare_phra
 }
 
 /* Anywhere but under the board's name, such a line is from a header, and was not measured. */
-static bool read_suggestion(struct tare_intake *intake, void *state, struct tare_phrase *phrase)
+static bool read_suggestion(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct run *run = state;
     struct tare_number number;
-    enum wait wait = tare_phrase_take(phrase, "LEEP%", &number) ? SLEEP : SET;
-    if (wait == SET && !tare_phrase_take(phrase, "ET%", &number))
+    enum wait wait = tare_match_take(match, "LEEP%", &number) ? SLEEP : SET;
+    if (wait == SET && !tare_match_take(match, "ET%", &number))
         return false;
-    if (!run->concluded || !phrase->adjacent || run->waits[wait].suggestion.known)
+    if (!run->concluded || !match->adjacent || run->waits[wait].suggestion.known)
         return false;
     struct figure min = run->waits[wait].min;
     if (number.value < 0 || number.value >= WRAPPED_US)
-        tare_intake_drop(intake, phrase->line->number, "the suggestion is a negative number");
-    else if (min.known ? min.us != number.value : tare_phrase_open(phrase, number))
-        tare_intake_drop(intake, phrase->line->number, "it is cut inside a number, or edited");
+        tare_parser_drop(parser, match->line->number, "the suggestion is a negative number");
+    else if (min.known ? min.us != number.value : tare_match_open(match, number))
+        tare_parser_drop(parser, match->line->number, "it is cut inside a number, or edited");
     else
         run->waits[wait].suggestion = (struct figure){true, number.value};
     return true;

@@ -2,7 +2,7 @@
 #ifndef TARE_CELLS_H
 #define TARE_CELLS_H
 
-#include "intake.h"
+#include "parser.h"
 
 /** A capture's channels and its time. Further cells are left in the last. */
 #define TARE_CELLS_MAX (TARE_IMPORT_CHANNELS_MAX + 2)

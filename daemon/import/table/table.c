@@ -24,8 +24,8 @@ static struct tare_span cell_of(const struct tare_table *table, const struct row
 /* Where commas divide cells, a comma in a number more likely groups thousands. */
 static char choose_mark(const struct tare_table *table, struct tare_span text)
 {
-    if (table->intake->hindsight.decimal_mark)
-        return table->intake->hindsight.decimal_mark;
+    if (table->parser->hints.decimal_mark)
+        return table->parser->hints.decimal_mark;
     if (table->shown_mark)
         return table->shown_mark;
     if (table->guessed_mark)
@@ -37,13 +37,13 @@ static char choose_mark(const struct tare_table *table, struct tare_span text)
 static void learn_mark(struct tare_table *table, const struct row *row, struct tare_span text,
                        char used, const struct tare_decimal *number)
 {
-    struct tare_intake *intake = table->intake;
-    if (table->shown_mark || intake->hindsight.decimal_mark)
+    struct tare_parser *parser = table->parser;
+    if (table->shown_mark || parser->hints.decimal_mark)
         return;
     table->shown_mark = number->mark;
     if (number->mark && table->guessed_mark && number->mark != table->guessed_mark) {
-        intake->hindsight.decimal_mark = number->mark;
-        intake->again = true;
+        parser->hints.decimal_mark = number->mark;
+        parser->read_again = true;
     }
     if (number->ambiguous && !table->guessed_mark) {
         table->guessed_mark = used;
@@ -56,11 +56,11 @@ static void learn_mark(struct tare_table *table, const struct row *row, struct t
 /* A unit in the cell goes before that in the header, and that before the option. */
 static bool read_time(struct tare_table *table, struct row *row, enum tare_role role, int64_t *ns)
 {
-    struct tare_intake *intake = table->intake;
+    struct tare_parser *parser = table->parser;
     const struct tare_column *column = &table->layout.columns[role];
     struct tare_span text = cell_of(table, row, role);
     const char mark = choose_mark(table, text);
-    int64_t unit_ns = column->unit_ns ? column->unit_ns : intake->unit_ns;
+    int64_t unit_ns = column->unit_ns ? column->unit_ns : parser->unit_ns;
     struct tare_decimal number;
     bool good = tare_decimal_read(text, mark, unit_ns, &number);
     if (good && number.end < text.end) {
@@ -68,12 +68,12 @@ static bool read_time(struct tare_table *table, struct row *row, enum tare_role 
         good = unit_ns && tare_decimal_read(text, mark, unit_ns, &number);
     }
     if (!good || (role != TARE_COLUMN_LATE && number.value < 0)) {
-        tare_intake_drop(intake, row->line->number, "'%.*s' in column %zu is no time",
+        tare_parser_drop(parser, row->line->number, "'%.*s' in column %zu is no time",
                          TARE_SPAN_ARGS(text), column->index + 1);
         return false;
     }
     if (!unit_ns) {
-        table->needy_column = table->need ? table->needy_column : column->index;
+        table->unitless_column = table->need ? table->unitless_column : column->index;
         table->need = TARE_NEEDS_TIME_UNIT;
         return false;
     }
@@ -89,7 +89,7 @@ static bool read_time(struct tare_table *table, struct row *row, enum tare_role 
 static bool read_times(struct tare_table *table, struct row *row)
 {
     const struct tare_column *columns = table->layout.columns;
-    const int64_t option_ns = table->intake->options->request_ns;
+    const int64_t option_ns = table->parser->options->request_ns;
     bool has_actual = columns[TARE_COLUMN_ACTUAL].present;
     struct tare_span request = cell_of(table, row, TARE_COLUMN_REQUEST);
     row->request_ns = option_ns ? option_ns : TARE_UNMEASURED;
@@ -135,18 +135,18 @@ static bool looks_cut(const struct tare_table *table, const struct row *row)
 }
 
 /* Many files lack the last line end, so a last row is dropped only if it looks the part. */
-static bool survives_open_end(struct tare_table *table, const struct row *row)
+static bool is_whole(struct tare_table *table, const struct row *row)
 {
     if (!row->line->open || !row->last_is_read || row->last.end != row->line->text.end)
         return true;
     if (looks_cut(table, row)) {
-        tare_intake_drop(table->intake, row->line->number,
+        tare_parser_drop(table->parser, row->line->number,
                          "it has no line end, and seems cut inside a number");
         return false;
     }
     if (!table->rows || row->last.decimals < table->last_decimals ||
         (is_last(table, TARE_COLUMN_LATE) && last_length(table, row) < table->last_longest))
-        tare_intake_warn(table->intake,
+        tare_parser_warn(table->parser,
                          "line %" PRId64 " has no line end, and is taken to be whole",
                          row->line->number);
     return true;
@@ -170,7 +170,7 @@ static void note_row(struct tare_table *table, const struct row *row)
 static const char *read_metric(const struct tare_table *table, struct tare_span text)
 {
     if (text.at == text.end)
-        return table->intake->metric;
+        return table->parser->metric;
     if (tare_span_among(text, "set callback irq"))
         return "set";
     return tare_span_among(text, "sleep user") ? "sleep" : NULL;
@@ -182,7 +182,7 @@ static struct tare_reading *find_group(struct tare_table *table, const struct ro
     struct tare_span kind = cell_of(table, row, TARE_COLUMN_METRIC);
     const char *metric = read_metric(table, kind);
     if (!metric) {
-        tare_intake_drop(table->intake, row->line->number, "'%.*s' is neither set nor sleep",
+        tare_parser_drop(table->parser, row->line->number, "'%.*s' is neither set nor sleep",
                          TARE_SPAN_ARGS(kind));
         return NULL;
     }
@@ -195,13 +195,13 @@ static struct tare_reading *find_group(struct tare_table *table, const struct ro
     struct tare_error err;
     tare_span_copy(name, sizeof name, board);
     if (*name && tare_name_check("board", name, &err) != TARE_OK)
-        tare_intake_fail(table->intake, err.status, "line %" PRId64 ": %s", row->line->number,
+        tare_parser_fail(table->parser, err.status, "line %" PRId64 ": %s", row->line->number,
                          err.text);
     if (table->group_count == TARE_TABLE_GROUPS_MAX)
-        tare_intake_fail(table->intake, TARE_ERR_TOO_LARGE,
+        tare_parser_fail(table->parser, TARE_ERR_TOO_LARGE,
                          "the table has more than %d pairs of board and metric",
                          TARE_TABLE_GROUPS_MAX);
-    if (tare_intake_stopped(table->intake))
+    if (tare_parser_stopped(table->parser))
         return NULL;
     struct tare_reading *group = &table->groups[table->group_count++];
     tare_reading_init(group, FORMAT, metric);
@@ -229,12 +229,12 @@ static bool is_overfull(const struct tare_layout *layout, const struct tare_cell
 void tare_table_row(struct tare_table *table, const struct tare_line *line,
                     const struct tare_cells *cells)
 {
-    struct tare_intake *intake = table->intake;
+    struct tare_parser *parser = table->parser;
     struct row row = {.line = line, .cells = cells};
     const struct tare_layout *layout = &table->layout;
-    tare_intake_recognise(intake, FORMAT);
+    tare_parser_recognise(parser, FORMAT);
     if (is_overfull(layout, cells)) {
-        tare_intake_drop(intake, line->number, "it has %zu cells under %zu headings%s",
+        tare_parser_drop(parser, line->number, "it has %zu cells under %zu headings%s",
                          cells->count, layout->column_count,
                          layout->separator == ',' ? " (decimal commas need "
                                                     "quotes, or another separator)"
@@ -242,51 +242,51 @@ void tare_table_row(struct tare_table *table, const struct tare_line *line,
         return;
     }
     if (is_summary(cells)) {
-        tare_intake_drop(intake, line->number, "it sums up other rows");
+        tare_parser_drop(parser, line->number, "it sums up other rows");
         return;
     }
-    if (!read_times(table, &row) || !survives_open_end(table, &row))
+    if (!read_times(table, &row) || !is_whole(table, &row))
         return;
     note_row(table, &row);
     struct tare_reading *group = find_group(table, &row);
     if (group)
-        tare_reading_add(intake, group, row.request_ns, row.late_ns);
+        tare_reading_add(parser, group, row.request_ns, row.late_ns);
 }
 
 static void explain(const struct tare_table *table)
 {
-    struct tare_intake *intake = table->intake;
+    struct tare_parser *parser = table->parser;
     const struct tare_column *columns = table->layout.columns;
     if (table->guess_line && !table->shown_mark)
-        tare_intake_warn(intake,
+        tare_parser_warn(parser,
                          "numbers like the one in line %" PRId64 " could be read two ways: "
                          "'%c' is taken for the decimal mark, and '%c' to group thousands",
                          table->guess_line, table->guessed_mark,
                          table->guessed_mark == '.' ? ',' : '.');
     for (enum tare_role role = 0; role <= TARE_COLUMN_LATE; role++) {
-        if (columns[role].present && columns[role].contested)
-            tare_intake_warn(intake,
+        if (columns[role].present && columns[role].ambiguous)
+            tare_parser_warn(parser,
                              "other columns are named much like column %zu, which is the "
                              "one that was read",
                              columns[role].index + 1);
-        if (columns[role].unit_ns && intake->unit_ns && columns[role].unit_ns != intake->unit_ns)
-            tare_intake_warn(intake, "--time-unit is not used where the header states a unit");
+        if (columns[role].unit_ns && parser->unit_ns && columns[role].unit_ns != parser->unit_ns)
+            tare_parser_warn(parser, "--time-unit is not used where the header states a unit");
     }
-    if (columns[TARE_COLUMN_REQUEST].present && intake->options->request_ns)
-        tare_intake_warn(intake, "--request is not used: the table has the requests");
+    if (columns[TARE_COLUMN_REQUEST].present && parser->options->request_ns)
+        tare_parser_warn(parser, "--request is not used: the table has the requests");
     if (!columns[TARE_COLUMN_METRIC].present)
-        tare_intake_note_metric(intake);
+        tare_parser_note_metric(parser);
 }
 
 static void ask(const struct tare_table *table)
 {
     if (table->need == TARE_NEEDS_TIME_UNIT)
-        tare_intake_ask(
-            table->intake, table->need,
+        tare_parser_ask(
+            table->parser, table->need,
             "the table does not state the unit of column %zu: give --time-unit ns, us, ms or s",
-            table->needy_column + 1);
+            table->unitless_column + 1);
     else if (table->need)
-        tare_intake_ask(table->intake, table->need,
+        tare_parser_ask(table->parser, table->need,
                         "the table has actual times but no requested ones: give --request");
 }
 
@@ -295,13 +295,13 @@ void tare_table_end(struct tare_table *table, bool last)
     if (last || table->layout.columns[TARE_COLUMN_REQUEST].present)
         ask(table);
     else if (table->need)
-        tare_intake_warn(table->intake,
+        tare_parser_warn(table->parser,
                          "rows above the table are left out: they lack a unit or a request");
     if (table->group_count) {
-        table->intake->runs++;
+        table->parser->runs++;
         explain(table);
     }
     for (size_t i = 0; i < table->group_count; i++)
-        tare_reading_submit(table->intake, &table->groups[i]);
+        tare_reading_submit(table->parser, &table->groups[i]);
     table->group_count = 0;
 }

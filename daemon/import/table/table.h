@@ -2,21 +2,21 @@
 #ifndef TARE_TABLE_H
 #define TARE_TABLE_H
 
-#include "layout.h"
-#include "unwrap.h"
+#include "header.h"
+#include "lines.h"
 
 /** Boards times metrics, in one table. */
 #define TARE_TABLE_GROUPS_MAX 64
 
 /** Starts zeroed but for the first two fields. */
 struct tare_table {
-    struct tare_intake *intake;
+    struct tare_parser *parser;
     struct tare_layout layout;
     char guessed_mark; /* What an ambiguous number was read with, if there was one. */
     char shown_mark;   /* What the others have. */
     int64_t guess_line;
     enum tare_need need;
-    size_t needy_column;
+    size_t unitless_column;
 
     /* The rows so far, and their last column: what a last row that may be cut is held against. */
     int64_t rows, latest_ns;

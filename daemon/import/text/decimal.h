@@ -3,7 +3,7 @@
 #ifndef TARE_DECIMAL_H
 #define TARE_DECIMAL_H
 
-#include "intake.h"
+#include "parser.h"
 
 struct tare_decimal {
     int64_t value;   /* Times the scale. */

@@ -1,6 +1,6 @@
 /* What terminals, loggers and mailers put before a line. Each function here returns the end of its
  * kind of prefix, or NULL if the text does not start with one. */
-#include "scrub.h"
+#include "clean.h"
 #include "status.h"
 
 /* In a shape, '9' is a digit (or an X that masks one) and 'a' a letter. */

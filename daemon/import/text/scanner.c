@@ -12,7 +12,7 @@ static const struct tare_log_reader *const readers[] = {
 };
 
 struct tare_scanner {
-    struct tare_intake *intake;
+    struct tare_parser *parser;
     void *states[TARE_COUNT(readers)];
     size_t active; /* The reader that took the last record. */
     struct entry {
@@ -34,7 +34,7 @@ static void index_rules(struct tare_scanner *scanner, size_t reader, const struc
 {
     for (; rule && rule->read; rule++) {
         if (scanner->entry_count == RULES_MAX) {
-            tare_intake_fail(scanner->intake, TARE_ERR_SYSTEM,
+            tare_parser_fail(scanner->parser, TARE_ERR_SYSTEM,
                              "the log readers have more than %d rules", RULES_MAX);
             return;
         }
@@ -45,17 +45,17 @@ static void index_rules(struct tare_scanner *scanner, size_t reader, const struc
     }
 }
 
-struct tare_scanner *tare_scanner_open(struct tare_intake *intake)
+struct tare_scanner *tare_scanner_open(struct tare_parser *parser)
 {
-    struct tare_scanner *scanner = tare_intake_alloc(intake, sizeof *scanner);
+    struct tare_scanner *scanner = tare_parser_alloc(parser, sizeof *scanner);
     if (!scanner)
         return NULL;
-    scanner->intake = intake;
+    scanner->parser = parser;
     for (size_t i = 0; i < TARE_COUNT(readers); i++) {
         for (size_t table = 0; table < TARE_COUNT(readers[i]->rules); table++)
             index_rules(scanner, i, readers[i]->rules[table]);
         if (readers[i]->state_size)
-            scanner->states[i] = tare_intake_alloc(intake, readers[i]->state_size);
+            scanner->states[i] = tare_parser_alloc(parser, readers[i]->state_size);
     }
     return scanner;
 }
@@ -63,97 +63,97 @@ struct tare_scanner *tare_scanner_open(struct tare_intake *intake)
 static void close_active(struct tare_scanner *scanner)
 {
     if (scanner->states[scanner->active])
-        readers[scanner->active]->close(scanner->intake, scanner->states[scanner->active]);
+        readers[scanner->active]->close(scanner->parser, scanner->states[scanner->active]);
 }
 
-/* Tries each rule that may start here. On false, the phrase is where it was. */
-static bool read_record(struct tare_scanner *scanner, struct tare_phrase *phrase)
+/* Tries each rule that may start here. On false, the match is where it was. */
+static bool read_record(struct tare_scanner *scanner, struct tare_match *match)
 {
-    const char *start = phrase->rest.at;
+    const char *start = match->rest.at;
     for (uint64_t bits = scanner->starting_with[(unsigned char)*start]; bits; bits &= bits - 1) {
         const struct entry *entry = &scanner->entries[__builtin_ctzll(bits)];
-        bool taken = tare_phrase_take(phrase, entry->rule->opening, NULL) &&
-                     entry->rule->read(scanner->intake, scanner->states[entry->reader], phrase);
+        bool taken = tare_match_take(match, entry->rule->opening, NULL) &&
+                     entry->rule->read(scanner->parser, scanner->states[entry->reader], match);
         if (taken) {
             if (entry->reader != scanner->active)
                 close_active(scanner);
             scanner->active = entry->reader;
             return true;
         }
-        phrase->rest.at = start;
-        if (tare_phrase_waits(phrase))
+        match->rest.at = start;
+        if (tare_match_waits(match))
             break;
     }
     return false;
 }
 
-static void carry(struct tare_scanner *scanner, const struct tare_phrase *phrase)
+static void carry(struct tare_scanner *scanner, const struct tare_match *match)
 {
-    scanner->carried = tare_span_length(phrase->rest);
-    scanner->carried_line = *phrase->line;
-    scanner->carried_first = phrase->first;
-    memmove(scanner->text, phrase->rest.at, scanner->carried);
+    scanner->carried = tare_span_length(match->rest);
+    scanner->carried_line = *match->line;
+    scanner->carried_first = match->first;
+    memmove(scanner->text, match->rest.at, scanner->carried);
 }
 
 /* Moves past a word, or one character of any other kind. */
-static void pass_over(struct tare_scanner *scanner, struct tare_phrase *phrase)
+static void pass_over(struct tare_scanner *scanner, struct tare_match *match)
 {
-    struct tare_span *rest = &phrase->rest;
+    struct tare_span *rest = &match->rest;
     if (!tare_is_word(*rest->at++))
         return;
     while (rest->at < rest->end && tare_is_word(*rest->at))
         rest->at++;
-    phrase->first = scanner->adjacent = false;
+    match->first = scanner->adjacent = false;
 }
 
-static void scan(struct tare_scanner *scanner, struct tare_phrase phrase, bool final)
+static void scan(struct tare_scanner *scanner, struct tare_match match, bool final)
 {
     scanner->carried = 0;
-    while (phrase.rest.at < phrase.rest.end && !tare_intake_stopped(scanner->intake)) {
-        char c = *phrase.rest.at;
+    while (match.rest.at < match.rest.end && !tare_parser_stopped(scanner->parser)) {
+        char c = *match.rest.at;
         if (scanner->starting_with[(unsigned char)c]) {
-            phrase.starved = false;
-            phrase.final = final || tare_span_length(phrase.rest) > CARRY_MAX;
-            phrase.adjacent = scanner->adjacent;
-            if (read_record(scanner, &phrase)) {
+            match.ran_out = false;
+            match.final = final || tare_span_length(match.rest) > CARRY_MAX;
+            match.adjacent = scanner->adjacent;
+            if (read_record(scanner, &match)) {
                 scanner->adjacent = true;
-                phrase.first = phrase.rest.at[-1] == '\n';
+                match.first = match.rest.at[-1] == '\n';
                 continue;
             }
-            if (tare_phrase_waits(&phrase)) {
-                carry(scanner, &phrase);
+            if (tare_match_waits(&match)) {
+                carry(scanner, &match);
                 return;
             }
         }
-        phrase.first |= c == '\n';
-        pass_over(scanner, &phrase);
+        match.first |= c == '\n';
+        pass_over(scanner, &match);
     }
 }
 
 void tare_scanner_line(struct tare_scanner *scanner, const struct tare_line *line)
 {
-    struct tare_phrase phrase = {.rest = line->text, .line = line, .first = true};
+    struct tare_match match = {.rest = line->text, .line = line, .first = true};
     if (line->redraw)
-        scanner->intake->redraw_line = line->number;
+        scanner->parser->redraw_line = line->number;
     if (scanner->carried) {
         char *to = scanner->text + scanner->carried;
         if (!scanner->carried_line.spliced)
             *to++ = '\n';
         to = mempcpy(to, line->text.at, tare_span_length(line->text));
-        phrase.rest = (struct tare_span){scanner->text, to};
-        phrase.first = scanner->carried_first;
+        match.rest = (struct tare_span){scanner->text, to};
+        match.first = scanner->carried_first;
     }
-    scan(scanner, phrase, false);
+    scan(scanner, match, false);
 }
 
 void tare_scanner_flush(struct tare_scanner *scanner)
 {
-    struct tare_phrase phrase = {
+    struct tare_match match = {
         .rest = {scanner->text, scanner->text + scanner->carried},
         .line = &scanner->carried_line,
         .first = scanner->carried_first,
     };
-    scan(scanner, phrase, true);
+    scan(scanner, match, true);
     close_active(scanner);
 }
 

@@ -2,15 +2,15 @@
 #ifndef TARE_SCANNER_H
 #define TARE_SCANNER_H
 
-#include "intake.h"
-#include "phrase.h"
+#include "match.h"
+#include "parser.h"
 
 /** A record that starts with `opening`, a pattern with no number in it. */
 struct tare_rule {
     const char *opening;
     /** Reads on from the opening. Returns false, having changed nothing, if it is no such record
-     *  after all or the phrase waits. */
-    bool (*read)(struct tare_intake *intake, void *state, struct tare_phrase *phrase);
+     *  after all or the match waits. */
+    bool (*read)(struct tare_parser *parser, void *state, struct tare_match *match);
 };
 
 /** The opening of a rule that is tried wherever a number starts, and reads from its first digit. */
@@ -21,14 +21,14 @@ struct tare_log_reader {
     const struct tare_rule *rules[2]; /* One or two tables, each ending with a zeroed rule. */
     /** Submits the open run, if any, and frees what it held. Called when another reader has taken
      *  a record, and at the end. */
-    void (*close)(struct tare_intake *intake, void *state);
+    void (*close)(struct tare_parser *parser, void *state);
 };
 
 extern const struct tare_log_reader tare_reader_riot_boot, tare_reader_ztimer, tare_reader_usleep,
     tare_reader_ondemand, tare_reader_cyclictest, tare_reader_gravity;
 
 /** NULL if out of memory, which fails the pass. */
-struct tare_scanner *tare_scanner_open(struct tare_intake *intake);
+struct tare_scanner *tare_scanner_open(struct tare_parser *parser);
 void tare_scanner_line(struct tare_scanner *scanner, const struct tare_line *line);
 /** Submits what is open. More lines may follow. */
 void tare_scanner_flush(struct tare_scanner *scanner);

@@ -1,4 +1,4 @@
-#include "scrub.h"
+#include "clean.h"
 
 #include <unictype.h>
 #include <unistr.h>
@@ -34,7 +34,7 @@ bool tare_is_quoted_printable(struct tare_span text)
     return false;
 }
 
-size_t tare_scrub_quoted_printable(char *text, size_t length)
+size_t tare_clean_quoted_printable(char *text, size_t length)
 {
     size_t kept = 0;
     for (size_t i = 0; i < length; i++) {
@@ -46,7 +46,7 @@ size_t tare_scrub_quoted_printable(char *text, size_t length)
     return kept;
 }
 
-size_t tare_scrub_encoded_spaces(const char *text, size_t length)
+size_t tare_clean_encoded_spaces(const char *text, size_t length)
 {
     while (length >= 3 && memcmp(text + length - 3, "=20", 3) == 0) {
         struct tare_span key = {text + length - 3, text + length - 3};
@@ -142,7 +142,7 @@ static bool is_common(char c)
     return c == ' ' || (c >= '+' && c <= 'Z') || (c >= 'a' && c <= 'z');
 }
 
-size_t tare_scrub_codes(char *text, size_t length, bool verbatim, bool *redraw)
+size_t tare_clean_codes(char *text, size_t length, bool verbatim, bool *redraw)
 {
     char *to = text;
     for (struct tare_span rest = {text, text + length}; rest.at < rest.end;) {
@@ -182,7 +182,7 @@ static const char *kernel_message_end(struct tare_span rest)
     return rest.end;
 }
 
-size_t tare_scrub_kernel(char *text, size_t length, bool *spliced)
+size_t tare_clean_kernel(char *text, size_t length, bool *spliced)
 {
     if (!memchr(text, '[', length))
         return length;

@@ -1,9 +1,9 @@
 /* Matching records in a log. A mailer may have broken a record over lines, so a match has three
  * ends: it fits, it does not, or the text runs out and the next line will tell. */
-#ifndef TARE_PHRASE_H
-#define TARE_PHRASE_H
+#ifndef TARE_MATCH_H
+#define TARE_MATCH_H
 
-#include "unwrap.h"
+#include "lines.h"
 
 struct tare_number {
     int64_t value;      /* Saturates. */
@@ -13,36 +13,36 @@ struct tare_number {
     bool last;          /* Nothing follows it so far. */
 };
 
-struct tare_phrase {
+struct tare_match {
     struct tare_span rest;
     const struct tare_line *line; /* The last of those in the text. */
     bool final;                   /* No text will follow. */
-    bool starved;                 /* A match ran out of text. */
+    bool ran_out;                 /* A match ran out of text. */
     bool first;                   /* No word comes before on the line. */
     bool adjacent;                /* No word has come since the last record. */
 };
 
 /** In a pattern, a space is any white space or none, and '%' an integer after any white space,
  *  which goes to the next of `numbers`. Moves past the text only if all of it fits. */
-bool tare_phrase_take(struct tare_phrase *phrase, const char *pattern, struct tare_number *numbers);
+bool tare_match_take(struct tare_match *match, const char *pattern, struct tare_number *numbers);
 
 /** Takes a run of the characters that names are made of, after any white space. */
-struct tare_span tare_phrase_name(struct tare_phrase *phrase);
+struct tare_span tare_match_name(struct tare_match *match);
 
 /** True if the record must be tried again with the next line joined on. Whoever reads a record
  *  asks this after matching, and before changing anything. */
-static inline bool tare_phrase_waits(const struct tare_phrase *phrase)
+static inline bool tare_match_waits(const struct tare_match *match)
 {
-    return phrase->starved && !phrase->final;
+    return match->ran_out && !match->final;
 }
 
 /** Whether digits may be missing from the number's end. */
-static inline bool tare_phrase_open(const struct tare_phrase *phrase, struct tare_number number)
+static inline bool tare_match_open(const struct tare_match *match, struct tare_number number)
 {
-    return number.last && phrase->line->open;
+    return number.last && match->line->open;
 }
 
 /** Whether a number that ends a record, right-aligned in `width` columns, was cut. */
-bool tare_phrase_cut(struct tare_phrase *phrase, struct tare_number number, int width);
+bool tare_match_cut(struct tare_match *match, struct tare_number number, int width);
 
 #endif

@@ -1,6 +1,6 @@
 /* The text front end gives the same lines however the bytes arrive. */
+#include "lines.h"
 #include "support.h"
-#include "unwrap.h"
 
 static void mix(uint64_t *hash, uint64_t value)
 {
@@ -20,15 +20,15 @@ static void on_line(void *context, const struct tare_line *line)
 
 static uint64_t hash_lines(const char *bytes, size_t size, size_t step)
 {
-    static struct tare_unwrap unwrap;
+    static struct tare_lines lines;
     uint64_t hash = 0;
-    memset(&unwrap, 0, offsetof(struct tare_unwrap, text));
-    unwrap.on_line = on_line;
-    unwrap.context = &hash;
+    memset(&lines, 0, offsetof(struct tare_lines, text));
+    lines.on_line = on_line;
+    lines.context = &hash;
     for (size_t at = 0; at < size; at += step)
-        tare_unwrap_feed(&unwrap, bytes + at, size - at < step ? size - at : step);
-    tare_unwrap_end(&unwrap);
-    unwrap.context = NULL;
+        tare_lines_feed(&lines, bytes + at, size - at < step ? size - at : step);
+    tare_lines_end(&lines);
+    lines.context = NULL;
     return hash;
 }
 

@@ -1,7 +1,7 @@
 /* The front end of every text reader: bytes in, and out the lines as the measuring program printed
  * them, without what terminals, mailers and editors have put around them. */
-#ifndef TARE_UNWRAP_H
-#define TARE_UNWRAP_H
+#ifndef TARE_LINES_H
+#define TARE_LINES_H
 
 #include <stdint.h>
 
@@ -22,13 +22,13 @@ struct tare_line {
 };
 
 /** Starts zeroed but for the callback and its context. */
-struct tare_unwrap {
+struct tare_lines {
     void (*on_line)(void *context, const struct tare_line *line);
     void *context;
     bool verbatim; /* A reader sets this if '*', '`' and '=' are data in its format. */
 
     bool after_return, quoted_printable, redraw, interrupted;
-    int64_t lines;
+    int64_t count;
     size_t joined; /* How much of `text` came before a soft line break. */
     size_t length;
     char text[TARE_RAW_LINE_MAX], decoded[TARE_LINE_MAX];
@@ -36,8 +36,8 @@ struct tare_unwrap {
 
 /** Takes UTF-8 or Latin-1. The same bytes give the same lines, however they are divided between
  * calls. */
-void tare_unwrap_feed(struct tare_unwrap *unwrap, const char *bytes, size_t count);
+void tare_lines_feed(struct tare_lines *lines, const char *bytes, size_t count);
 /** Delivers a last line that has no line end. */
-void tare_unwrap_end(struct tare_unwrap *unwrap);
+void tare_lines_end(struct tare_lines *lines);
 
 #endif

@@ -1,6 +1,6 @@
 /* What a table's header says: how rows are divided, and which column holds what. */
-#ifndef TARE_LAYOUT_H
-#define TARE_LAYOUT_H
+#ifndef TARE_HEADER_H
+#define TARE_HEADER_H
 
 #include "cells.h"
 
@@ -19,7 +19,7 @@ struct tare_layout {
     size_t column_count;
     struct tare_column {
         bool present;
-        bool contested; /* Another column has as good a name for it. */
+        bool ambiguous; /* Another column has as good a name for it. */
         size_t index;
         int64_t unit_ns; /* 0 if not stated. */
     } columns[TARE_ROLES];

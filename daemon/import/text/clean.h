@@ -1,22 +1,22 @@
 /* The steps that clean one line. Those that edit do so in place, and return the new length. */
-#ifndef TARE_SCRUB_H
-#define TARE_SCRUB_H
+#ifndef TARE_CLEAN_H
+#define TARE_CLEAN_H
 
 #include "span.h"
 
 /** Whether the text has an escape that only quoted-printable can have made: "min=39" has none. */
 bool tare_is_quoted_printable(struct tare_span text);
-size_t tare_scrub_quoted_printable(char *text, size_t length);
+size_t tare_clean_quoted_printable(char *text, size_t length);
 /** Takes "=20" off the end, unless it is a value. */
-size_t tare_scrub_encoded_spaces(const char *text, size_t length);
+size_t tare_clean_encoded_spaces(const char *text, size_t length);
 
 /** Removes terminal codes and control characters, and makes typographic characters plain. Unless
  *  `verbatim`, also removes emphasis. Sets *redraw if the cursor goes up. */
-size_t tare_scrub_codes(char *text, size_t length, bool verbatim, bool *redraw);
+size_t tare_clean_codes(char *text, size_t length, bool verbatim, bool *redraw);
 
 /** Removes kernel messages that landed inside the line. Sets *spliced if one took the line's end.
  */
-size_t tare_scrub_kernel(char *text, size_t length, bool *spliced);
+size_t tare_clean_kernel(char *text, size_t length, bool *spliced);
 
 /** The length of a kernel's timestamp, "[   92.800781]", at the start of the text; 0 if none. */
 size_t tare_kernel_stamp(struct tare_span text);

@@ -1,4 +1,4 @@
-#include "intake.h"
+#include "parser.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -7,59 +7,59 @@
 
 #define DROPS_NAMED 5
 
-static void record_failure(struct tare_intake *intake, enum tare_status status, enum tare_need need,
+static void record_failure(struct tare_parser *parser, enum tare_status status, enum tare_need need,
                            const char *format, va_list args)
 {
-    if (tare_intake_stopped(intake))
+    if (tare_parser_stopped(parser))
         return;
-    tare_text_vformat(intake->error.text, sizeof intake->error.text, format, args);
-    intake->error.status = status;
-    intake->report->needs = need;
+    tare_text_vformat(parser->error.text, sizeof parser->error.text, format, args);
+    parser->error.status = status;
+    parser->report->needs = need;
 }
 
-void tare_intake_fail(struct tare_intake *intake, enum tare_status status, const char *format, ...)
+void tare_parser_fail(struct tare_parser *parser, enum tare_status status, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    record_failure(intake, status, TARE_NEEDS_NOTHING, format, args);
+    record_failure(parser, status, TARE_NEEDS_NOTHING, format, args);
     va_end(args);
 }
 
-void tare_intake_ask(struct tare_intake *intake, enum tare_need need, const char *format, ...)
+void tare_parser_ask(struct tare_parser *parser, enum tare_need need, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    record_failure(intake, TARE_ERR_INVALID, need, format, args);
+    record_failure(parser, TARE_ERR_INVALID, need, format, args);
     va_end(args);
 }
 
-void tare_intake_check(struct tare_intake *intake, enum tare_status status)
+void tare_parser_check(struct tare_parser *parser, enum tare_status status)
 {
     if (status == TARE_ERR_SYSTEM)
-        tare_intake_fail(intake, status, "out of memory");
+        tare_parser_fail(parser, status, "out of memory");
     else if (status != TARE_OK)
-        tare_intake_fail(intake, TARE_ERR_INVALID, "the file's counts are too large to be real");
+        tare_parser_fail(parser, TARE_ERR_INVALID, "the file's counts are too large to be real");
 }
 
-void *tare_intake_alloc(struct tare_intake *intake, size_t size)
+void *tare_parser_alloc(struct tare_parser *parser, size_t size)
 {
     void *memory = calloc(1, size);
     if (!memory)
-        tare_intake_check(intake, TARE_ERR_SYSTEM);
+        tare_parser_check(parser, TARE_ERR_SYSTEM);
     return memory;
 }
 
-void *tare_intake_grow(struct tare_intake *intake, void *items, size_t count, size_t item_size)
+void *tare_parser_grow(struct tare_parser *parser, void *items, size_t count, size_t item_size)
 {
     if (count & (count - 1))
         return items; /* The capacity is the next power of two. */
     void *grown = reallocarray(items, count ? count * 2 : 1, item_size);
     if (!grown)
-        tare_intake_check(intake, TARE_ERR_SYSTEM);
+        tare_parser_check(parser, TARE_ERR_SYSTEM);
     return grown;
 }
 
-void tare_intake_warn(struct tare_intake *intake, const char *format, ...)
+void tare_parser_warn(struct tare_parser *parser, const char *format, ...)
 {
     char text[TARE_NOTE_SIZE];
     va_list args;
@@ -67,45 +67,45 @@ void tare_intake_warn(struct tare_intake *intake, const char *format, ...)
     tare_text_vformat(text, sizeof text, format, args);
     va_end(args);
     /* The last place is kept for the count of dropped lines. */
-    if (intake->report->warnings.count < TARE_WARNINGS_MAX - 1)
-        tare_warn(&intake->report->warnings, "%s", text);
+    if (parser->report->warnings.count < TARE_WARNINGS_MAX - 1)
+        tare_warn(&parser->report->warnings, "%s", text);
 }
 
-void tare_intake_drop(struct tare_intake *intake, int64_t line, const char *format, ...)
+void tare_parser_drop(struct tare_parser *parser, int64_t line, const char *format, ...)
 {
-    if (++intake->dropped > DROPS_NAMED)
+    if (++parser->dropped > DROPS_NAMED)
         return;
     char text[TARE_NOTE_SIZE];
     va_list args;
     va_start(args, format);
     tare_text_vformat(text, sizeof text, format, args);
     va_end(args);
-    tare_intake_warn(intake, "line %" PRId64 " was dropped: %s", line, text);
+    tare_parser_warn(parser, "line %" PRId64 " was dropped: %s", line, text);
 }
 
-void tare_intake_recognise(struct tare_intake *intake, const char *format)
+void tare_parser_recognise(struct tare_parser *parser, const char *format)
 {
-    if (!intake->report->format)
-        intake->report->format = format;
+    if (!parser->report->format)
+        parser->report->format = format;
 }
 
-void tare_intake_note_metric(struct tare_intake *intake)
+void tare_parser_note_metric(struct tare_parser *parser)
 {
-    if (!intake->options->metric || !*intake->options->metric)
-        tare_intake_warn(intake, "the times are taken to be of sleeps, which is the safe side; if "
+    if (!parser->options->metric || !*parser->options->metric)
+        tare_parser_warn(parser, "the times are taken to be of sleeps, which is the safe side; if "
                                  "they end at a callback, give --metric set");
 }
 
-void tare_intake_end(struct tare_intake *intake)
+void tare_parser_end(struct tare_parser *parser)
 {
-    struct tare_report *report = intake->report;
+    struct tare_report *report = parser->report;
     if (report->reading_count)
         report->format = report->readings[0].format;
-    else if (!report->warnings.count && !intake->options->pairing)
-        tare_intake_warn(intake, "the file holds no measurement");
+    else if (!report->warnings.count && !parser->options->pairing)
+        tare_parser_warn(parser, "the file holds no measurement");
     bool full = report->warnings.count == TARE_WARNINGS_MAX - 1;
-    if (intake->dropped > DROPS_NAMED || (intake->dropped && full))
-        tare_warn(&report->warnings, "%" PRId64 " lines were dropped in all", intake->dropped);
+    if (parser->dropped > DROPS_NAMED || (parser->dropped && full))
+        tare_warn(&report->warnings, "%" PRId64 " lines were dropped in all", parser->dropped);
 }
 
 void tare_reading_init(struct tare_reading *reading, const char *format, const char *metric)
@@ -124,7 +124,7 @@ void tare_reading_init(struct tare_reading *reading, const char *format, const c
     };
 }
 
-void tare_reading_add(struct tare_intake *intake, struct tare_reading *reading, int64_t request_ns,
+void tare_reading_add(struct tare_parser *parser, struct tare_reading *reading, int64_t request_ns,
                       int64_t late_ns)
 {
     if (reading->tally.count == 0)
@@ -132,12 +132,12 @@ void tare_reading_add(struct tare_intake *intake, struct tare_reading *reading, 
     else if (reading->request_ns != request_ns)
         reading->request_ns = TARE_UNMEASURED;
     enum tare_status status = tare_tally_add(&reading->tally, late_ns);
-    if (status == TARE_OK && intake->samples_kept < TARE_IMPORT_SAMPLES_KEPT) {
-        intake->samples_kept++;
+    if (status == TARE_OK && parser->samples_kept < TARE_IMPORT_SAMPLES_KEPT) {
+        parser->samples_kept++;
         status = tare_series_append(&reading->samples, (struct tare_sample){request_ns, late_ns});
     }
     if (status != TARE_OK)
-        tare_intake_check(intake, status);
+        tare_parser_check(parser, status);
 }
 
 void tare_reading_set(struct tare_reading *reading, int64_t late_ns)
@@ -146,35 +146,35 @@ void tare_reading_set(struct tare_reading *reading, int64_t late_ns)
     reading->lateness.min_ns = reading->lateness.max_ns = late_ns;
 }
 
-static bool make_room(struct tare_intake *intake)
+static bool make_room(struct tare_parser *parser)
 {
-    struct tare_report *report = intake->report;
+    struct tare_report *report = parser->report;
     size_t count = report->reading_count;
     if (count == TARE_IMPORT_READINGS_MAX) {
-        tare_intake_fail(intake, TARE_ERR_TOO_LARGE, "the file holds more than %d series: split it",
+        tare_parser_fail(parser, TARE_ERR_TOO_LARGE, "the file holds more than %d series: split it",
                          TARE_IMPORT_READINGS_MAX);
         return false;
     }
-    void *grown = tare_intake_grow(intake, report->readings, count, sizeof *report->readings);
+    void *grown = tare_parser_grow(parser, report->readings, count, sizeof *report->readings);
     if (grown)
         report->readings = grown;
     return grown != NULL;
 }
 
-void tare_reading_submit(struct tare_intake *intake, struct tare_reading *reading)
+void tare_reading_submit(struct tare_parser *parser, struct tare_reading *reading)
 {
     if (reading->lateness.count == 0 && reading->tally.count)
         reading->lateness = tare_tally_summary(&reading->tally);
-    if ((reading->lateness.count == 0 && !reading->rejection) || !make_room(intake)) {
+    if ((reading->lateness.count == 0 && !reading->rejection) || !make_room(parser)) {
         tare_reading_free(reading);
         return;
     }
-    reading->run = intake->runs;
-    tare_intake_recognise(intake, reading->format);
+    reading->run = parser->runs;
+    tare_parser_recognise(parser, reading->format);
     if (reading->rejection)
-        tare_intake_warn(intake, "run %" PRId64 " is rejected: %s", reading->run,
+        tare_parser_warn(parser, "run %" PRId64 " is rejected: %s", reading->run,
                          reading->rejection);
-    intake->report->readings[intake->report->reading_count++] = *reading;
+    parser->report->readings[parser->report->reading_count++] = *reading;
     reading->tally = (struct tare_tally){0};
     reading->samples = (struct tare_series){0};
 }

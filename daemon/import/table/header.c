@@ -1,11 +1,11 @@
-#include "layout.h"
+#include "header.h"
 
 /* A column takes the first of these that it has a word of. Where two columns have the same role,
  * the earlier line here wins. */
-static const struct naming {
+static const struct column_name {
     enum tare_role role;
     const char *words;
-} namings[] = {
+} column_names[] = {
     {TARE_COLUMN_REQUEST, "request requested req expected target nominal desired intended wanted "
                           "asked setpoint programmed planned"},
     {TARE_COLUMN_LATE, "late lateness overshoot oversleep"},
@@ -18,14 +18,15 @@ static const struct naming {
     {TARE_COLUMN_TIME, "time timestamp"},
 };
 
-/* TARE_COUNT(namings) if it has no role. A summary is no sample. */
-static size_t find_naming(struct tare_span name)
+/* TARE_COUNT(column_names) if it has no role. A summary is no sample. */
+static size_t find_name(struct tare_span name)
 {
     size_t i = 0;
-    while (i < TARE_COUNT(namings) && !tare_cell_has(name, namings[i].words))
+    while (i < TARE_COUNT(column_names) && !tare_cell_has(name, column_names[i].words))
         i++;
-    if (i == TARE_COUNT(namings) || tare_cell_has(name, "min max avg mean average median stddev"))
-        return TARE_COUNT(namings);
+    if (i == TARE_COUNT(column_names) ||
+        tare_cell_has(name, "min max avg mean average median stddev"))
+        return TARE_COUNT(column_names);
     return i;
 }
 
@@ -40,18 +41,18 @@ static bool assign_roles(const struct tare_cells *cells, struct tare_layout *lay
     bool counted = false, figures = false;
     for (size_t i = 0; i < cells->count; i++) {
         struct tare_span name = cells->items[i];
-        size_t rank = find_naming(name);
+        size_t rank = find_name(name);
         if (name.at < name.end && tare_is_digit(*name.at) && layout->separator == TARE_BY_SPACE)
             figures = true;
         counted |= tare_span_among(name, "count counts frequency occurrences samples hits");
-        if (rank == TARE_COUNT(namings))
+        if (rank == TARE_COUNT(column_names))
             continue;
-        struct tare_column *column = &layout->columns[namings[rank].role];
-        if (column->present && rank >= ranks[namings[rank].role]) {
-            column->contested |= rank == ranks[namings[rank].role];
+        struct tare_column *column = &layout->columns[column_names[rank].role];
+        if (column->present && rank >= ranks[column_names[rank].role]) {
+            column->ambiguous |= rank == ranks[column_names[rank].role];
             continue;
         }
-        ranks[namings[rank].role] = rank;
+        ranks[column_names[rank].role] = rank;
         *column =
             (struct tare_column){.present = true, .index = i, .unit_ns = tare_cell_unit_ns(name)};
     }
@@ -72,8 +73,8 @@ static bool assign_roles(const struct tare_cells *cells, struct tare_layout *lay
 /* Spares most lines of a log from being divided in every way. */
 static bool has_known_word(struct tare_span line)
 {
-    for (size_t i = 0; i < TARE_COUNT(namings); i++)
-        if (tare_cell_has(line, namings[i].words))
+    for (size_t i = 0; i < TARE_COUNT(column_names); i++)
+        if (tare_cell_has(line, column_names[i].words))
             return true;
     return false;
 }

@@ -1,4 +1,4 @@
-#include "phrase.h"
+#include "match.h"
 
 static const char *skip_space(const char *at, const char *end)
 {
@@ -8,10 +8,9 @@ static const char *skip_space(const char *at, const char *end)
 }
 
 /* Returns its end, or NULL. */
-static const char *take_number(struct tare_phrase *phrase, const char *at,
-                               struct tare_number *number)
+static const char *take_number(struct tare_match *match, const char *at, struct tare_number *number)
 {
-    const char *end = phrase->rest.end, *before = at;
+    const char *end = match->rest.end, *before = at;
     while (at < end && *at == ' ')
         at++;
     const char *start = skip_space(at, end);
@@ -23,7 +22,7 @@ static const char *take_number(struct tare_phrase *phrase, const char *at,
     for (at = first; at < end && tare_is_digit(*at); at++)
         value = value < INT64_MAX / 10 ? value * 10 + (*at - '0') : INT64_MAX;
     if (at == first) {
-        phrase->starved |= at == end;
+        match->ran_out |= at == end;
         return NULL;
     }
     *number = (struct tare_number){
@@ -37,46 +36,46 @@ static const char *take_number(struct tare_phrase *phrase, const char *at,
     return at;
 }
 
-bool tare_phrase_take(struct tare_phrase *phrase, const char *pattern, struct tare_number *numbers)
+bool tare_match_take(struct tare_match *match, const char *pattern, struct tare_number *numbers)
 {
-    const char *at = phrase->rest.at, *end = phrase->rest.end;
+    const char *at = match->rest.at, *end = match->rest.end;
     for (; *pattern; pattern++) {
         if (*pattern == ' ') {
             at = skip_space(at, end);
         } else if (*pattern == '%') {
-            at = take_number(phrase, at, numbers++);
+            at = take_number(match, at, numbers++);
             if (!at)
                 return false;
         } else if (at < end && *at == *pattern) {
             at++;
         } else {
-            phrase->starved |= at == end;
+            match->ran_out |= at == end;
             return false;
         }
     }
-    phrase->rest.at = at;
+    match->rest.at = at;
     return true;
 }
 
-struct tare_span tare_phrase_name(struct tare_phrase *phrase)
+struct tare_span tare_match_name(struct tare_match *match)
 {
-    const char *end = phrase->rest.end, *start = skip_space(phrase->rest.at, end), *at = start;
+    const char *end = match->rest.end, *start = skip_space(match->rest.at, end), *at = start;
     while (at < end && (tare_is_word(*at) || *at == '-' || *at == '.'))
         at++;
-    phrase->starved |= start == end;
-    phrase->rest.at = at;
+    match->ran_out |= start == end;
+    match->rest.at = at;
     return (struct tare_span){start, at};
 }
 
-bool tare_phrase_cut(struct tare_phrase *phrase, struct tare_number number, int width)
+bool tare_match_cut(struct tare_match *match, struct tare_number number, int width)
 {
     if (!number.last || number.spaces + number.digits >= width)
         return false;
-    if (phrase->line->open)
+    if (match->line->open)
         return true;
     if (number.spaces < 2)
         return false; /* The padding is gone, and says nothing. */
     /* People narrow columns by hand, so only a file's last line is taken for cut. */
-    phrase->starved = true;
-    return phrase->final;
+    match->ran_out = true;
+    return match->final;
 }

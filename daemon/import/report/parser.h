@@ -1,7 +1,7 @@
 /* One pass over one file: what all readers share. The first failure sticks, so a reader need not
  * unwind: it may go on, and the pass ends at the next line. */
-#ifndef TARE_INTAKE_H
-#define TARE_INTAKE_H
+#ifndef TARE_PARSER_H
+#define TARE_PARSER_H
 
 #include "import.h"
 #include "span.h"
@@ -12,20 +12,20 @@
 #define TARE_FIGURE_MAX_NS (INT64_C(1) << 60)
 
 /** What a file may reveal only after it was needed. A reader that learns one of these too late
- *  sets it and `again`, and the file is read anew. Each is set at most once. */
-struct tare_hindsight {
+ *  sets it and `read_again`, and the file is read anew. Each is set at most once. */
+struct tare_hints {
     char decimal_mark;
     bool verbose_in_ns;
 };
 
-struct tare_intake {
+struct tare_parser {
     const struct tare_import_options *options;
     int64_t unit_ns;    /* From options->time_unit; 0 if not given. */
     const char *metric; /* From options->metric, or its default. */
     struct tare_report *report;
     struct tare_error error;
-    struct tare_hindsight hindsight;
-    bool again;
+    struct tare_hints hints;
+    bool read_again;
     int64_t runs, dropped;
     int64_t redraw_line; /* The latest line that overwrote earlier ones. */
     size_t samples_kept;
@@ -33,45 +33,45 @@ struct tare_intake {
     char riot_board[TARE_NAME_SIZE], riot_version[TARE_NAME_SIZE];
 };
 
-static inline bool tare_intake_stopped(const struct tare_intake *intake)
+static inline bool tare_parser_stopped(const struct tare_parser *parser)
 {
-    return intake->error.status != TARE_OK || intake->again;
+    return parser->error.status != TARE_OK || parser->read_again;
 }
 
-void tare_intake_fail(struct tare_intake *intake, enum tare_status status, const char *format, ...)
+void tare_parser_fail(struct tare_parser *parser, enum tare_status status, const char *format, ...)
     TARE_PRINTF(3);
 /** Fails for want of an option. */
-void tare_intake_ask(struct tare_intake *intake, enum tare_need need, const char *format, ...)
+void tare_parser_ask(struct tare_parser *parser, enum tare_need need, const char *format, ...)
     TARE_PRINTF(3);
 /** Fails unless the status, which came from a tally or an allocation, is TARE_OK. */
-void tare_intake_check(struct tare_intake *intake, enum tare_status status);
+void tare_parser_check(struct tare_parser *parser, enum tare_status status);
 /** calloc() that fails the pass. */
-void *tare_intake_alloc(struct tare_intake *intake, size_t size);
+void *tare_parser_alloc(struct tare_parser *parser, size_t size);
 /** Returns an array that grows one item at a time, from NULL, with room for one more; or fails the
  *  pass and returns NULL, with the array as it was. */
-void *tare_intake_grow(struct tare_intake *intake, void *items, size_t count, size_t item_size);
+void *tare_parser_grow(struct tare_parser *parser, void *items, size_t count, size_t item_size);
 
-void tare_intake_warn(struct tare_intake *intake, const char *format, ...) TARE_PRINTF(2);
+void tare_parser_warn(struct tare_parser *parser, const char *format, ...) TARE_PRINTF(2);
 /** Warns that a line gave no measurement. After the first few, such lines are only counted. */
-void tare_intake_drop(struct tare_intake *intake, int64_t line, const char *format, ...)
+void tare_parser_drop(struct tare_parser *parser, int64_t line, const char *format, ...)
     TARE_PRINTF(3);
 /** Notes that the file is of a known format, even if it turns out to hold no measurement. */
-void tare_intake_recognise(struct tare_intake *intake, const char *format);
+void tare_parser_recognise(struct tare_parser *parser, const char *format);
 /** Warns, unless options->metric was given, that the file does not say what it timed. */
-void tare_intake_note_metric(struct tare_intake *intake);
+void tare_parser_note_metric(struct tare_parser *parser);
 /** Adds the warnings that sum up the pass. */
-void tare_intake_end(struct tare_intake *intake);
+void tare_parser_end(struct tare_parser *parser);
 
 /** Nothing measured yet. `format` and `metric` must be static. */
 void tare_reading_init(struct tare_reading *reading, const char *format, const char *metric);
 /** Counts a sample, and keeps it while there is room. request_ns may be TARE_UNMEASURED. */
-void tare_reading_add(struct tare_intake *intake, struct tare_reading *reading, int64_t request_ns,
+void tare_reading_add(struct tare_parser *parser, struct tare_reading *reading, int64_t request_ns,
                       int64_t late_ns);
 /** Makes it a lone figure. */
 void tare_reading_set(struct tare_reading *reading, int64_t late_ns);
 /** Moves it into the report, as part of the latest run, and leaves it owning nothing. Its summary
  *  comes from its tally unless it has one. A reading of nothing is only freed. */
-void tare_reading_submit(struct tare_intake *intake, struct tare_reading *reading);
+void tare_reading_submit(struct tare_parser *parser, struct tare_reading *reading);
 void tare_reading_free(struct tare_reading *reading);
 
 /** value * unit_ns; TARE_UNMEASURED if the value is, or the product is past TARE_FIGURE_MAX_NS. */
