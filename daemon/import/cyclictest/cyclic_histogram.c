@@ -32,9 +32,10 @@ static bool read_heading(struct tare_parser *parser, void *state, struct tare_ma
     return true;
 }
 
-static bool read_footer(struct tare_parser *parser, struct tare_cyclic_run *run,
-                        enum tare_cyclic_footer footer)
+static bool read_footer(struct tare_parser *parser, void *state, struct tare_match *match)
 {
+    struct tare_cyclic_run *run = state;
+    const enum tare_cyclic_footer footer = (enum tare_cyclic_footer)match->which;
     bool repeated = run->has_footer && (run->footers[footer].count || footer == TARE_FOOTER_TOTAL);
     start_histogram(parser, run, repeated);
     run->has_footer = true;
@@ -51,31 +52,7 @@ static bool read_total(struct tare_parser *parser, void *state, struct tare_matc
     match->ran_out = ahead.ran_out;
     const struct tare_cyclic_run *run = state;
     return !tare_match_waits(match) && (padded || run->expected == TARE_CYCLIC_BINS) &&
-           read_footer(parser, state, TARE_FOOTER_TOTAL);
-}
-
-static bool read_min(struct tare_parser *parser, void *state, struct tare_match *match)
-{
-    (void)match;
-    return read_footer(parser, state, TARE_FOOTER_MIN);
-}
-
-static bool read_avg(struct tare_parser *parser, void *state, struct tare_match *match)
-{
-    (void)match;
-    return read_footer(parser, state, TARE_FOOTER_AVG);
-}
-
-static bool read_max(struct tare_parser *parser, void *state, struct tare_match *match)
-{
-    (void)match;
-    return read_footer(parser, state, TARE_FOOTER_MAX);
-}
-
-static bool read_overflows(struct tare_parser *parser, void *state, struct tare_match *match)
-{
-    (void)match;
-    return read_footer(parser, state, TARE_FOOTER_OVERFLOWS);
+           read_footer(parser, state, match);
 }
 
 static bool read_elision(struct tare_parser *parser, void *state, struct tare_match *match)
@@ -149,13 +126,13 @@ static bool read_number(struct tare_parser *parser, void *state, struct tare_mat
 }
 
 const struct tare_rule tare_cyclic_histogram_rules[] = {
-    {TARE_AT_NUMBER, read_number},
-    {"# Histogram", read_heading},
-    {"Total:", read_total},
-    {"Min Latencies:", read_min},
-    {"Avg Latencies:", read_avg},
-    {"Max Latencies:", read_max},
-    {"Histogram Overflows:", read_overflows},
-    {"...", read_elision},
+    {TARE_AT_NUMBER, read_number, 0},
+    {"# Histogram", read_heading, 0},
+    {"Total:", read_total, TARE_FOOTER_TOTAL},
+    {"Min Latencies:", read_footer, TARE_FOOTER_MIN},
+    {"Avg Latencies:", read_footer, TARE_FOOTER_AVG},
+    {"Max Latencies:", read_footer, TARE_FOOTER_MAX},
+    {"Histogram Overflows:", read_footer, TARE_FOOTER_OVERFLOWS},
+    {"...", read_elision, 0},
     {0},
 };

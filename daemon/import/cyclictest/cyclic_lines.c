@@ -216,7 +216,7 @@ static bool read_row(struct tare_parser *parser, void *state, struct tare_match 
 }
 
 const struct tare_rule tare_cyclic_line_rules[] = {
-    {TARE_AT_NUMBER, read_row},    {"T:", read_summary},
-    {"cyclictest", read_command},  {"cpu_dma_latency set to", read_start},
-    {"Online CPUs =", read_start}, {0},
+    {TARE_AT_NUMBER, read_row, 0},    {"T:", read_summary, 0},
+    {"cyclictest", read_command, 0},  {"cpu_dma_latency set to", read_start, 0},
+    {"Online CPUs =", read_start, 0}, {0},
 };

@@ -237,8 +237,9 @@ static void end_threads(struct tare_parser *parser, struct tare_cyclic_run *run,
     run->verbose_unit_ns = 0;
 }
 
-void tare_cyclic_close(struct tare_parser *parser, struct tare_cyclic_run *run)
+void tare_cyclic_close(struct tare_parser *parser, void *state)
 {
+    struct tare_cyclic_run *run = state;
     /* The -v rows come before the summary that shows their unit. */
     if (run->verbose_unit_ns > tare_cyclic_unit_ns(parser, run) && !parser->hints.verbose_in_ns)
         parser->read_again = parser->hints.verbose_in_ns = true;
@@ -262,12 +263,7 @@ void tare_cyclic_close(struct tare_parser *parser, struct tare_cyclic_run *run)
     run->padded_for_ns = 0;
 }
 
-static void close_run(struct tare_parser *parser, void *state)
-{
-    tare_cyclic_close(parser, state);
-}
-
 const struct tare_log_reader tare_reader_cyclictest = {
     sizeof(struct tare_cyclic_run),
     {tare_cyclic_line_rules, tare_cyclic_histogram_rules},
-    close_run};
+    tare_cyclic_close};

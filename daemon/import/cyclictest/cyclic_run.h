@@ -63,6 +63,6 @@ struct tare_cyclic_thread *tare_cyclic_thread(struct tare_parser *parser,
 /** The unit of the run's figures, by what is known so far. */
 int64_t tare_cyclic_unit_ns(const struct tare_parser *parser, const struct tare_cyclic_run *run);
 /** Submits the run, and makes it ready for the next. */
-void tare_cyclic_close(struct tare_parser *parser, struct tare_cyclic_run *run);
+void tare_cyclic_close(struct tare_parser *parser, void *state);
 
 #endif

@@ -87,12 +87,12 @@ static bool read_user(struct tare_parser *parser, void *state, struct tare_match
 }
 
 static const struct tare_rule rules[] = {
-    {"auto-tuning started", read_autotune},
-    {"latmus started for core tuning", read_latmus},
-    {"latmus is now tuning", read_latmus},
-    {"irq gravity...", read_irq},
-    {"kernel gravity...", read_kernel},
-    {"user gravity...", read_user},
+    {"auto-tuning started", read_autotune, 0},
+    {"latmus started for core tuning", read_latmus, 0},
+    {"latmus is now tuning", read_latmus, 0},
+    {"irq gravity...", read_irq, 0},
+    {"kernel gravity...", read_kernel, 0},
+    {"user gravity...", read_user, 0},
     {0},
 };
 

@@ -140,12 +140,12 @@ static bool read_suggestion(struct tare_parser *parser, void *state, struct tare
 }
 
 static const struct tare_rule rules[] = {
-    {"Compare timer frequency:", read_frequency},
-    {"ztimer_acquire() on", read_acquire},
-    {"Add this to you", read_advice},
-    {"If the ztimer clock runs", read_advice},
-    {"CONFIG_ZTIMER_USEC_ADJUST_CLOCK_START", read_suggestion},
-    {"adjust_clock_start", read_suggestion},
+    {"Compare timer frequency:", read_frequency, 0},
+    {"ztimer_acquire() on", read_acquire, 0},
+    {"Add this to you", read_advice, 0},
+    {"If the ztimer clock runs", read_advice, 0},
+    {"CONFIG_ZTIMER_USEC_ADJUST_CLOCK_START", read_suggestion, 0},
+    {"adjust_clock_start", read_suggestion, 0},
     {0},
 };
 

@@ -56,9 +56,9 @@ static bool read_banner(struct tare_parser *parser, void *state, struct tare_mat
 }
 
 static const struct tare_rule rules[] = {
-    {"BOARD=", read_board},
-    {"Building application \"", read_build},
-    {"This is RIOT!", read_banner},
+    {"BOARD=", read_board, 0},
+    {"Building application \"", read_build, 0},
+    {"This is RIOT!", read_banner, 0},
     {0},
 };
 

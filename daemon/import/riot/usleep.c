@@ -94,9 +94,9 @@ static bool read_sleep(struct tare_parser *parser, void *state, struct tare_matc
 }
 
 static const struct tare_rule rules[] = {
-    {"Slept for", read_sleep},
-    {"Running test", read_header},
-    {"Test ran for", read_footer},
+    {"Slept for", read_sleep, 0},
+    {"Running test", read_header, 0},
+    {"Test ran for", read_footer, 0},
     {0},
 };
 

@@ -245,13 +245,13 @@ static bool read_suggestion(struct tare_parser *parser, void *state, struct tare
 }
 
 static const struct tare_rule rules[] = {
-    {"ZTIMER_USEC-", read_setting},
-    {"ZTIMER_USEC auto_adjust params cleared", read_cleared},
-    {"ztimer_overhead_", read_heading},
-    {"zitmer_overhead_", read_heading},
-    {"min=", read_result},
-    {"ZTIMER_USEC adjust params for", read_board},
-    {"CONFIG_ZTIMER_USEC_ADJUST_S", read_suggestion},
+    {"ZTIMER_USEC-", read_setting, 0},
+    {"ZTIMER_USEC auto_adjust params cleared", read_cleared, 0},
+    {"ztimer_overhead_", read_heading, 0},
+    {"zitmer_overhead_", read_heading, 0},
+    {"min=", read_result, 0},
+    {"ZTIMER_USEC adjust params for", read_board, 0},
+    {"CONFIG_ZTIMER_USEC_ADJUST_S", read_suggestion, 0},
     {0},
 };
 

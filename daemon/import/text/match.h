@@ -16,6 +16,7 @@ struct tare_number {
 struct tare_match {
     struct tare_span rest;
     const struct tare_line *line; /* The last of those in the text. */
+    int which;                    /* Of the rule that is tried. */
     bool final;                   /* No text will follow. */
     bool ran_out;                 /* A match ran out of text. */
     bool first;                   /* No word comes before on the line. */

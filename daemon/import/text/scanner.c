@@ -72,6 +72,7 @@ static bool read_record(struct tare_scanner *scanner, struct tare_match *match)
     const char *start = match->rest.at;
     for (uint64_t bits = scanner->starting_with[(unsigned char)*start]; bits; bits &= bits - 1) {
         const struct entry *entry = &scanner->entries[__builtin_ctzll(bits)];
+        match->which = entry->rule->which;
         bool taken = tare_match_take(match, entry->rule->opening, NULL) &&
                      entry->rule->read(scanner->parser, scanner->states[entry->reader], match);
         if (taken) {

@@ -11,6 +11,7 @@ struct tare_rule {
     /** Reads on from the opening. Returns false, having changed nothing, if it is no such record
      *  after all or the match waits. */
     bool (*read)(struct tare_parser *parser, void *state, struct tare_match *match);
+    int which; /* For a function that serves several rules: it goes to match->which. */
 };
 
 /** The opening of a rule that is tried wherever a number starts, and reads from its first digit. */
