@@ -9,9 +9,9 @@
 struct tare_queue;
 
 struct tare_progress {
-    char stage[TARE_LABEL_SIZE]; /* A hook's name, "connect", or one of the dialect's. */
-    double fraction;             /* From 0 to 1. */
-    double eta_s;                /* NAN if it cannot be told yet. */
+    char stage[2 * TARE_NAME_SIZE]; /* A hook's name, "connect", or one of the dialect's. */
+    double fraction;                /* From 0 to 1. */
+    double eta_s;                   /* NAN if it cannot be told yet. */
 };
 
 /** Called at each new stage, and a few times a second within one. */
