@@ -6,6 +6,11 @@
 #include "job.h"
 #include "outcome.h"
 
+static inline int64_t dialect_ms(struct tare_instant instant)
+{
+    return instant.raw_ns / 1000000;
+}
+
 /** None of these may call back into the dialect, or destroy it, before returning. */
 struct tare_dialect_host {
     void *context;

@@ -61,6 +61,10 @@ enum tare_wire_result probe_console_take(struct probe_console *console, char byt
     if (!console->line_ended)
         return TARE_WIRE_NOISE;
 
+    /* A lost newline puts two lines in one. */
+    for (const char *at = console->line;
+         *console->data_mark && (at = strstr(at, console->data_mark)); at++)
+        console->data_lines++;
     enum tare_wire_result result = tare_wire_parse(console->line, TARE_WIRE_REPLY, line);
     if (result == TARE_WIRE_NOISE)
         note_noise(console);
@@ -68,9 +72,11 @@ enum tare_wire_result probe_console_take(struct probe_console *console, char byt
     return result;
 }
 
-bool probe_console_answers(const struct probe_console *console, const struct tare_wire_line *line)
+void probe_console_count_data(struct probe_console *console)
 {
-    return line->nonce == console->writer.nonce && line->sequence == console->writer.sequence;
+    tare_text_format(console->data_mark, sizeof console->data_mark, "%u data",
+                     console->writer.sequence);
+    console->data_lines = 0;
 }
 
 enum tare_status probe_console_diagnose(struct probe_console *console, uint32_t baud,
@@ -87,6 +93,10 @@ enum tare_status probe_console_diagnose(struct probe_console *console, uint32_t 
                          "the board is silent: check that the probe is flashed, then its power, "
                          "the cable and the baud rate%s",
                          rate);
+    if (console->other_replies > console->damaged_lines)
+        return tare_fail(err, TARE_ERR_BOARD,
+                         "the probe sends only replies to other requests: another program uses the "
+                         "port, or the probe is still busy with an earlier run, so reset it");
     if (console->damaged_lines > 0)
         return tare_fail(err, TARE_ERR_BOARD,
                          "the probe's replies arrive as garbage: check the cable and the baud "

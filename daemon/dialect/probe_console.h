@@ -17,8 +17,11 @@ struct probe_console {
     size_t length;
     bool line_ended;
 
+    char data_mark[16];  /* The sequence number and the verb of the `data` lines being counted. */
+    uint32_t data_lines; /* Those that have come, damaged or whole. */
+
     /* What was heard besides replies. */
-    size_t bytes, unprintable, damaged_lines, echoes;
+    size_t bytes, unprintable, damaged_lines, other_replies, echoes;
     char last_text[72];
     bool looks_like_riot;
 };
@@ -34,8 +37,8 @@ void probe_console_compose(struct probe_console *console, const char *verb,
 enum tare_wire_result probe_console_take(struct probe_console *console, char byte,
                                          struct tare_wire_line *line);
 
-/** Whether the line answers the last request. */
-bool probe_console_answers(const struct probe_console *console, const struct tare_wire_line *line);
+/** Starts to count the `data` lines that answer the last request. */
+void probe_console_count_data(struct probe_console *console);
 
 /** Names the likely cause of no answer to `hello`. baud is 0 if the link has none. */
 enum tare_status probe_console_diagnose(struct probe_console *console, uint32_t baud,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "probe_chunks.h"
 #include "probe_rate.h"
 #include "probe_session.h"
 #include "study.h"
@@ -31,9 +32,8 @@ struct probe_run {
     const struct probe_batch *batch;
     uint32_t in_use[4]; /* The arguments of the last `use`, while the board remembers them. */
     bool selected;
-    int32_t *values;
-    size_t value_count;
-    uint64_t spent;
+    struct probe_chunks chunks;
+    unsigned incomplete_replies;
     struct probe_rate rate;
     double fraction;
 };
@@ -43,6 +43,10 @@ static void finish(struct probe_run *self, const struct tare_error *err)
     self->phase = FINISHED;
     if (err)
         self->outcome.result_count = 0;
+    if (self->incomplete_replies > 0)
+        tare_warn(&self->outcome.warnings,
+                  "%u replies lost samples on the link, which were taken again: check the cable",
+                  self->incomplete_replies);
     self->host.finish(self->host.context, &self->outcome, err);
 }
 
@@ -76,6 +80,15 @@ static const struct tare_profile *stored_for(const struct probe_run *self, const
     return NULL;
 }
 
+static void use(struct probe_run *self, const uint32_t arguments[4])
+{
+    struct probe_request request = {.verb = "use", .argument_count = TARE_COUNT(self->in_use)};
+    memcpy(request.arguments, arguments, sizeof self->in_use);
+    memcpy(self->in_use, arguments, sizeof self->in_use);
+    self->selected = true;
+    probe_session_ask(&self->session, &request);
+}
+
 static void begin_rate(struct probe_run *self)
 {
     if (!wants_rate(self)) {
@@ -86,9 +99,8 @@ static void begin_rate(struct probe_run *self)
     } else if (!probe_rate_start(&self->rate, &self->job)) {
         FAIL(self, TARE_ERR_SYSTEM, "out of memory");
     } else {
-        const uint32_t use[4] = {self->identity.clocks[0].index};
         self->phase = SELECTING_FOR_RATE;
-        probe_session_ask(&self->session, "use", use, TARE_COUNT(use), 0);
+        use(self, (const uint32_t[4]){self->identity.clocks[0].index});
     }
 }
 
@@ -109,32 +121,34 @@ static bool begin_study(struct probe_run *self)
     return true;
 }
 
+static struct probe_request next_run_request(struct probe_run *self)
+{
+    const struct tare_plan plan = probe_chunks_next(&self->chunks);
+    return (struct probe_request){
+        .verb = "run",
+        .arguments = {plan.op, plan.flags, plan.count, plan.seed, plan.base, plan.span, plan.phase,
+                      plan.gap},
+        .argument_count = 8,
+        .chunks = self->chunks.asked,
+        .chunk_ms = probe_batch_chunk_ms(self->batch, self->study.clock),
+    };
+}
+
 static void ask_for_batch(struct probe_run *self)
 {
-    const struct probe_clock *clock = self->study.clock;
     const struct tare_adjust *adjust = &self->batch->adjust;
-    const uint32_t use[] = {clock->index, (uint32_t)adjust->set, (uint32_t)adjust->sleep,
-                            (uint32_t)adjust->clock_start};
-    if (!self->selected || memcmp(use, self->in_use, sizeof use) != 0) {
-        memcpy(self->in_use, use, sizeof use);
-        self->selected = true;
+    const uint32_t wanted[] = {self->study.clock->index, (uint32_t)adjust->set,
+                               (uint32_t)adjust->sleep, (uint32_t)adjust->clock_start};
+    if (!self->selected || memcmp(wanted, self->in_use, sizeof wanted) != 0) {
         self->phase = SELECTING;
-        probe_session_ask(&self->session, "use", use, TARE_COUNT(use), 0);
-        return;
-    }
-    const struct tare_plan *plan = &self->batch->plan;
-    free(self->values);
-    self->values = calloc(plan->count, sizeof *self->values);
-    if (!self->values) {
+        use(self, wanted);
+    } else if (!probe_chunks_start(&self->chunks, &self->batch->plan)) {
         FAIL(self, TARE_ERR_SYSTEM, "out of memory");
-        return;
+    } else {
+        const struct probe_request request = next_run_request(self);
+        self->phase = MEASURING;
+        probe_session_ask(&self->session, &request);
     }
-    const uint32_t run[] = {plan->op,   plan->flags, plan->count, plan->seed,
-                            plan->base, plan->span,  plan->phase, plan->gap};
-    self->value_count = self->spent = 0;
-    self->phase = MEASURING;
-    probe_session_ask(&self->session, "run", run, TARE_COUNT(run),
-                      probe_batch_chunk_ms(self->batch, clock));
 }
 
 static void advance(struct probe_run *self)
@@ -160,8 +174,8 @@ static void advance(struct probe_run *self)
 static void on_profiles(void *context, const struct tare_profile *profiles, size_t count,
                         struct tare_instant now)
 {
-    (void)now;
     struct probe_run *self = context;
+    self->session.now_ms = dialect_ms(now);
     if (self->phase != LOOKING_UP)
         return;
     if (count > 0 && !(self->stored = calloc(count, sizeof *profiles))) {
@@ -209,6 +223,7 @@ static enum tare_status accept_identity(struct probe_run *self, struct tare_erro
 
 static void on_identified(struct probe_run *self)
 {
+    self->session.identified = true;
     if (accept_identity(self, &self->session.error) != TARE_OK) {
         finish(self, &self->session.error);
     } else if (self->job.kind == TARE_VERIFY) {
@@ -223,7 +238,7 @@ static void exchange(struct probe_run *self, struct tare_instant now)
 {
     self->phase = EXCHANGING;
     self->rate.sent = now;
-    probe_session_ask(&self->session, "time", NULL, 0, 0);
+    probe_session_ask(&self->session, &(struct probe_request){.verb = "time"});
 }
 
 static void on_time(struct probe_run *self, struct tare_wire_line *line, struct tare_instant now)
@@ -252,36 +267,79 @@ static void on_time(struct probe_run *self, struct tare_wire_line *line, struct 
 
 static void on_line(struct probe_run *self, struct tare_wire_line *line)
 {
-    uint32_t spent;
     if (self->phase == IDENTIFYING) {
         if (probe_identity_take(&self->identity, line, &self->session.error) != TARE_OK)
             finish(self, &self->session.error);
-    } else if (self->phase == MEASURING && tare_wire_take_word(line, "data") &&
-               tare_wire_take_number(line, &spent)) {
-        self->spent += spent;
-        while (self->value_count < self->batch->plan.count &&
-               tare_wire_take_signed(line, &self->values[self->value_count]))
-            self->value_count++;
+    } else if (self->phase == MEASURING && tare_wire_take_word(line, "data")) {
+        probe_chunks_take(&self->chunks, self->session.console.data_lines - 1, line);
     }
 }
 
-static void on_ok(struct probe_run *self, struct tare_wire_line *line, struct tare_instant now)
+static void ask_again(struct probe_run *self, const struct probe_request *request)
 {
-    if (self->phase == IDENTIFYING) {
+    if (probe_session_ask_again(&self->session, request) == PROBE_FAILED)
+        finish(self, &self->session.error);
+}
+
+static void on_hello_end(struct probe_run *self)
+{
+    const struct probe_session *session = &self->session;
+    if (session->lines == session->ok_count ||
+        probe_identity_is_complete(&self->identity, session->ok_count)) {
         on_identified(self);
-    } else if (self->phase == SELECTING) {
-        ask_for_batch(self);
-    } else if (self->phase == SELECTING_FOR_RATE) {
-        exchange(self, now);
-    } else if (self->phase == EXCHANGING) {
-        on_time(self, line, now);
-    } else if (self->value_count != self->batch->plan.count) {
-        FAIL(self, TARE_ERR_BOARD, "the probe sent %zu samples where %u were asked for",
-             self->value_count, self->batch->plan.count);
     } else {
-        probe_study_record(&self->study, self->values, self->spent);
-        advance(self);
+        probe_identity_restart(&self->identity);
+        ask_again(self, &(struct probe_request){.verb = "hello"});
     }
+}
+
+static void on_run_end(struct probe_run *self)
+{
+    struct probe_session *session = &self->session;
+    uint32_t gained = probe_chunks_end(&self->chunks, session->console.data_lines,
+                                       session->ok_count != PROBE_COUNT_UNKNOWN);
+    if (self->chunks.missing == 0) {
+        probe_study_record(&self->study, self->chunks.values, self->chunks.spent);
+        advance(self);
+        return;
+    }
+    bool whole = session->lines == session->ok_count;
+    if (whole && gained == 0 && session->console.data_lines <= session->lines) {
+        FAIL(self, TARE_ERR_BOARD, "the probe sent another number of samples than was asked for");
+        return;
+    }
+    self->incomplete_replies += !whole;
+    const struct probe_request request = next_run_request(self);
+    if (gained > 0)
+        probe_session_ask(session, &request);
+    else
+        ask_again(self, &request);
+}
+
+static void on_end(struct probe_run *self, struct tare_wire_line *line, struct tare_instant now)
+{
+    if (self->phase == IDENTIFYING)
+        on_hello_end(self);
+    else if (self->phase == SELECTING)
+        ask_for_batch(self);
+    else if (self->phase == SELECTING_FOR_RATE)
+        exchange(self, now);
+    else if (self->phase == EXCHANGING)
+        on_time(self, line, now);
+    else
+        on_run_end(self);
+}
+
+static void on_reboot(struct probe_run *self)
+{
+    self->selected = false;
+    if (self->phase == IDENTIFYING)
+        probe_identity_init(&self->identity);
+    else if (self->phase == MEASURING && probe_study_survives_reset(&self->study))
+        advance(self);
+    else
+        FAIL(self, TARE_ERR_LINK,
+             "the board reset in mid-run: check its power, its watchdog and its cable");
 }
 
 static void on_event(struct probe_run *self, enum probe_event event, struct tare_wire_line *line,
@@ -293,21 +351,16 @@ static void on_event(struct probe_run *self, enum probe_event event, struct tare
     case PROBE_LINE:
         on_line(self, line);
         break;
-    case PROBE_OK:
-        on_ok(self, line, now);
+    case PROBE_END:
+        on_end(self, line, now);
         break;
     case PROBE_RESENT:
-        self->value_count = self->spent = 0;
         if (self->phase == IDENTIFYING)
-            probe_identity_init(&self->identity);
+            probe_identity_restart(&self->identity);
+        self->rate.sent = now;
         break;
     case PROBE_REBOOTED:
-        self->selected = false;
-        if (self->phase == MEASURING && probe_study_survives_reset(&self->study))
-            advance(self);
-        else
-            FAIL(self, TARE_ERR_LINK,
-                 "the board reset in mid-run: check its power, its watchdog and its cable");
+        on_reboot(self);
         break;
     case PROBE_FAILED:
         finish(self, &self->session.error);
@@ -317,7 +370,6 @@ static void on_event(struct probe_run *self, enum probe_event event, struct tare
 static void *start(const struct tare_job *job, const struct tare_dialect_host *host,
                    struct tare_instant now)
 {
-    (void)now;
     struct probe_run *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
@@ -325,7 +377,7 @@ static void *start(const struct tare_job *job, const struct tare_dialect_host *h
     self->host = *host;
     probe_identity_init(&self->identity);
     self->host.progress(self->host.context, "waiting for the probe", 0);
-    probe_session_start(&self->session, &self->host, &self->job);
+    probe_session_start(&self->session, &self->host, &self->job, dialect_ms(now));
     return self;
 }
 
@@ -333,6 +385,7 @@ static void on_bytes(void *context, const char *bytes, size_t count, struct tare
 {
     struct probe_run *self = context;
     struct tare_wire_line line;
+    self->session.now_ms = dialect_ms(now);
     for (size_t i = 0; i < count && self->phase != FINISHED; i++)
         on_event(self, probe_session_take(&self->session, bytes[i], &line), &line, now);
 }
@@ -343,7 +396,8 @@ static void on_timer(void *context, struct tare_instant now)
     struct tare_wire_line no_line = {.rest = ""};
     if (self->phase == FINISHED)
         return;
-    if (self->session.waiting)
+    self->session.now_ms = dialect_ms(now);
+    if (self->session.state != PROBE_IDLE)
         on_event(self, probe_session_time_out(&self->session), &no_line, now);
     else if (self->phase == EXCHANGING)
         exchange(self, now);
@@ -369,7 +423,7 @@ static void destroy(void *context)
     struct probe_run *self = context;
     tare_outcome_free(&self->outcome);
     probe_rate_free(&self->rate);
-    free(self->values);
+    probe_chunks_free(&self->chunks);
     free(self->stored);
     free(self);
 }

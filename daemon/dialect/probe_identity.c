@@ -7,8 +7,20 @@
 void probe_identity_init(struct probe_identity *identity)
 {
     identity->board[0] = '\0';
-    identity->clock_count = 0;
     tare_build_init(&identity->build);
+    probe_identity_restart(identity);
+}
+
+void probe_identity_restart(struct probe_identity *identity)
+{
+    identity->clock_count = identity->unknown_lines = 0;
+}
+
+bool probe_identity_is_complete(const struct probe_identity *identity, uint32_t lines)
+{
+    size_t board_lines = identity->board[0] != '\0';
+    return lines ==
+           board_lines + identity->build.count + identity->clock_count + identity->unknown_lines;
 }
 
 static enum tare_status take_name(char *name, const char *what, const char *text,
@@ -84,6 +96,7 @@ enum tare_status probe_identity_take(struct probe_identity *identity, struct tar
         return take_fact(&identity->build, line->rest, err);
     if (tare_wire_take_word(line, "clock"))
         return take_clock(identity, line, err);
+    identity->unknown_lines++;
     return TARE_OK;
 }
 

@@ -18,11 +18,22 @@ bool probe_rate_start(struct probe_rate *rate, const struct tare_job *job)
     return rate->exchanges != NULL;
 }
 
+/* While a lost exchange times out, the stopwatch may wrap. The host's clock tells how often. */
+static int64_t counts_since_last(const struct probe_rate *rate, const struct probe_clock *clock,
+                                 uint32_t reading, struct tare_instant received)
+{
+    const int64_t wrap = INT64_C(1) << 32;
+    int64_t counts = (uint32_t)(reading - rate->last_reading);
+    int64_t host_counts = tare_ns_to_units(
+        received.raw_ns - rate->exchanges[rate->count - 1].received.raw_ns, clock->watch_hz);
+    return counts + (host_counts - counts + wrap / 2) / wrap * wrap;
+}
+
 uint32_t probe_rate_add(struct probe_rate *rate, const struct probe_clock *clock, uint32_t reading,
                         struct tare_instant received)
 {
     if (rate->count > 0)
-        rate->counts += (uint32_t)(reading - rate->last_reading);
+        rate->counts += counts_since_last(rate, clock, reading, received);
     rate->last_reading = reading;
     rate->exchanges[rate->count++] = (struct tare_exchange){
         rate->sent, received, tare_units_to_ns(rate->counts, clock->watch_hz)};
