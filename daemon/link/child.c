@@ -23,8 +23,8 @@ struct tare_child {
         KILLED,
         CLOSING
     } phase;
-    bool shell_reaped, guard_reaped, exit_told;
-    bool empty; /* The group's id is free for reuse, and must get no signal. */
+    bool shell_reaped, guard_reaped, exit_reported;
+    bool group_gone; /* Its id is free for reuse, and must get no signal. */
     int wait_status;
     int open_outputs, open_handles;
     uv_pipe_t stdio[3];
@@ -34,7 +34,7 @@ struct tare_child {
 
 static void signal_group(const struct tare_child *child, int number)
 {
-    if (!child->empty)
+    if (!child->group_gone)
         kill(-child->group.guard, number);
 }
 
@@ -48,7 +48,7 @@ static void on_handle_closed(uv_handle_t *handle)
     events.on_gone(events.context);
 }
 
-static void dispose(struct tare_child *child)
+static void close_child(struct tare_child *child)
 {
     struct tare_child **place = &child->reaper->children;
     while (*place != child)
@@ -57,7 +57,7 @@ static void dispose(struct tare_child *child)
 
     child->phase = CLOSING;
     child->open_handles = 4;
-    close(child->group.lifeline);
+    close(child->group.guard_pipe);
     for (int fd = 0; fd < 3; fd++)
         uv_close((uv_handle_t *)&child->stdio[fd], on_handle_closed);
     uv_close((uv_handle_t *)&child->timer, on_handle_closed);
@@ -66,26 +66,26 @@ static void dispose(struct tare_child *child)
 static void on_grace_over(uv_timer_t *timer)
 {
     struct tare_child *child = timer->data;
-    if (child->phase == TERMINATED && !child->empty) {
+    if (child->phase == TERMINATED && !child->group_gone) {
         child->phase = KILLED;
         signal_group(child, SIGKILL);
         uv_timer_start(timer, on_grace_over, GRACE_MS, 0);
         return;
     }
-    if (!child->empty)
+    if (!child->group_gone)
         tare_log(TARE_LOG_WARNING, "process group %d survives SIGKILL", (int)child->group.guard);
-    dispose(child);
+    close_child(child);
 }
 
-/* There is no need to sit out the grace once nobody is left who could still write to us. */
-static void hurry(struct tare_child *child)
+/* Skips the rest of the grace period once the shell has exited and all its output is closed. */
+static void end_grace_early(struct tare_child *child)
 {
     bool quiet = child->phase == TERMINATED && child->shell_reaped && child->open_outputs == 0;
-    if (quiet || (child->phase != RUNNING && child->empty))
+    if (quiet || (child->phase != RUNNING && child->group_gone))
         uv_timer_start(&child->timer, on_grace_over, 0, 0);
 }
 
-static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer)
+static void on_allocate(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer)
 {
     (void)wanted;
     struct tare_child *child = handle->data;
@@ -101,7 +101,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer)
     } else if (count < 0) {
         uv_read_stop(stream);
         child->open_outputs--;
-        hurry(child);
+        end_grace_early(child);
     }
 }
 
@@ -119,9 +119,9 @@ static void drain(struct tare_child *child, int fd)
     }
 }
 
-static void tell_exit(struct tare_child *child)
+static void report_exit(struct tare_child *child)
 {
-    child->exit_told = true;
+    child->exit_reported = true;
     drain(child, STDERR_FILENO);
     drain(child, STDOUT_FILENO);
     int status = child->wait_status;
@@ -135,7 +135,7 @@ static void tell_exit(struct tare_child *child)
         child->events.on_exit(child->events.context, status == 0, how);
 }
 
-static void note_death(struct tare_child *child, pid_t pid, int status)
+static void record_exit(struct tare_child *child, pid_t pid, int status)
 {
     if (pid == child->group.guard)
         child->guard_reaped = true;
@@ -152,20 +152,20 @@ static void on_sigchld(uv_signal_t *signal, int number)
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
         for (struct tare_child *child = reaper->children; child; child = child->next)
-            note_death(child, pid, status);
+            record_exit(child, pid, status);
     /* No callback unlinks a child: only its timer does. */
     for (struct tare_child *child = reaper->children; child; child = child->next) {
         if (child->guard_reaped && kill(-child->group.guard, 0) != 0)
-            child->empty = true;
-        if (child->shell_reaped && !child->exit_told)
-            tell_exit(child);
-        hurry(child);
+            child->group_gone = true;
+        if (child->shell_reaped && !child->exit_reported)
+            report_exit(child);
+        end_grace_early(child);
     }
 }
 
 void tare_reaper_start(struct tare_reaper *reaper, uv_loop_t *loop)
 {
-    /* With a killed shell's children adopted, we learn when they have let go of the board. */
+    /* Adopt a killed shell's children, to know when they have exited and closed the port. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     *reaper = (struct tare_reaper){.signal.data = reaper};
     uv_signal_init(loop, &reaper->signal);
@@ -178,7 +178,7 @@ void tare_reaper_close(struct tare_reaper *reaper, uv_close_cb on_closed, void *
     uv_close((uv_handle_t *)&reaper->signal, on_closed);
 }
 
-static void watch(struct tare_child *child, uv_loop_t *loop)
+static void init_handles(struct tare_child *child, uv_loop_t *loop)
 {
     uv_timer_init(loop, &child->timer);
     child->timer.data = child;
@@ -188,7 +188,7 @@ static void watch(struct tare_child *child, uv_loop_t *loop)
         if (child->group.stdio[fd] >= 0)
             uv_pipe_open(&child->stdio[fd], child->group.stdio[fd]);
         if (fd != STDIN_FILENO &&
-            uv_read_start((uv_stream_t *)&child->stdio[fd], lend_buffer, on_read) == 0)
+            uv_read_start((uv_stream_t *)&child->stdio[fd], on_allocate, on_read) == 0)
             child->open_outputs++;
     }
 }
@@ -210,7 +210,7 @@ enum tare_status tare_child_start(struct tare_reaper *reaper, const char *comman
     self->events = *events;
     self->next = reaper->children;
     reaper->children = *child = self;
-    watch(self, reaper->signal.loop);
+    init_handles(self, reaper->signal.loop);
     return TARE_OK;
 }
 
@@ -226,5 +226,5 @@ void tare_child_stop(struct tare_child *child)
     child->phase = TERMINATED;
     signal_group(child, SIGTERM);
     uv_timer_start(&child->timer, on_grace_over, GRACE_MS, 0);
-    hurry(child);
+    end_grace_early(child);
 }

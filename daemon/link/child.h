@@ -1,5 +1,5 @@
-/* Shell commands that cannot outlive us. Each runs in a process group of its own, beside a guard
- * that kills the group if the daemon dies. */
+/* Shell commands that end with the daemon. Each has a process group of its own, with a guard
+ * process that kills the group if the daemon dies. */
 #ifndef TARE_CHILD_H
 #define TARE_CHILD_H
 

@@ -2,9 +2,9 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "carrier.h"
 #include "tail.h"
 #include "text.h"
+#include "transport.h"
 
 struct exec_link {
     struct tare_link link;
@@ -51,7 +51,7 @@ static void exec_open(struct tare_link *link)
         tare_link_fail(link, err.status, "%s", err.text);
         return;
     }
-    link->holds++;
+    link->references++;
     link->stream = tare_child_input(self->child);
     tare_link_opened(link);
 }
@@ -71,7 +71,7 @@ static void exec_remark(const struct tare_link *link, char *text, size_t size)
         snprintf(text, size, "the command's last message was \"%s\"", line);
 }
 
-const struct tare_carrier tare_carrier_exec = {
+const struct tare_transport tare_transport_exec = {
     .size = sizeof(struct exec_link),
     .open = exec_open,
     .close = exec_close,

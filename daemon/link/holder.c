@@ -13,8 +13,6 @@
 
 #include "text.h"
 
-/* Each search returns a pid, or 0. */
-
 static bool read_line(const char *path, char *line, size_t size)
 {
     FILE *file = fopen(path, "re");
@@ -27,6 +25,7 @@ static bool read_line(const char *path, char *line, size_t size)
     return found;
 }
 
+/* Each search returns a pid, or 0. */
 static long search_locks(const char *device)
 {
     struct stat node;
@@ -104,7 +103,7 @@ bool tare_holder_find(const char *path, char who[TARE_HOLDER_SIZE])
     long pid = search_locks(device);
     if (!pid)
         pid = search_uucp(device);
-    /* Whoever made a pty keeps both its ends open, and is no rival. */
+    /* The process that made a pty keeps both ends open, so that does not mean it is in use. */
     if (!pid && !tare_is_pty(device))
         pid = search_descriptors(device);
     if (!pid)

@@ -1,4 +1,4 @@
-#include "carrier.h"
+#include "transport.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -6,13 +6,13 @@
 
 #include "text.h"
 
-#define OPEN_MS 5000
+#define OPEN_TIMEOUT_MS 5000
 #define BACKLOG_BYTES 65536
 
-static const struct tare_carrier *const carriers[] = {
-    [TARE_SCHEME_SERIAL] = &tare_carrier_serial, [TARE_SCHEME_USB] = &tare_carrier_serial,
-    [TARE_SCHEME_TCP] = &tare_carrier_tcp,       [TARE_SCHEME_RFC2217] = &tare_carrier_rfc2217,
-    [TARE_SCHEME_EXEC] = &tare_carrier_exec,
+static const struct tare_transport *const transports[] = {
+    [TARE_SCHEME_SERIAL] = &tare_transport_serial, [TARE_SCHEME_USB] = &tare_transport_serial,
+    [TARE_SCHEME_TCP] = &tare_transport_tcp,       [TARE_SCHEME_RFC2217] = &tare_transport_rfc2217,
+    [TARE_SCHEME_EXEC] = &tare_transport_exec,
 };
 
 static bool is_alive(const struct tare_link *link)
@@ -20,7 +20,7 @@ static bool is_alive(const struct tare_link *link)
     return link->state == TARE_LINK_OPENING || link->state == TARE_LINK_OPEN;
 }
 
-static void tell_down(uv_timer_t *timer)
+static void report_down(uv_timer_t *timer)
 {
     struct tare_link *link = timer->data;
     link->events.on_down(link->events.context, &link->error);
@@ -37,36 +37,36 @@ void tare_link_fail(struct tare_link *link, enum tare_status status, const char 
     va_end(arguments);
     tare_fail(&link->error, status, "%s", cause);
     link->state = TARE_LINK_DOWN;
-    uv_timer_start(&link->timer, tell_down, 0, 0);
+    uv_timer_start(&link->timer, report_down, 0, 0);
 }
 
-static void on_open_overdue(uv_timer_t *timer)
+static void on_open_timeout(uv_timer_t *timer)
 {
     struct tare_link *link = timer->data;
     tare_link_fail(link, TARE_ERR_LINK, "%s did not answer within %d s", link->name,
-                   OPEN_MS / 1000);
+                   OPEN_TIMEOUT_MS / 1000);
 }
 
 static void begin_open(uv_timer_t *timer)
 {
     struct tare_link *link = timer->data;
-    uv_timer_start(timer, on_open_overdue, OPEN_MS, 0);
-    link->carrier->open(link);
+    uv_timer_start(timer, on_open_timeout, OPEN_TIMEOUT_MS, 0);
+    link->transport->open(link);
 }
 
 struct tare_link *tare_link_open(struct tare_reaper *reaper, const struct tare_address *address,
                                  uint32_t baud, const struct tare_link_events *events)
 {
-    struct tare_link *link = calloc(1, carriers[address->scheme]->size);
+    struct tare_link *link = calloc(1, transports[address->scheme]->size);
     if (!link)
         return NULL;
-    link->carrier = carriers[address->scheme];
+    link->transport = transports[address->scheme];
     link->events = *events;
     link->address = *address;
     link->baud = baud;
     link->loop = reaper->signal.loop;
     link->reaper = reaper;
-    link->holds = 1;
+    link->references = 1;
     link->timer.data = link;
     uv_timer_init(link->loop, &link->timer);
     uv_timer_start(&link->timer, begin_open, 0, 0);
@@ -89,7 +89,7 @@ void tare_link_deliver(struct tare_link *link, const char *bytes, size_t count)
         link->events.on_bytes(link->events.context, bytes, count);
 }
 
-static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer)
+static void on_allocate(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer)
 {
     (void)wanted;
     struct tare_link *link = handle->data;
@@ -99,9 +99,10 @@ static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer)
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer)
 {
     struct tare_link *link = stream->data;
-    if (count > 0 && is_alive(link))
-        (link->carrier->receive ? link->carrier->receive : tare_link_deliver)(link, buffer->base,
-                                                                              count);
+    if (count > 0 && is_alive(link) && link->transport->receive)
+        link->transport->receive(link, buffer->base, count);
+    else if (count > 0)
+        tare_link_deliver(link, buffer->base, count);
     if (count >= 0)
         return;
     uv_read_stop(stream);
@@ -117,12 +118,12 @@ void tare_link_attach(struct tare_link *link, uv_stream_t *stream)
 {
     link->stream = stream;
     stream->data = link;
-    int error = uv_read_start(stream, lend_buffer, on_read);
+    int error = uv_read_start(stream, on_allocate, on_read);
     if (error)
         tare_link_fail(link, TARE_ERR_LINK, "cannot read %s: %s", link->name, uv_strerror(error));
 }
 
-/* A write fails because the other end has gone, and the reading side says more about why. */
+/* A write fails only when the other end has gone, and on_read reports that with its cause. */
 static void on_written(uv_write_t *request, int error)
 {
     (void)error;
@@ -149,24 +150,28 @@ void tare_link_write(struct tare_link *link, const char *bytes, size_t count)
 
 void tare_link_send(struct tare_link *link, const char *bytes, size_t count)
 {
-    if (link->state == TARE_LINK_OPEN)
-        (link->carrier->send ? link->carrier->send : tare_link_write)(link, bytes, count);
+    if (link->state != TARE_LINK_OPEN)
+        return;
+    if (link->transport->send)
+        link->transport->send(link, bytes, count);
+    else
+        tare_link_write(link, bytes, count);
 }
 
 void tare_link_remark(const struct tare_link *link, char *text, size_t size)
 {
     text[0] = '\0';
-    if (link->carrier->remark)
-        link->carrier->remark(link, text, size);
+    if (link->transport->remark)
+        link->transport->remark(link, text, size);
 }
 
 void tare_link_release(struct tare_link *link)
 {
-    if (--link->holds > 0)
+    if (--link->references > 0)
         return;
     struct tare_link_events events = link->events;
-    if (link->carrier->destroy)
-        link->carrier->destroy(link);
+    if (link->transport->destroy)
+        link->transport->destroy(link);
     free(link);
     events.on_closed(events.context);
 }
@@ -181,6 +186,6 @@ void tare_link_close(struct tare_link *link)
     if (link->state == TARE_LINK_CLOSING)
         return;
     link->state = TARE_LINK_CLOSING;
-    link->carrier->close(link);
+    link->transport->close(link);
     uv_close((uv_handle_t *)&link->timer, tare_link_release_handle);
 }

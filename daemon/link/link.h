@@ -1,4 +1,4 @@
-/* A stream of bytes to and from a board, whatever carries it. */
+/* A stream of bytes to and from a board, over any transport. */
 #ifndef TARE_LINK_H
 #define TARE_LINK_H
 
@@ -13,7 +13,7 @@ struct tare_link_events {
     void (*on_open)(void *context);
     /** Called straight from the read, so the time of the call is the time of arrival. */
     void (*on_bytes)(void *context, const char *bytes, size_t count);
-    /** The link would not open, or has broken. TARE_ERR_LINK and TARE_ERR_BUSY may pass with time.
+    /** The link would not open, or has broken. TARE_ERR_LINK and TARE_ERR_BUSY are worth a retry.
      *  Called once at most; the link must still be closed. */
     void (*on_down)(void *context, const struct tare_error *err);
     /** Last: the port is free for others, and the link is freed. */

@@ -32,8 +32,8 @@ static int read_interface(const char *port)
     return interface >= 0 ? interface : read_attribute(port, "device/../bInterfaceNumber", 16);
 }
 
-/* Virtual terminals have no device, and a UART that is not fitted has the type 0. */
-static bool is_fitted(const char *port)
+/* Virtual terminals have no device, and an absent UART has the type 0. */
+static bool has_hardware(const char *port)
 {
     char path[512];
     struct stat link;
@@ -45,7 +45,7 @@ static bool describe(const char *name, struct tare_port *port)
 {
     struct sp_port *found;
     snprintf(port->path, sizeof(port->path), "/dev/%.200s", name);
-    if (!is_fitted(name) || sp_get_port_by_name(port->path, &found) != SP_OK)
+    if (!has_hardware(name) || sp_get_port_by_name(port->path, &found) != SP_OK)
         return false;
     const char *description = sp_get_port_description(found);
     TARE_TEXT_SET(port->description, description ? description : "");

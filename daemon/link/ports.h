@@ -9,7 +9,7 @@
 
 struct tare_port {
     char path[256];
-    char link[320]; /* The steadiest name for it: usb: if that finds it alone, else serial:. */
+    char link[320]; /* usb: if that matches this port alone, else serial:. */
     char description[256];
     char busy_by[TARE_HOLDER_SIZE]; /* Empty if no holder can be seen. */
     bool is_usb;

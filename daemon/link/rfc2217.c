@@ -22,7 +22,7 @@ enum {
 struct rfc2217_link {
     struct tare_tcp_link tcp;
     telnet_t *telnet;
-    bool line_asked;
+    bool settings_requested;
     struct tare_tail greeting; /* What came before the line was set: a refusal, or noise. */
 };
 
@@ -33,11 +33,11 @@ static const telnet_telopt_t options[] = {
     {-1, 0, 0},
 };
 
-static void ask_for_line(struct rfc2217_link *self)
+static void request_settings(struct rfc2217_link *self)
 {
     static const char frame[][2] = {
         {SET_DATA_BITS, 8}, {SET_PARITY, NONE}, {SET_STOP_BITS, 1}, {SET_CONTROL, NONE}};
-    self->line_asked = true;
+    self->settings_requested = true;
     for (size_t i = 0; i < TARE_COUNT(frame); i++)
         telnet_subnegotiation(self->telnet, COM_PORT, frame[i], sizeof(frame[i]));
     /* The rate goes last, so its answer says that all is set. */
@@ -47,7 +47,7 @@ static void ask_for_line(struct rfc2217_link *self)
     telnet_subnegotiation(self->telnet, COM_PORT, command, sizeof(command));
 }
 
-static void take_answer(struct tare_link *link, const char *answer, size_t size)
+static void check_baud_reply(struct tare_link *link, const char *answer, size_t size)
 {
     uint32_t baud;
     if (size != 1 + sizeof(baud) || answer[0] != REPLY + SET_BAUD)
@@ -73,10 +73,11 @@ static void on_telnet(telnet_t *telnet, telnet_event_t *event, void *context)
         tare_tail_add(&self->greeting, event->data.buffer, event->data.size);
     else if (event->type == TELNET_EV_DATA)
         tare_link_deliver(link, event->data.buffer, event->data.size);
-    else if (event->type == TELNET_EV_DO && event->neg.telopt == COM_PORT && !self->line_asked)
-        ask_for_line(self);
+    else if (event->type == TELNET_EV_DO && event->neg.telopt == COM_PORT &&
+             !self->settings_requested)
+        request_settings(self);
     else if (event->type == TELNET_EV_SUBNEGOTIATION && event->sub.telopt == COM_PORT)
-        take_answer(link, event->sub.buffer, event->sub.size);
+        check_baud_reply(link, event->sub.buffer, event->sub.size);
     else if (event->type == TELNET_EV_ERROR)
         tare_link_fail(link, TARE_ERR_LINK, "%s: %s", link->name, event->error.msg);
 }
@@ -117,7 +118,7 @@ static void rfc2217_remark(const struct tare_link *link, char *text, size_t size
     char line[120];
     tare_tail_last_line(&self->greeting, line, sizeof(line));
     snprintf(text, size, "%s%s%s%s",
-             self->line_asked ? "it did not set its port" : "it did not agree to RFC 2217",
+             self->settings_requested ? "it did not set its port" : "it did not agree to RFC 2217",
              line[0] ? ", and said \"" : "", line, line[0] ? "\"" : " (for a raw port, use tcp:)");
 }
 
@@ -128,7 +129,7 @@ static void rfc2217_destroy(struct tare_link *link)
         telnet_free(self->telnet);
 }
 
-const struct tare_carrier tare_carrier_rfc2217 = {
+const struct tare_transport tare_transport_rfc2217 = {
     .size = sizeof(struct rfc2217_link),
     .open = rfc2217_open,
     .close = tare_tcp_close,

@@ -4,16 +4,16 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "carrier.h"
 #include "text.h"
+#include "transport.h"
 #include "tty.h"
 
 struct serial_link {
     struct tare_link link;
     uv_work_t work;
-    uv_pipe_t pipe; /* On a copy of fd, so that the last close is not the loop's. */
+    uv_pipe_t pipe; /* On a copy of fd, since the last close can block the loop. */
 
-    /* The thread's, while it works. */
+    /* Only the worker thread uses these while it runs. */
     char path[PATH_MAX];
     int fd;
     struct tare_error error;
@@ -30,7 +30,7 @@ static void after_close(uv_work_t *work, int error)
     tare_link_release(work->data);
 }
 
-static void give_back(struct serial_link *self)
+static void start_closing(struct serial_link *self)
 {
     uv_queue_work(self->link.loop, &self->work, close_port, after_close);
 }
@@ -67,24 +67,24 @@ static void after_open(uv_work_t *work, int error)
     } else if (self->link.state == TARE_LINK_OPENING && start_reading(self)) {
         tare_link_opened(&self->link);
     } else {
-        give_back(self);
+        start_closing(self);
     }
 }
 
 static void serial_open(struct tare_link *link)
 {
     struct serial_link *self = (struct serial_link *)link;
-    /* No deadline: a thread cannot be called back, and may just be waiting its turn. */
+    /* No timeout: the open cannot be interrupted, and may only be queued for a thread. */
     uv_timer_stop(&link->timer);
     self->fd = -1;
     self->work.data = self;
-    link->holds++;
+    link->references++;
     uv_queue_work(link->loop, &self->work, open_port, after_open);
 }
 
 static void on_pipe_closed(uv_handle_t *pipe)
 {
-    give_back(pipe->data);
+    start_closing(pipe->data);
 }
 
 static void serial_close(struct tare_link *link)
@@ -93,7 +93,7 @@ static void serial_close(struct tare_link *link)
         uv_close((uv_handle_t *)link->stream, on_pipe_closed);
 }
 
-const struct tare_carrier tare_carrier_serial = {
+const struct tare_transport tare_transport_serial = {
     .size = sizeof(struct serial_link),
     .open = serial_open,
     .close = serial_close,

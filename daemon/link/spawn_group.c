@@ -102,9 +102,9 @@ static void close_all(const int *fds, size_t count)
 int tare_group_spawn(const char *command, char *const *settings, bool input,
                      struct tare_group *group)
 {
-    *group = (struct tare_group){.lifeline = -1, .stdio = {-1, -1, -1}};
+    *group = (struct tare_group){.guard_pipe = -1, .stdio = {-1, -1, -1}};
     int guards[3] = {-1, -1, -1}, shells[3] = {-1, -1, -1};
-    int error = open_pipe(&guards[STDIN_FILENO], &group->lifeline);
+    int error = open_pipe(&guards[STDIN_FILENO], &group->guard_pipe);
     if (!error && input)
         error = open_pipe(&shells[STDIN_FILENO], &group->stdio[STDIN_FILENO]);
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && !error; fd++)
@@ -118,7 +118,7 @@ int tare_group_spawn(const char *command, char *const *settings, bool input,
     close_all(shells, 3);
     if (error) {
         close_all(group->stdio, 3);
-        close_all(&group->lifeline, 1);
+        close_all(&group->guard_pipe, 1);
     }
     return error;
 }

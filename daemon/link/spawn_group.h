@@ -8,8 +8,8 @@
 struct tare_group {
     pid_t guard; /* The leader: its pid is the group's id. */
     pid_t shell;
-    int lifeline; /* When this closes, the guard kills the group. */
-    int stdio[3]; /* Our ends of the shell's pipes; -1 for none. */
+    int guard_pipe; /* When this closes, the guard kills the group. */
+    int stdio[3];   /* Our ends of the shell's pipes; -1 for none. */
 };
 
 /** Returns 0, or an errno with nothing left open. The caller reaps in either case. */

@@ -34,17 +34,17 @@ static void on_connect(uv_connect_t *request, int error)
 static void try_next(struct tare_tcp_link *self)
 {
     struct tare_link *link = &self->link;
-    const struct addrinfo *address = self->untried;
+    const struct addrinfo *address = self->next_address;
     if (!address) {
         tare_link_fail(link, TARE_ERR_LINK, "cannot connect to %s: %s", link->name,
                        uv_strerror(self->last_error));
         return;
     }
-    self->untried = address->ai_next;
+    self->next_address = address->ai_next;
     uv_tcp_init(link->loop, &self->socket);
     self->socket.data = self;
     self->has_socket = true;
-    link->holds++;
+    link->references++;
     uv_tcp_nodelay(&self->socket, true); /* The rate estimate needs each line to leave at once. */
     self->last_error = uv_tcp_connect(&self->connect, &self->socket, address->ai_addr, on_connect);
     if (self->last_error)
@@ -59,7 +59,7 @@ static void on_looked_up(uv_getaddrinfo_t *request, int error, struct addrinfo *
         tare_link_fail(link, TARE_ERR_LINK, "cannot look up %s: %s", link->address.target,
                        uv_strerror(error));
     } else if (link->state == TARE_LINK_OPENING) {
-        self->addresses = self->untried = addresses;
+        self->addresses = self->next_address = addresses;
         try_next(self);
     } else {
         uv_freeaddrinfo(addresses);
@@ -77,7 +77,7 @@ void tare_tcp_connect(struct tare_link *link, void (*on_connected)(struct tare_l
              port);
     self->on_connected = on_connected;
     self->look_up.data = self;
-    link->holds++;
+    link->references++;
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     int error = uv_getaddrinfo(link->loop, &self->look_up, on_looked_up, host, port, &hints);
     if (error)
@@ -96,7 +96,7 @@ static void tcp_open(struct tare_link *link)
     tare_tcp_connect(link, tare_link_opened);
 }
 
-const struct tare_carrier tare_carrier_tcp = {
+const struct tare_transport tare_transport_tcp = {
     .size = sizeof(struct tare_tcp_link),
     .open = tcp_open,
     .close = tare_tcp_close,

@@ -2,13 +2,13 @@
 #ifndef TARE_TCP_H
 #define TARE_TCP_H
 
-#include "carrier.h"
+#include "transport.h"
 
 struct tare_tcp_link {
     struct tare_link link;
     void (*on_connected)(struct tare_link *link);
     uv_getaddrinfo_t look_up;
-    struct addrinfo *addresses, *untried;
+    struct addrinfo *addresses, *next_address;
     uv_connect_t connect;
     uv_tcp_t socket;
     bool has_socket;

@@ -77,11 +77,11 @@ enum tare_status tare_tty_find(const struct tare_address *address, char path[PAT
     if (!S_ISCHR(file.st_mode))
         return fail_not_a_port(name, err);
     memcpy(path, device, sizeof(device));
-    /* Before any open: that alone may reset the board under someone else's hands. */
+    /* Check before opening, since an open can reset a board that someone else is using. */
     return tare_holder_find(path, who) ? fail_busy(path, who, err) : TARE_OK;
 }
 
-static bool set_line(struct sp_port *port, uint32_t baud)
+static bool set_8n1(struct sp_port *port, uint32_t baud)
 {
     return sp_set_baudrate(port, (int)baud) == SP_OK && sp_set_bits(port, 8) == SP_OK &&
            sp_set_parity(port, SP_PARITY_NONE) == SP_OK && sp_set_stopbits(port, 1) == SP_OK &&
@@ -100,7 +100,7 @@ static enum tare_status set_up_port(struct sp_port *port, const char *path, uint
     if (sp_get_port_handle(port, &handle) != SP_OK || flock(handle, LOCK_EX | LOCK_NB) != 0 ||
         dup3(handle, fd, O_CLOEXEC) < 0)
         status = fail_open(path, errno, err);
-    else if (!set_line(port, baud))
+    else if (!set_8n1(port, baud))
         status = tare_fail(err, TARE_ERR_LINK, "cannot set %s to %u baud, 8N1", path, baud);
     sp_close(port);
     return status;
@@ -169,7 +169,7 @@ enum tare_status tare_tty_open(const char *path, uint32_t baud, int *fd, struct 
 
 void tare_tty_close(int fd)
 {
-    tcflush(fd, TCOFLUSH); /* Else close() waits up to 30 s for a board that takes no input. */
+    tcflush(fd, TCOFLUSH); /* Or close() waits up to 30 s for a board that does not read. */
     flock(fd, LOCK_UN);    /* A child that is between fork and exec shares the lock. */
     close(fd);
 }

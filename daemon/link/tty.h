@@ -1,4 +1,4 @@
-/* Taking a serial port for our own use. These calls block. */
+/* Finding, opening and locking a serial port. These calls block. */
 #ifndef TARE_TTY_H
 #define TARE_TTY_H
 

@@ -1,25 +1,25 @@
 /* Private to this folder: what each kind of link provides, and what they share. */
-#ifndef TARE_CARRIER_H
-#define TARE_CARRIER_H
+#ifndef TARE_TRANSPORT_H
+#define TARE_TRANSPORT_H
 
 #include "link.h"
 
-struct tare_carrier {
+struct tare_transport {
     size_t size; /* Of its own struct, which starts with a struct tare_link. */
     void (*open)(struct tare_link *link);
     void (*close)(struct tare_link *link);
-    /* Optional: an encoding of the bytes, tare_link_remark, and what to free last. */
+    /* Optional: encode and decode the bytes, answer tare_link_remark, free the private state. */
     void (*send)(struct tare_link *link, const char *bytes, size_t count);
     void (*receive)(struct tare_link *link, const char *bytes, size_t count);
     void (*remark)(const struct tare_link *link, char *text, size_t size);
     void (*destroy)(struct tare_link *link);
 };
 
-extern const struct tare_carrier tare_carrier_serial, tare_carrier_tcp, tare_carrier_rfc2217,
-    tare_carrier_exec;
+extern const struct tare_transport tare_transport_serial, tare_transport_tcp,
+    tare_transport_rfc2217, tare_transport_exec;
 
 struct tare_link {
-    const struct tare_carrier *carrier;
+    const struct tare_transport *transport;
     struct tare_link_events events;
     struct tare_address address;
     uint32_t baud;
@@ -34,13 +34,13 @@ struct tare_link {
     bool was_open;
     char name[320];      /* The other end, for messages. */
     uv_stream_t *stream; /* Where writes go. */
-    int holds;           /* Handles and requests that still point here. */
-    uv_timer_t timer;    /* The deadline for opening; then it reports a failure. */
+    int references;      /* Handles and requests that still point here. */
+    uv_timer_t timer;    /* Starts the open, times it out, and reports a failure. */
     struct tare_error error;
     char buffer[4096];
 };
 
-/** Gives up one of link->holds. The last frees the link. */
+/** Drops a reference. The last one frees the link. */
 void tare_link_release(struct tare_link *link);
 /** The same, as a close callback for a handle whose data is the link. */
 void tare_link_release_handle(uv_handle_t *handle);
