@@ -1,5 +1,14 @@
 add_subdirectory(sim)
 
+# The sources that users compile. The lists that build the ready-made images stay behind.
+set(data ${CMAKE_INSTALL_DATADIR}/tare)
+install(FILES targets.cmake sources.mk DESTINATION ${data}/firmware)
+install(DIRECTORY facts wire probe timer ports DESTINATION ${data}/firmware
+        PATTERN CMakeLists.txt EXCLUDE PATTERN images.cmake EXCLUDE)
+# Users' builds may name these paths too.
+install(FILES facts/TareFacts.cmake DESTINATION ${data})
+install(PROGRAMS facts/tare-facts.sh facts/tare-record.sh DESTINATION ${data})
+
 if(NOT TARE_FIRMWARE)
   return()
 endif()
@@ -28,7 +37,7 @@ function(tare_image board)
     BUILD_ALWAYS ON INSTALL_COMMAND "")
   if(arg_COMPILER)
     install(FILES ${folder}/probe.elf ${folder}/probe.hex
-            DESTINATION ${CMAKE_INSTALL_DATADIR}/tare/images/${board})
+            DESTINATION ${data}/images/${board})
   endif()
 endfunction()
 

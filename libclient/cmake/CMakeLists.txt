@@ -23,15 +23,6 @@ write_package(${CMAKE_CURRENT_BINARY_DIR}/package ${data}/cmake/Tare ${CMAKE_INS
               ${data}/tare ${data}/tare/firmware ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Tare)
 install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/package/
         DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/Tare)
-install(FILES TareBake.cmake TareFacts.cmake tare.mk DESTINATION ${CMAKE_INSTALL_DATADIR}/tare)
-install(PROGRAMS tare-facts.sh tare-record.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/tare)
-
-# The lists that build the ready-made images work only in the source tree.
-set(firmware ${PROJECT_SOURCE_DIR}/firmware)
-install(FILES ${firmware}/targets.cmake ${firmware}/sources.mk
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/tare/firmware)
-install(DIRECTORY ${firmware}/wire ${firmware}/probe ${firmware}/timer ${firmware}/ports
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/tare/firmware
-        PATTERN CMakeLists.txt EXCLUDE PATTERN images.cmake EXCLUDE)
+install(FILES TareBake.cmake tare.mk DESTINATION ${CMAKE_INSTALL_DATADIR}/tare)
 
 include(Package.cmake)

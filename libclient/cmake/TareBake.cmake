@@ -1,6 +1,6 @@
+# Baking constants and adding a probe. find_package(Tare) includes this, after TareFacts.cmake.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.20)
-include("${CMAKE_CURRENT_LIST_DIR}/TareFacts.cmake")
 
 option(TARE_UNCALIBRATED "Bake zeros, for a board that has no profile yet" OFF)
 option(TARE_OFFLINE "Take constants from the lock file alone" OFF)

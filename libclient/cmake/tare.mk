@@ -38,7 +38,7 @@ tare_gen = $(tare_client) gen $(tare_board) --format c -o $(TARE_HEADER) \
 
 # These two run every time, and leave their files alone unless something changed.
 $(TARE_DIR)/facts.txt: tare-always
-	@sh $(tare_here)/tare-facts.sh -o $@ -H $(TARE_DIR)/tare_facts.h $(TARE_FACTS) \
+	@sh $(TARE_FIRMWARE)/facts/tare-facts.sh -o $@ -H $(TARE_DIR)/tare_facts.h $(TARE_FACTS) \
 	    -- $(CC) $(tare_flags) -- $(LDFLAGS)
 
 $(TARE_HEADER): $(TARE_DIR)/facts.txt tare-always

@@ -5,7 +5,7 @@ import pytest
 
 from lab import BUILD, ROOT
 
-SCRIPT = ROOT / "libclient/cmake/tare-facts.sh"
+SCRIPT = ROOT / "firmware/facts/tare-facts.sh"
 
 
 def parse(text):
@@ -51,8 +51,8 @@ def test_bad_input_is_named(words, cause):
                "-T$(TARE_FIRMWARE)/ports/runtime/sections.ld", "LDLIBS=-lgcc"],
      b"mcu=cortex-m0\n")])
 def test_make_builds_the_probe_of_other_ports(scratch, port, settings, fact):
-    subprocess.run(["make", "-f", SCRIPT.with_name("tare.mk"), "tare-probe", "TARE_BOARD=mine",
-                    f"TARE_PORT={port}", *settings], cwd=scratch, check=True)
+    subprocess.run(["make", "-f", ROOT / "libclient/cmake/tare.mk", "tare-probe",
+                    "TARE_BOARD=mine", f"TARE_PORT={port}", *settings], cwd=scratch, check=True)
     assert fact in (scratch / "build/tare/probe.elf").read_bytes()
 
 

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.20)
 project(tare_probe C)
 
 include(../../targets.cmake)
-include(../../../libclient/cmake/TareFacts.cmake)
+include(../../facts/TareFacts.cmake)
 
 add_executable(probe)
 set_target_properties(probe PROPERTIES SUFFIX .elf C_STANDARD 11)

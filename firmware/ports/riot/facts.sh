@@ -1,11 +1,13 @@
 #!/bin/sh
 # Writes a RIOT build's facts into FOLDER: "facts" for `tare gen`, and "tare_facts.h" for the probe.
 #
-# usage: facts.sh TARE_FACTS_SH FOLDER RIOTBASE MCU MODULES DEFINES CC [FLAG]...
+# usage: facts.sh FOLDER RIOTBASE MCU MODULES DEFINES CC [FLAG]...
 set -euf
 export LC_ALL=C
-common=$1 folder=$2 riot=$3 mcu=$4 modules=$5 defines=$6
-shift 6
+here=$(dirname "$0")
+common=$here/../../facts/tare-facts.sh
+folder=$1 riot=$2 mcu=$3 modules=$4 defines=$5
+shift 5
 
 # Not RIOT_VERSION, which changes with the name of the branch and with the application.
 revision() {
@@ -18,7 +20,7 @@ revision() {
 
 # Only the compiler can work out CLOCK_CORECLOCK.
 cpu_hz() {
-    if ! "$@" -fno-lto -w -c "$(dirname "$0")/cpu_hz.c" -o "$folder/cpu_hz"; then
+    if ! "$@" -fno-lto -w -c "$here/cpu_hz.c" -o "$folder/cpu_hz"; then
         echo "tare: the board's headers do not compile, so the build's facts are unknown" >&2
         exit 1
     fi

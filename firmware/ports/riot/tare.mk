@@ -6,8 +6,6 @@
 #   make                       takes them, and stops if they are another build's
 ifndef TARE_RIOT
 TARE_RIOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
-TARE_FACTS_SH := $(firstword $(wildcard $(addprefix $(TARE_RIOT)/../../../, \
-    libclient/cmake/tare-facts.sh tare-facts.sh)))
 TARE ?= tare
 TARE_BAKED ?= tare/$(BOARD)
 override TARE_BAKED := $(abspath $(TARE_BAKED))
@@ -35,7 +33,7 @@ _tare_facts = $(BINDIR)/tare_facts/facts
 .SECONDEXPANSION:
 # After all else that a compile needs: on nRF and STM32, RIOT first fetches the vendor's headers.
 tare-facts: $$(filter-out tare-facts tare-check,$$(BUILDDEPS))
-	$(Q)sh $(TARE_RIOT)/facts.sh $(TARE_FACTS_SH) $(dir $(_tare_facts)) $(RIOTBASE) \
+	$(Q)sh $(TARE_RIOT)/facts.sh $(dir $(_tare_facts)) $(RIOTBASE) \
 	    $(or $(CPU_MODEL),$(CPU)) '$(sort $(filter-out $(_tare_inert),$(USEMODULE) $(USEPKG)))' \
 	    "$$(echo $(sort $(_tare_defines)))" $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)
 

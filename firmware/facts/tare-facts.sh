@@ -16,6 +16,16 @@ fail() {
     exit 2
 }
 
+# The only check on a stated fact in a build: CMake, Make and RIOT pass theirs on unchecked.
+check_fact() {
+    case $1 in
+    *[[:cntrl:]]*) fail "a fact holds a control character" ;;
+    *=*) ;;
+    *) fail "a fact is KEY=VALUE, not '$1'" ;;
+    esac
+    case ${1%%=*} in '' | *[!a-z0-9_]*) fail "a key is made of a-z, 0-9 and _: $1" ;; esac
+}
+
 # One word a line, with response files opened.
 words() {
     for word; do
@@ -119,12 +129,7 @@ while [ $# -gt 0 ] && [ "$1" != -- ]; do
     -o) file=${2:?needs a file} && shift ;;
     -H) header=${2:?needs a file} && shift ;;
     '') ;;
-    *[[:cntrl:]]*) fail "a fact holds a control character" ;;
-    *=*)
-        case ${1%%=*} in '' | *[!a-z0-9_]*) fail "a key is made of a-z, 0-9 and _: $1" ;; esac
-        stated=$stated$1$newline
-        ;;
-    *) fail "a fact is KEY=VALUE, not '$1'" ;;
+    *) check_fact "$1" && stated=$stated$1$newline ;;
     esac
     shift
 done
