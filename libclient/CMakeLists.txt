@@ -30,23 +30,17 @@ endforeach()
 add_subdirectory(base)
 add_subdirectory(gen)
 add_subdirectory(cli)
-add_subdirectory(cmake)
+add_subdirectory(packaging)
 add_subdirectory(example)
 
 add_executable(tare main.c)
 target_include_directories(tare PRIVATE cli/terminal)
 target_link_libraries(tare PRIVATE tare_cli tare_cli_base Tare::client_static)
 
-# The pkg-config file finds the prefix from its own place, so an installation can be moved.
-file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
-     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(src/tare.pc.in tare.pc @ONLY)
-
 install(TARGETS tare)
 install(TARGETS tare_client tare_client_static EXPORT TareClientTargets)
 install(EXPORT TareClientTargets NAMESPACE Tare:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Tare)
 install(FILES include/tare.h TYPE INCLUDE)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tare.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES completion/tare.bash RENAME tare
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES completion/_tare DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)

@@ -1,4 +1,6 @@
+# How an installation is found and shipped: find_package(Tare), pkg-config and the .deb.
 include(CMakePackageConfigHelpers)
+set(scripts ${PROJECT_SOURCE_DIR}/libclient/cmake)
 
 # Writes the package's files into <folder>, for use from <home>. The other places are absolute.
 function(write_package folder home programs scripts firmware client)
@@ -12,8 +14,7 @@ function(write_package folder home programs scripts firmware client)
 endfunction()
 
 file(REAL_PATH ${PROJECT_BINARY_DIR} build)
-write_package(${build} ${build} ${build}/bin ${CMAKE_CURRENT_SOURCE_DIR}
-              ${PROJECT_SOURCE_DIR}/firmware ${build})
+write_package(${build} ${build} ${build}/bin ${scripts} ${PROJECT_SOURCE_DIR}/firmware ${build})
 export(TARGETS tare_client tare_client_static NAMESPACE Tare::
        FILE ${build}/TareClientTargets.cmake)
 
@@ -23,6 +24,12 @@ write_package(${CMAKE_CURRENT_BINARY_DIR}/package ${data}/cmake/Tare ${CMAKE_INS
               ${data}/tare ${data}/tare/firmware ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Tare)
 install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/package/
         DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/Tare)
-install(FILES TareBake.cmake tare.mk DESTINATION ${CMAKE_INSTALL_DATADIR}/tare)
+install(DIRECTORY ${scripts}/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tare)
 
-include(Package.cmake)
+# The pkg-config file finds the prefix from its own place, so an installation can be moved.
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(tare.pc.in tare.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tare.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+include(debian/Deb.cmake)
