@@ -13,10 +13,7 @@ static char *first_failure;
 
 enum cli_exit cli_fail(enum cli_exit status, const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    char *message = cli_vformat(format, args);
-    va_end(args);
+    CLI_FORMAT_INTO(message, format);
 
     cli_write(stderr, CLI_BAD, "tare: ");
     cli_wrap(stderr, CLI_PLAIN, strlen("tare: "), message);

@@ -20,6 +20,7 @@ struct cli_option {
 struct cli_example {
     const char *line, *meaning;
 };
+#define CLI_EXAMPLES(...) ((const struct cli_example[]){__VA_ARGS__, {0}})
 
 /** One command line, parsed and checked against its command. */
 struct cli_call {
@@ -42,7 +43,7 @@ struct cli_command {
     const char *summary;   /* For the list of commands: lower case, no full stop. */
     const char *details;   /* For --help, which wraps it. May be NULL. */
     const struct cli_option *options;   /* Ends with {0}. May be NULL. */
-    const struct cli_example *examples; /* Ends with {0}. */
+    const struct cli_example *examples; /* From CLI_EXAMPLES(). */
     enum cli_exit (*run)(struct cli_call *call);
 };
 

@@ -133,13 +133,6 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static const struct cli_example examples[] = {
-    {"tare calibrate mega", "every clock of one unit"},
-    {"tare calibrate mega --flash probe.elf --quick", "a new build, in a few seconds"},
-    {"tare calibrate --all --no-wait", "the whole lab, in the background"},
-    {0},
-};
-
 const struct cli_command cli_command_calibrate = {
     .name = "calibrate",
     .arguments = "[UNIT]...",
@@ -147,6 +140,9 @@ const struct cli_command cli_command_calibrate = {
     .details = "Units run in parallel. The command waits for them, and Ctrl-C cancels the runs. A "
                "run that fails leaves the stored profile as it was.",
     .options = options,
-    .examples = examples,
+    .examples = CLI_EXAMPLES(
+        {"tare calibrate mega", "every clock of one unit"},
+        {"tare calibrate mega --flash probe.elf --quick", "a new build, in a few seconds"},
+        {"tare calibrate --all --no-wait", "the whole lab, in the background"}),
     .run = run_calibrate,
 };

@@ -127,10 +127,7 @@ const struct cli_command cli_command_check = {
             {"lock", "FILE", "the lock file (default: tare.lock)", 0, false},
             {0},
         },
-    .examples =
-        (const struct cli_example[]){
-            {"tare check --lock firmware/tare.lock", "fail a CI job when the lab knows better"},
-            {0},
-        },
+    .examples = CLI_EXAMPLES(
+        {"tare check --lock firmware/tare.lock", "fail a CI job when the lab knows better"}),
     .run = run,
 };

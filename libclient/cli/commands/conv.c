@@ -48,10 +48,7 @@ const struct cli_command cli_command_conv = {
             {"prefix", "NAME", "what the names start with (default: tare)", 0, false},
             {0},
         },
-    .examples =
-        (const struct cli_example[]){
-            {"tare conv --hz 32768 --prefix rtc -o rtc_conv.h", "rtc_ticks_to_ns() and its kin"},
-            {0},
-        },
+    .examples = CLI_EXAMPLES(
+        {"tare conv --hz 32768 --prefix rtc -o rtc_conv.h", "rtc_ticks_to_ns() and its kin"}),
     .run = run,
 };

@@ -184,12 +184,6 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static const struct cli_example examples[] = {
-    {"tare diff atmega2560", "what did the last calibration change?"},
-    {"tare diff atmega2560 2 5", "two revisions"},
-    {0},
-};
-
 const struct cli_command cli_command_diff = {
     .name = "diff",
     .arguments = "BOARD [CLOCK] [FROM] [TO]",
@@ -197,6 +191,7 @@ const struct cli_command cli_command_diff = {
     .details = "FROM and TO are revisions, or ids of builds. TO is the current profile unless "
                "given, and FROM the revision before it.",
     .options = options,
-    .examples = examples,
+    .examples = CLI_EXAMPLES({"tare diff atmega2560", "what did the last calibration change?"},
+                             {"tare diff atmega2560 2 5", "two revisions"}),
     .run = run_diff,
 };

@@ -216,12 +216,6 @@ static enum cli_exit run_doctor(struct cli_call *call)
     return status;
 }
 
-static const struct cli_example examples[] = {
-    {"tare doctor", NULL},
-    {"tare doctor mega", "only one unit"},
-    {0},
-};
-
 const struct cli_command cli_command_doctor = {
     .name = "doctor",
     .arguments = "[UNIT]",
@@ -229,6 +223,6 @@ const struct cli_command cli_command_doctor = {
     .details = "Looks at the daemon, your rights, each unit's port and last run, and the health of "
                "the profiles. It opens no port and starts no run. Exits 1 if it finds a problem, "
                "and 5 if no daemon answers.",
-    .examples = examples,
+    .examples = CLI_EXAMPLES({"tare doctor", NULL}, {"tare doctor mega", "only one unit"}),
     .run = run_doctor,
 };

@@ -218,12 +218,9 @@ const struct cli_command cli_command_gen = {
             {"usec-per-tick", "N", "NuttX's CONFIG_USEC_PER_TICK (default: 100)", 0, false},
             {0},
         },
-    .examples =
-        (const struct cli_example[]){
-            {"tare gen atmega2560 --format c -o tare_constants.h", "a header for the only build"},
-            {"tare gen atmega2560 --fact opt=-Os --lock tare.lock -o tare_constants.h",
-             "for one build, pinned from now on"},
-            {0},
-        },
+    .examples = CLI_EXAMPLES(
+        {"tare gen atmega2560 --format c -o tare_constants.h", "a header for the only build"},
+        {"tare gen atmega2560 --fact opt=-Os --lock tare.lock -o tare_constants.h",
+         "for one build, pinned from now on"}),
     .run = run,
 };

@@ -155,15 +155,10 @@ static enum cli_exit run_help(struct cli_call *call)
     return CLI_DONE;
 }
 
-static const struct cli_example examples[] = {
-    {"tare help unit add", "the options of one command, with examples"},
-    {0},
-};
-
 const struct cli_command cli_command_help = {
     .name = "help",
     .arguments = "[COMMAND]...",
     .summary = "list the commands, or explain one",
-    .examples = examples,
+    .examples = CLI_EXAMPLES({"tare help unit add", "the options of one command, with examples"}),
     .run = run_help,
 };

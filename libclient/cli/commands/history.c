@@ -87,17 +87,12 @@ static const struct cli_option history_options[] = {
     {0},
 };
 
-static const struct cli_example history_examples[] = {
-    {"tare history atmega2560", NULL},
-    {0},
-};
-
 const struct cli_command cli_command_history = {
     .name = "history",
     .arguments = "BOARD [CLOCK]",
     .summary = "list a profile's revisions, newest first",
     .options = history_options,
-    .examples = history_examples,
+    .examples = CLI_EXAMPLES({"tare history atmega2560", NULL}),
     .run = run_history,
 };
 
@@ -108,19 +103,14 @@ static const struct cli_option pin_options[] = {
     {0},
 };
 
-static const struct cli_example pin_examples[] = {
-    {"tare pin atmega2560", "hold what is current now"},
-    {"tare pin atmega2560 3", "go back to revision 3"},
-    {0},
-};
-
 const struct cli_command cli_command_pin = {
     .name = "pin",
     .arguments = "BOARD [CLOCK] [REVISION]",
     .summary = "keep a revision current, whatever is measured later",
     .details = "Later runs still judge its health, and gen refuses it if it becomes unsafe.",
     .options = pin_options,
-    .examples = pin_examples,
+    .examples = CLI_EXAMPLES({"tare pin atmega2560", "hold what is current now"},
+                             {"tare pin atmega2560 3", "go back to revision 3"}),
     .run = run_pin,
 };
 
@@ -130,16 +120,11 @@ static const struct cli_option unpin_options[] = {
     {0},
 };
 
-static const struct cli_example unpin_examples[] = {
-    {"tare unpin atmega2560", NULL},
-    {0},
-};
-
 const struct cli_command cli_command_unpin = {
     .name = "unpin",
     .arguments = "BOARD [CLOCK]",
     .summary = "let the latest revision be current again",
     .options = unpin_options,
-    .examples = unpin_examples,
+    .examples = CLI_EXAMPLES({"tare unpin atmega2560", NULL}),
     .run = run_unpin,
 };

@@ -145,13 +145,6 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static const struct cli_example examples[] = {
-    {"tare import --dry-run *.log", "see what the files hold"},
-    {"cyclictest -q -l 10000 | tare import - --board rpi4", "store a tool's output"},
-    {"tare import pin.sr --channel D0 --run 12", "pair a capture with \"tare verify --marker\""},
-    {0},
-};
-
 const struct cli_command cli_command_import = {
     .name = "import",
     .arguments = "FILE...",
@@ -162,6 +155,10 @@ const struct cli_command cli_command_import = {
         "format itself. FILE may be - for standard input. An import is unverified, and never "
         "displaces a verified profile.",
     .options = options,
-    .examples = examples,
+    .examples = CLI_EXAMPLES(
+        {"tare import --dry-run *.log", "see what the files hold"},
+        {"cyclictest -q -l 10000 | tare import - --board rpi4", "store a tool's output"},
+        {"tare import pin.sr --channel D0 --run 12",
+         "pair a capture with \"tare verify --marker\""}),
     .run = run_import,
 };

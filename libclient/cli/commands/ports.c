@@ -22,16 +22,11 @@ static enum cli_exit run_ports(struct cli_call *call)
     return cli_fetch(call, tare_port_list, show_ports);
 }
 
-static const struct cli_example examples[] = {
-    {"tare ports", NULL},
-    {0},
-};
-
 const struct cli_command cli_command_ports = {
     .name = "ports",
     .summary = "list the serial ports of the daemon's host",
     .details =
         "Each comes with the link to give \"tare unit add\". Nothing is written to any port.",
-    .examples = examples,
+    .examples = CLI_EXAMPLES({"tare ports", NULL}),
     .run = run_ports,
 };

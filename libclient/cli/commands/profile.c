@@ -90,13 +90,6 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static const struct cli_example examples[] = {
-    {"tare profile atmega2560", "the default clock"},
-    {"tare profile atmega2560 msec --build 9c1f0b7a", "another clock, of one build"},
-    {"tare profile atmega2560 --json | jq .adjust", "for a script"},
-    {0},
-};
-
 const struct cli_command cli_command_profile = {
     .name = "profile",
     .arguments = "BOARD [CLOCK]",
@@ -104,6 +97,9 @@ const struct cli_command cli_command_profile = {
     .details = "Shows the current profile, preferring hardware and verified ones. The commands "
                "history, diff, pin and unpin may also follow the word profile.",
     .options = options,
-    .examples = examples,
+    .examples = CLI_EXAMPLES(
+        {"tare profile atmega2560", "the default clock"},
+        {"tare profile atmega2560 msec --build 9c1f0b7a", "another clock, of one build"},
+        {"tare profile atmega2560 --json | jq .adjust", "for a script"}),
     .run = run_profile,
 };

@@ -208,16 +208,12 @@ static const struct cli_option runs_options[] = {
     {0},
 };
 
-static const struct cli_example runs_examples[] = {
-    {"tare runs --unit mega --status failed", "what went wrong with a unit"},
-    {0},
-};
-
 const struct cli_command cli_command_runs = {
     .name = "runs",
     .summary = "list the latest runs",
     .options = runs_options,
-    .examples = runs_examples,
+    .examples =
+        CLI_EXAMPLES({"tare runs --unit mega --status failed", "what went wrong with a unit"}),
     .run = run_runs,
 };
 
@@ -228,30 +224,21 @@ static const struct cli_option run_options[] = {
     {0},
 };
 
-static const struct cli_example run_examples[] = {
-    {"tare run 12", "its results, or its error and the output of its hooks"},
-    {"tare run 12 --samples > samples.csv", "every sample, for a plot of your own"},
-    {0},
-};
-
 const struct cli_command cli_command_run = {
     .name = "run",
     .arguments = "RUN",
     .summary = "show one run, or fetch its raw data",
     .options = run_options,
-    .examples = run_examples,
+    .examples = CLI_EXAMPLES(
+        {"tare run 12", "its results, or its error and the output of its hooks"},
+        {"tare run 12 --samples > samples.csv", "every sample, for a plot of your own"}),
     .run = run_run,
-};
-
-static const struct cli_example cancel_examples[] = {
-    {"tare cancel 12", NULL},
-    {0},
 };
 
 const struct cli_command cli_command_cancel = {
     .name = "cancel",
     .arguments = "RUN",
     .summary = "cancel a queued or running run",
-    .examples = cancel_examples,
+    .examples = CLI_EXAMPLES({"tare cancel 12", NULL}),
     .run = run_cancel,
 };

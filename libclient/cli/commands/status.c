@@ -83,34 +83,19 @@ static enum cli_exit run_backup(struct cli_call *call)
     return status;
 }
 
-static const struct cli_example boards_examples[] = {
-    {"tare boards", NULL},
-    {0},
-};
-
 const struct cli_command cli_command_boards = {
     .name = "boards",
     .summary = "list every current profile",
-    .examples = boards_examples,
+    .examples = CLI_EXAMPLES({"tare boards", NULL}),
     .run = run_boards,
-};
-
-static const struct cli_example status_examples[] = {
-    {"tare status", NULL},
-    {"tare status --url https://lab.example.org", "another host's lab"},
-    {0},
 };
 
 const struct cli_command cli_command_status = {
     .name = "status",
     .summary = "show the daemon, its boards and its units at a glance",
-    .examples = status_examples,
+    .examples = CLI_EXAMPLES({"tare status", NULL},
+                             {"tare status --url https://lab.example.org", "another host's lab"}),
     .run = run_status,
-};
-
-static const struct cli_example backup_examples[] = {
-    {"tare backup /var/lib/tare/monday.db", NULL},
-    {0},
 };
 
 const struct cli_command cli_command_backup = {
@@ -119,6 +104,6 @@ const struct cli_command cli_command_backup = {
     .summary = "copy the database while the daemon runs",
     .details = "The daemon writes the copy itself, so PATH must be a new file in a folder that it "
                "may write to. To restore, stop the daemon and run tared --restore PATH.",
-    .examples = backup_examples,
+    .examples = CLI_EXAMPLES({"tare backup /var/lib/tare/monday.db", NULL}),
     .run = run_backup,
 };

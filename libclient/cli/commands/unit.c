@@ -199,13 +199,6 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static const struct cli_example add_examples[] = {
-    {"tare unit add mega serial:/dev/ttyACM0", "a board that runs the probe"},
-    {"tare unit add uno usb:2341:0043 --verify-every 7d", "followed by its USB id, checked weekly"},
-    {"tare unit add pi 'exec:ssh pi ./probe' --origin host", "a Linux board"},
-    {0},
-};
-
 const struct cli_command cli_command_unit_add = {
     .name = "unit add",
     .arguments = "NAME LINK",
@@ -213,14 +206,12 @@ const struct cli_command cli_command_unit_add = {
     .details = "LINK is serial:PATH, usb:VID:PID[:SERIAL[:INTERFACE]], tcp:HOST:PORT, "
                "rfc2217:HOST:PORT or exec:COMMAND. The link is opened only for a run.",
     .options = options + 1, /* The link is an argument here. */
-    .examples = add_examples,
+    .examples =
+        CLI_EXAMPLES({"tare unit add mega serial:/dev/ttyACM0", "a board that runs the probe"},
+                     {"tare unit add uno usb:2341:0043 --verify-every 7d",
+                      "followed by its USB id, checked weekly"},
+                     {"tare unit add pi 'exec:ssh pi ./probe' --origin host", "a Linux board"}),
     .run = run_add,
-};
-
-static const struct cli_example set_examples[] = {
-    {"tare unit set mega --baud 9600", "talk at another speed"},
-    {"tare unit set mega --hook 'reset=relay-cycle 3'", "reset it before each run"},
-    {0},
 };
 
 const struct cli_command cli_command_unit_set = {
@@ -228,44 +219,31 @@ const struct cli_command cli_command_unit_set = {
     .arguments = "UNIT",
     .summary = "change a unit's settings",
     .options = options,
-    .examples = set_examples,
+    .examples = CLI_EXAMPLES(
+        {"tare unit set mega --baud 9600", "talk at another speed"},
+        {"tare unit set mega --hook 'reset=relay-cycle 3'", "reset it before each run"}),
     .run = run_set,
-};
-
-static const struct cli_example list_examples[] = {
-    {"tare unit list", NULL},
-    {0},
 };
 
 const struct cli_command cli_command_unit_list = {
     .name = "unit list",
     .summary = "list the units",
-    .examples = list_examples,
+    .examples = CLI_EXAMPLES({"tare unit list", NULL}),
     .run = run_list,
-};
-
-static const struct cli_example show_examples[] = {
-    {"tare unit show mega", NULL},
-    {0},
 };
 
 const struct cli_command cli_command_unit_show = {
     .name = "unit show",
     .arguments = "UNIT",
     .summary = "show a unit's settings",
-    .examples = show_examples,
+    .examples = CLI_EXAMPLES({"tare unit show mega", NULL}),
     .run = run_show,
-};
-
-static const struct cli_example rm_examples[] = {
-    {"tare unit rm mega", NULL},
-    {0},
 };
 
 const struct cli_command cli_command_unit_rm = {
     .name = "unit rm",
     .arguments = "UNIT",
     .summary = "forget a unit, and keep what it measured",
-    .examples = rm_examples,
+    .examples = CLI_EXAMPLES({"tare unit rm mega", NULL}),
     .run = run_rm,
 };

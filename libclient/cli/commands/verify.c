@@ -194,13 +194,6 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static const struct cli_example examples[] = {
-    {"tare verify mega", "are the stored constants still safe?"},
-    {"tare verify mega --adjust set=144,sleep=124", "try someone else's"},
-    {"tare verify mega --capture pin.sr --channel D0", "measure with a logic analyser"},
-    {0},
-};
-
 const struct cli_command cli_command_verify = {
     .name = "verify",
     .arguments = "UNIT",
@@ -210,6 +203,9 @@ const struct cli_command cli_command_verify = {
                "pin is the reference, which yields a tighter profile. On a terminal it asks you to "
                "start the analyser and to save FILE; otherwise it reads FILE when the run ends.",
     .options = options,
-    .examples = examples,
+    .examples = CLI_EXAMPLES(
+        {"tare verify mega", "are the stored constants still safe?"},
+        {"tare verify mega --adjust set=144,sleep=124", "try someone else's"},
+        {"tare verify mega --capture pin.sr --channel D0", "measure with a logic analyser"}),
     .run = run_verify,
 };

@@ -91,7 +91,8 @@ static bool on_event(void *context, const char *event, const struct tare_value *
         if (watch->lines)
             cli_print_json_line(item);
         else
-            cli_append_owned(watch->events, NULL, item);
+            cli_must(tare_value_append(watch->events, NULL, item));
+        tare_value_free(item);
     }
     watch->left -= json || show_event(watch, event, data);
     return fflush(stdout) == 0 && watch->left > 0;
@@ -131,17 +132,13 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static const struct cli_example examples[] = {
-    {"tare watch", NULL},
-    {"tare watch --lines | jq 'select(.event == \"health\")'", "only what drifts or turns unsafe"},
-    {0},
-};
-
 const struct cli_command cli_command_watch = {
     .name = "watch",
     .summary = "follow runs, new profiles and changes of health as they happen",
     .details = "With --json it gives one list of the events, when it ends.",
     .options = options,
-    .examples = examples,
+    .examples = CLI_EXAMPLES({"tare watch", NULL},
+                             {"tare watch --lines | jq 'select(.event == \"health\")'",
+                              "only what drifts or turns unsafe"}),
     .run = run_watch,
 };

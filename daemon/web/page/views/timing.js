@@ -80,7 +80,8 @@ function timeline(profile) {
 
 /** @param {string} title @param {[string, Figure][]} figuresNs */
 const figureList = (title, figuresNs) => figuresNs.length > 0 && h('div', {}, h('h3', {}, title),
-  pairs(figuresNs.map(([key, ns]) => [COST_NAMES[key] || CONDITION_NAMES[key] || key, duration(ns)])));
+  pairs(figuresNs.map(([key, ns]) =>
+    [COST_NAMES[key] || CONDITION_NAMES[key] || key, duration(ns)])));
 
 /** @param {Profile} profile */
 function timeCard(profile) {
