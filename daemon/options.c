@@ -9,8 +9,6 @@
 
 #include "sockets.h"
 
-#define UTF8_MARK "\xef\xbb\xbf" /* Some editors start a file with it. */
-
 const char tare_usage[] =
     "usage: tared [OPTION]...\n"
     "Calibrates the timers of attached boards, and stores and serves their profiles.\n"
@@ -63,14 +61,13 @@ static enum tare_status read_token(const char *path, struct tare_options *option
     if (!file)
         return tare_fail_errno(err, errno, "cannot read the token file %s", path);
     char *token = options->token;
-    size_t end = fread(token, 1, sizeof options->token, file), start = 0;
+    size_t end = fread(token, 1, sizeof options->token, file);
     const int cause = ferror(file) ? errno : 0;
     fclose(file);
     if (cause)
         return tare_fail_errno(err, cause, "cannot read the token file %s", path);
+    size_t start = tare_bom_length(token, end);
     bool usable = end < sizeof options->token;
-    if (end >= strlen(UTF8_MARK) && memcmp(token, UTF8_MARK, strlen(UTF8_MARK)) == 0)
-        start = strlen(UTF8_MARK);
     while (end > start && isspace((unsigned char)token[end - 1]))
         end--;
     while (start < end && isspace((unsigned char)token[start]))
