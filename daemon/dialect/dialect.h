@@ -3,6 +3,7 @@
 #ifndef TARE_DIALECT_H
 #define TARE_DIALECT_H
 
+#include "image_label.h"
 #include "job.h"
 #include "outcome.h"
 
@@ -25,6 +26,8 @@ struct tare_dialect_host {
     /** Called once, last. err is NULL on success. The host may move what it wants out of the
      *  outcome, leaving it zeroed; after a failure that holds the samples so far and no result. */
     void (*finish)(void *context, struct tare_outcome *outcome, const struct tare_error *err);
+    /** What has just been flashed; NULL if nothing has. Lasts as long as the dialect. */
+    const struct tare_image_label *image;
 };
 
 struct tare_dialect {

@@ -213,6 +213,12 @@ static enum tare_status accept_identity(struct probe_run *self, struct tare_erro
                          "the wrong board answers: expected %s, found %s. Check the unit's link, "
                          "or change its --board",
                          job->board, identity->board);
+    const struct tare_image_label *image = self->host.image;
+    if (image && tare_image_check_build(image, &identity->build, err) != TARE_OK)
+        return err->status;
+    if (image && image->build.count == 0)
+        tare_warn(&self->outcome.warnings, "no build facts were found in the image, so the probe "
+                                           "that answered may be an earlier one");
     if ((job->clock[0] || job->marker || job->adjust_given) &&
         probe_identity_select(identity, job->clock, err) != TARE_OK)
         return err->status;

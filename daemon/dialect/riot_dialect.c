@@ -1,58 +1,98 @@
 /* Drives RIOT's unmodified test firmware. This only starts the test and sees it end: the console is
  * then read as an imported file would be. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "dialect.h"
 #include "import.h"
 #include "lines.h"
+#include "startup.h"
 
-#define NS_PER_MS 1000000
-#define TICK_MS 500
-/* To get a test going; and for its next line, since it is silent while it measures. */
+#define TICK_MS 100
+/* For a test to start: from the open, which covers all of startup.h's tries; and from a sign of
+ * life. Then for its next line, since it is silent while it measures. */
+#define OPEN_TIMEOUT_MS 21000
 #define START_TIMEOUT_MS 10000
 #define LINE_TIMEOUT_MS 60000
+/* Nothing that the board prints puts those off once the run is this old. */
+#define START_LIMIT_MS 30000
+#define LINE_LIMIT_MS 120000
 /* A shell that shows no test within this long has none. */
 #define SHELL_TIMEOUT_MS 3000
 /* A byte on the UART is an interrupt in the measurement, and a test with no handshake starts right
- * after the banner. So nothing is sent for this long after a banner. */
+ * after the banner. So nothing is sent for this long after a banner, or a test's line. */
 #define QUIET_MS 5000
+/* A serial server may send what an earlier image printed. So a prompt is answered only if nothing
+ * follows it, and the result of a test that we did not start is held in case another comes. */
+#define PROMPT_MS 200
+#define HOLD_MS 4000
+#define CUT_TESTS_MAX 3
 #define CONSOLE_MAX 262144
+
+static const char START_KEY[] = "s\n", ANY_KEY[] = "a\n";
+
+/* One run of the firmware's test. */
+struct test {
+    bool started; /* START or its first figures have come. */
+    bool ours;    /* It began at our request, so it is not old output. */
+    bool has_banner, has_figures;
+    bool has_two_results; /* ztimer_overhead, since 2022. */
+    size_t length;        /* Of its lines in the console. */
+};
 
 struct session {
     struct tare_job job;
     struct tare_dialect_host host;
-    enum {
-        POLLING,  /* Sending 'r', until something answers. */
-        STARTING, /* 's' is sent. */
-        TESTING,
-        ENDED,   /* The test's last line has come. */
-        FINISHED /* The host has been told. */
-    } stage;
-    int64_t now_ms, deadline_ms, quiet_until_ms;
-    bool heard, prompted, shell, has_banner, has_figures;
-    bool has_two_results; /* ztimer_overhead, since 2022. */
-    int steps;
+    bool finished;
+    int64_t opened_ms, now_ms, deadline_ms, next_poll_ms;
+    unsigned polls; /* Of 'r', since the last sign of life. */
+    bool heard, shell, sent_r, sent_s, sent_key;
+    const char *answer; /* To the last line, once it is known to be the last. */
+    int steps, cut_tests;
+    struct test test;
+    struct {
+        bool present;
+        struct tare_outcome outcome;
+        struct tare_error error;
+    } result;
     struct tare_lines lines;
-    size_t length;
-    char console[CONSOLE_MAX]; /* The lines since the test started. */
+    char console[CONSOLE_MAX];
 };
 
-static void finish(struct session *session, struct tare_outcome *outcome,
-                   const struct tare_error *err)
+static void drop_result(struct session *session)
 {
-    session->stage = FINISHED;
-    session->host.finish(session->host.context, outcome, err);
-    tare_outcome_free(outcome);
+    tare_outcome_free(&session->result.outcome);
+    memset(&session->result, 0, sizeof session->result);
+}
+
+static void finish(struct session *session)
+{
+    const struct tare_error *err = &session->result.error;
+    session->finished = true;
+    session->host.finish(session->host.context, &session->result.outcome,
+                         err->status == TARE_OK ? NULL : err);
 }
 
 static void fail(struct session *session, enum tare_status status, const char *why,
                  const char *detail)
 {
-    struct tare_outcome nothing = {0};
-    struct tare_error err;
-    tare_fail(&err, status, "%s%s", why, detail);
-    if (session->stage != FINISHED)
-        finish(session, &nothing, &err);
+    if (session->finished)
+        return;
+    drop_result(session);
+    tare_fail(&session->result.error, status, "%s%s", why, detail);
+    finish(session);
+}
+
+static void extend_deadline(struct session *session, int64_t timeout_ms, int64_t limit_ms)
+{
+    if (session->now_ms < session->opened_ms + limit_ms)
+        session->deadline_ms = MAX(session->deadline_ms, session->now_ms + timeout_ms);
+}
+
+static void poll_after(struct session *session, int64_t after_ms)
+{
+    session->next_poll_ms = session->now_ms + after_ms;
+    session->polls = 0;
 }
 
 static enum tare_status check_board(const struct tare_job *job, const struct tare_report *report,
@@ -78,19 +118,41 @@ static void read_result(struct session *session)
         .origin_given = true,
         .origin = session->job.origin,
     };
-    const struct tare_source source = tare_source_from_memory(session->console, session->length);
+    const size_t length = session->test.length;
+    const struct tare_source source = tare_source_from_memory(session->console, length);
+    struct tare_outcome *outcome = &session->result.outcome;
     struct tare_report report;
-    struct tare_outcome outcome = {0};
     struct tare_error err;
     enum tare_status status = tare_import_read(&source, &options, &report, &err);
+    if (status == TARE_OK && session->host.image)
+        status = tare_image_check_console(session->host.image, session->console, length, &err);
     if (status == TARE_OK)
         status = check_board(&session->job, &report, &err);
     if (status == TARE_OK)
-        status = tare_import_outcome(&report, &options, &outcome, &err);
-    if (status != TARE_OK)
-        tare_outcome_free(&outcome);
+        status = tare_import_outcome(&report, &options, outcome, &err);
     tare_report_free(&report);
-    finish(session, &outcome, status == TARE_OK ? NULL : &err);
+    if (status != TARE_OK) {
+        drop_result(session);
+        session->result.error = err;
+    }
+    session->result.present = true;
+}
+
+static void end_test(struct session *session)
+{
+    read_result(session);
+    if (session->test.ours) {
+        finish(session);
+        return;
+    }
+    struct tare_outcome *outcome = &session->result.outcome;
+    for (size_t i = 0; i < outcome->result_count; i++)
+        tare_warn(&outcome->results[i].warnings,
+                  "this test has no handshake, so its output cannot be told from an earlier "
+                  "image's that a serial server has kept");
+    session->test = (struct test){0};
+    session->deadline_ms = session->now_ms + HOLD_MS;
+    poll_after(session, STARTUP_LISTEN_MS);
 }
 
 static void send_line(struct session *session, const char *line)
@@ -105,82 +167,101 @@ static bool has_any(struct tare_span text, const char *const *words)
     return *words != NULL;
 }
 
+/* The firmware is at its start, so all that came before is of an earlier image or boot. */
+static void note_restart(struct session *session, int64_t quiet_ms)
+{
+    if (session->test.has_figures && (session->test.ours || ++session->cut_tests > CUT_TESTS_MAX)) {
+        fail(session, TARE_ERR_LINK, "the board was reset during the test", "");
+        return;
+    }
+    drop_result(session);
+    session->test = (struct test){0};
+    session->sent_s = session->sent_key = session->shell = false;
+    session->answer = NULL;
+    extend_deadline(session, START_TIMEOUT_MS, START_LIMIT_MS);
+    poll_after(session, quiet_ms);
+}
+
 /* Returns false if the line is no part of a handshake. */
 static bool take_handshake(struct session *session, struct tare_span text)
 {
     if (tare_span_find(text, "Press s to start test")) {
-        session->quiet_until_ms = 0;
-        if (session->stage == TESTING && session->has_figures)
-            fail(session, TARE_ERR_LINK, "the board was reset during the test", "");
-        else if (session->stage == TESTING)
-            session->stage = POLLING;
-        if (session->stage == POLLING && !session->prompted)
-            send_line(session, "r\n");
-        session->prompted = true; /* It prints its help for every byte that the line garbles. */
+        note_restart(session, PROMPT_MS);
     } else if (tare_span_is(text, "READY")) {
-        if (session->stage == POLLING) {
-            session->stage = STARTING;
-            send_line(session, "s\n");
-        }
+        if (session->polls > 0 && !session->test.ours)
+            session->answer = START_KEY;
     } else if (tare_span_is(text, "START")) {
-        session->stage = TESTING;
-        session->has_banner = session->has_figures = session->has_two_results = false;
-        session->length = 0;
-        session->deadline_ms = session->now_ms + START_TIMEOUT_MS;
+        session->test = (struct test){.started = true, .ours = session->sent_s};
+        session->answer = NULL;
+        extend_deadline(session, START_TIMEOUT_MS, START_LIMIT_MS);
+        poll_after(session, QUIET_MS);
     } else if (tare_span_find(text, "hit any key")) { /* xtimer_usleep, until 2019. */
-        send_line(session, "a\n");
+        session->answer = ANY_KEY;
     } else {
         return false;
     }
     return true;
 }
 
+static void send_answer(struct session *session)
+{
+    send_line(session, session->answer);
+    *(session->answer == START_KEY ? &session->sent_s : &session->sent_key) = true;
+    session->answer = NULL;
+    poll_after(session, startup_wait_ms(0));
+}
+
 static void note_shell(struct session *session)
 {
-    if (session->shell || session->has_figures)
+    if (session->shell || session->test.has_figures)
         return;
     session->shell = true;
-    session->quiet_until_ms = 0;
-    session->deadline_ms = session->now_ms + SHELL_TIMEOUT_MS;
+    if (session->now_ms < session->opened_ms + START_LIMIT_MS)
+        session->deadline_ms = session->now_ms + SHELL_TIMEOUT_MS;
+    poll_after(session, STARTUP_LISTEN_MS);
 }
 
+/* With a handshake, the banner follows START. */
 static void note_banner(struct session *session)
 {
-    if (session->has_figures)
-        fail(session, TARE_ERR_LINK, "the board was reset during the test", "");
-    if (!session->has_banner) /* A boot loader may have used up most of the time. */
-        session->deadline_ms = session->now_ms + START_TIMEOUT_MS;
-    session->has_banner = true;
-    session->quiet_until_ms = session->now_ms + QUIET_MS;
+    const struct test *test = &session->test;
+    if (!test->ours || test->has_banner || test->has_figures)
+        note_restart(session, QUIET_MS);
+    drop_result(session);
+    session->test.has_banner = true;
 }
 
-static void note_figures(struct session *session, struct tare_span text)
+/* Returns whether this is the test's last line. */
+static bool note_figures(struct session *session, struct tare_span text)
 {
     static const char *const last_lines[] = {"ADJUST_SLEEP", "Test ran for", "ADJUST_CLOCK_START",
                                              "adjust_clock_start", NULL};
-    session->has_two_results |=
+    struct test *test = &session->test;
+    test->has_two_results |=
         tare_span_find(text, "auto_adjust") || tare_span_find(text, "_overhead_");
-    bool last =
-        has_any(text, last_lines) || (!session->has_two_results && tare_span_find(text, "min="));
-    session->stage = last ? ENDED : TESTING;
-    session->has_figures = true;
-    session->deadline_ms = session->now_ms + LINE_TIMEOUT_MS;
+    test->started = test->has_figures = true;
+    test->ours |= session->sent_key;
+    session->answer = NULL;
+    drop_result(session);
+    extend_deadline(session, LINE_TIMEOUT_MS, LINE_LIMIT_MS);
+    poll_after(session, QUIET_MS);
     session->steps++; /* The tests differ in length, so this only approaches 1. */
     session->host.progress(session->host.context, "test", session->steps / (session->steps + 6.0));
+    return has_any(text, last_lines) || (!test->has_two_results && tare_span_find(text, "min="));
 }
 
 static void keep(struct session *session, const struct tare_line *line)
 {
     size_t length = tare_span_length(line->text);
-    if (length >= CONSOLE_MAX - session->length) {
+    if (length >= CONSOLE_MAX - session->test.length) {
         fail(session, TARE_ERR_BOARD, "the board prints on and on, but no test that is known: ",
              "check the firmware and the baud rate");
         return;
     }
-    memcpy(session->console + session->length, line->text.at, length);
-    session->length += length;
+    memcpy(session->console + session->test.length, line->text.at, length);
+    session->test.length += length;
     if (!line->open)
-        session->console[session->length++] = '\n';
+        session->console[session->test.length++] = '\n';
 }
 
 /* Until a test's start is seen, figures are the tail of an earlier run, and cannot be trusted: the
@@ -196,23 +277,26 @@ static bool is_of_this_test(const struct session *session, struct tare_span text
     static const char *const later_words[] = {
         "ZTIMER_USEC", "_overhead_",         "min=", "Slept for", "Test ran for",
         " ticks",      "adjust_clock_start", NULL};
-    bool started = session->stage == TESTING || session->has_banner;
+    bool started = session->test.started || session->test.has_banner;
     return has_any(text, first_words) || (started && has_any(text, later_words));
 }
 
 static void on_line(void *context, const struct tare_line *line)
 {
     struct session *session = context;
-    if (session->stage >= ENDED || take_handshake(session, line->text))
+    bool last = false;
+    if (session->finished || take_handshake(session, line->text))
         return;
     if (tare_span_find(line->text, "This is RIOT"))
         note_banner(session);
     else if (tare_span_find(line->text, "shell: command not found"))
         note_shell(session);
     else if (is_of_this_test(session, line->text))
-        note_figures(session, line->text);
-    if (session->stage != FINISHED && (session->stage >= TESTING || session->has_banner))
+        last = note_figures(session, line->text);
+    if (!session->finished && (session->test.started || session->test.has_banner))
         keep(session, line);
+    if (!session->finished && last)
+        end_test(session);
 }
 
 static void *start(const struct tare_job *job, const struct tare_dialect_host *host,
@@ -225,9 +309,10 @@ static void *start(const struct tare_job *job, const struct tare_dialect_host *h
     session->host = *host;
     session->lines.on_line = on_line;
     session->lines.context = session;
-    session->deadline_ms = now.raw_ns / NS_PER_MS + START_TIMEOUT_MS;
-    /* Opening the port may have reset the board, so listen first. */
-    host->set_timer(host->context, job->kind == TARE_VERIFY ? 0 : TICK_MS / 2);
+    session->opened_ms = session->now_ms = dialect_ms(now);
+    session->deadline_ms = session->now_ms + OPEN_TIMEOUT_MS;
+    poll_after(session, STARTUP_LISTEN_MS);
+    host->set_timer(host->context, TICK_MS);
     return session;
 }
 
@@ -236,7 +321,7 @@ static bool refuse_job(struct session *session)
     if (session->job.kind == TARE_VERIFY)
         fail(session, TARE_ERR_INVALID, "RIOT's own tests cannot verify constants: ",
              "build the probe into your application, and use the tare dialect");
-    return session->stage == FINISHED;
+    return session->finished;
 }
 
 static void on_bytes(void *self, const char *bytes, size_t count, struct tare_instant now)
@@ -244,37 +329,34 @@ static void on_bytes(void *self, const char *bytes, size_t count, struct tare_in
     struct session *session = self;
     if (refuse_job(session))
         return;
+    session->now_ms = dialect_ms(now);
+    if (!session->sent_r &&
+        session->now_ms + STARTUP_LISTEN_MS < session->opened_ms + STARTUP_LISTEN_MAX_MS)
+        session->next_poll_ms = MAX(session->next_poll_ms, session->now_ms + STARTUP_LISTEN_MS);
     session->heard = true;
-    session->now_ms = now.raw_ns / NS_PER_MS;
     tare_lines_feed(&session->lines, bytes, count);
     if (count >= 2 && memcmp(bytes + count - 2, "> ", 2) == 0)
         note_shell(session);
-    if (session->stage == ENDED)
-        read_result(session);
-}
-
-/* The last line may lack its end. Returns true if the run is over. */
-static bool read_last_line(struct session *session)
-{
-    if (refuse_job(session))
-        return true;
-    tare_lines_end(&session->lines);
-    if (session->stage == ENDED)
-        read_result(session);
-    return session->stage == FINISHED;
+    if (session->answer && !session->finished)
+        send_answer(session);
 }
 
 static void give_up(struct session *session, const char *hangup)
 {
-    if (session->shell && !session->has_figures)
+    tare_lines_end(&session->lines); /* The last line may lack its end. */
+    if (session->finished)
+        return;
+    if (session->result.present)
+        finish(session);
+    else if (session->shell && !session->test.has_figures)
         fail(session, TARE_ERR_BOARD, "the board shows a shell's prompt, but runs no timer test: ",
              "flash ztimer_overhead, xtimer_usleep or ztimer_ondemand_benchmark; if one is there, "
              "it ran at boot, so reset the board as the run starts");
     else if (hangup)
         fail(session, TARE_ERR_LINK, "the link closed before the test ended: ", hangup);
-    else if (session->has_figures)
+    else if (session->test.has_figures)
         fail(session, TARE_ERR_LINK, "the board went silent during the test", "");
-    else if (session->has_banner || session->stage == TESTING)
+    else if (session->test.has_banner || session->test.started)
         fail(session, TARE_ERR_BOARD, "RIOT started, but runs none of the known tests: ",
              "flash ztimer_overhead, xtimer_usleep or ztimer_ondemand_benchmark");
     else if (session->heard)
@@ -290,23 +372,29 @@ static void on_timer(void *self, struct tare_instant now)
     struct session *session = self;
     if (refuse_job(session))
         return;
-    session->now_ms = now.raw_ns / NS_PER_MS;
+    session->now_ms = dialect_ms(now);
     if (session->now_ms >= session->deadline_ms) {
-        if (!read_last_line(session))
-            give_up(session, NULL);
+        give_up(session, NULL);
         return;
     }
-    if (session->stage < TESTING && session->now_ms >= session->quiet_until_ms) {
-        session->stage = POLLING;
+    if (!session->test.ours && session->now_ms >= session->next_poll_ms) {
         send_line(session, "r\n"); /* A shell answers the line end with its prompt. */
+        session->sent_r = true;
+        session->next_poll_ms = session->now_ms + startup_wait_ms(session->polls++);
     }
     session->host.set_timer(session->host.context, TICK_MS);
 }
 
 static void on_hangup(void *self, const char *cause)
 {
-    if (!read_last_line(self))
+    if (!refuse_job(self))
         give_up(self, cause);
+}
+
+static void destroy(void *self)
+{
+    drop_result(self);
+    free(self);
 }
 
 const struct tare_dialect tare_dialect_riot = {
@@ -316,5 +404,5 @@ const struct tare_dialect tare_dialect_riot = {
     .on_bytes = on_bytes,
     .on_timer = on_timer,
     .on_hangup = on_hangup,
-    .destroy = free,
+    .destroy = destroy,
 };

@@ -171,6 +171,7 @@ static bool start_connection(struct tare_attempt *self)
         .reaper = self->params.reaper,
         .store = self->params.store,
         .dialect = self->dialect,
+        .image_path = self->flashed ? self->params.run->request.flash : NULL,
         .timeout_ms = self->flashed || self->params.run->attempts > 1 ? RECONNECT_TIMEOUT_MS
                                                                       : CONNECT_TIMEOUT_MS,
         .outcome = &self->params.result->outcome,

@@ -5,6 +5,8 @@
 #include <sys/param.h>
 #include <time.h>
 
+#include "image_file.h"
+
 #define FIRST_PAUSE_MS 50
 #define LONGEST_PAUSE_MS 1000
 
@@ -14,9 +16,11 @@ struct tare_connection {
     void *dialect;
     uv_timer_t timer; /* The pause between connections, then the dialect's. */
     uint64_t give_up_ms, pause_ms;
-    int references; /* The timer, the link and a look-up. */
+    int references; /* The timer, the link, a look-up and the reading of the image. */
     bool under_way, link_broke, ending;
     struct tare_error failure;
+    uv_work_t image_work;
+    struct tare_image_label image;
 
     struct {
         struct tare_task task;
@@ -172,8 +176,13 @@ static void host_finish(void *context, struct tare_outcome *outcome, const struc
 static void on_open(void *context)
 {
     struct tare_connection *self = context;
-    const struct tare_dialect_host host = {self,          host_send,    host_set_timer,
-                                           host_progress, host_look_up, host_finish};
+    const struct tare_dialect_host host = {self,
+                                           host_send,
+                                           host_set_timer,
+                                           host_progress,
+                                           host_look_up,
+                                           host_finish,
+                                           self->params.image_path ? &self->image : NULL};
     self->dialect = self->params.dialect->start(&self->params.job, &host, now());
     if (!self->dialect)
         end_out_of_memory(self);
@@ -227,6 +236,21 @@ static void connect_link(uv_timer_t *timer)
         end_out_of_memory(self);
 }
 
+static void read_image(uv_work_t *work)
+{
+    struct tare_connection *self = work->data;
+    tare_image_file_read(self->params.image_path, &self->image);
+}
+
+static void on_image_read(uv_work_t *work, int error)
+{
+    (void)error;
+    struct tare_connection *self = work->data;
+    if (!self->ending)
+        uv_timer_start(&self->timer, connect_link, 0, 0);
+    release(self);
+}
+
 struct tare_connection *tare_connection_start(const struct tare_connection_params *params)
 {
     struct tare_connection *self = calloc(1, sizeof(*self));
@@ -239,7 +263,13 @@ struct tare_connection *tare_connection_start(const struct tare_connection_param
     self->references = 1;
     self->timer.data = self;
     uv_timer_init(loop, &self->timer);
-    uv_timer_start(&self->timer, connect_link, 0, 0);
+    if (params->image_path) {
+        self->references++;
+        self->image_work.data = self;
+        uv_queue_work(loop, &self->image_work, read_image, on_image_read);
+    } else {
+        uv_timer_start(&self->timer, connect_link, 0, 0);
+    }
     return self;
 }
 

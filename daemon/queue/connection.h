@@ -21,6 +21,7 @@ struct tare_connection_params {
     const struct tare_dialect *dialect;
     struct tare_job job;
     struct tare_address address;
+    const char *image_path;       /* What was flashed, or NULL. Borrowed until on_end. */
     uint32_t timeout_ms;          /* For a link that is absent or busy. */
     struct tare_outcome *outcome; /* Takes what the dialect found. */
 

@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct tare_dialect *dialect = &tare_dialect_riot;
     struct host host = {0};
-    const struct tare_dialect_host calls = {&host, send, set_timer, progress, NULL, finish};
+    const struct tare_dialect_host calls = {&host, send, set_timer, progress, NULL, finish, NULL};
     const struct tare_job named = {.board = "demo-board"}, unnamed = {0};
     struct tare_instant now = {0};
     void *session = dialect->start(size % 2 ? &named : &unnamed, &calls, now);

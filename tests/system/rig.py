@@ -1,4 +1,5 @@
 """Stand-ins for boards and their cables, which a test can pull, garble or reset."""
+import binascii
 import contextlib
 import os
 import select
@@ -124,6 +125,10 @@ class Server(Cable):
             client.unplug()
 
 
+def wire_line(text):
+    return f"{text} *{binascii.crc_hqx(text.encode(), 0xFFFF):04X}\n".encode()
+
+
 def silent(cable):
     while True:
         cable.read()
@@ -171,7 +176,7 @@ class Gate:
         self._reset, self.is_open = reset, True
 
 
-def probe(inward=bytes, outward=bytes, image=None):
+def probe(inward=bytes, outward=bytes, image=None, flags=()):
     """The probe in the simulator, through two filters. One that gives None resets the board."""
     def power_up(cable, sim):
         while True:
@@ -183,7 +188,7 @@ def probe(inward=bytes, outward=bytes, image=None):
                 cable.write(data)
 
     def firmware(cable):
-        command = [SIM, "--mcu", "atmega2560", image or probe_image()]
+        command = [SIM, "--mcu", "atmega2560", image or probe_image(), *flags]
         while True:
             with subprocess.Popen(command, bufsize=0, stdin=-1, stdout=-1) as sim:
                 try:

@@ -4,10 +4,14 @@ import pty
 import select
 import threading
 import tty
+from itertools import product
 
 import pytest
 
+import rig
 from importing import FIXTURES, shared, warned
+
+pytest_plugins = ["rig_fixtures"]
 
 HELP = b"Help: Press s to start test, r to print it is ready\n"
 
@@ -98,6 +102,44 @@ def test_the_tail_of_an_earlier_run_is_not_taken_for_a_result(drive):
     tail = console[console.index(b"min=45"):].replace(b"45", b"44")
     run = drive(once(tail + HELP, then=with_handshake(console)))
     assert adjust(run) == {"set": 31, "sleep": 45}
+
+
+def lingering(old, then):
+    """A serial server that sends what it has kept, and then is the new image."""
+    def firmware(cable):
+        cable.write(old)
+        then(cable)
+    return firmware
+
+
+def without_handshake(cable):
+    cable.wait(seconds=0.8)
+    cable.write(report(40))
+    rig.silent(cable)
+
+
+def report(set_us):
+    text = rig.REPORT.format(board=rig.BOARD, set=set_us, most=set_us + 4)
+    return text.encode().removeprefix(b"START\n")
+
+
+def test_an_earlier_images_output_is_not_taken_for_the_result(daemon, serve):
+    old = report(99)
+    leftovers = [old, HELP + b"READY\nSTART\n" + old, old[:old.index(b"min=60")], old + b"> "]
+    runs = {rig.submit(daemon, rig.add_unit(daemon, serve(lingering(left, new)).link, f"u{n}")): new
+            for n, (left, new) in enumerate(product(leftovers, [rig.riot(), without_handshake]))}
+    for number, new in runs.items():
+        run = daemon.finished(number)
+        assert adjust(run) == {"set": 40, "sleep": 60}
+        assert warned(run["results"][0], "cannot be told") == (new is without_handshake)
+
+
+def test_a_flash_that_leaves_another_riot_on_the_board_fails(daemon, plug, scratch):
+    rig.add_unit(daemon, plug(rig.riot()).link, hooks={"flash": ":"})
+    for version, status in [("2025.01", "failed"), ("2024.01", "done")]:
+        (scratch / "image").write_text(f"\0main(): This is RIOT! (Version: {version})\n\0")
+        run = daemon.run("unit", flash=str(scratch / "image"))
+        assert run["status"] == status and ("2025.01" in run.get("error", "")) == (status != "done")
 
 
 def test_failures_name_their_cause(drive):
