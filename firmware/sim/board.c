@@ -71,6 +71,13 @@ static void keep_real_time(struct board *board, avr_cycle_count_t now)
                                  feed_uart, board);
 }
 
+/* Forgets how far the board is ahead of the wall or behind it, unless it must keep real time. */
+static void align_with_wall(struct board *board)
+{
+    if (!board->realtime)
+        board->start_ns = console_now_ns() - to_ns(board, board->avr->cycle);
+}
+
 /* Races while the board is doing something, and idles at about the wall's pace. */
 static void keep_up(struct board *board, avr_cycle_count_t now)
 {
@@ -93,6 +100,7 @@ static avr_cycle_count_t end_slice(avr_t *avr, avr_cycle_count_t when, void *con
             vcd_flush(&board->vcd, board_time_ns(board));
         board->pins_changed = false;
         console_flush(&board->console);
+        align_with_wall(board); /* Else a busy host's lag adds up over a bootloader's replies. */
     }
     /* A bootloader's time limits race against the host's, so it runs at its true speed. */
     bool in_bootloader = avr->reset_pc && avr->pc >= avr->reset_pc;
@@ -100,7 +108,7 @@ static avr_cycle_count_t end_slice(avr_t *avr, avr_cycle_count_t when, void *con
         keep_real_time(board, when);
     } else {
         keep_up(board, when);
-        board->start_ns = console_now_ns() - to_ns(board, when);
+        align_with_wall(board);
     }
 
     bool spent = board->limit_s > 0
@@ -163,6 +171,7 @@ static void pull_reset_pin(struct board *board)
     avr_reset(board->avr);
     avr_regbit_set(board->avr, board->avr->reset_flags.extrf);
     board->stirred = board->avr->cycle;
+    align_with_wall(board);
 }
 
 bool board_run(struct board *board)
