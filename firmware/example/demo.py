@@ -14,6 +14,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from arduino import BOOTLOADERS
 from pin import lateness_us, percentile
 
 EXAMPLE = Path(__file__).resolve().parent
@@ -66,7 +67,8 @@ def running(ready: Path, *command: object) -> Iterator[None]:
 
 def add_board(stack: contextlib.ExitStack, state: Path, unit: str, mcu: str, image: Path) -> None:
     pty = state / unit
-    stack.enter_context(running(pty, SIM, "--mcu", mcu, image, "--pty", pty))
+    stack.enter_context(running(pty, SIM, "--mcu", mcu, image, "--pty", pty,
+                                "--bootloader", BOOTLOADERS[mcu]))
     tare("unit", "add", unit, f"serial:{pty}", "--origin", "simulator")
 
 
@@ -113,7 +115,7 @@ def demo(stack: contextlib.ExitStack, keep_serving: bool) -> None:
         (state / "token").write_text(token)
         flags = ["--listen", address, "--token-file", str(state / "token")]
 
-    step("A daemon, and a simulated ATmega2560 that runs the probe")
+    step("A daemon, and a simulated Arduino Mega with its bootloader and the probe")
     probe = build(DEMO, "probe")
     stack.enter_context(
         running(state / "tared.sock", BUILD / "bin/tared", "--state", state, *flags))

@@ -5,6 +5,7 @@ import sys
 from lab import FIRMWARE, ROOT
 
 sys.path.append(str(ROOT / "firmware/example"))
+from arduino import BOOTLOADERS  # noqa: E402, F401
 from pin import lateness_us, percentile  # noqa: E402, F401
 
 
@@ -23,7 +24,7 @@ def build_example(folder, target, flags, url, *options):
     return folder / f"{target}.elf"
 
 
-def compile_avr(image, *sources, flags="-Os", probe=False):
+def compile_avr(image, *sources, flags="-Os", probe=False, mcu="atmega2560"):
     """Without CMake, so without build facts. Headers beside the image are found."""
     firmware = ROOT / "firmware"
     sources = [*sources, firmware / "timer/tare_timer.c", firmware / "ports/avr/board.c"]
@@ -31,7 +32,7 @@ def compile_avr(image, *sources, flags="-Os", probe=False):
         sources += [*firmware.glob("wire/*.c"), *firmware.glob("probe/*.c"),
                     firmware / "ports/bare/port.c", firmware / "ports/avr/probe_load.c"]
     folders = [image.parent, *(firmware / x for x in ("timer", "wire", "probe", "ports/bare"))]
-    call("avr-gcc", "-mmcu=atmega2560", "-DF_CPU=16000000UL", '-DTARE_BOARD="atmega2560"',
+    call("avr-gcc", f"-mmcu={mcu}", "-DF_CPU=16000000UL", f'-DTARE_BOARD="{mcu}"',
          "-std=gnu11", "-Wall", "-Wextra", "-Werror", "-ffunction-sections", "-fdata-sections",
          "-Wl,--gc-sections", *flags.split(), *(f"-I{folder}" for folder in folders), *sources,
          "-o", image)

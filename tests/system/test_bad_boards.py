@@ -9,6 +9,7 @@ pytest_plugins = ["rig_fixtures"]
 
 PROFILE = "/v1/boards/atmega2560/clocks/usec/profile"
 MID_RUN_BYTES = 1500
+ANOTHER_RUNS_LINE = rig.wire_line("@tare 1 7 7 data 1 2 3")
 
 
 def misread(data, ratio):
@@ -39,11 +40,12 @@ def in_mid_run(fault, once=False):
     return outward
 
 
-def chatter(lines):
+def chatter(lines, pause_s=0.05):
     def firmware(cable):
         for line in lines:
             cable.write(line)
-            if cable.wait(cable.fd, seconds=0.05):
+            cable.wait(seconds=pause_s)
+            if cable.wait(cable.fd, seconds=0.001):
                 cable.read()
     return firmware
 
@@ -68,6 +70,10 @@ def test_each_bad_board_is_named_and_the_profile_stays(daemon, plug):
         "resets": (probe(outward=in_mid_run(lambda data: None, once=True)), "reset"),
         "hangs": (probe(outward=in_mid_run(lambda data: b"")), "silent"),
         "garbles": (probe(outward=in_mid_run(lambda data: noise.randbytes(1000))), "garb"),
+        "drips": (chatter(itertools.repeat(ANOTHER_RUNS_LINE), 3), "other requests"),
+        "drips-in-mid-run": (probe(outward=in_mid_run(lambda data: b"\n" + ANOTHER_RUNS_LINE)),
+                             "other lines"),
+        "boot-loop": (chatter(itertools.repeat(rig.wire_line("@tare 1 0 0 boot"))), "resets again"),
         "unplugged": (probe(outward=in_mid_run(pull)), "unplugged"),
     }
     runs = {}

@@ -6,40 +6,53 @@ import subprocess
 import urllib.request
 from pathlib import Path
 
-from lab import BIN, FIRMWARE, ROOT, SIM
+import pytest
 
-BLOCKS = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
+from avr_builds import BOOTLOADERS, compile_avr, lateness_us
+from lab import BIN, FIRMWARE, ROOT, SIM, wait_for
+
+README = (ROOT / "README.md").read_text()
+BLOCKS = re.findall(r"```sh\n(.*?)```", README, re.S)
 PORT = "/dev/ttyACM0"
 
-# In place of a real Arduino: "flashing" starts the simulator on that image.
-STAND_INS = f"""
-set -e
-trap 'kill $(jobs -p); wait' EXIT
-avrdude() {{
-    local hex=${{!#}}
-    hex=${{hex#flash:w:}}
-    test -s "$hex"
-    {SIM} --mcu atmega2560 "${{hex%.hex}}.elf" --pty tty &
-    until [ -e tty ] && tare status >/dev/null 2>&1; do sleep 0.05; done
-}}
-"""
 
-
-def test_the_lines_for_real_boards_work(scratch):
-    (scratch / "build").mkdir()
-    (scratch / "build/bin").symlink_to(BIN)
-    (scratch / "build/firmware").symlink_to(FIRMWARE)
-    script = "".join(BLOCKS[1:]).replace(PORT, f"{scratch}/tty")
-    assert "/dev/" not in script
+def follow(lines, folder):
+    """Runs the lines in a shell, as a user who has just built tare."""
+    (folder / "build").mkdir()
+    (folder / "build/bin").symlink_to(BIN)
+    (folder / "build/firmware").symlink_to(FIRMWARE)
+    assert "/dev/" not in lines
     done = subprocess.run(
-        ["bash", "-c", STAND_INS + script], cwd=scratch, capture_output=True, text=True,
-        timeout=400, env={"PATH": "/usr/bin:/bin", "HOME": str(scratch),
-                          "TARE_URL": f"unix:{scratch}/.local/state/tare/tared.sock"})
+        ["bash", "-c", "set -e; trap 'kill $(jobs -p); wait' EXIT\n" + lines], cwd=folder,
+        capture_output=True, text=True, timeout=400,
+        env={"PATH": "/usr/bin:/bin", "HOME": str(folder),
+             "TARE_URL": f"unix:{folder}/.local/state/tare/tared.sock"})
     assert done.returncode == 0, done.stdout + done.stderr
-    header = (scratch / "tare_constants.h").read_text()
-    assert re.search(r"#define TARE_USEC_ADJUST_SET [1-9]", header)
-    for board in ("atmega2560", "microbit", "riscv32-virt", "posix"):
-        assert board in done.stdout.split("BOARD")[-1]
+    return done.stdout
+
+
+@pytest.mark.parametrize("mcu", BOOTLOADERS)
+def test_the_lines_for_an_arduino_work_from_a_blank_board(scratch, spawn, mcu):
+    port = scratch / "tty"
+    spawn(SIM, "--mcu", mcu, "--bootloader", BOOTLOADERS[mcu], "--pty", port)
+    wait_for(port.exists, "the simulator")
+    lines = BLOCKS[1].replace(PORT, str(port))
+    if mcu == "atmega328p":
+        advice = re.search("For an Uno.*", README)[0]
+        for uno, mega in re.findall(r"`([^`]+)` for `([^`]+)`", advice):
+            lines = lines.replace(mega, uno)
+    follow(lines, scratch)
+
+    image = compile_avr(scratch / "example.elf", ROOT / "firmware/example/example.c", mcu=mcu)
+    for late in lateness_us(SIM, image, mcu).values():
+        assert len(late) == 1200 and 0 <= late[0] <= 12
+
+
+def test_the_lines_for_other_targets_work(scratch):
+    start = BLOCKS[1].split("avrdude")[0] + "until tare status >status; do sleep 0.05; done\n"
+    boards = follow(start + "".join(BLOCKS[2:]), scratch).split("BOARD")[-1]
+    for board in ("microbit", "riscv32-virt", "posix"):
+        assert board in boards
 
 
 def test_the_demo_shows_its_table_and_serves_a_lab():

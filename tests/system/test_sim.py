@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from avr_builds import BOOTLOADERS
 from lab import SIM, probe_image, wait_for
 
 BOOT = b"@tare 1 0 0 boot *F930\n"
@@ -33,6 +34,18 @@ def test_a_wrong_image_is_named(scratch, mcu, content, status, cause):
     done = sim("--mcu", mcu, scratch / "image")
     assert done.returncode == status
     assert cause in done.stderr.decode()
+
+
+@pytest.mark.parametrize("mcu, path, cause", [
+    ("atmega328p", BOOTLOADERS["atmega2560"], "check --mcu"),
+    ("atmega2560", BOOTLOADERS["atmega328p"], "check --mcu"),
+    ("atmega2560", probe_image().with_suffix(".hex"), "not a bootloader"),
+    ("atmega2560", probe_image(), "not an Intel HEX"),
+    ("atmega2560", "absent.hex", "No such file"),
+])
+def test_a_wrong_bootloader_is_named(mcu, path, cause):
+    done = sim("--mcu", mcu, "--bootloader", path)
+    assert done.returncode == 1 and cause in done.stderr.decode()
 
 
 def test_a_file_is_not_replaced_by_the_link(scratch):
