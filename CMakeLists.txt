@@ -22,6 +22,7 @@ pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 
 add_compile_definitions(_GNU_SOURCE TARE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wno-missing-braces
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 if(TARE_WERROR)
   add_compile_options(-Werror)

@@ -27,6 +27,14 @@ size_t tare_bom_length(const char *text, size_t length)
     return first == 0xfeff ? (size_t)size : 0;
 }
 
+int tare_name_index(const char *const *names, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return (int)i;
+    return -1;
+}
+
 bool tare_text_copy(char *to, size_t size, const char *from)
 {
     size_t used = 0;

@@ -15,6 +15,10 @@
  *  `what` ("board") goes into the message. Fails with TARE_ERR_INVALID. */
 enum tare_status tare_name_check(const char *what, const char *name, struct tare_error *err);
 
+/** Where `name` is in a table of names; -1 if it is not. */
+int tare_name_index(const char *const *names, size_t count, const char *name);
+#define TARE_NAME_INDEX(names, name) tare_name_index(names, TARE_COUNT(names), name)
+
 /** Copies what fits, always terminated and never cut inside a character. Control characters and
  *  bytes that are not UTF-8 become '?'. Returns false if `from` did not fit. */
 bool tare_text_copy(char *to, size_t size, const char *from);

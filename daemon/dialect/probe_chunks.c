@@ -21,7 +21,7 @@ static uint16_t samples_in(const struct probe_chunks *chunks, uint32_t first, ui
 /* `run` takes no offset, but its seed sets where the requests and the gaps start. This finds a
  * seed that starts both where the cursor is, if there is one. The search begins at random, because
  * the seed also sets the phases. */
-static bool find_seed(const struct tare_cursor *cursor, uint16_t *seed)
+static bool find_seed(const struct tare_plan_cursor *cursor, uint16_t *seed)
 {
     const struct tare_walk *requests = &cursor->requests, *gaps = &cursor->gaps;
     uint32_t choices = (UINT16_MAX - requests->at) / requests->span + 1U;
@@ -39,7 +39,7 @@ static bool find_seed(const struct tare_cursor *cursor, uint16_t *seed)
 static uint32_t find_start(const struct tare_plan *plan, uint32_t wanted, uint16_t *seed)
 {
     uint32_t start = 0;
-    struct tare_cursor cursor;
+    struct tare_plan_cursor cursor;
     tare_plan_start(plan, &cursor);
     for (uint32_t chunk = 1; chunk <= wanted && !(plan->flags & TARE_PLAN_LADDER); chunk++) {
         for (int i = 0; i < TARE_PLAN_CHUNK; i++)

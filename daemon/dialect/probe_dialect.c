@@ -28,8 +28,8 @@ struct probe_run {
     struct tare_outcome outcome;
 
     size_t clock; /* The one being studied. */
-    struct probe_study study;
-    const struct probe_batch *batch;
+    struct tare_study study;
+    const struct tare_batch *batch;
     uint32_t in_use[4]; /* The arguments of the last `use`, while the board remembers them. */
     bool selected;
     struct probe_chunks chunks;
@@ -106,7 +106,7 @@ static void begin_rate(struct probe_run *self)
 
 static bool begin_study(struct probe_run *self)
 {
-    const struct probe_clock *clock = &self->identity.clocks[self->clock];
+    const struct tare_study_clock *clock = &self->identity.clocks[self->clock];
     struct tare_profile *result = tare_outcome_add(&self->outcome);
     if (!result) {
         FAIL(self, TARE_ERR_SYSTEM, "out of memory");
@@ -116,8 +116,8 @@ static bool begin_study(struct probe_run *self)
     TARE_TEXT_SET(result->clock, clock->name);
     result->build = self->identity.build;
     result->origin = self->job.origin;
-    probe_study_start(&self->study, &self->job, clock, stored_for(self, clock->name),
-                      &self->outcome.series, result);
+    tare_study_start(&self->study, &self->job, clock, stored_for(self, clock->name),
+                     &self->outcome.series, result);
     return true;
 }
 
@@ -130,7 +130,7 @@ static struct probe_request next_run_request(struct probe_run *self)
                       plan.gap},
         .argument_count = 8,
         .chunks = self->chunks.asked,
-        .chunk_ms = probe_batch_chunk_ms(self->batch, self->study.clock),
+        .chunk_ms = tare_batch_chunk_ms(self->batch, self->study.clock),
     };
 }
 
@@ -153,7 +153,7 @@ static void ask_for_batch(struct probe_run *self)
 
 static void advance(struct probe_run *self)
 {
-    while (!(self->batch = probe_study_next(&self->study))) {
+    while (!(self->batch = tare_study_next(&self->study))) {
         if (self->study.fault.status != TARE_OK) {
             finish(self, &self->study.fault);
             return;
@@ -165,8 +165,8 @@ static void advance(struct probe_run *self)
         if (!begin_study(self))
             return;
     }
-    double clocks_done = (double)self->clock + probe_study_fraction(&self->study);
-    report_progress(self, probe_steps[self->study.step].name,
+    double clocks_done = (double)self->clock + tare_study_fraction(&self->study);
+    report_progress(self, tare_steps[self->study.step].name,
                     0.01 + 0.99 * clocks_done / (double)self->identity.clock_count);
     ask_for_batch(self);
 }
@@ -249,7 +249,7 @@ static void exchange(struct probe_run *self, struct tare_instant now)
 
 static void on_time(struct probe_run *self, struct tare_wire_line *line, struct tare_instant now)
 {
-    const struct probe_clock *timed = &self->identity.clocks[0];
+    const struct tare_study_clock *timed = &self->identity.clocks[0];
     uint32_t reading;
     if (!tare_wire_take_number(line, &reading)) {
         FAIL(self, TARE_ERR_BOARD, "the probe does not tell its time");
@@ -264,7 +264,7 @@ static void on_time(struct probe_run *self, struct tare_wire_line *line, struct 
         return;
     }
     for (size_t i = 0; i < self->identity.clock_count; i++) {
-        const struct probe_clock *clock = &self->identity.clocks[i];
+        const struct tare_study_clock *clock = &self->identity.clocks[i];
         if (clock->watch_hz == timed->watch_hz) /* The same stopwatch, so the same oscillator. */
             probe_rate_report(&self->rate, timed, &self->outcome.results[i]);
     }
@@ -305,7 +305,7 @@ static void on_run_end(struct probe_run *self)
     uint32_t gained = probe_chunks_end(&self->chunks, session->console.data_lines,
                                        session->ok_count != PROBE_COUNT_UNKNOWN);
     if (self->chunks.missing == 0) {
-        probe_study_record(&self->study, self->chunks.values, self->chunks.spent);
+        tare_study_record(&self->study, self->chunks.values, self->chunks.spent);
         advance(self);
         return;
     }
@@ -341,7 +341,7 @@ static void on_reboot(struct probe_run *self)
     self->selected = false;
     if (self->phase == IDENTIFYING)
         probe_identity_init(&self->identity);
-    else if (self->phase == MEASURING && probe_study_survives_reset(&self->study))
+    else if (self->phase == MEASURING && tare_study_survives_reset(&self->study))
         advance(self);
     else
         FAIL(self, TARE_ERR_LINK,

@@ -69,8 +69,8 @@ static enum tare_status take_clock(struct probe_identity *identity, struct tare_
         return tare_fail(err, TARE_ERR_BOARD, "the probe has more than %d clocks",
                          PROBE_CLOCKS_MAX);
 
-    struct probe_clock *clock = &identity->clocks[identity->clock_count];
-    *clock = (struct probe_clock){
+    struct tare_study_clock *clock = &identity->clocks[identity->clock_count];
+    *clock = (struct tare_study_clock){
         .index = (uint32_t)identity->clock_count++,
         .timebase = {field[HZ], field[TICK], field[WATCH_TICK], field[SLACK]},
         .watch_hz = field[WATCH_HZ],
@@ -105,8 +105,8 @@ enum tare_status probe_identity_select(struct probe_identity *identity, const ch
 {
     char known[256] = "";
     for (size_t i = 0; i < identity->clock_count; i++) {
-        const struct probe_clock *clock = &identity->clocks[i];
-        if (strcmp(clock->name, *name ? name : "usec") == 0 ||
+        const struct tare_study_clock *clock = &identity->clocks[i];
+        if (strcmp(clock->name, *name ? name : TARE_DEFAULT_CLOCK) == 0 ||
             (!*name && identity->clock_count == 1)) {
             identity->clocks[0] = *clock;
             identity->clock_count = 1;

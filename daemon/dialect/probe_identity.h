@@ -11,7 +11,7 @@ struct probe_identity {
     char board[TARE_NAME_SIZE];
     struct tare_build build;
     size_t clock_count, unknown_lines;
-    struct probe_clock clocks[PROBE_CLOCKS_MAX];
+    struct tare_study_clock clocks[PROBE_CLOCKS_MAX];
 };
 
 void probe_identity_init(struct probe_identity *identity);

@@ -19,8 +19,9 @@ bool probe_rate_start(struct probe_rate *rate, const struct tare_job *job)
 }
 
 /* While a lost exchange times out, the stopwatch may wrap. The host's clock tells how often. */
-static int64_t counts_since_last(const struct probe_rate *rate, const struct probe_clock *clock,
-                                 uint32_t reading, struct tare_instant received)
+static int64_t counts_since_last(const struct probe_rate *rate,
+                                 const struct tare_study_clock *clock, uint32_t reading,
+                                 struct tare_instant received)
 {
     const int64_t wrap = INT64_C(1) << 32;
     int64_t counts = (uint32_t)(reading - rate->last_reading);
@@ -29,8 +30,8 @@ static int64_t counts_since_last(const struct probe_rate *rate, const struct pro
     return counts + (host_counts - counts + wrap / 2) / wrap * wrap;
 }
 
-uint32_t probe_rate_add(struct probe_rate *rate, const struct probe_clock *clock, uint32_t reading,
-                        struct tare_instant received)
+uint32_t probe_rate_add(struct probe_rate *rate, const struct tare_study_clock *clock,
+                        uint32_t reading, struct tare_instant received)
 {
     if (rate->count > 0)
         rate->counts += counts_since_last(rate, clock, reading, received);
@@ -45,7 +46,7 @@ uint32_t probe_rate_add(struct probe_rate *rate, const struct probe_clock *clock
     return rate->pause_ms / 2 + (rate->random >> 16) % rate->pause_ms;
 }
 
-void probe_rate_report(const struct probe_rate *rate, const struct probe_clock *clock,
+void probe_rate_report(const struct probe_rate *rate, const struct tare_study_clock *clock,
                        struct tare_profile *result)
 {
     struct tare_rate found;

@@ -18,10 +18,10 @@ struct probe_rate {
 /** False if out of memory. */
 bool probe_rate_start(struct probe_rate *rate, const struct tare_job *job);
 /** Returns how long to pause before the next exchange; 0 when there are enough. */
-uint32_t probe_rate_add(struct probe_rate *rate, const struct probe_clock *clock, uint32_t reading,
-                        struct tare_instant received);
+uint32_t probe_rate_add(struct probe_rate *rate, const struct tare_study_clock *clock,
+                        uint32_t reading, struct tare_instant received);
 /** Gives the result its rate, or a warning that says why it has none. */
-void probe_rate_report(const struct probe_rate *rate, const struct probe_clock *clock,
+void probe_rate_report(const struct probe_rate *rate, const struct tare_study_clock *clock,
                        struct tare_profile *result);
 void probe_rate_free(struct probe_rate *rate);
 

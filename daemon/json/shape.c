@@ -82,24 +82,51 @@ const struct tare_shape tare_shape_text = {
 
 cJSON *tare_choice_write(const struct tare_shape *shape, const void *value)
 {
-    return cJSON_CreateString(shape->name(*(const unsigned *)value));
+    return cJSON_CreateString(shape->names[*(const unsigned *)value]);
 }
 
 bool tare_choice_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
 {
-    for (unsigned number = 0; cJSON_IsString(item) && number < shape->names; number++)
-        if (strcmp(item->valuestring, shape->name(number)) == 0) {
-            *(unsigned *)value = number;
-            return true;
-        }
-    return false;
+    int index = cJSON_IsString(item)
+                    ? tare_name_index(shape->names, shape->name_count, item->valuestring)
+                    : -1;
+    if (index >= 0)
+        *(unsigned *)value = (unsigned)index;
+    return index >= 0;
+}
+
+cJSON *tare_keyed_write(const struct tare_shape *shape, const void *value)
+{
+    cJSON *object = cJSON_CreateObject();
+    bool complete = true;
+    for (unsigned i = 0; i < shape->name_count; i++)
+        complete &= tare_json_add_int(object, shape->names[i], ((const int64_t *)value)[i]);
+    return tare_json_finish(object, complete);
+}
+
+bool tare_keyed_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
+{
+    for (unsigned i = 0; i < shape->name_count; i++) {
+        const cJSON *member = tare_json_member(item, shape->names[i]);
+        if (member && !tare_json_as_int(member, (int64_t *)value + i))
+            return false;
+    }
+    return cJSON_IsObject(item);
+}
+
+static bool is_absent(const struct tare_shape *shape, const void *value)
+{
+    for (unsigned i = 0; shape->keyed && i < shape->name_count; i++)
+        if (!int_absent((const int64_t *)value + i))
+            return false;
+    return shape->keyed || (shape->absent && shape->absent(value));
 }
 
 cJSON *tare_flags_write(const struct tare_shape *shape, const void *value)
 {
     cJSON *array = cJSON_CreateArray();
     bool complete = true;
-    for (unsigned bit = 0; bit < shape->names; bit++)
+    for (unsigned bit = 0; bit < shape->name_count; bit++)
         if (*(const unsigned *)value >> bit & 1)
             complete &= tare_json_add(array, NULL, tare_choice_write(shape, &bit));
     return tare_json_finish(array, complete);
@@ -168,7 +195,7 @@ bool tare_fields_write(const struct tare_field *fields, const void *record, bool
     for (const struct tare_field *field = fields; field->path; field++) {
         const struct tare_shape *shape = field->shape;
         const void *value = (const char *)record + field->offset;
-        if ((brief && !field->brief) || (shape->absent && shape->absent(value)))
+        if ((brief && !field->brief) || is_absent(shape, value))
             continue;
         if (!add_at(object, field->path, shape->write(shape, value)))
             return false;

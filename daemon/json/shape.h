@@ -26,9 +26,10 @@ struct tare_shape {
     const struct tare_shape *item;
     size_t count_offset, items_offset, item_size, capacity;
 
-    /* A choice: an enum, or flags that are numbered by their bit. */
-    const char *(*name)(unsigned number);
-    unsigned names;
+    /* A choice: an enum, or flags that are numbered by their bit. Or the keys of an array. */
+    const char *const *names;
+    unsigned name_count;
+    bool keyed;
 };
 
 struct tare_field {
@@ -47,10 +48,13 @@ struct tare_field {
     .write = tare_list_write, .read = tare_list_read, .item = &(shape),           \
     .count_offset = offsetof(type, count), .items_offset = offsetof(type, items), \
     .item_size = TARE_SIZE_OF(type, items[0]), .capacity = TARE_COUNT(((type *)0)->items)
-#define TARE_CHOICE(function, count) \
-    .write = tare_choice_write, .read = tare_choice_read, .name = (function), .names = (count)
-#define TARE_FLAGS(function, count) \
-    .write = tare_flags_write, .read = tare_flags_read, .name = (function), .names = (count)
+#define TARE_NAMES(kind, table, count)                                          \
+    .write = tare_##kind##_write, .read = tare_##kind##_read, .names = (table), \
+    .name_count = (count)
+#define TARE_CHOICE(table) TARE_NAMES(choice, table, TARE_COUNT(table))
+#define TARE_FLAGS(table, count) TARE_NAMES(flags, table, count)
+/** An array of int64_t, as an object. It is left out if none of them was measured. */
+#define TARE_KEYED(table, count) TARE_NAMES(keyed, table, count), .keyed = true
 
 extern const struct tare_shape tare_shape_int;  /* int64_t; TARE_UNMEASURED is left out. */
 extern const struct tare_shape tare_shape_real; /* double; NAN is left out. */
@@ -58,8 +62,10 @@ extern const struct tare_shape tare_shape_bool;
 extern const struct tare_shape tare_shape_text; /* char[]; "" is left out. */
 extern const struct tare_shape tare_shape_time; /* int64_t Unix time. */
 
-tare_shape_writer tare_record_write, tare_list_write, tare_choice_write, tare_flags_write;
-tare_shape_reader tare_record_read, tare_list_read, tare_choice_read, tare_flags_read;
+tare_shape_writer tare_record_write, tare_list_write, tare_choice_write, tare_flags_write,
+    tare_keyed_write;
+tare_shape_reader tare_record_read, tare_list_read, tare_choice_read, tare_flags_read,
+    tare_keyed_read;
 
 /** Adds a record's fields, or only the brief ones, to an object. False if out of memory. */
 bool tare_fields_write(const struct tare_field *fields, const void *record, bool brief,

@@ -24,7 +24,7 @@ struct tare_job {
     struct tare_adjust adjust;
 };
 
-struct probe_clock {
+struct tare_study_clock {
     char name[TARE_NAME_SIZE];
     uint32_t index;
     struct tare_timebase timebase;

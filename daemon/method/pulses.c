@@ -12,14 +12,14 @@
 
 static bool is_marked(const struct tare_series *series, const char *clock)
 {
-    return strcmp(series->clock, clock) == 0 &&
-           (strcmp(series->stage, "marker") == 0 || strcmp(series->stage, "candidate") == 0 ||
-            strcmp(series->stage, "ruler") == 0);
+    return strcmp(series->clock, clock) == 0 && (series->labels.stage == TARE_STAGE_MARKER ||
+                                                 series->labels.stage == TARE_STAGE_CANDIDATE ||
+                                                 series->labels.stage == TARE_STAGE_RULER);
 }
 
 static bool is_empty_pulse(const struct tare_series *series)
 {
-    return strcmp(series->metric, "read") == 0;
+    return series->labels.metric == TARE_METRIC_READ;
 }
 
 /* Lists, as late_ns, how long the board itself found each pulse to be. */
@@ -32,7 +32,7 @@ static enum tare_status expect(const struct tare_series_list *run, const char *c
             struct tare_sample sample = series->samples[j];
             sample.late_ns = is_empty_pulse(series) ? 0 : sample.request_ns + sample.late_ns;
             /* The other timer often fires between the pin and the stopwatch. */
-            if (strcmp(series->condition, "overlapping") == 0)
+            if (series->labels.condition == TARE_OVERLAPPING)
                 sample.request_ns = AT_MOST;
             if (tare_series_append(expected, sample) != TARE_OK)
                 return TARE_ERR_SYSTEM;
@@ -97,7 +97,7 @@ static double board_scale(const struct tare_series *expected, const int64_t *wid
 
 static enum tare_status convert(const struct tare_series_list *run, const struct tare_profile *base,
                                 const int64_t *widths_ns, double scale,
-                                struct tare_series_list *truth, struct tare_pairing *pairing)
+                                struct tare_series_list *truth, struct tare_pulse_match *match)
 {
     const char *clock = base->clock;
     /* Driving the pin lengthens the board's own figure, and is no fault of its clock. */
@@ -116,8 +116,7 @@ static enum tare_status convert(const struct tare_series_list *run, const struct
             }
             continue;
         }
-        struct tare_series *series =
-            tare_series_add(truth, clock, own->stage, own->metric, own->condition);
+        struct tare_series *series = tare_series_add(truth, clock, own->labels);
         if (!series)
             return TARE_ERR_SYSTEM;
         series->adjust = own->adjust;
@@ -127,13 +126,13 @@ static enum tare_status convert(const struct tare_series_list *run, const struct
                 llround(((double)own_widths_ns[j] - empty_ns) * scale) - sample.request_ns;
             if (tare_series_append(series, sample) != TARE_OK)
                 return TARE_ERR_SYSTEM;
-            if (strcmp(own->condition, "lone") == 0) {
+            if (own->labels.condition == TARE_LONE) {
                 bias_ns += (double)(own->samples[j].late_ns - sample.late_ns);
                 compared++;
             }
         }
     }
-    pairing->own_clock_bias_ns =
+    match->own_clock_bias_ns =
         compared > 0 ? llround(bias_ns / compared - marking_ns) : TARE_UNMEASURED;
     return TARE_OK;
 }
@@ -163,7 +162,7 @@ static enum tare_status locate(const struct tare_series *expected, int64_t tick_
 enum tare_status tare_pulses_pair(const struct tare_profile *base,
                                   const struct tare_series_list *run, const int64_t *widths_ns,
                                   size_t count, struct tare_series_list *truth,
-                                  struct tare_pairing *pairing, struct tare_error *err)
+                                  struct tare_pulse_match *match, struct tare_error *err)
 {
     struct tare_series expected = {0};
     size_t first = 0;
@@ -172,11 +171,11 @@ enum tare_status tare_pulses_pair(const struct tare_profile *base,
         status = locate(&expected, base->tick_ns, widths_ns, count, &first, err);
     if (status == TARE_OK) {
         widths_ns += first;
-        pairing->resolution_ns = finest_step_ns(widths_ns, expected.count);
+        match->resolution_ns = finest_step_ns(widths_ns, expected.count);
         status =
-            pairing->resolution_ns == TARE_UNMEASURED
+            match->resolution_ns == TARE_UNMEASURED
                 ? TARE_ERR_SYSTEM
-                : convert(run, base, widths_ns, board_scale(&expected, widths_ns), truth, pairing);
+                : convert(run, base, widths_ns, board_scale(&expected, widths_ns), truth, match);
     }
     free(expected.samples);
     return status == TARE_ERR_SYSTEM ? tare_fail_memory(err) : status;

@@ -4,7 +4,7 @@
 
 #include "profile.h"
 
-struct tare_pairing {
+struct tare_pulse_match {
     int64_t resolution_ns;     /* Of the capture, as its widths show it. */
     int64_t own_clock_bias_ns; /* The board's own figure minus the pin's, on average. */
 };
@@ -15,6 +15,6 @@ struct tare_pairing {
 enum tare_status tare_pulses_pair(const struct tare_profile *base,
                                   const struct tare_series_list *run, const int64_t *widths_ns,
                                   size_t count, struct tare_series_list *truth,
-                                  struct tare_pairing *pairing, struct tare_error *err);
+                                  struct tare_pulse_match *match, struct tare_error *err);
 
 #endif

@@ -4,58 +4,102 @@
 
 #include "study.h"
 
-#define NS_PER_MS 1000000LL
-#define PROBE_EMPTY_PERIOD_NS (10 * NS_PER_MS)
-#define PROBE_NO_ADJUST ((struct tare_adjust){0, 0, 0})
+#define TARE_EMPTY_PERIOD_NS (10 * TARE_NS_PER_MS)
 
-/* probe_scout.c: the lie of the land. */
-void probe_time_the_tools(struct probe_study *study);
-void probe_try_short_requests(struct probe_study *study);
-void probe_find_shortest_safe(struct probe_study *study);
-void probe_choose_requests(struct probe_study *study);
-void probe_survey(struct probe_study *study);
+/* scout.c: what measuring costs, and which requests are safe. */
+void tare_step_time_stopwatch(struct tare_study *study);
+void tare_step_try_short_requests(struct tare_study *study);
+void tare_step_find_shortest_safe(struct tare_study *study);
+void tare_step_choose_requests(struct tare_study *study);
+void tare_step_survey(struct tare_study *study);
 
-/* probe_derive.c: the constants. */
-void probe_measure_set(struct probe_study *study);
-void probe_measure_sleep(struct probe_study *study);
-void probe_try_cold_periods(struct probe_study *study);
-void probe_derive_constants(struct probe_study *study);
+/* derive.c: the constants. */
+void tare_step_measure_set(struct tare_study *study);
+void tare_step_measure_sleep(struct tare_study *study);
+void tare_step_try_cold_periods(struct tare_study *study);
+void tare_step_derive_constants(struct tare_study *study);
 
-/* probe_verify.c: the proof. */
-void probe_take_constants(struct probe_study *study);
-void probe_verify(struct probe_study *study);
-void probe_back_off(struct probe_study *study);
-void probe_pulse_marker(struct probe_study *study);
-void probe_give_verdict(struct probe_study *study);
+/* verify.c: the constants in force. */
+void tare_step_take_constants(struct tare_study *study);
+void tare_step_verify(struct tare_study *study);
+void tare_step_back_off(struct tare_study *study);
 
-/* probe_report.c */
-void probe_report(struct probe_study *study);
+void tare_step_conclude(struct tare_study *study);
 
-/* Shared by the steps. */
+/* marker.c */
+void tare_step_pulse_marker(struct tare_study *study);
 
-/** Queues a wait in one condition, over the requests that probe_choose_requests() chose. */
-void probe_queue_wait(struct probe_study *study, const char *stage, enum probe_wait wait,
-                      uint32_t flags, uint32_t count, struct tare_adjust adjust);
+/* report.c */
+void tare_step_report(struct tare_study *study);
+
+/* batches.c: asking for samples. */
+
+/** How the method treats one condition of a wait. */
+struct tare_setup {
+    enum tare_condition condition;
+    uint16_t flag;           /* Asks the probe for it. */
+    uint16_t quick, full;    /* Samples to derive from. */
+    uint16_t verify_eighths; /* Its share of a verification. */
+    uint16_t pulses;         /* Of the marker. */
+    bool disturbed;          /* Most samples are lengthened, so only the least one counts. */
+};
+/** A new condition is a row here. TARE_LONE is the last. */
+extern const struct tare_setup tare_setups[];
+#define TARE_SETUPS (TARE_CONDITIONS - 1) /* Periodic timers have batches of their own. */
+
+/** Queues a batch if the clock is able to run it. Fills in the seed and the phase. */
+void tare_study_queue(struct tare_study *study, enum tare_stage stage, struct tare_plan plan,
+                      struct tare_adjust adjust);
+
+/** Queues a wait in one condition, over the requests that tare_step_choose_requests() chose. */
+void tare_study_queue_wait(struct tare_study *study, enum tare_stage stage, enum tare_metric wait,
+                           uint32_t flags, uint32_t count, struct tare_adjust adjust);
 /** Queues both waits at falling requests from top_ns to just above bottom_ns. */
-void probe_queue_ladder(struct probe_study *study, const char *stage, int64_t top_ns,
-                        int64_t bottom_ns, uint32_t repeats, struct tare_adjust adjust);
+void tare_study_queue_ladder(struct tare_study *study, enum tare_stage stage, int64_t top_ns,
+                             int64_t bottom_ns, uint32_t repeats, struct tare_adjust adjust);
 /** Queues 50 periods of 20 ms, re-armed each way. */
-void probe_queue_periods(struct probe_study *study, const char *stage, struct tare_adjust adjust);
-/** Whether a periodic timer's periods came in a rush. */
-bool probe_ran_away(const struct tare_series *periods);
+void tare_study_queue_periods(struct tare_study *study, enum tare_stage stage,
+                              struct tare_adjust adjust);
 /** How many samples sweep the gap to an overlapping timer once. */
-uint32_t probe_gap_count(const struct probe_study *study);
+uint32_t tare_study_gap_count(const struct tare_study *study);
+
+/* samples.c: reading them. */
+
+/** The next of this clock's series that matches, after `series`; NULL starts and ends. */
+struct tare_series *tare_study_find(const struct tare_study *study, struct tare_filter filter,
+                                    const struct tare_series *series);
+#define TARE_EACH_SERIES(series, study, ...) \
+    for (struct tare_series *series = NULL;  \
+         (series = tare_study_find(study, (struct tare_filter){__VA_ARGS__}, series));)
+/** Appends the matching samples to *into, whose samples the caller frees. With `unadjusted`, gives
+ * them as if the shortened request had been made with no constants. */
+void tare_study_gather(struct tare_study *study, struct tare_filter filter, bool unadjusted,
+                       struct tare_series *into);
+int64_t tare_study_typical_ns(struct tare_study *study, enum tare_stage stage,
+                              enum tare_metric metric, int condition);
+void tare_study_relabel(struct tare_study *study, enum tare_stage stage, enum tare_stage new_stage);
+/** Whether a periodic timer's periods came in a rush. */
+bool tare_periods_ran_away(const struct tare_series *periods);
+
+/* study.c */
+
+/** Records a failure of the statistics, which can only be a lack of memory. */
+void tare_study_check(struct tare_study *study, enum tare_status status);
+bool tare_study_can(const struct tare_study *study, enum tare_ability ability);
+int64_t tare_study_units(const struct tare_study *study, int64_t ns);
+int64_t tare_study_ns(const struct tare_study *study, int64_t units);
 /** Whether a lone timer's overhead may be larger than that of overlapping ones. */
-bool probe_lone_differs(const struct probe_study *study);
+bool tare_study_lone_differs(const struct tare_study *study);
 
 /** Set, or sleep on a clock that has no callbacks. */
-enum probe_wait probe_first_wait(const struct probe_study *study);
-bool probe_same_adjust(struct tare_adjust a, struct tare_adjust b);
+enum tare_metric tare_study_first_wait(const struct tare_study *study);
 
-/** The constants that the "derive" stage allows a timer that no other comes near. */
-struct tare_adjust probe_lone_constants(struct probe_study *study);
-/** The best case of a wait in one condition, or with NULL in all that bear on the constants. */
-struct tare_best_case probe_best_case(struct probe_study *study, const char *stage,
-                                      enum probe_wait wait, const char *condition);
+/* derive.c */
+
+/** The constants that the derive stage allows a timer that no other comes near. */
+struct tare_adjust tare_study_lone_constants(struct tare_study *study);
+/** The best case of a wait in one condition, or with TARE_ANY in all that bear on the constants. */
+struct tare_best_case tare_study_best_case(struct tare_study *study, enum tare_stage stage,
+                                           enum tare_metric wait, int condition);
 
 #endif

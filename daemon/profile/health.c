@@ -24,11 +24,6 @@ static double known(int64_t figure)
     return figure == TARE_UNMEASURED ? NAN : (double)figure;
 }
 
-static double or_zero(int64_t figure)
-{
-    return figure == TARE_UNMEASURED ? 0 : (double)figure;
-}
-
 static double unit_ns(const struct tare_profile *profile)
 {
     return 1e9 / known(profile->clock_hz);
@@ -38,22 +33,13 @@ static struct figures figures_of(const struct tare_profile *p, bool sleep)
 {
     if (sleep)
         return (struct figures){
-            "sleep", (or_zero(p->adjust.set) + known(p->adjust.sleep)) * unit_ns(p),
+            "sleep", ((double)tare_or_zero(p->adjust.set) + known(p->adjust.sleep)) * unit_ns(p),
             known(p->overhead_ns.user), known(p->sleep.lateness.min_ns),
             fmax(0, (known(p->spread.total_max) - known(p->spread.total_min)) * unit_ns(p))};
     return (struct figures){
         "set", known(p->adjust.set) * unit_ns(p), known(p->overhead_ns.irq),
         known(p->set.lateness.min_ns),
         fmax(0, (known(p->spread.set_max) - known(p->spread.set_min)) * unit_ns(p))};
-}
-
-/* Whether no wait has more taken off by `a` than by `b`. */
-static bool no_larger(const struct tare_adjust *a, const struct tare_adjust *b)
-{
-    double set = or_zero(b->set) - or_zero(a->set);
-    double sleep = or_zero(b->sleep) - or_zero(a->sleep);
-    double cold = or_zero(b->clock_start) - or_zero(a->clock_start);
-    return set + fmin(sleep, 0) + fmin(cold, 0) >= 0;
 }
 
 static bool ran_away(const struct tare_profile *result)
@@ -70,7 +56,7 @@ static bool ran_away(const struct tare_profile *result)
 
 static bool judge_failure(struct tare_profile *profile, const struct tare_profile *later)
 {
-    if (!no_larger(&later->adjust, &profile->adjust))
+    if (!tare_adjust_within(later->adjust, profile->adjust))
         return false;
     if (later->verification.early > 0)
         CONCLUDE(profile, TARE_UNSAFE,
@@ -134,7 +120,7 @@ bool tare_profile_judge(struct tare_profile *profile, const struct tare_profile 
     /* Other people's methods have a bias of their own. */
     if (later->status == TARE_REJECTED || later->status > profile->status)
         return false;
-    if (verifying && !no_larger(&profile->adjust, &later->adjust))
+    if (verifying && !tare_adjust_within(profile->adjust, later->adjust))
         return false;
     if (!verifying && (judge_excess(profile, later, false) || judge_excess(profile, later, true)))
         return true;

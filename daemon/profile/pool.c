@@ -2,60 +2,20 @@
 
 #define NONE TARE_UNMEASURED
 
-/* A figure that was not measured has no say. */
 static void lower(int64_t *figure, int64_t other)
 {
-    if (other != NONE && (*figure == NONE || other < *figure))
-        *figure = other;
+    *figure = tare_lesser(*figure, other);
 }
 
 static void lift(int64_t *figure, int64_t other)
 {
-    if (other > *figure)
-        *figure = other;
+    *figure = tare_greater(*figure, other);
 }
 
-static int64_t or_zero(int64_t figure)
+static int64_t total_of(const struct tare_profile *profile, enum tare_metric wait)
 {
-    return figure == NONE ? 0 : figure;
-}
-
-/* Constants add up, so what must be safe is each sum that a wait can have taken off. */
-struct sums {
-    int64_t set, total, cold_set, cold_total;
-};
-
-static struct sums sums_of(const struct tare_adjust *adjust)
-{
-    struct sums sums = {adjust->set, NONE, NONE, NONE};
-    if (adjust->sleep != NONE)
-        sums.total = or_zero(adjust->set) + adjust->sleep;
-    if (adjust->clock_start != NONE) {
-        sums.cold_set = or_zero(sums.set) + adjust->clock_start;
-        sums.cold_total = sums.total == NONE ? NONE : sums.total + adjust->clock_start;
-    }
-    return sums;
-}
-
-static void lower_adjust(struct tare_adjust *pooled, const struct tare_adjust *other)
-{
-    struct sums least = sums_of(pooled), theirs = sums_of(other);
-    lower(&least.set, theirs.set);
-    lower(&least.total, theirs.total);
-    lower(&least.cold_set, theirs.cold_set);
-    lower(&least.cold_total, theirs.cold_total);
-    if (least.set != NONE)
-        lower(&least.set, least.total);
-
-    *pooled = (struct tare_adjust){least.set, NONE, NONE};
-    if (least.total != NONE)
-        pooled->sleep = least.total - or_zero(least.set);
-    if (least.cold_set != NONE) {
-        pooled->clock_start = least.cold_set - or_zero(least.set);
-        if (least.cold_total != NONE)
-            lower(&pooled->clock_start, least.cold_total - least.total);
-        lift(&pooled->clock_start, 0);
-    }
+    return profile->adjust.parts[wait] == NONE ? NONE
+                                               : tare_adjust_total(profile->adjust, wait, false);
 }
 
 static void pool_constants(struct tare_profile *pooled, const struct tare_profile *other)
@@ -63,28 +23,23 @@ static void pool_constants(struct tare_profile *pooled, const struct tare_profil
     if (tare_profile_has_lone(pooled) || tare_profile_has_lone(other)) {
         if (!tare_profile_has_lone(pooled))
             pooled->adjust_lone = pooled->adjust;
-        lower_adjust(&pooled->adjust_lone,
-                     tare_profile_has_lone(other) ? &other->adjust_lone : &other->adjust);
+        pooled->adjust_lone = tare_adjust_least(
+            pooled->adjust_lone, tare_profile_has_lone(other) ? other->adjust_lone : other->adjust);
     }
-    lower_adjust(&pooled->adjust, &other->adjust);
+    pooled->adjust = tare_adjust_least(pooled->adjust, other->adjust);
     lift(&pooled->guard_ns, other->guard_ns);
-}
-
-static void take_lateness(struct tare_wait *pooled, const struct tare_wait *other)
-{
-    pooled->lateness = other->lateness;
-    pooled->histogram = other->histogram;
-    pooled->after = other->after;
 }
 
 /* Lateness with the constants must come from a unit that ran with them. */
 static void pool_lateness(struct tare_profile *pooled, const struct tare_profile *other)
 {
-    struct sums ours = sums_of(&pooled->adjust), theirs = sums_of(&other->adjust);
-    if (theirs.set != NONE && (ours.set == NONE || theirs.set < ours.set))
-        take_lateness(&pooled->set, &other->set);
-    if (theirs.total != NONE && (ours.total == NONE || theirs.total < ours.total))
-        take_lateness(&pooled->sleep, &other->sleep);
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        if (tare_lesser(total_of(pooled, wait), total_of(other, wait)) == total_of(pooled, wait))
+            continue;
+        pooled->waits[wait].lateness = other->waits[wait].lateness;
+        pooled->waits[wait].histogram = other->waits[wait].histogram;
+        pooled->waits[wait].after = other->waits[wait].after;
+    }
 }
 
 static void pool_limits(struct tare_profile *pooled, const struct tare_profile *other)
@@ -92,15 +47,12 @@ static void pool_limits(struct tare_profile *pooled, const struct tare_profile *
     lower(&pooled->overhead_ns.irq, other->overhead_ns.irq);
     lower(&pooled->overhead_ns.kernel, other->overhead_ns.kernel);
     lower(&pooled->overhead_ns.user, other->overhead_ns.user);
-    lower(&pooled->condition_ns.lone, other->condition_ns.lone);
-    lower(&pooled->condition_ns.overlapping, other->condition_ns.overlapping);
-    lower(&pooled->condition_ns.pending, other->condition_ns.pending);
-    lower(&pooled->condition_ns.loaded, other->condition_ns.loaded);
-    lower(&pooled->condition_ns.cold, other->condition_ns.cold);
-    lift(&pooled->set.floor_ns, other->set.floor_ns);
-    lift(&pooled->sleep.floor_ns, other->sleep.floor_ns);
-    lift(&pooled->set.shortest_safe_ns, other->set.shortest_safe_ns);
-    lift(&pooled->sleep.shortest_safe_ns, other->sleep.shortest_safe_ns);
+    for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
+        lower(&pooled->condition_ns[condition], other->condition_ns[condition]);
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        lift(&pooled->waits[wait].floor_ns, other->waits[wait].floor_ns);
+        lift(&pooled->waits[wait].shortest_safe_ns, other->waits[wait].shortest_safe_ns);
+    }
 }
 
 /* Each unit passed with constants no smaller than the pooled ones, so the samples add up. The pool
@@ -125,12 +77,11 @@ static void pool_verification(struct tare_verification *pooled,
 
 static void add_to_spread(struct tare_profile *pooled, const struct tare_profile *result)
 {
-    struct sums sums = sums_of(&result->adjust);
     pooled->spread.units++;
-    lower(&pooled->spread.set_min, sums.set);
-    lift(&pooled->spread.set_max, sums.set);
-    lower(&pooled->spread.total_min, sums.total);
-    lift(&pooled->spread.total_max, sums.total);
+    lower(&pooled->spread.set_min, total_of(result, TARE_SET));
+    lift(&pooled->spread.set_max, total_of(result, TARE_SET));
+    lower(&pooled->spread.total_min, total_of(result, TARE_SLEEP));
+    lift(&pooled->spread.total_max, total_of(result, TARE_SLEEP));
 }
 
 /* A quick run has no survey, and should not hide that of another unit. */

@@ -7,13 +7,12 @@
 
 #define NONE TARE_UNMEASURED
 
-static const char *const ORIGINS[] = {"hardware", "host", "simulator", "emulator"};
-static const char *const STANDINGS[] = {"verified", "unverified", "rejected"};
-static const char *const HEALTHS[] = {"ok", "drifted", "unsafe"};
+const char *const tare_origin_names[] = {"hardware", "host", "simulator", "emulator"};
+const char *const tare_standing_names[] = {"verified", "unverified", "rejected"};
+const char *const tare_health_names[] = {"ok", "drifted", "unsafe"};
 
 void tare_profile_init(struct tare_profile *profile)
 {
-    const struct tare_adjust no_adjust = {NONE, NONE, NONE};
     *profile = (struct tare_profile){
         .status = TARE_UNVERIFIED,
         .clock_hz = NONE,
@@ -23,9 +22,9 @@ void tare_profile_init(struct tare_profile *profile)
         .created_s = NONE,
         .spread = {NONE, NONE, NONE, NONE, NONE},
         .overhead_ns = {NONE, NONE, NONE},
-        .adjust = no_adjust,
-        .adjust_lone = no_adjust,
-        .baked = no_adjust,
+        .adjust = TARE_NO_ADJUST,
+        .adjust_lone = TARE_NO_ADJUST,
+        .baked = TARE_NO_ADJUST,
         .guard_ns = NONE,
         .set = {.floor_ns = NONE,
                 .shortest_safe_ns = NONE,
@@ -35,12 +34,13 @@ void tare_profile_init(struct tare_profile *profile)
         .rate = {NAN, NAN, NAN, NAN},
         .breakdown_ns = {NONE, NONE, NONE},
         .cost_ns = {NONE, NONE, NONE, NONE},
-        .condition_ns = {NONE, NONE, NONE, NONE, NONE},
         .absolute = TARE_NO_SUMMARY,
         .relative = TARE_NO_SUMMARY,
         .board_time_ms = {NONE, NONE},
     };
     profile->sleep = profile->set;
+    for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
+        profile->condition_ns[condition] = NONE;
     tare_build_init(&profile->build);
 }
 
@@ -66,37 +66,22 @@ void tare_warn(struct tare_warnings *warnings, const char *format, ...)
 
 const char *tare_origin_name(enum tare_origin origin)
 {
-    return ORIGINS[origin];
+    return tare_origin_names[origin];
 }
 
 const char *tare_standing_name(enum tare_standing standing)
 {
-    return STANDINGS[standing];
+    return tare_standing_names[standing];
 }
 
 const char *tare_health_name(enum tare_health health)
 {
-    return HEALTHS[health];
-}
-
-static int index_of(const char *name, const char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(name, names[i]) == 0)
-            return (int)i;
-    return -1;
-}
-
-const char *tare_condition_name(unsigned bit)
-{
-    static const char *const names[TARE_CONDITION_BITS] = {"lone",    "overlapping", "periodic",
-                                                           "pending", "loaded",      "cold"};
-    return names[bit];
+    return tare_health_names[health];
 }
 
 bool tare_origin_parse(const char *name, enum tare_origin *origin)
 {
-    int index = index_of(name, ORIGINS, TARE_COUNT(ORIGINS));
+    int index = TARE_NAME_INDEX(tare_origin_names, name);
     if (index >= 0)
         *origin = (enum tare_origin)index;
     return index >= 0;
@@ -104,7 +89,7 @@ bool tare_origin_parse(const char *name, enum tare_origin *origin)
 
 bool tare_health_parse(const char *name, enum tare_health *health)
 {
-    int index = index_of(name, HEALTHS, TARE_COUNT(HEALTHS));
+    int index = TARE_NAME_INDEX(tare_health_names, name);
     if (index >= 0)
         *health = (enum tare_health)index;
     return index >= 0;

@@ -11,6 +11,8 @@
 #define TARE_NOTE_SIZE 320
 #define TARE_WARNINGS_MAX 12
 #define TARE_PERIODICS_MAX 6
+/** The clock that is meant where none is named. */
+#define TARE_DEFAULT_CLOCK "usec"
 
 /* Each in order of preference. */
 enum tare_origin {
@@ -35,17 +37,6 @@ enum tare_reference {
     TARE_PIN
 };
 
-enum tare_condition {
-    TARE_LONE = 1 << 0,
-    TARE_OVERLAPPING = 1 << 1,
-    TARE_PERIODIC = 1 << 2,
-    TARE_PENDING = 1 << 3, /* Several later timers on the list. */
-    TARE_LOADED = 1 << 4,  /* Background work. */
-    TARE_COLD = 1 << 5,    /* The clock was stopped. */
-};
-
-#define TARE_CONDITION_BITS 6
-
 struct tare_warnings {
     size_t count;
     char items[TARE_WARNINGS_MAX][TARE_NOTE_SIZE];
@@ -67,12 +58,17 @@ struct tare_verification {
     double early_rate_bound; /* Upper bound on the share of early firings, at 95 %. */
     enum tare_reference reference;
     int64_t resolution_ns;
-    unsigned conditions;       /* enum tare_condition */
+    unsigned conditions;       /* A bit for each enum tare_condition. */
     int64_t own_clock_bias_ns; /* With a pin: the board's own figure minus the pin's. */
 };
 
+enum tare_rearm {
+    TARE_REARM_RELATIVE, /* From now. */
+    TARE_REARM_ABSOLUTE, /* From the last deadline. */
+};
+
 struct tare_periodic {
-    bool absolute; /* Re-armed from the last deadline, not from now. */
+    enum tare_rearm mode;
     bool adjusted; /* With the constants in force. */
     bool runaway;  /* The periods came in a rush. */
     int64_t periods, period_ns, elapsed_ns;
@@ -106,7 +102,12 @@ struct tare_profile {
     struct tare_adjust adjust_lone; /* Safe for a lone timer only. */
     struct tare_adjust baked;       /* What the firmware had in force before the run. */
     int64_t guard_ns;               /* Kept back from the best case. */
-    struct tare_wait set, sleep;
+    union {
+        struct {
+            struct tare_wait set, sleep;
+        };
+        struct tare_wait waits[TARE_WAITS];
+    };
     struct tare_verification verification;
     struct tare_rate rate;
 
@@ -116,9 +117,7 @@ struct tare_profile {
     struct {
         int64_t read, set, cancel, expiry;
     } cost_ns;
-    struct { /* Best-case overhead of the primary wait, by condition. */
-        int64_t lone, overlapping, pending, loaded, cold;
-    } condition_ns;
+    int64_t condition_ns[TARE_CONDITIONS];  /* Best-case overhead of set, or else of sleep. */
     struct tare_summary absolute, relative; /* Sleeping until and for, without constants. */
     size_t periodic_count;
     struct tare_periodic periodic[TARE_PERIODICS_MAX];
@@ -137,11 +136,11 @@ bool tare_profile_has_lone(const struct tare_profile *profile);
 /** Adds a warning, unless it is there already or there is no room. */
 void tare_warn(struct tare_warnings *warnings, const char *format, ...) TARE_PRINTF(2);
 
+extern const char *const tare_origin_names[4], *const tare_standing_names[3],
+                                                   *const tare_health_names[3];
 const char *tare_origin_name(enum tare_origin origin);
 const char *tare_standing_name(enum tare_standing standing);
 const char *tare_health_name(enum tare_health health);
-/** Of the condition `1 << bit`. Series carry the same names. */
-const char *tare_condition_name(unsigned bit);
 bool tare_origin_parse(const char *name, enum tare_origin *origin);
 bool tare_health_parse(const char *name, enum tare_health *health);
 

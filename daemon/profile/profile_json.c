@@ -13,52 +13,18 @@
 #define REAL(member) FIELD(#member, member, tare_shape_real)
 #define BOOL(member) FIELD(#member, member, tare_shape_bool)
 
-static const char *origin_name(unsigned number)
-{
-    return tare_origin_name(number);
-}
+static const char *const REFERENCES[] = {[TARE_OWN_CLOCK] = "own-clock", [TARE_PIN] = "pin"};
+static const char *const MODES[] = {
+    [TARE_REARM_RELATIVE] = "relative", [TARE_REARM_ABSOLUTE] = "absolute"};
 
-static const char *standing_name(unsigned number)
-{
-    return tare_standing_name(number);
-}
-
-static const char *health_name(unsigned number)
-{
-    return tare_health_name(number);
-}
-
-static const char *reference_name(unsigned number)
-{
-    return number == TARE_PIN ? "pin" : "own-clock";
-}
-
-static const char *mode_name(unsigned absolute)
-{
-    return absolute ? "absolute" : "relative";
-}
-
-static cJSON *mode_write(const struct tare_shape *shape, const void *value)
-{
-    return cJSON_CreateString(mode_name(*(const bool *)value));
-}
-
-static bool mode_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
-{
-    unsigned absolute = 0;
-    bool known = tare_choice_read(shape, item, &absolute, sizeof absolute);
-    *(bool *)value = absolute;
-    return known;
-}
-
-static const struct tare_shape ORIGIN = {TARE_CHOICE(origin_name, TARE_EMULATOR + 1)};
-static const struct tare_shape STANDING = {TARE_CHOICE(standing_name, TARE_REJECTED + 1)};
-static const struct tare_shape HEALTH = {TARE_CHOICE(health_name, TARE_UNSAFE + 1)};
-static const struct tare_shape REFERENCE = {TARE_CHOICE(reference_name, TARE_PIN + 1)};
-static const struct tare_shape CONDITION_SET = {
-    TARE_FLAGS(tare_condition_name, TARE_CONDITION_BITS)};
-static const struct tare_shape MODE = {
-    .write = mode_write, .read = mode_read, .name = mode_name, .names = 2};
+static const struct tare_shape ORIGIN = {TARE_CHOICE(tare_origin_names)};
+static const struct tare_shape STANDING = {TARE_CHOICE(tare_standing_names)};
+static const struct tare_shape HEALTH = {TARE_CHOICE(tare_health_names)};
+static const struct tare_shape REFERENCE = {TARE_CHOICE(REFERENCES)};
+static const struct tare_shape MODE = {TARE_CHOICE(MODES)};
+static const struct tare_shape CONDITION_SET = {TARE_FLAGS(tare_condition_names, TARE_CONDITIONS)};
+static const struct tare_shape BY_CONDITION = {TARE_KEYED(tare_condition_names, TARE_CONDITIONS)};
+static const struct tare_shape ADJUST = {TARE_KEYED(tare_adjust_names, TARE_ADJUST_PARTS)};
 static const struct tare_shape WARNINGS = {
     TARE_LIST(struct tare_warnings, count, items, tare_shape_text)};
 
@@ -92,19 +58,6 @@ static bool build_read(const struct tare_shape *shape, const cJSON *item, void *
 }
 
 static const struct tare_shape BUILD = {.write = build_write, .read = build_read};
-
-#define OWNER struct tare_adjust
-static const struct tare_field ADJUST_FIELDS[] = {INT(set), INT(sleep), INT(clock_start), {0}};
-#undef OWNER
-
-static bool adjust_absent(const void *value)
-{
-    const struct tare_adjust *adjust = value;
-    return adjust->set == TARE_UNMEASURED && adjust->sleep == TARE_UNMEASURED &&
-           adjust->clock_start == TARE_UNMEASURED;
-}
-
-static const struct tare_shape ADJUST = {TARE_RECORD(ADJUST_FIELDS), .absent = adjust_absent};
 
 #define OWNER struct tare_summary
 static const struct tare_field SUMMARY_FIELDS[] = {
@@ -230,15 +183,8 @@ static const struct tare_shape VERIFICATION = {TARE_RECORD(VERIFICATION_FIELDS),
 
 #define OWNER struct tare_periodic
 static const struct tare_field PERIODIC_FIELDS[] = {
-    FIELD("mode", absolute, MODE),
-    BOOL(adjusted),
-    BOOL(runaway),
-    INT(periods),
-    INT(period_ns),
-    INT(elapsed_ns),
-    INT(drift_ns),
-    INT(jitter_ns),
-    {0},
+    FIELD("mode", mode, MODE), BOOL(adjusted), BOOL(runaway),  INT(periods), INT(period_ns),
+    INT(elapsed_ns),           INT(drift_ns),  INT(jitter_ns), {0},
 };
 #undef OWNER
 
@@ -312,11 +258,7 @@ static const struct tare_field PROFILE_FIELDS[] = {
     INT(cost_ns.set),
     INT(cost_ns.cancel),
     INT(cost_ns.expiry),
-    INT(condition_ns.lone),
-    INT(condition_ns.overlapping),
-    INT(condition_ns.pending),
-    INT(condition_ns.loaded),
-    INT(condition_ns.cold),
+    FIELD("condition_ns", condition_ns, BY_CONDITION),
     FIELD("wait_ns.absolute", absolute, SUMMARY),
     FIELD("wait_ns.relative", relative, SUMMARY),
     LIST_FIELD("periodic", PERIODICS),
@@ -356,7 +298,7 @@ cJSON *tare_profile_summary_to_json(const struct tare_profile *profile)
 
 cJSON *tare_adjust_to_json(const struct tare_adjust *adjust)
 {
-    return tare_record_write(&ADJUST, adjust);
+    return tare_keyed_write(&ADJUST, adjust);
 }
 
 cJSON *tare_warnings_to_json(const struct tare_warnings *warnings)

@@ -5,13 +5,12 @@
 #define NS_PER_S 1000000000
 #define RESIDUES_MAX 32
 #define FLOOR_SAMPLES 6
+/* The two readings and the timer each round to a tick. A wider scatter has another cause. */
+#define ROUNDING_SCATTER_TICKS 3
+/* Caches and idle states move the best case of such a system between runs, by about this share. */
+#define NOISY_GUARD_DIVISOR 8
 
 static const struct tare_best_case no_best_case = {TARE_UNMEASURED, 0};
-
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
 
 int64_t tare_units_to_ns(int64_t units, int64_t hz)
 {
@@ -25,7 +24,7 @@ int64_t tare_ns_to_units(int64_t ns, int64_t hz)
 
 int64_t tare_timebase_step_ns(const struct tare_timebase *timebase)
 {
-    return -least(-timebase->tick_ns, -timebase->watch_tick_ns);
+    return tare_greater(timebase->tick_ns, timebase->watch_tick_ns);
 }
 
 int64_t tare_timebase_residues(const struct tare_timebase *timebase)
@@ -43,8 +42,8 @@ static struct tare_best_case guarded(int64_t overhead_ns, int64_t scatter_ns,
 {
     int64_t step_ns = tare_timebase_step_ns(timebase);
     int64_t guard_ns = step_ns + timebase->slack_ns;
-    if (scatter_ns > 3 * step_ns)
-        guard_ns += scatter_ns + (overhead_ns > 0 ? overhead_ns / 8 : 0);
+    if (scatter_ns > ROUNDING_SCATTER_TICKS * step_ns)
+        guard_ns += scatter_ns + tare_greater(0, overhead_ns) / NOISY_GUARD_DIVISOR;
     return (struct tare_best_case){overhead_ns, guard_ns};
 }
 
@@ -74,8 +73,8 @@ struct tare_best_case tare_best_by_average(struct tare_sample *samples, size_t c
     int64_t overhead_ns = samples[0].late_ns;
     for (int64_t at = 0; at < period; at++)
         if (residues[at].count)
-            overhead_ns = least(overhead_ns,
-                                residues[at].sum_ns / residues[at].count - timebase->tick_ns / 2);
+            overhead_ns = tare_lesser(overhead_ns, residues[at].sum_ns / residues[at].count -
+                                                       timebase->tick_ns / 2);
     if (tare_units_to_ns(period, timebase->clock_hz) % timebase->tick_ns != 0)
         overhead_ns -= timebase->tick_ns; /* The worst residue may not be among the samples. */
     return guarded(overhead_ns, samples[count / 2].late_ns - samples[0].late_ns, timebase);
@@ -118,15 +117,15 @@ int64_t tare_floor_ns(struct tare_sample *samples, size_t count,
     int64_t limit_ns = waits[(count - 1) / 2].late_ns + 2 * tare_timebase_step_ns(timebase);
     while (count > 1 && waits[count - 1].late_ns > limit_ns)
         count--;
-    return -least(0, -waits[count - 1].late_ns) + timebase->watch_tick_ns;
+    return tare_greater(0, waits[count - 1].late_ns) + timebase->watch_tick_ns;
 }
 
 struct tare_best_case tare_best_lesser(struct tare_best_case a, struct tare_best_case b)
 {
     if (a.overhead_ns == TARE_UNMEASURED || b.overhead_ns == TARE_UNMEASURED)
         return a.overhead_ns == TARE_UNMEASURED ? b : a;
-    int64_t overhead_ns = least(a.overhead_ns, b.overhead_ns);
-    int64_t allowed_ns = least(a.overhead_ns - a.guard_ns, b.overhead_ns - b.guard_ns);
+    int64_t overhead_ns = tare_lesser(a.overhead_ns, b.overhead_ns);
+    int64_t allowed_ns = tare_lesser(a.overhead_ns - a.guard_ns, b.overhead_ns - b.guard_ns);
     return (struct tare_best_case){overhead_ns, overhead_ns - allowed_ns};
 }
 
@@ -136,11 +135,5 @@ int64_t tare_best_constant(struct tare_best_case best, int64_t clock_hz)
         return 0;
     int64_t allowed_ns = best.overhead_ns - best.guard_ns;
     int64_t units = tare_ns_to_units(allowed_ns, clock_hz);
-    return least(units - (tare_units_to_ns(units, clock_hz) > allowed_ns), TARE_ADJUST_MAX);
-}
-
-struct tare_adjust tare_adjust_of_totals(int64_t set, int64_t sleep_total, int64_t clock_start)
-{
-    set = least(set, sleep_total);
-    return (struct tare_adjust){set, sleep_total - set, clock_start};
+    return tare_lesser(units - (tare_units_to_ns(units, clock_hz) > allowed_ns), TARE_ADJUST_MAX);
 }

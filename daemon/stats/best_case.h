@@ -5,9 +5,6 @@
 
 #include "series.h"
 
-/** The largest constant: timer services keep them in 16 bits. */
-#define TARE_ADJUST_MAX 65535
-
 struct tare_timebase {
     int64_t clock_hz;
     int64_t tick_ns;       /* Of the hardware below the clock. */
@@ -48,8 +45,5 @@ int64_t tare_floor_ns(struct tare_sample *samples, size_t count,
 struct tare_best_case tare_best_lesser(struct tare_best_case a, struct tare_best_case b);
 /** The best case less its guard, rounded down, and never below 0. */
 int64_t tare_best_constant(struct tare_best_case best, int64_t clock_hz);
-
-/** Splits two totals into constants: `sleep` comes on top of `set`, and cannot be negative. */
-struct tare_adjust tare_adjust_of_totals(int64_t set, int64_t sleep_total, int64_t clock_start);
 
 #endif

@@ -60,7 +60,7 @@ static struct tare_knot knot_of(const struct tare_sample *run, size_t length, do
                              .least = (double)run->late_ns,
                              .late = sum / (double)kept,
                              .scatter = fmax(scatter, above_least(run, length / 2))};
-    /* However many samples there are, no timer follows a law exactly. */
+    /* However many samples there are, no timer follows a fit exactly. */
     knot.error = hypot(knot.scatter * sqrt(1 / (double)kept + 0.05), 0.002 * knot.late);
     return knot;
 }
@@ -86,22 +86,22 @@ static size_t make_knots(const struct tare_sample *sorted, size_t count, struct 
     return spaced;
 }
 
-/* A law runs through typical samples. This is how far the best cases of a path lie below it. */
-static double best_case_shift(const struct tare_law *law, const struct tare_sweep *sweep,
+/* A fit runs through typical samples. This is how far the best cases of a path lie below it. */
+static double best_case_shift(const struct tare_fit *fit, const struct tare_sweep *sweep,
                               enum tare_path wanted, struct figures *scratch)
 {
     for (const struct tare_knot *knot = sweep->knots; knot < sweep->knots + sweep->count; knot++) {
         enum tare_path path;
-        double late = tare_law_late(law, knot->request, &path);
+        double late = tare_fit_late(fit, knot->request, &path);
         bool first = scratch->count == 0;
-        if (path == wanted && (first || law->share * knot->request <= fabs(law->fixed)))
+        if (path == wanted && (first || fit->share * knot->request <= fabs(fit->fixed)))
             scratch->items[scratch->count++] = knot->least - late;
     }
     /* The least reading is itself too low, by half the resolution on average. */
     return fmin(0, take_percentile(scratch, 10) + sweep->resolution / 2);
 }
 
-static void assess(struct tare_model *model, const struct tare_law *law,
+static void assess(struct tare_model *model, const struct tare_fit *fit,
                    const struct tare_sweep *sweep, struct figures *scratch)
 {
     double misfits = 0;
@@ -109,7 +109,7 @@ static void assess(struct tare_model *model, const struct tare_law *law,
         if (!knot->spaced)
             continue;
         enum tare_path path;
-        double late = tare_law_late(law, knot->request, &path), miss = fabs(knot->late - late);
+        double late = tare_fit_late(fit, knot->request, &path), miss = fabs(knot->late - late);
         misfits += miss > 2 * knot->scatter + sweep->resolution + 0.1 * fabs(late);
         scratch->items[scratch->count++] = miss;
     }
@@ -125,25 +125,25 @@ static int64_t if_present(double part)
 static void describe(struct tare_model *model, const struct tare_sweep *sweep,
                      struct figures *scratch)
 {
-    struct tare_law law = tare_law_find(sweep);
+    struct tare_fit fit = tare_fit_find(sweep);
     model->fitted = true;
-    double first_share = law.share * law.grain;
+    double first_share = fit.share * fit.grain;
     model->fixed_ns =
-        llround(law.fixed - first_share + best_case_shift(&law, sweep, TARE_BELOW_CAP, scratch));
-    model->granularity_ns = if_present(law.grain);
-    model->proportional_ppm = if_present(law.share * 1e6);
-    model->cap_ns = if_present(law.cap ? law.cap + first_share : 0);
-    model->spin_threshold_ns = if_present(law.threshold);
-    if (law.threshold)
+        llround(fit.fixed - first_share + best_case_shift(&fit, sweep, TARE_BELOW_CAP, scratch));
+    model->granularity_ns = if_present(fit.grain);
+    model->proportional_ppm = if_present(fit.share * 1e6);
+    model->cap_ns = if_present(fit.cap ? fit.cap + first_share : 0);
+    model->spin_threshold_ns = if_present(fit.threshold);
+    if (fit.threshold)
         model->spin_fixed_ns =
-            llround(law.spin_fixed + best_case_shift(&law, sweep, TARE_SPINNING, scratch));
+            llround(fit.spin_fixed + best_case_shift(&fit, sweep, TARE_SPINNING, scratch));
 
     enum tare_path path;
-    double shortest = sweep->knots->request, late = tare_law_late(&law, shortest, &path);
+    double shortest = sweep->knots->request, late = tare_fit_late(&fit, shortest, &path);
     if (path == TARE_ON_FLOOR || shortest <= fmax(late, 2 * sweep->resolution))
         model->floor_ns =
-            llround(fmax(0, shortest + late + best_case_shift(&law, sweep, path, scratch)));
-    assess(model, &law, sweep, scratch);
+            llround(fmax(0, shortest + late + best_case_shift(&fit, sweep, path, scratch)));
+    assess(model, &fit, sweep, scratch);
 }
 
 enum tare_status tare_model_fit(const struct tare_sample *samples, size_t count, int64_t noise_ns,

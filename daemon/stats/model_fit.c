@@ -1,5 +1,5 @@
-/* Each part of a law is proposed from single knots, polished by least squares with weights that
- * shun outliers, and kept only if it gains more than its price. */
+/* Each part of a fit is proposed from single knots, polished by least squares with weights that
+ * discount outliers, and kept only if it gains more than its price. */
 #include "model_fit.h"
 
 #include <math.h>
@@ -13,28 +13,28 @@
 #define GRAINS_TRIED 3
 #define THRESHOLD_MAX 1e7 /* Nothing spins for longer. */
 
-static double rounded(const struct tare_law *law, double request)
+static double rounded(const struct tare_fit *fit, double request)
 {
-    if (law->grain == 0)
+    if (fit->grain == 0)
         return request;
-    double grains = request / law->grain;
-    return law->cut ? floor(grains + 1e-7) * law->grain + law->cut
-                    : ceil(grains - 1e-7) * law->grain;
+    double grains = request / fit->grain;
+    return fit->cut ? floor(grains + 1e-7) * fit->grain + fit->cut
+                    : ceil(grains - 1e-7) * fit->grain;
 }
 
-double tare_law_late(const struct tare_law *law, double request, enum tare_path *path)
+double tare_fit_late(const struct tare_fit *fit, double request, enum tare_path *path)
 {
-    double wait = request + law->spin_fixed;
+    double wait = request + fit->spin_fixed;
     *path = TARE_SPINNING;
-    if (request >= law->threshold) {
-        wait = rounded(law, request);
-        double extra = law->share * (wait - law->grain);
-        *path = law->cap && extra > law->cap ? TARE_CAPPED : TARE_BELOW_CAP;
-        wait += law->fixed + (*path == TARE_CAPPED ? law->cap : extra);
+    if (request >= fit->threshold) {
+        wait = rounded(fit, request);
+        double extra = fit->share * (wait - fit->grain);
+        *path = fit->cap && extra > fit->cap ? TARE_CAPPED : TARE_BELOW_CAP;
+        wait += fit->fixed + (*path == TARE_CAPPED ? fit->cap : extra);
     }
-    if (law->floor && wait < law->floor) {
+    if (fit->floor && wait < fit->floor) {
         *path = TARE_ON_FLOOR;
-        wait = law->floor;
+        wait = fit->floor;
     }
     return wait - request;
 }
@@ -45,51 +45,51 @@ static double loss(double errors)
 }
 
 /* A part must decide two requests at least, and move them by an amount that matters. */
-static bool is_material(const struct tare_law *law, const struct tare_sweep *sweep,
+static bool is_material(const struct tare_fit *fit, const struct tare_sweep *sweep,
                         const size_t decided[])
 {
-    double least = fmax(1.5 * sweep->resolution, 0.05 * fabs(law->fixed));
-    double reach = law->share * sweep->knots[sweep->count - 2].request;
-    return decided[TARE_BELOW_CAP] >= 2 && (!law->floor || decided[TARE_ON_FLOOR] >= 2) &&
-           (!law->share || reach > least) &&
-           (!law->cap || (decided[TARE_CAPPED] >= 2 && law->cap > least)) &&
-           (!law->threshold || (decided[TARE_SPINNING] >= 2 && law->threshold <= THRESHOLD_MAX &&
-                                law->fixed - law->spin_fixed > fmax(least, law->fixed / 4)));
+    double least = fmax(1.5 * sweep->resolution, 0.05 * fabs(fit->fixed));
+    double reach = fit->share * sweep->knots[sweep->count - 2].request;
+    return decided[TARE_BELOW_CAP] >= 2 && (!fit->floor || decided[TARE_ON_FLOOR] >= 2) &&
+           (!fit->share || reach > least) &&
+           (!fit->cap || (decided[TARE_CAPPED] >= 2 && fit->cap > least)) &&
+           (!fit->threshold || (decided[TARE_SPINNING] >= 2 && fit->threshold <= THRESHOLD_MAX &&
+                                fit->fixed - fit->spin_fixed > fmax(least, fit->fixed / 4)));
 }
 
-static double cost(const struct tare_law *law, const struct tare_sweep *sweep)
+static double cost(const struct tare_fit *fit, const struct tare_sweep *sweep)
 {
     size_t decided[TARE_CAPPED + 1] = {0};
     double sum =
-        PRICE * (!!law->floor + !!law->share + !!law->cap + !!law->grain + 2 * !!law->threshold);
+        PRICE * (!!fit->floor + !!fit->share + !!fit->cap + !!fit->grain + 2 * !!fit->threshold);
     for (const struct tare_knot *knot = sweep->knots; knot < sweep->knots + sweep->count; knot++) {
         enum tare_path path;
-        sum += loss((knot->late - tare_law_late(law, knot->request, &path)) / knot->error);
+        sum += loss((knot->late - tare_fit_late(fit, knot->request, &path)) / knot->error);
         decided[path]++;
     }
-    return is_material(law, sweep, decided) ? sum : INFINITY;
+    return is_material(fit, sweep, decided) ? sum : INFINITY;
 }
 
-/* How much a request's lateness moves with one of the law's figures. */
-static double leverage(const struct tare_law *law, const double *figure, enum tare_path path,
+/* How much a request's lateness moves with one of the fit's figures. */
+static double leverage(const struct tare_fit *fit, const double *figure, enum tare_path path,
                        double request)
 {
-    if (figure == &law->share)
-        return path == TARE_BELOW_CAP ? rounded(law, request) - law->grain : 0;
-    if (figure == &law->fixed)
+    if (figure == &fit->share)
+        return path == TARE_BELOW_CAP ? rounded(fit, request) - fit->grain : 0;
+    if (figure == &fit->fixed)
         return path >= TARE_BELOW_CAP;
-    return path == (figure == &law->floor ? TARE_ON_FLOOR
-                    : figure == &law->cap ? TARE_CAPPED
+    return path == (figure == &fit->floor ? TARE_ON_FLOOR
+                    : figure == &fit->cap ? TARE_CAPPED
                                           : TARE_SPINNING);
 }
 
-static void polish_figure(struct tare_law *law, double *figure, const struct tare_sweep *sweep)
+static void polish_figure(struct tare_fit *fit, double *figure, const struct tare_sweep *sweep)
 {
     double pull = 0, stiffness = 0;
     for (const struct tare_knot *knot = sweep->knots; knot < sweep->knots + sweep->count; knot++) {
         enum tare_path path;
-        double miss = knot->late - tare_law_late(law, knot->request, &path);
-        double lever = leverage(law, figure, path, knot->request);
+        double miss = knot->late - tare_fit_late(fit, knot->request, &path);
+        double lever = leverage(fit, figure, path, knot->request);
         double weight = lever / (TAIL * knot->error * knot->error + miss * miss);
         pull += weight * miss;
         stiffness += weight * lever;
@@ -98,86 +98,86 @@ static void polish_figure(struct tare_law *law, double *figure, const struct tar
         *figure += pull / stiffness;
 }
 
-static void polish(struct tare_law *law, const struct tare_sweep *sweep)
+static void polish(struct tare_fit *fit, const struct tare_sweep *sweep)
 {
     for (int i = 0; i < POLISHES; i++) {
-        polish_figure(law, &law->fixed, sweep);
-        if (law->threshold)
-            polish_figure(law, &law->spin_fixed, sweep);
-        double *optional[] = {&law->share, &law->cap, &law->floor};
+        polish_figure(fit, &fit->fixed, sweep);
+        if (fit->threshold)
+            polish_figure(fit, &fit->spin_fixed, sweep);
+        double *optional[] = {&fit->share, &fit->cap, &fit->floor};
         for (size_t part = 0; part < TARE_COUNT(optional); part++)
             if (*optional[part])
-                polish_figure(law, optional[part], sweep);
+                polish_figure(fit, optional[part], sweep);
     }
 }
 
-/* A move changes the law so that it passes through a knot, which is never the first. */
-typedef void move(struct tare_law *law, const struct tare_knot *knot);
+/* A move changes the fit so that it passes through a knot, which is never the first. */
+typedef void move(struct tare_fit *fit, const struct tare_knot *knot);
 
 /* The lateness that the rounding leaves unexplained. */
-static double overhead(const struct tare_law *law, const struct tare_knot *knot)
+static double overhead(const struct tare_fit *fit, const struct tare_knot *knot)
 {
-    return knot->late + knot->request - rounded(law, knot->request);
+    return knot->late + knot->request - rounded(fit, knot->request);
 }
 
-static void move_fixed(struct tare_law *law, const struct tare_knot *knot)
+static void move_fixed(struct tare_fit *fit, const struct tare_knot *knot)
 {
     enum tare_path path;
-    law->fixed += knot->late - tare_law_late(law, knot->request, &path);
+    fit->fixed += knot->late - tare_fit_late(fit, knot->request, &path);
 }
 
-static void move_floor(struct tare_law *law, const struct tare_knot *knot)
+static void move_floor(struct tare_fit *fit, const struct tare_knot *knot)
 {
-    law->floor = knot[-1].request + knot[-1].late;
+    fit->floor = knot[-1].request + knot[-1].late;
 }
 
-static void move_share(struct tare_law *law, const struct tare_knot *knot)
+static void move_share(struct tare_fit *fit, const struct tare_knot *knot)
 {
-    double beyond = rounded(law, knot->request) - law->grain;
-    law->share = beyond > 0 ? (overhead(law, knot) - law->fixed) / beyond : 0;
+    double beyond = rounded(fit, knot->request) - fit->grain;
+    fit->share = beyond > 0 ? (overhead(fit, knot) - fit->fixed) / beyond : 0;
 }
 
-static void move_line(struct tare_law *law, const struct tare_knot *knot)
+static void move_line(struct tare_fit *fit, const struct tare_knot *knot)
 {
-    double run = rounded(law, knot->request) - rounded(law, knot[-1].request);
-    law->share = run > 0 ? (overhead(law, knot) - overhead(law, knot - 1)) / run : 0;
-    move_fixed(law, knot);
+    double run = rounded(fit, knot->request) - rounded(fit, knot[-1].request);
+    fit->share = run > 0 ? (overhead(fit, knot) - overhead(fit, knot - 1)) / run : 0;
+    move_fixed(fit, knot);
 }
 
-static void move_cap(struct tare_law *law, const struct tare_knot *knot)
+static void move_cap(struct tare_fit *fit, const struct tare_knot *knot)
 {
-    law->cap = law->share ? overhead(law, knot) - law->fixed : 0;
+    fit->cap = fit->share ? overhead(fit, knot) - fit->fixed : 0;
 }
 
-static void move_knee(struct tare_law *law, const struct tare_knot *knot)
+static void move_knee(struct tare_fit *fit, const struct tare_knot *knot)
 {
-    move_share(law, knot);
-    move_cap(law, knot);
+    move_share(fit, knot);
+    move_cap(fit, knot);
 }
 
-static void move_threshold(struct tare_law *law, const struct tare_knot *knot)
+static void move_threshold(struct tare_fit *fit, const struct tare_knot *knot)
 {
-    law->threshold = knot->request;
-    law->spin_fixed = knot[-1].late;
-    move_fixed(law, knot);
+    fit->threshold = knot->request;
+    fit->spin_fixed = knot[-1].late;
+    move_fixed(fit, knot);
 }
 
 struct candidate {
-    struct tare_law law;
+    struct tare_fit fit;
     double cost;
 };
 
-static void offer(struct candidate *best, const struct tare_law *law, double its_cost)
+static void offer(struct candidate *best, const struct tare_fit *fit, double its_cost)
 {
     if (its_cost < best->cost)
-        *best = (struct candidate){*law, its_cost};
+        *best = (struct candidate){*fit, its_cost};
 }
 
-static void offer_polished(struct candidate *best, struct tare_law law,
+static void offer_polished(struct candidate *best, struct tare_fit fit,
                            const struct tare_sweep *sweep)
 {
-    polish(&law, sweep);
-    offer(best, &law, cost(&law, sweep));
+    polish(&fit, sweep);
+    offer(best, &fit, cost(&fit, sweep));
 }
 
 static void try_move(struct candidate *best, move *change, const struct tare_sweep *sweep)
@@ -186,30 +186,30 @@ static void try_move(struct candidate *best, move *change, const struct tare_swe
     for (size_t i = 1; i < sweep->count; i++) {
         if (!sweep->knots[i].spaced)
             continue;
-        struct tare_law law = best->law;
-        change(&law, &sweep->knots[i]);
-        offer(&moved, &law, cost(&law, sweep));
+        struct tare_fit fit = best->fit;
+        change(&fit, &sweep->knots[i]);
+        offer(&moved, &fit, cost(&fit, sweep));
     }
     if (isfinite(moved.cost))
-        offer_polished(best, moved.law, sweep);
+        offer_polished(best, moved.fit, sweep);
 }
 
 static void try_without_parts(struct candidate *best, const struct tare_sweep *sweep)
 {
-    struct tare_law law;
-    double *parts[] = {&law.threshold, &law.floor, &law.cap, &law.share};
+    struct tare_fit fit;
+    double *parts[] = {&fit.threshold, &fit.floor, &fit.cap, &fit.share};
     for (size_t i = 0; i < TARE_COUNT(parts); i++) {
-        law = best->law;
+        fit = best->fit;
         if (!*parts[i])
             continue;
         *parts[i] = 0;
-        law.cap = law.share ? law.cap : 0;
-        offer_polished(best, law, sweep);
+        fit.cap = fit.share ? fit.cap : 0;
+        offer_polished(best, fit, sweep);
     }
 }
 
 /* A step and a ramp can each stand in for the other once it is there, so each gets to go first. */
-static void search_from(struct candidate *best, const struct tare_law *start,
+static void search_from(struct candidate *best, const struct tare_fit *start,
                         const struct tare_sweep *sweep)
 {
     static move *const ORDERS[][8] = {
@@ -227,21 +227,21 @@ static void search_from(struct candidate *best, const struct tare_law *start,
                 try_move(&found, ORDERS[order][i], sweep);
             try_without_parts(&found, sweep);
         }
-        offer(best, &found.law, found.cost);
+        offer(best, &found.fit, found.cost);
     }
 }
 
 /* The right rounding leaves a smooth curve, whatever the other parts are. */
-static double roughness(const struct tare_law *law, const struct tare_sweep *sweep)
+static double roughness(const struct tare_fit *fit, const struct tare_sweep *sweep)
 {
     double sum = 0;
     for (const struct tare_knot *knot = sweep->knots + 2; knot < sweep->knots + sweep->count;
          knot++) {
-        double middle = rounded(law, knot[-1].request) - rounded(law, knot[-2].request);
-        double whole = rounded(law, knot->request) - rounded(law, knot[-2].request);
+        double middle = rounded(fit, knot[-1].request) - rounded(fit, knot[-2].request);
+        double whole = rounded(fit, knot->request) - rounded(fit, knot[-2].request);
         double part = whole > 0 ? middle / whole : 0.5;
-        double chord = (1 - part) * overhead(law, knot - 2) + part * overhead(law, knot);
-        sum += loss((overhead(law, knot - 1) - chord) / hypot(knot->error, knot[-1].error));
+        double chord = (1 - part) * overhead(fit, knot - 2) + part * overhead(fit, knot);
+        sum += loss((overhead(fit, knot - 1) - chord) / hypot(knot->error, knot[-1].error));
     }
     return sum;
 }
@@ -260,8 +260,8 @@ static void rank_grain(struct candidate ranked[GRAINS_TRIED], double grain,
     }
     /* Only an exact multiple tells truncating from rounding up. */
     for (int truncates = 0; truncates <= (nearest < 1) && cut >= 1; truncates++) {
-        struct candidate next = {.law = {.grain = grain, .cut = truncates * cut}};
-        next.cost = roughness(&next.law, sweep);
+        struct candidate next = {.fit = {.grain = grain, .cut = truncates * cut}};
+        next.cost = roughness(&next.fit, sweep);
         for (size_t i = 0; i < GRAINS_TRIED && next.cost != ranked[i].cost; i++)
             if (next.cost < ranked[i].cost) {
                 struct candidate displaced = ranked[i];
@@ -285,15 +285,15 @@ static void rank_grains(struct candidate ranked[GRAINS_TRIED], const struct tare
     }
 }
 
-struct tare_law tare_law_find(const struct tare_sweep *sweep)
+struct tare_fit tare_fit_find(const struct tare_sweep *sweep)
 {
     struct candidate grains[GRAINS_TRIED], best = {.cost = INFINITY};
     for (size_t i = 0; i < GRAINS_TRIED; i++)
         grains[i] = best;
     rank_grains(grains, sweep);
 
-    search_from(&best, &(struct tare_law){0}, sweep);
+    search_from(&best, &(struct tare_fit){0}, sweep);
     for (size_t i = 0; i < GRAINS_TRIED && isfinite(grains[i].cost); i++)
-        search_from(&best, &grains[i].law, sweep);
-    return best.law;
+        search_from(&best, &grains[i].fit, sweep);
+    return best.fit;
 }

@@ -1,4 +1,4 @@
-/* The search behind a model: the simplest law that explains a sweep. Times are in ns. */
+/* The search behind a model: the simplest formula that explains a sweep. Times are in ns. */
 #ifndef TARE_MODEL_FIT_H
 #define TARE_MODEL_FIT_H
 
@@ -23,8 +23,8 @@ struct tare_sweep {
  *      r + spin_fixed                              if r < threshold, else
  *      R + fixed + min(share * (R - grain), cap)   where R is r, rounded to a multiple of `grain`.
  *  The share of the first grain is in `fixed`, so that each can be fitted without moving the other.
- *  A part that the law lacks is 0. */
-struct tare_law {
+ *  A part that the fit lacks is 0. */
+struct tare_fit {
     double fixed, floor, share, cap, threshold, spin_fixed;
     double grain;
     double cut; /* 0: rounds up. Else it truncates by up to this, which is counted into `fixed`. */
@@ -37,9 +37,9 @@ enum tare_path {
     TARE_CAPPED
 };
 
-/** The typical lateness of a request, and the part of the law that decides it. */
-double tare_law_late(const struct tare_law *law, double request, enum tare_path *path);
+/** The typical lateness of a request, and the part of the fit that decides it. */
+double tare_fit_late(const struct tare_fit *fit, double request, enum tare_path *path);
 
-struct tare_law tare_law_find(const struct tare_sweep *sweep);
+struct tare_fit tare_fit_find(const struct tare_sweep *sweep);
 
 #endif

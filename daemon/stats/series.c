@@ -15,18 +15,15 @@ static void *make_room(void *items, size_t count, size_t *capacity, size_t item_
 }
 
 struct tare_series *tare_series_add(struct tare_series_list *list, const char *clock,
-                                    const char *stage, const char *metric, const char *condition)
+                                    struct tare_labels labels)
 {
     struct tare_series *items = make_room(list->items, list->count, &list->capacity, sizeof *items);
     if (!items)
         return NULL;
     list->items = items;
     struct tare_series *series = &items[list->count++];
-    *series = (struct tare_series){0};
+    *series = (struct tare_series){.labels = labels};
     TARE_TEXT_SET(series->clock, clock);
-    TARE_TEXT_SET(series->stage, stage);
-    TARE_TEXT_SET(series->metric, metric);
-    TARE_TEXT_SET(series->condition, condition);
     return series;
 }
 
@@ -47,4 +44,18 @@ void tare_series_list_free(struct tare_series_list *list)
         free(list->items[i].samples);
     free(list->items);
     *list = (struct tare_series_list){0};
+}
+
+bool tare_series_matches(const struct tare_series *series, struct tare_filter filter)
+{
+    const struct tare_labels *labels = &series->labels;
+    return (filter.stage == TARE_ANY || filter.stage == (int)labels->stage) &&
+           (filter.metric == TARE_ANY || filter.metric == (int)labels->metric) &&
+           (filter.condition == TARE_ANY || filter.condition == (int)labels->condition);
+}
+
+int64_t tare_series_taken_off(const struct tare_series *series)
+{
+    return tare_adjust_total(series->adjust, series->labels.metric,
+                             series->labels.condition == TARE_COLD);
 }

@@ -5,16 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "adjust.h"
 #include "text.h"
 
-/** Marks an integer that was not measured; NAN marks a double. Both are left out of JSON. */
-#define TARE_UNMEASURED INT64_MIN
 #define TARE_LABEL_SIZE 32
-
-/** Constants in the clock's own units. `sleep` comes on top of `set`. */
-struct tare_adjust {
-    int64_t set, sleep, clock_start;
-};
 
 struct tare_sample {
     int64_t request_ns;
@@ -24,10 +18,8 @@ struct tare_sample {
 /** Samples that were taken the same way, in the order taken. */
 struct tare_series {
     char clock[TARE_NAME_SIZE];
-    char stage[TARE_LABEL_SIZE];     /* derive, sweep, verify, marker, import ... */
-    char metric[TARE_LABEL_SIZE];    /* set, sleep, read ... */
-    char condition[TARE_LABEL_SIZE]; /* lone, overlapping, cold ... */
-    struct tare_adjust adjust;       /* In force meanwhile. */
+    struct tare_labels labels;
+    struct tare_adjust adjust; /* In force meanwhile. */
     struct tare_sample *samples;
     size_t count, capacity;
 };
@@ -40,8 +32,19 @@ struct tare_series_list {
 
 /** Appends an empty series; NULL if out of memory. The pointer lasts until the next add. */
 struct tare_series *tare_series_add(struct tare_series_list *list, const char *clock,
-                                    const char *stage, const char *metric, const char *condition);
+                                    struct tare_labels labels);
 enum tare_status tare_series_append(struct tare_series *series, struct tare_sample sample);
 void tare_series_list_free(struct tare_series_list *list);
+
+/** In place of a label, matches every one. */
+#define TARE_ANY (-1)
+
+struct tare_filter {
+    int stage, metric, condition;
+};
+
+bool tare_series_matches(const struct tare_series *series, struct tare_filter filter);
+/** All that was taken off the series' requests, in the clock's units. */
+int64_t tare_series_taken_off(const struct tare_series *series);
 
 #endif

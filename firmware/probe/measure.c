@@ -190,8 +190,8 @@ static uint32_t time_one(const struct tare_plan *plan, uint32_t request)
     return trial.end - start;
 }
 
-static void time_each(const struct tare_plan *plan, struct tare_cursor *cursor, uint32_t *elapsed,
-                      uint8_t count)
+static void time_each(const struct tare_plan *plan, struct tare_plan_cursor *cursor,
+                      uint32_t *elapsed, uint8_t count)
 {
     bool overlap = plan->flags & TARE_PLAN_OVERLAP;
     tare_port_timer_init(&trial.other, other_fires);
@@ -233,7 +233,7 @@ static void relative_period(void *unused)
 }
 
 /* Uses the service's callbacks where it has them, and else a thread that sleeps. */
-static void run_periods(uint8_t op, uint8_t abilities)
+static void run_periods(uint8_t op, uint16_t abilities)
 {
     bool (*callback)(void *) = op == TARE_OP_EVERY_EMPTY ? empty_period : stamped_period;
     tare_port_periodic periodic = {0};
@@ -257,7 +257,7 @@ static void run_periods(uint8_t op, uint8_t abilities)
     tare_port_wait(&trial.done);
 }
 
-static void time_periods(const struct tare_plan *plan, uint8_t abilities, uint32_t *elapsed,
+static void time_periods(const struct tare_plan *plan, uint16_t abilities, uint32_t *elapsed,
                          uint8_t count)
 {
     bool empty = plan->op == TARE_OP_EVERY_EMPTY;
@@ -275,7 +275,7 @@ static void time_periods(const struct tare_plan *plan, uint8_t abilities, uint32
 }
 
 void tare_measure(const struct tare_probe_clock *clock, const struct tare_plan *plan,
-                  struct tare_cursor *cursor, uint32_t *elapsed, uint8_t count)
+                  struct tare_plan_cursor *cursor, uint32_t *elapsed, uint8_t count)
 {
     tare_port_timer pending[PENDING_TIMERS];
     uint8_t pending_count = plan->flags & TARE_PLAN_PENDING ? PENDING_TIMERS : 0;
@@ -286,7 +286,7 @@ void tare_measure(const struct tare_probe_clock *clock, const struct tare_plan *
         tare_port_set(trial.clock, &pending[i], clock->hz * (2U + i));
     }
     if (plan->op >= TARE_OP_EVERY_ABSOLUTE)
-        time_periods(plan, (uint8_t)clock->abilities, elapsed, count);
+        time_periods(plan, (uint16_t)clock->abilities, elapsed, count);
     else
         time_each(plan, cursor, elapsed, count);
     for (uint8_t i = 0; i < pending_count; i++)

@@ -6,6 +6,6 @@
 
 /** Takes the plan's next `count` samples, as times on the stopwatch, and moves the cursor on. */
 void tare_measure(const struct tare_probe_clock *clock, const struct tare_plan *plan,
-                  struct tare_cursor *cursor, uint32_t *elapsed, uint8_t count);
+                  struct tare_plan_cursor *cursor, uint32_t *elapsed, uint8_t count);
 
 #endif

@@ -130,24 +130,11 @@ static bool use(struct tare_wire_line *line)
     return true;
 }
 
-static bool able(const struct tare_plan *plan)
-{
-    uint8_t needs = 0;
-    if ((plan->op >= TARE_OP_SET_COST && plan->op <= TARE_OP_SET) ||
-        (plan->flags & (TARE_PLAN_OVERLAP | TARE_PLAN_PENDING)))
-        needs |= TARE_CAN_SET;
-    if (plan->op == TARE_OP_UNTIL)
-        needs |= TARE_CAN_UNTIL;
-    if (plan->flags & TARE_PLAN_MARK)
-        needs |= TARE_CAN_MARK;
-    return (selected.abilities & needs) == needs;
-}
-
 /* The trial constants are in force only in here, so a run that is cut short leaves none behind. */
-static void run_chunk(const struct tare_plan *plan, struct tare_cursor *cursor, uint8_t count)
+static void run_chunk(const struct tare_plan *plan, struct tare_plan_cursor *cursor, uint8_t count)
 {
     uint32_t *elapsed = scratch.elapsed;
-    struct tare_cursor again = *cursor;
+    struct tare_plan_cursor again = *cursor;
 
     tare_port_drain();
     tare_port_swap_adjust(selected.handle, &trial_adjust);
@@ -186,21 +173,22 @@ static bool take_plan(struct tare_wire_line *line, struct tare_plan *plan)
     if (!tare_wire_take_numbers(line, field, FIELDS))
         return false;
     for (int i = 0; i < FIELDS; i++)
-        if (i != BASE && field[i] > (i < COUNT ? UINT8_MAX : UINT16_MAX))
+        if (i != BASE && field[i] > (i == OP ? UINT8_MAX : UINT16_MAX))
             return false;
     *plan = (struct tare_plan){
-        (uint8_t)field[OP], (uint8_t)field[FLAGS], (uint16_t)field[COUNT], (uint16_t)field[SEED],
-        field[BASE],        (uint16_t)field[SPAN], (uint16_t)field[PHASE], (uint16_t)field[GAP]};
+        (uint8_t)field[OP], (uint16_t)field[FLAGS], (uint16_t)field[COUNT], (uint16_t)field[SEED],
+        field[BASE],        (uint16_t)field[SPAN],  (uint16_t)field[PHASE], (uint16_t)field[GAP]};
     return true;
 }
 
 static bool run(struct tare_wire_line *line)
 {
     struct tare_plan plan;
-    if (!take_plan(line, &plan) || !tare_plan_valid(&plan) || !able(&plan))
+    if (!take_plan(line, &plan) || !tare_plan_valid(&plan) ||
+        !tare_plan_possible(&plan, selected.abilities))
         return false;
 
-    struct tare_cursor cursor;
+    struct tare_plan_cursor cursor;
     uint16_t lines = 0;
     tare_plan_start(&plan, &cursor);
     for (uint16_t left = plan.count; left; lines++) {

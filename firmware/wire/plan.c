@@ -5,10 +5,28 @@
 bool tare_plan_valid(const struct tare_plan *plan)
 {
     bool one_chunk = plan->op >= TARE_OP_EVERY_ABSOLUTE;
-    return plan->op < TARE_OP_COUNT && plan->flags < 2U * TARE_PLAN_LADDER && plan->count > 0 &&
+    return plan->op < TARE_OP_COUNT && plan->flags <= TARE_PLAN_FLAGS_KNOWN && plan->count > 0 &&
            (!one_chunk || plan->count <= TARE_PLAN_CHUNK) && plan->base <= REQUEST_MAX &&
            plan->span > 0 && plan->span <= TARE_PLAN_SPAN_MAX && plan->gap <= TARE_PLAN_SPAN_MAX &&
            plan->gap <= plan->base;
+}
+
+bool tare_plan_possible(const struct tare_plan *plan, uint32_t abilities)
+{
+    uint16_t needs = 0;
+    if ((plan->op >= TARE_OP_SET_COST && plan->op <= TARE_OP_SET) ||
+        (plan->flags & (TARE_PLAN_OVERLAP | TARE_PLAN_PENDING)))
+        needs |= TARE_CAN_SET;
+    if (plan->op == TARE_OP_UNTIL ||
+        (plan->op == TARE_OP_EVERY_ABSOLUTE && !(abilities & TARE_CAN_PERIODIC)))
+        needs |= TARE_CAN_UNTIL;
+    if (plan->flags & TARE_PLAN_LOAD)
+        needs |= TARE_CAN_LOAD;
+    if (plan->flags & TARE_PLAN_COLD)
+        needs |= TARE_CAN_COLD;
+    if (plan->flags & TARE_PLAN_MARK)
+        needs |= TARE_CAN_MARK;
+    return (abilities & needs) == needs;
 }
 
 static bool coprime(uint16_t a, uint16_t b)
@@ -37,7 +55,7 @@ static void walk_next(struct tare_walk *walk)
         walk->at -= walk->span;
 }
 
-static void draw(const struct tare_plan *plan, struct tare_cursor *cursor)
+static void draw(const struct tare_plan *plan, struct tare_plan_cursor *cursor)
 {
     uint16_t random = cursor->random; /* xorshift, in 16 bits for the sake of 8-bit cores */
     random ^= (uint16_t)(random << 7);
@@ -50,7 +68,7 @@ static void draw(const struct tare_plan *plan, struct tare_cursor *cursor)
     cursor->other = cursor->request - plan->gap + cursor->gaps.at;
 }
 
-void tare_plan_start(const struct tare_plan *plan, struct tare_cursor *cursor)
+void tare_plan_start(const struct tare_plan *plan, struct tare_plan_cursor *cursor)
 {
     bool ladder = plan->flags & TARE_PLAN_LADDER;
     cursor->random = plan->seed | 1U;
@@ -60,7 +78,7 @@ void tare_plan_start(const struct tare_plan *plan, struct tare_cursor *cursor)
     draw(plan, cursor);
 }
 
-void tare_plan_next(const struct tare_plan *plan, struct tare_cursor *cursor)
+void tare_plan_next(const struct tare_plan *plan, struct tare_plan_cursor *cursor)
 {
     walk_next(&cursor->requests);
     walk_next(&cursor->gaps);

@@ -1,5 +1,5 @@
 /* A plan is one batch of measurements. Both ends work out its requests from the same few numbers,
- * so only the results cross the wire. All of this is frozen with the protocol's version. */
+ * so only the results cross the wire. What is here is frozen with the protocol's version. */
 #ifndef TARE_PLAN_H
 #define TARE_PLAN_H
 
@@ -37,6 +37,10 @@ enum tare_plan_flag {
     TARE_PLAN_LADDER = 1 << 6,   /* Requests fall from `base` towards 1, `span` times each. */
 };
 
+/** A probe refuses a flag that it does not know. A new flag comes with a new ability, so the daemon
+ *  never sends it to an older probe. Each set has room for 16. */
+#define TARE_PLAN_FLAGS_KNOWN (2U * TARE_PLAN_LADDER - 1)
+
 /** What a clock can do. */
 enum tare_ability {
     TARE_CAN_SET = 1 << 0,      /* Callbacks. Every clock can sleep. */
@@ -51,7 +55,8 @@ enum tare_ability {
 
 /** The arguments of a `run` request. Times are in the clock's units. */
 struct tare_plan {
-    uint8_t op, flags;
+    uint8_t op;
+    uint16_t flags;
     uint16_t count, seed;
     uint32_t base; /* Requests cover base .. base + span - 1 evenly. */
     uint16_t span;
@@ -67,7 +72,7 @@ struct tare_walk {
     uint16_t at, stride, span;
 };
 
-struct tare_cursor {
+struct tare_plan_cursor {
     uint32_t request; /* This sample's. */
     uint32_t other;   /* The overlapping timer's. */
     uint16_t spins;   /* This sample's phase. */
@@ -76,9 +81,11 @@ struct tare_cursor {
 };
 
 bool tare_plan_valid(const struct tare_plan *plan);
+/** Whether a clock with these abilities can run it. Without a watchdog, it runs unguarded. */
+bool tare_plan_possible(const struct tare_plan *plan, uint32_t abilities);
 /** Puts the cursor on the first sample of a valid plan. */
-void tare_plan_start(const struct tare_plan *plan, struct tare_cursor *cursor);
-void tare_plan_next(const struct tare_plan *plan, struct tare_cursor *cursor);
+void tare_plan_start(const struct tare_plan *plan, struct tare_plan_cursor *cursor);
+void tare_plan_next(const struct tare_plan *plan, struct tare_plan_cursor *cursor);
 
 /** The request one rung down a ladder. */
 uint32_t tare_plan_rung_below(uint32_t request);

@@ -17,11 +17,12 @@ static cJSON *figure_to_json(int64_t value)
 static cJSON *series_to_json(const struct tare_series *series)
 {
     cJSON *json = cJSON_CreateObject();
-    bool complete = tare_json_add_text(json, "clock", series->clock) &&
-                    tare_json_add_text(json, "stage", series->stage) &&
-                    tare_json_add_text(json, "metric", series->metric) &&
-                    tare_json_add_text(json, "condition", series->condition) &&
-                    tare_json_add(json, "adjust", tare_adjust_to_json(&series->adjust));
+    bool complete =
+        tare_json_add_text(json, "clock", series->clock) &&
+        tare_json_add_text(json, "stage", tare_stage_names[series->labels.stage]) &&
+        tare_json_add_text(json, "metric", tare_metric_names[series->labels.metric]) &&
+        tare_json_add_text(json, "condition", tare_condition_names[series->labels.condition]) &&
+        tare_json_add(json, "adjust", tare_adjust_to_json(&series->adjust));
     cJSON *requests = cJSON_AddArrayToObject(json, "request_ns");
     cJSON *lates = cJSON_AddArrayToObject(json, "late_ns");
     for (size_t i = 0; complete && i < series->count; i++)
@@ -69,12 +70,11 @@ static void put_rows(FILE *csv, const struct tare_series *series)
 {
     for (size_t i = 0; i < series->count; i++) {
         put_label(csv, series->clock);
-        put_label(csv, series->stage);
-        put_label(csv, series->metric);
-        put_label(csv, series->condition);
-        put_figure(csv, series->adjust.set, ",");
-        put_figure(csv, series->adjust.sleep, ",");
-        put_figure(csv, series->adjust.clock_start, ",");
+        put_label(csv, tare_stage_names[series->labels.stage]);
+        put_label(csv, tare_metric_names[series->labels.metric]);
+        put_label(csv, tare_condition_names[series->labels.condition]);
+        for (size_t part = 0; part < TARE_ADJUST_PARTS; part++)
+            put_figure(csv, series->adjust.parts[part], ",");
         put_figure(csv, series->samples[i].request_ns, ",");
         put_figure(csv, series->samples[i].late_ns, "\n");
     }

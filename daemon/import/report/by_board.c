@@ -68,11 +68,12 @@ static enum tare_status add_samples(const struct tare_reading *reading, const st
 {
     if (!reading->samples.count)
         return TARE_OK;
-    struct tare_series *series =
-        tare_series_add(&outcome->series, place->clock, "import", reading->metric, reading->mode);
+    struct tare_labels labels;
+    tare_labels_parse("import", reading->metric, reading->mode, &labels);
+    struct tare_series *series = tare_series_add(&outcome->series, place->clock, labels);
     if (!series)
         return TARE_ERR_SYSTEM;
-    series->adjust = (struct tare_adjust){TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED};
+    series->adjust = TARE_NO_ADJUST;
     for (size_t i = 0; i < reading->samples.count; i++)
         if (tare_series_append(series, reading->samples.samples[i]) != TARE_OK)
             return TARE_ERR_SYSTEM;

@@ -25,7 +25,9 @@ static void insert_piece(struct tare_db *db, int64_t run, int64_t position,
                   " adjust_set, adjust_sleep, adjust_clock_start, samples)"
                   " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                   VALUES(INT(run), INT(position), INT(first > 0), TEXT(series->clock),
-                         TEXT(series->stage), TEXT(series->metric), TEXT(series->condition),
+                         TEXT(tare_stage_names[series->labels.stage]),
+                         TEXT(tare_metric_names[series->labels.metric]),
+                         TEXT(tare_condition_names[series->labels.condition]),
                          INT(series->adjust.set), INT(series->adjust.sleep),
                          INT(series->adjust.clock_start), BLOB(stored, count * sizeof *stored)));
 }
@@ -66,13 +68,16 @@ static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t posi
     const bool continued = tare_row_int(&row) && join && list->count;
     const char *clock = tare_row_text(&row), *stage = tare_row_text(&row);
     const char *metric = tare_row_text(&row), *condition = tare_row_text(&row);
-    struct tare_series *series = continued ? &list->items[list->count - 1]
-                                           : tare_series_add(list, clock, stage, metric, condition);
+    struct tare_labels labels;
+    if (!tare_labels_parse(stage, metric, condition, &labels))
+        return tare_fail(err, TARE_ERR_SYSTEM, "the samples of run %lld are damaged",
+                         (long long)run);
+    struct tare_series *series =
+        continued ? &list->items[list->count - 1] : tare_series_add(list, clock, labels);
     if (!series)
         return tare_fail_memory(err);
-    series->adjust.set = tare_row_int(&row);
-    series->adjust.sleep = tare_row_int(&row);
-    series->adjust.clock_start = tare_row_int(&row);
+    for (size_t part = 0; part < TARE_ADJUST_PARTS; part++)
+        series->adjust.parts[part] = tare_row_int(&row);
     size_t size;
     const char *bytes = tare_row_blob(&row, &size);
     return append_stored(series, bytes, size) == TARE_OK ? TARE_OK : tare_fail_memory(err);

@@ -8,7 +8,7 @@
 static struct probe_chunks chunks;
 
 /* A sample that tells what was asked. */
-static int32_t sample_at(const struct tare_cursor *cursor)
+static int32_t sample_at(const struct tare_plan_cursor *cursor)
 {
     return (int32_t)(cursor->request * 1000 + cursor->gaps.at);
 }
@@ -16,7 +16,7 @@ static int32_t sample_at(const struct tare_cursor *cursor)
 /* Of 100 lines, 30 are damaged and one vanishes. Returns the number of samples taken. */
 static unsigned answer(struct tare_plan plan)
 {
-    struct tare_cursor cursor;
+    struct tare_plan_cursor cursor;
     uint32_t data_lines = 0;
     assert_true(tare_plan_valid(&plan));
     tare_plan_start(&plan, &cursor);
@@ -48,7 +48,7 @@ static unsigned collect(struct tare_plan plan)
     }
     assert_int_equal(marked, plan.flags & TARE_PLAN_MARK ? plan.count : 0);
     assert_int_equal(chunks.spent, chunks.count);
-    struct tare_cursor cursor;
+    struct tare_plan_cursor cursor;
     tare_plan_start(&plan, &cursor);
     for (unsigned i = 0; i < plan.count; i++, tare_plan_next(&plan, &cursor))
         assert_int_equal(chunks.values[i], sample_at(&cursor));
@@ -77,7 +77,8 @@ static void a_lost_line_costs_its_chunk(void **state)
     for (uint16_t seed = 0; seed < 100; seed++)
         taken += collect((struct tare_plan){
             .op = TARE_OP_SET, .count = 500, .seed = seed, .base = 100, .span = 77});
-    assert_between(taken / 100.0, 500, 850); /* 500 / 0.69, and some replies with a vanished line. */
+    assert_between(taken / 100.0, 500,
+                   850); /* 500 / 0.69, and some replies with a vanished line. */
 }
 
 int main(void)

@@ -11,7 +11,7 @@ int64_t plant_random(int64_t below)
     return below > 0 ? random() % below : 0;
 }
 
-static int64_t taken_off(const struct probe_batch *batch)
+static int64_t taken_off(const struct tare_batch *batch)
 {
     const struct tare_plan *plan = &batch->plan;
     bool cold = (plan->flags & (TARE_PLAN_COLD | TARE_PLAN_OVERLAP)) == TARE_PLAN_COLD;
@@ -20,8 +20,8 @@ static int64_t taken_off(const struct probe_batch *batch)
 }
 
 /* As RIOT does it: the request is cut to whole ticks, and counted from the tick under way. */
-static int64_t wait_ns(const struct plant *plant, const struct probe_batch *batch,
-                       const struct tare_cursor *cursor, int64_t phase_ns)
+static int64_t wait_ns(const struct plant *plant, const struct tare_batch *batch,
+                       const struct tare_plan_cursor *cursor, int64_t phase_ns)
 {
     const struct tare_plan *plan = &batch->plan;
     int64_t unit_ns = 1000000000 / plant->clock_hz;
@@ -45,8 +45,8 @@ static int64_t wait_ns(const struct plant *plant, const struct probe_batch *batc
     return ns + plant_random(plant->jitter_ns) - (batch->adjust.set ? plant->sly_ns : 0);
 }
 
-static int32_t take_sample(struct plant *plant, const struct probe_batch *batch,
-                           const struct tare_cursor *cursor)
+static int32_t take_sample(struct plant *plant, const struct tare_batch *batch,
+                           const struct tare_plan_cursor *cursor)
 {
     const struct tare_plan *plan = &batch->plan;
     if (plant->nonsense)
@@ -79,10 +79,10 @@ static int32_t take_sample(struct plant *plant, const struct probe_batch *batch,
 }
 
 /* False if the board resets. */
-static bool run_batch(struct plant *plant, const struct probe_batch *batch, int32_t *values)
+static bool run_batch(struct plant *plant, const struct tare_batch *batch, int32_t *values)
 {
     const struct tare_plan *plan = &batch->plan;
-    struct tare_cursor cursor;
+    struct tare_plan_cursor cursor;
     if ((plan->flags & TARE_PLAN_WATCHDOG) && plant->resets > 0 && plant->resets--)
         return false;
     tare_plan_start(plan, &cursor);
@@ -97,9 +97,9 @@ static bool run_batch(struct plant *plant, const struct probe_batch *batch, int3
 
 void plant_run(struct plant *plant, struct tare_job job, const struct tare_profile *stored)
 {
-    static struct probe_study study;
+    static struct tare_study study;
     static int32_t values[UINT16_MAX];
-    const struct probe_clock clock = {
+    const struct tare_study_clock clock = {
         .name = "clock",
         .timebase = {plant->clock_hz, plant->tick_ns, plant->tick_ns, 0},
         .watch_hz = (uint32_t)(1000000000 / plant->tick_ns),
@@ -110,12 +110,12 @@ void plant_run(struct plant *plant, struct tare_job job, const struct tare_profi
     job.seed = (uint32_t)random();
     tare_profile_init(&plant->result);
     TARE_TEXT_SET(plant->result.clock, clock.name);
-    probe_study_start(&study, &job, &clock, stored, &plant->series, &plant->result);
-    for (const struct probe_batch *batch; (batch = probe_study_next(&study));) {
+    tare_study_start(&study, &job, &clock, stored, &plant->series, &plant->result);
+    for (const struct tare_batch *batch; (batch = tare_study_next(&study));) {
         if (run_batch(plant, batch, values))
-            probe_study_record(&study, values, 0);
+            tare_study_record(&study, values, 0);
         else
-            assert_true(probe_study_survives_reset(&study));
+            assert_true(tare_study_survives_reset(&study));
     }
     plant->fault = study.fault;
 }
@@ -131,7 +131,7 @@ void plant_free(struct plant *plant)
 int64_t plant_least_ns(const struct plant *plant, struct tare_adjust adjust, bool overlapping)
 {
     int64_t least_ns = INT64_MAX;
-    for (enum probe_wait wait = 0; wait < PROBE_WAITS; wait++) {
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
         int64_t off_ns = tare_units_to_ns(adjust.set + wait * adjust.sleep, plant->clock_hz);
         int64_t warm_ns = plant->overhead_ns[wait] - plant->sly_ns - off_ns;
         const int64_t cases_ns[] = {warm_ns - (overlapping ? plant->chained_ns : 0),

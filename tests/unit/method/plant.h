@@ -6,13 +6,13 @@
 
 struct plant {
     int64_t clock_hz, tick_ns, read_ns;
-    int64_t overhead_ns[PROBE_WAITS]; /* The truth: a lone timer's best case. */
-    int64_t chained_ns;               /* Saved at one gap to another timer; 0 for none. */
-    int64_t cold_ns;                  /* Added by a stopped clock; 0 if it never stops. */
-    int64_t stop_ns;                  /* Saved by a sleep that stops the clock again. */
-    bool runs_away;                   /* A periodic timer does, after an early first callback. */
-    int64_t floor_ns;                 /* Shorter requests are lengthened to this. */
-    int64_t spin_below_ns, spin_ns;   /* Shorter requests spin, with this overhead. */
+    int64_t overhead_ns[TARE_WAITS]; /* The truth: a lone timer's best case. */
+    int64_t chained_ns;              /* Saved at one gap to another timer; 0 for none. */
+    int64_t cold_ns;                 /* Added by a stopped clock; 0 if it never stops. */
+    int64_t stop_ns;                 /* Saved by a sleep that stops the clock again. */
+    bool runs_away;                  /* A periodic timer does, after an early first callback. */
+    int64_t floor_ns;                /* Shorter requests are lengthened to this. */
+    int64_t spin_below_ns, spin_ns;  /* Shorter requests spin, with this overhead. */
     int64_t jitter_ns;
     int64_t sly_ns;       /* Saved only when a constant is in force, so only verifying sees it. */
     uint32_t hangs_below; /* In units, after the constants. */

@@ -41,14 +41,14 @@ static void no_planted_board_gets_an_early_or_a_slack_constant(void **state)
                                 .read_ns = 300 + plant_random(20 * US),
                                 .floor_ns = plant_random(60 * US),
                                 .outliers_per_1000 = trial % 2 ? 10 : 0};
-        planted.overhead_ns[PROBE_SET] = 20 * US + plant_random(150 * US);
-        planted.overhead_ns[PROBE_SLEEP] = planted.overhead_ns[PROBE_SET] + plant_random(150 * US);
+        planted.overhead_ns[TARE_SET] = 20 * US + plant_random(150 * US);
+        planted.overhead_ns[TARE_SLEEP] = planted.overhead_ns[TARE_SET] + plant_random(150 * US);
         planted.jitter_ns = trial % 3 ? 0 : planted.tick_ns / 4;
         planted.cold_ns = trial % 7 ? 0 : 1 + plant_random(50 * US);
         const struct tare_profile *result = calibrate(planted, quick);
         assert_between(plant_least_ns(&plant, result->adjust, true), 0,
                        3 * planted.tick_ns + 0.25 * planted.read_ns + US);
-        assert_between(result->overhead_ns.irq - planted.overhead_ns[PROBE_SET],
+        assert_between(result->overhead_ns.irq - planted.overhead_ns[TARE_SET],
                        -1.5 * planted.tick_ns, planted.tick_ns);
         assert_true(result->verification.samples >= 3000);
     }
@@ -108,7 +108,7 @@ static void a_cold_clock_gets_its_own_constant(void **state)
     const struct tare_profile *result = calibrate(planted, quick);
     assert_between(result->adjust.clock_start, 21, 29);
     assert_between(plant_least_ns(&plant, result->adjust, false), 0, 8 * US);
-    assert_true(result->verification.conditions & TARE_COLD);
+    assert_true(result->verification.conditions & 1U << TARE_COLD);
 }
 
 static void a_clock_start_that_would_make_periods_run_away_is_withheld(void **state)
@@ -236,7 +236,7 @@ static void the_pin_brings_lateness_under_a_tick_whatever_the_analyser(void **st
         struct plant planted = mega();
         struct tare_outcome outcome = {0};
         planted.read_ns += plant_random(4 * US);
-        planted.overhead_ns[PROBE_SET] += plant_random(4 * US);
+        planted.overhead_ns[TARE_SET] += plant_random(4 * US);
         planted.chained_ns = trial % 2 ? 90 * US : 0;
         calibrate(planted, marker);
         assert_int_equal(refine(0.99 + trial * 0.002, trial % 3 ? 42 : 500, &outcome), TARE_OK);

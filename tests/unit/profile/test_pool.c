@@ -16,7 +16,7 @@ static struct tare_profile result(int64_t set, int64_t sleep)
     made.overhead_ns.irq = (set + 4) * 1000;
     made.overhead_ns.user = (set + sleep + 4) * 1000;
     made.verification.samples = 3000;
-    made.verification.conditions = TARE_LONE;
+    made.verification.conditions = 1U << TARE_LONE;
     return made;
 }
 
@@ -82,7 +82,7 @@ static void a_pool_claims_what_holds_for_all(void **state)
     units[1] = result(121, 130);
     units[1].set.floor_ns = 160000;
     units[1].verification.reference = TARE_PIN;
-    units[1].verification.conditions |= TARE_COLD;
+    units[1].verification.conditions |= 1U << TARE_COLD;
     units[2] = result(125, 118);
     units[2].set.floor_ns = 168000;
     units[1].set.lateness.min_ns = units[1].sleep.lateness.min_ns = 1000;
@@ -103,7 +103,7 @@ static void a_pool_claims_what_holds_for_all(void **state)
     assert_int_equal(pooled.spread.total_max, 251);
     assert_int_equal(pooled.verification.samples, 6000);
     assert_int_equal(pooled.verification.reference, TARE_OWN_CLOCK);
-    assert_int_equal(pooled.verification.conditions, TARE_LONE);
+    assert_int_equal(pooled.verification.conditions, 1U << TARE_LONE);
     assert_non_null(strstr(pooled.warnings.items[0], "another rate"));
 }
 

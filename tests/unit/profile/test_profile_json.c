@@ -53,14 +53,15 @@ static void fill(struct tare_profile *p)
     p->sleep.lateness.max_ns = INT64_MAX;
     p->verification.early_rate_bound = 0.001;
     p->verification.reference = TARE_PIN;
-    p->verification.conditions = TARE_LONE | TARE_PERIODIC | TARE_COLD;
+    p->verification.conditions = 1U << TARE_LONE | 1U << TARE_PERIODIC | 1U << TARE_COLD;
     NUMBER(p->verification, samples, early);
     p->verification.resolution_ns = 4000;
     p->verification.own_clock_bias_ns = -700;
     p->rate = (struct tare_rate){102.6, 8, 15.25, -1.5};
     NUMBER(*p, breakdown_ns, relative);
     p->periodic_count = 2;
-    p->periodic[0].absolute = p->periodic[1].adjusted = p->periodic[1].runaway = true;
+    p->periodic[0].mode = TARE_REARM_ABSOLUTE;
+    p->periodic[1].adjusted = p->periodic[1].runaway = true;
     NUMBER(p->periodic[0], periods, jitter_ns);
     NUMBER(*p, board_time_ms, board_time_ms);
     tare_warn(&p->warnings, "one");

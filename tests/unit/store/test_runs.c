@@ -91,7 +91,8 @@ static void only_a_calibrated_unit_is_verified_on_schedule(void **state)
 static void a_long_series_comes_back_whole(void **state)
 {
     struct tare_outcome outcome = {0};
-    struct tare_series *series = tare_series_add(&outcome.series, "usec", "sweep", "set", "lone");
+    struct tare_series *series = tare_series_add(
+        &outcome.series, "usec", (struct tare_labels){TARE_STAGE_SWEEP, TARE_SET, TARE_LONE});
     for (int64_t i = 0; i < 2 * TARE_PIECE_SAMPLES + 1; i++)
         assert_ok(tare_series_append(series, (struct tare_sample){i << 33, -i}));
     const int64_t id = queue_run(*state, "a", TARE_RUN_CALIBRATE);

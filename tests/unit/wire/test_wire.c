@@ -81,7 +81,7 @@ static void version_1_plans_keep_their_requests(void **state)
     const struct tare_plan ladder = {
         .flags = TARE_PLAN_LADDER, .count = 4, .base = 1000, .span = 2};
     const uint32_t requests[] = {1005, 1068, 1031, 1094}, rungs[] = {1000, 1000, 687, 687};
-    struct tare_cursor cursor, down;
+    struct tare_plan_cursor cursor, down;
     tare_plan_start(&plan, &cursor);
     tare_plan_start(&ladder, &down);
     for (int i = 0; i < 4; i++, tare_plan_next(&plan, &cursor), tare_plan_next(&ladder, &down)) {
@@ -98,7 +98,7 @@ static void a_round_meets_every_request_and_gap(void **state)
         const struct tare_plan plan = {
             .count = span, .seed = 77, .base = 400, .span = span, .phase = 9, .gap = gap};
         bool requests[600] = {0}, gaps[600] = {0};
-        struct tare_cursor cursor;
+        struct tare_plan_cursor cursor;
         assert_true(tare_plan_valid(&plan));
         tare_plan_start(&plan, &cursor);
         for (int i = 0; i < span; i++, tare_plan_next(&plan, &cursor)) {

@@ -1,0 +1,108 @@
+/* The batches that several steps queue. */
+#include "steps.h"
+
+/* Overlapping timers take more samples than this where that is needed to sweep the gap. */
+const struct tare_setup tare_setups[TARE_SETUPS] = {
+    {TARE_OVERLAPPING, TARE_PLAN_OVERLAP, .verify_eighths = 2, .disturbed = true},
+    {TARE_PENDING, TARE_PLAN_PENDING, .full = 200, .verify_eighths = 1, .pulses = 50},
+    {TARE_LOADED, TARE_PLAN_LOAD, .full = 200, .verify_eighths = 1, .pulses = 50,
+     .disturbed = true},
+    {TARE_COLD, TARE_PLAN_COLD, .quick = 150, .full = 150, .verify_eighths = 1, .pulses = 100},
+    {TARE_LONE, 0, .quick = 150, .full = 400, .verify_eighths = 2, .pulses = 150},
+};
+
+void tare_study_queue(struct tare_study *study, enum tare_stage stage, struct tare_plan plan,
+                      struct tare_adjust adjust)
+{
+    if (plan.count == 0 || !tare_plan_possible(&plan, study->clock->abilities))
+        return;
+    study->random = study->random * 1664525U + 1013904223U;
+    plan.seed = study->random >> 16;
+    plan.phase = study->phase;
+    plan.span += plan.span == 0;
+    if (!tare_plan_valid(&plan) || study->batch_count == TARE_BATCHES_MAX)
+        tare_fail(&study->fault, TARE_ERR_BOARD, "the clock %s is too slow or erratic to measure",
+                  study->clock->name);
+    else
+        study->batches[study->batch_count++] = (struct tare_batch){stage, plan, adjust};
+}
+
+int64_t tare_batch_chunk_ms(const struct tare_batch *batch, const struct tare_study_clock *clock)
+{
+    const struct tare_plan *plan = &batch->plan;
+    int64_t waits = plan->count < TARE_PLAN_CHUNK ? plan->count : TARE_PLAN_CHUNK;
+    int64_t each = (int64_t)plan->base + plan->span + plan->gap;
+    if (plan->op == TARE_OP_EVERY_EMPTY)
+        waits = plan->span;
+    else if (plan->flags & TARE_PLAN_LADDER)
+        waits = 4 * (int64_t)plan->span; /* The rungs add up to about three times the top one. */
+    else if (plan->op == TARE_OP_SPIN)
+        waits = 0;
+    return waits * each * 1000 / clock->timebase.clock_hz;
+}
+
+static enum tare_op op_of(enum tare_metric wait)
+{
+    return wait == TARE_SET ? TARE_OP_SET : TARE_OP_SLEEP;
+}
+
+/* The shortest request that reaches the timer service as a safe one. */
+static uint32_t shortest_request(const struct tare_study *study, struct tare_adjust adjust)
+{
+    int64_t taken_off = tare_adjust_total(adjust, TARE_SLEEP, true);
+    return study->hang.works ? (uint32_t)(study->hang.works + taken_off) : 0;
+}
+
+void tare_study_queue_wait(struct tare_study *study, enum tare_stage stage, enum tare_metric wait,
+                           uint32_t flags, uint32_t count, struct tare_adjust adjust)
+{
+    struct tare_plan plan = {.op = op_of(wait),
+                             .flags = flags,
+                             .count = count,
+                             .base = study->base,
+                             .span = study->span};
+    if (plan.base < shortest_request(study, adjust))
+        plan.base = shortest_request(study, adjust);
+    if (flags & TARE_PLAN_OVERLAP) {
+        plan.gap = study->gap;
+        plan.base += study->gap; /* The other timer's request stays above the floor too. */
+    }
+    tare_study_queue(study, stage, plan, adjust);
+    if (flags & TARE_PLAN_OVERLAP) {
+        /* The last timer on a clock that then stops can wake its thread sooner still. */
+        plan.flags |= TARE_PLAN_COLD;
+        tare_study_queue(study, stage, plan, adjust);
+    }
+}
+
+void tare_study_queue_ladder(struct tare_study *study, enum tare_stage stage, int64_t top_ns,
+                             int64_t bottom_ns, uint32_t repeats, struct tare_adjust adjust)
+{
+    struct tare_plan plan = {.flags = TARE_PLAN_LADDER, .span = repeats};
+    plan.base = (uint32_t)tare_study_units(study, top_ns);
+    for (uint32_t rung = plan.base;
+         tare_study_ns(study, rung) > bottom_ns && rung >= shortest_request(study, adjust);
+         rung = tare_plan_rung_below(rung)) {
+        plan.count += repeats;
+        if (rung == 1)
+            break;
+    }
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        plan.op = op_of(wait);
+        tare_study_queue(study, stage, plan, adjust);
+    }
+}
+
+void tare_study_queue_periods(struct tare_study *study, enum tare_stage stage,
+                              struct tare_adjust adjust)
+{
+    struct tare_plan plan = {.count = 50, .base = (uint32_t)tare_study_units(study, 20000000)};
+    for (plan.op = TARE_OP_EVERY_ABSOLUTE; plan.op <= TARE_OP_EVERY_RELATIVE; plan.op++)
+        tare_study_queue(study, stage, plan, adjust);
+}
+
+uint32_t tare_study_gap_count(const struct tare_study *study)
+{
+    uint32_t count = 2 * study->gap + 1;
+    return count < 2000 ? count : 2000;
+}

@@ -1,0 +1,29 @@
+/* Whole numbers that may not have been measured. */
+#ifndef TARE_FIGURE_H
+#define TARE_FIGURE_H
+
+#include <stdint.h>
+
+/** Marks an integer that was not measured; NAN marks a double. Both are left out of JSON. */
+#define TARE_UNMEASURED INT64_MIN
+
+#define TARE_NS_PER_MS 1000000LL
+
+/* These pass over a figure that was not measured. */
+
+static inline int64_t tare_lesser(int64_t a, int64_t b)
+{
+    return a == TARE_UNMEASURED || (b != TARE_UNMEASURED && b < a) ? b : a;
+}
+
+static inline int64_t tare_greater(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t tare_or_zero(int64_t figure)
+{
+    return figure == TARE_UNMEASURED ? 0 : figure;
+}
+
+#endif

@@ -1,0 +1,55 @@
+#include "labels.h"
+
+#include "text.h"
+
+const char *const tare_stage_names[] = {
+    [TARE_STAGE_SCOUT] = "scout",
+    [TARE_STAGE_SWEEP] = "sweep",
+    [TARE_STAGE_SWEEP_LONG] = "sweep-long",
+    [TARE_STAGE_COST] = "cost",
+    [TARE_STAGE_COMPARE] = "compare",
+    [TARE_STAGE_DERIVE] = "derive",
+    [TARE_STAGE_VERIFY] = "verify",
+    [TARE_STAGE_VERIFY_SWEEP] = "verify-sweep",
+    [TARE_STAGE_VERIFY_LONE] = "verify-lone",
+    [TARE_STAGE_BACKED_OFF] = "backed-off",
+    [TARE_STAGE_RULER] = "ruler",
+    [TARE_STAGE_MARKER] = "marker",
+    [TARE_STAGE_CANDIDATE] = "candidate",
+    [TARE_STAGE_IMPORT] = "import",
+};
+
+const char *const tare_metric_names[] = {
+    [TARE_SET] = "set",
+    [TARE_SLEEP] = "sleep",
+    [TARE_METRIC_UNTIL] = "until",
+    [TARE_METRIC_PERIOD_ABSOLUTE] = "period-absolute",
+    [TARE_METRIC_PERIOD_RELATIVE] = "period-relative",
+    [TARE_METRIC_PERIOD_EMPTY] = "period-empty",
+    [TARE_METRIC_READ] = "read",
+    [TARE_METRIC_SPIN] = "spin",
+    [TARE_METRIC_SET_CALL] = "set-call",
+    [TARE_METRIC_CANCEL_CALL] = "cancel-call",
+    [TARE_METRIC_ENTRY] = "entry",
+    [TARE_METRIC_EXPIRY] = "expiry",
+    [TARE_METRIC_CLOCK_START] = "clock_start",
+    [TARE_METRIC_IRQ] = "irq",
+    [TARE_METRIC_KERNEL] = "kernel",
+    [TARE_METRIC_USER] = "user",
+};
+
+const char *const tare_condition_names[] = {
+    [TARE_LONE] = "lone",       [TARE_OVERLAPPING] = "overlapping", [TARE_PERIODIC] = "periodic",
+    [TARE_PENDING] = "pending", [TARE_LOADED] = "loaded",           [TARE_COLD] = "cold",
+    [TARE_UNSTATED] = "",       [TARE_ABSOLUTE] = "absolute",       [TARE_RELATIVE] = "relative",
+};
+
+bool tare_labels_parse(const char *stage, const char *metric, const char *condition,
+                       struct tare_labels *labels)
+{
+    int found[] = {TARE_NAME_INDEX(tare_stage_names, stage),
+                   TARE_NAME_INDEX(tare_metric_names, metric),
+                   TARE_NAME_INDEX(tare_condition_names, condition)};
+    *labels = (struct tare_labels){found[0], found[1], found[2]};
+    return found[0] >= 0 && found[1] >= 0 && found[2] >= 0;
+}
