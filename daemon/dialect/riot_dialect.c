@@ -206,7 +206,8 @@ static bool take_handshake(struct session *session, struct tare_span text)
 static void send_answer(struct session *session)
 {
     send_line(session, session->answer);
-    *(session->answer == START_KEY ? &session->sent_s : &session->sent_key) = true;
+    session->sent_s |= session->answer == START_KEY;
+    session->sent_key |= session->answer == ANY_KEY;
     session->answer = NULL;
     poll_after(session, startup_wait_ms(0));
 }
