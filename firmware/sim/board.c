@@ -8,7 +8,10 @@
 #define IDLE_CYCLES (3ULL * BOARD_HZ)   /* After this long in silence, stop racing ahead. */
 #define FINAL_CYCLES (60ULL * BOARD_HZ) /* And after this long with no input left, exit. */
 #define IDLE_STRIDE_NS 20000000
+#define UCSR0A 0xC0
 #define UCSR0B 0xC1
+#define UDRE0 (1U << 5)
+#define TXEN0 (1U << 3)
 
 static int64_t to_ns(const struct board *board, avr_cycle_count_t cycles)
 {
@@ -32,6 +35,16 @@ static void on_uart_flow(avr_irq_t *irq, uint32_t level, void *context)
 {
     struct board *board = context;
     board->uart_full = irq == board->uart + UART_IRQ_OUT_XOFF && level;
+}
+
+/* On silicon an idle transmitter's buffer is empty. simavr clears that flag for good when the
+ * transmitter is turned off, as RIOT does after a bootloader has left it on. */
+static void on_uart_control(avr_irq_t *irq, uint32_t value, void *context)
+{
+    (void)irq;
+    struct board *board = context;
+    if (!(value & TXEN0))
+        board->avr->data[UCSR0A] |= UDRE0;
 }
 
 static void on_pin(avr_irq_t *irq, uint32_t level, void *context)
@@ -153,6 +166,8 @@ bool board_init(struct board *board, const char *mcu)
     avr_irq_register_notify(board->uart + UART_IRQ_OUTPUT, on_uart_output, board);
     avr_irq_register_notify(board->uart + UART_IRQ_OUT_XON, on_uart_flow, board);
     avr_irq_register_notify(board->uart + UART_IRQ_OUT_XOFF, on_uart_flow, board);
+    avr_irq_register_notify(avr_iomem_getirq(avr, UCSR0B, NULL, AVR_IOMEM_IRQ_ALL), on_uart_control,
+                            board);
     for (unsigned pin = 0; pin < VCD_PINS; pin++)
         avr_irq_register_notify(pins + pin, on_pin, board);
 

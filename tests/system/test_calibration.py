@@ -1,7 +1,7 @@
 """The method on the simulated AVR, through the real daemon."""
 import pytest
 
-from avr_builds import compile_avr, flash_and_ram_bytes
+from avr_builds import BOOTLOADERS, compile_avr, flash_and_ram_bytes
 from lab import ROOT, probe_image, sim_link
 
 
@@ -74,7 +74,9 @@ def test_verify_passes_the_stored_constants_and_catches_larger_ones(daemon):
     assert (profile["adjust"], profile["health"]) == (adjust, "ok")
 
 
-def test_the_watchdog_finds_the_shortest_safe_request(daemon, scratch):
+@pytest.mark.parametrize("mcu", BOOTLOADERS)
+def test_the_watchdog_finds_the_shortest_safe_request(daemon, scratch, mcu):
+    """Each of its resets goes through the board's bootloader."""
     hang = scratch / "hang.c"
     hang.write_text("""
         #include "tare_timer.h"
@@ -83,8 +85,9 @@ def test_the_watchdog_finds_the_shortest_safe_request(daemon, scratch):
             while (duration < 50U + clock->adjust_set + clock->adjust_sleep) {}
             __real_tare_sleep(clock, duration);
         }""")
-    add(daemon, sim_link(compile_avr(scratch / "hang.elf", hang, probe=True,
-                                     flags="-Os -Wl,--wrap=tare_sleep")))
+    image = compile_avr(scratch / "hang.elf", hang, probe=True, mcu=mcu,
+                        flags="-Os -Wl,--wrap=tare_sleep")
+    add(daemon, f"{sim_link(image, mcu)} --bootloader {BOOTLOADERS[mcu]}")
     profile = calibrated(daemon, quick=True)
     taken_off = profile["adjust"]["set"] + profile["adjust"]["sleep"]
     assert 50 <= profile["shortest_safe_ns"]["sleep"] / 1000 - taken_off <= 54

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from avr_builds import BOOTLOADERS
+from avr_builds import BOOTLOADERS, call
 from lab import SIM, probe_image, wait_for
 
 BOOT = b"@tare 1 0 0 boot *F930\n"
@@ -46,6 +46,20 @@ def test_a_wrong_image_is_named(scratch, mcu, content, status, cause):
 def test_a_wrong_bootloader_is_named(mcu, path, cause):
     done = sim("--mcu", mcu, "--bootloader", path)
     assert done.returncode == 1 and cause in done.stderr.decode()
+
+
+def test_firmware_may_turn_the_bootloaders_uart_off_and_on(scratch):
+    (scratch / "main.c").write_text("""
+        #include <avr/io.h>
+        int main(void) {
+            UCSR0B = 0;
+            UCSR0B = _BV(TXEN0);
+            loop_until_bit_is_set(UCSR0A, UDRE0);
+            UDR0 = '!';
+        }""")
+    call("avr-gcc", "-mmcu=atmega2560", scratch / "main.c", "-o", scratch / "image")
+    assert sim("--mcu", "atmega2560", scratch / "image", "--bootloader", BOOTLOADERS["atmega2560"],
+               "--seconds", "1").stdout == b"!"
 
 
 def test_a_file_is_not_replaced_by_the_link(scratch):
