@@ -196,8 +196,9 @@ static void take_options(struct tare_parser *parser)
         tare_parser_fail(parser, TARE_ERR_INVALID,
                          "'%.40s' is not a time unit: give ns, us, ms or s", options->time_unit);
     parser->metric =
-        is_given(options->metric) && strcmp(options->metric, "set") == 0 ? "set" : "sleep";
-    if (is_given(options->metric) && strcmp(options->metric, parser->metric) != 0)
+        is_given(options->metric) && strcmp(options->metric, "set") == 0 ? TARE_SET : TARE_SLEEP;
+    if (is_given(options->metric) &&
+        strcmp(options->metric, tare_metric_names[parser->metric]) != 0)
         tare_parser_fail(parser, TARE_ERR_INVALID, "'%.40s' is not a metric: give set or sleep",
                          options->metric);
     if (options->request_ns < 0 || options->request_ns > TARE_FIGURE_MAX_NS)

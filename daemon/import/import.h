@@ -58,9 +58,9 @@ const char *tare_need_name(enum tare_need need);
  *  An integer that the file does not give is TARE_UNMEASURED, a text is empty. */
 struct tare_reading {
     const char *format; /* Static. */
-    const char *metric; /* Static: set, sleep, clock_start, irq, kernel or user. */
-    const char *mode;   /* Static: absolute, relative, or empty. */
-    int64_t run;        /* From 1, in file order. */
+    enum tare_metric metric;
+    enum tare_condition mode; /* Absolute, relative or unstated. */
+    int64_t run;              /* From 1, in file order. */
     int64_t thread;
     enum tare_origin origin; /* The format's usual one. */
     char board[TARE_NAME_SIZE];

@@ -8,10 +8,10 @@ static cJSON *reading_to_json(const struct tare_reading *reading)
     cJSON *object = cJSON_CreateObject();
     return tare_json_finish(
         object, tare_json_add_text(object, "format", reading->format) &&
-                    tare_json_add_text(object, "metric", reading->metric) &&
+                    tare_json_add_text(object, "metric", tare_metric_names[reading->metric]) &&
                     tare_json_add_int(object, "run", reading->run) &&
                     tare_json_add_int(object, "thread", reading->thread) &&
-                    tare_json_add_text(object, "mode", reading->mode) &&
+                    tare_json_add_text(object, "mode", tare_condition_names[reading->mode]) &&
                     tare_json_add_text(object, "board", reading->board) &&
                     tare_json_add_text(object, "channel", reading->channel) &&
                     tare_json_add_text(object, "version", reading->version) &&

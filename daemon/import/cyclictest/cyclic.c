@@ -11,7 +11,7 @@ static void read_long_option(struct tare_span name, struct tare_cyclic_command *
     if (tare_span_starts(name, "nsec"))
         command->nanoseconds = true;
     else if (tare_span_starts(name, "rel") || tare_span_is(name, "system"))
-        command->mode = "relative";
+        command->relative = true;
     else if (tare_span_starts(name, "oscope"))
         command->reduced = true;
 }
@@ -21,8 +21,7 @@ static void read_short_options(struct tare_span letters, struct tare_cyclic_comm
     for (const char *at = letters.at; at < letters.end && tare_is_letter(*at); at++) {
         command->nanoseconds |= *at == 'N';
         command->reduced |= *at == 'o';
-        if (*at == 'r' || *at == 's')
-            command->mode = "relative";
+        command->relative |= *at == 'r' || *at == 's';
         if (tare_is_one_of(*at, "aAbcdDFhHiloptTy"))
             break; /* The rest is its argument. */
     }
@@ -30,7 +29,7 @@ static void read_short_options(struct tare_span letters, struct tare_cyclic_comm
 
 bool tare_cyclic_command_read(struct tare_span options, struct tare_cyclic_command *command)
 {
-    *command = (struct tare_cyclic_command){.mode = "absolute"};
+    *command = (struct tare_cyclic_command){.seen = true};
     for (int words = 0; words < 2;) { /* Two words in a row are no option's argument. */
         const char *before = options.at;
         struct tare_span word = tare_span_token(&options);

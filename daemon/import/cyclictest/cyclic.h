@@ -8,10 +8,14 @@
 
 /** What a command line says about the output. Zeroed: nothing. */
 struct tare_cyclic_command {
-    const char *mode; /* "absolute" or "relative" */
-    bool nanoseconds;
+    bool seen, relative, nanoseconds;
     bool reduced; /* -v prints only each group's maximum. */
 };
+
+static inline enum tare_condition tare_cyclic_mode(const struct tare_cyclic_command *command)
+{
+    return !command->seen ? TARE_UNSTATED : command->relative ? TARE_RELATIVE : TARE_ABSOLUTE;
+}
 
 /** Reads the options that follow the program's name. Returns true if they went on to the end of
  *  the text, so that more may be on the next line. */

@@ -211,7 +211,6 @@ static bool read_command(struct tare_parser *parser, const cJSON *root,
                          TARE_SPAN_ARGS(program));
         return false;
     }
-    *command = (struct tare_cyclic_command){.mode = ""};
     if (tare_span_is(program, "cyclictest"))
         tare_cyclic_command_read(options, command);
     return true;
@@ -235,7 +234,7 @@ static int64_t read_unit_ns(struct tare_parser *parser, const cJSON *root, bool 
 
 static void read_document(struct tare_parser *parser, const cJSON *root)
 {
-    struct tare_cyclic_command command;
+    struct tare_cyclic_command command = {0};
     const cJSON *threads = tare_json_member(root, "thread");
     if (!cJSON_IsObject(threads) && !tare_json_member(root, "file_version"))
         return;
@@ -248,8 +247,8 @@ static void read_document(struct tare_parser *parser, const cJSON *root)
         return;
     }
     struct tare_reading blank;
-    tare_reading_init(&blank, FORMAT, "sleep");
-    blank.mode = command.mode;
+    tare_reading_init(&blank, FORMAT, TARE_SLEEP);
+    blank.mode = tare_cyclic_mode(&command);
     blank.resolution_ns = read_unit_ns(parser, root, command.nanoseconds);
     TARE_TEXT_SET(blank.version, text_of(tare_json_member(root, "sysinfo"), "release"));
     parser->runs++;

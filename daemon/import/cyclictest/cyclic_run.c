@@ -12,7 +12,7 @@ struct tare_cyclic_thread *tare_cyclic_thread(struct tare_parser *parser,
     struct tare_cyclic_thread *thread = tare_parser_alloc(parser, sizeof *thread);
     if (!thread)
         return NULL;
-    tare_reading_init(&thread->reading, TARE_CYCLIC_SUMMARY, "sleep");
+    tare_reading_init(&thread->reading, TARE_CYCLIC_SUMMARY, TARE_SLEEP);
     thread->reading.thread = (int64_t)index;
     if (index >= run->thread_count)
         run->thread_count = index + 1;
@@ -58,7 +58,7 @@ static void submit(struct tare_parser *parser, const struct tare_cyclic_run *run
                    struct tare_cyclic_thread *thread, struct tare_cyclic_figures figures)
 {
     struct tare_reading *reading = &thread->reading;
-    reading->mode = run->command.mode ? run->command.mode : "";
+    reading->mode = tare_cyclic_mode(&run->command);
     reading->resolution_ns = tare_cyclic_unit_ns(parser, run);
     if (run->verbose_unit_ns && run->verbose_unit_ns != reading->resolution_ns) {
         if (!thread->summary.line)

@@ -2,19 +2,21 @@
  * "autotune finished [...]", is not read: after a failure it shows defaults. */
 #include "scanner.h"
 
-#define AUTOTUNE "xenomai-autotune"
-#define LATMUS "evl-latmus"
+enum tool {
+    AUTOTUNE,
+    LATMUS
+};
 
-static const char *const contexts[] = {"irq", "kernel", "user"};
+static const char *const formats[] = {"xenomai-autotune", "evl-latmus"};
 
 struct run {
     const char *format;
     size_t count;
     unsigned seen; /* A bit for each context. */
     struct gravity {
-        size_t context;
+        enum tare_metric context;
         int64_t ns;
-    } gravities[TARE_COUNT(contexts)];
+    } gravities[TARE_METRICS];
 };
 
 static void close_run(struct tare_parser *parser, void *state)
@@ -23,7 +25,7 @@ static void close_run(struct tare_parser *parser, void *state)
     parser->runs += run->count > 0;
     for (size_t i = 0; i < run->count; i++) {
         struct tare_reading reading;
-        tare_reading_init(&reading, run->format, contexts[run->gravities[i].context]);
+        tare_reading_init(&reading, run->format, run->gravities[i].context);
         tare_reading_set(&reading, run->gravities[i].ns);
         tare_reading_submit(parser, &reading);
     }
@@ -38,27 +40,22 @@ static bool start_run(struct tare_parser *parser, struct run *run, const char *f
     return true;
 }
 
-static bool read_autotune(struct tare_parser *parser, void *state, struct tare_match *match)
+static bool read_banner(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    (void)match;
-    return start_run(parser, state, AUTOTUNE);
+    return start_run(parser, state, formats[match->which]);
 }
 
-static bool read_latmus(struct tare_parser *parser, void *state, struct tare_match *match)
+static bool read_gravity(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    (void)match;
-    return start_run(parser, state, LATMUS);
-}
-
-static bool read_gravity(struct tare_parser *parser, struct run *run, struct tare_match *match,
-                         size_t context)
-{
+    struct run *run = state;
+    const enum tare_metric context = (enum tare_metric)match->which;
     struct tare_number number;
     bool whole = tare_match_take(match, "% ns", &number);
     if (tare_match_waits(match))
         return false;
     /* Without a banner, only autotune's space after the dots tells the two apart. */
-    const char *format = run->format ? run->format : whole && !number.spaces ? LATMUS : AUTOTUNE;
+    const char *format =
+        run->format ? run->format : formats[whole && !number.spaces ? LATMUS : AUTOTUNE];
     if (!run->format || run->seen & 1u << context)
         start_run(parser, run, format);
     run->seen |= 1u << context;
@@ -67,32 +64,17 @@ static bool read_gravity(struct tare_parser *parser, struct run *run, struct tar
     else
         tare_parser_drop(parser, match->line->number,
                          "it has no %s gravity: the tuning failed, or the line is cut",
-                         contexts[context]);
+                         tare_metric_names[context]);
     return true;
 }
 
-static bool read_irq(struct tare_parser *parser, void *state, struct tare_match *match)
-{
-    return read_gravity(parser, state, match, 0);
-}
-
-static bool read_kernel(struct tare_parser *parser, void *state, struct tare_match *match)
-{
-    return read_gravity(parser, state, match, 1);
-}
-
-static bool read_user(struct tare_parser *parser, void *state, struct tare_match *match)
-{
-    return read_gravity(parser, state, match, 2);
-}
-
 static const struct tare_rule rules[] = {
-    {"auto-tuning started", read_autotune, 0},
-    {"latmus started for core tuning", read_latmus, 0},
-    {"latmus is now tuning", read_latmus, 0},
-    {"irq gravity...", read_irq, 0},
-    {"kernel gravity...", read_kernel, 0},
-    {"user gravity...", read_user, 0},
+    {"auto-tuning started", read_banner, AUTOTUNE},
+    {"latmus started for core tuning", read_banner, LATMUS},
+    {"latmus is now tuning", read_banner, LATMUS},
+    {"irq gravity...", read_gravity, TARE_METRIC_IRQ},
+    {"kernel gravity...", read_gravity, TARE_METRIC_KERNEL},
+    {"user gravity...", read_gravity, TARE_METRIC_USER},
     {0},
 };
 

@@ -23,16 +23,11 @@ static const char *given(const char *option)
     return option && *option ? option : NULL;
 }
 
-static bool is_relative(const struct tare_reading *reading)
-{
-    return strcmp(reading->mode, "relative") == 0;
-}
-
 static void find_boards(struct grouping *grouping)
 {
     for (size_t i = 0; i < grouping->report->reading_count; i++) {
         const struct tare_reading *reading = &grouping->report->readings[i];
-        grouping->has_absolute |= !is_relative(reading);
+        grouping->has_absolute |= reading->mode != TARE_RELATIVE;
         if (!*reading->board)
             continue;
         grouping->several_boards |=
@@ -51,10 +46,11 @@ static struct place place_of(const struct grouping *grouping, const struct tare_
     struct place place = {.board = board};
     if (*reading->board && (!board || grouping->several_boards))
         place.board = reading->board;
-    if (is_relative(reading) && (!clock || grouping->has_absolute))
-        snprintf(place.clock, sizeof place.clock, "%.50s-relative", clock ? clock : "usec");
+    if (reading->mode == TARE_RELATIVE && (!clock || grouping->has_absolute))
+        snprintf(place.clock, sizeof place.clock, "%.50s-relative",
+                 clock ? clock : TARE_DEFAULT_CLOCK);
     else
-        TARE_TEXT_SET(place.clock, clock ? clock : "usec");
+        TARE_TEXT_SET(place.clock, clock ? clock : TARE_DEFAULT_CLOCK);
     return place;
 }
 
@@ -68,8 +64,7 @@ static enum tare_status add_samples(const struct tare_reading *reading, const st
 {
     if (!reading->samples.count)
         return TARE_OK;
-    struct tare_labels labels;
-    tare_labels_parse("import", reading->metric, reading->mode, &labels);
+    const struct tare_labels labels = {TARE_STAGE_IMPORT, reading->metric, reading->mode};
     struct tare_series *series = tare_series_add(&outcome->series, place->clock, labels);
     if (!series)
         return TARE_ERR_SYSTEM;

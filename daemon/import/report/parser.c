@@ -108,12 +108,12 @@ void tare_parser_end(struct tare_parser *parser)
         tare_warn(&report->warnings, "%" PRId64 " lines were dropped in all", parser->dropped);
 }
 
-void tare_reading_init(struct tare_reading *reading, const char *format, const char *metric)
+void tare_reading_init(struct tare_reading *reading, const char *format, enum tare_metric metric)
 {
     *reading = (struct tare_reading){
         .format = format,
         .metric = metric,
-        .mode = "",
+        .mode = TARE_UNSTATED,
         .thread = TARE_UNMEASURED,
         .lateness = TARE_NO_SUMMARY,
         .adjust_ns = TARE_UNMEASURED,

@@ -20,8 +20,8 @@ struct tare_hints {
 
 struct tare_parser {
     const struct tare_import_options *options;
-    int64_t unit_ns;    /* From options->time_unit; 0 if not given. */
-    const char *metric; /* From options->metric, or its default. */
+    int64_t unit_ns;         /* From options->time_unit; 0 if not given. */
+    enum tare_metric metric; /* From options->metric, or its default. */
     struct tare_report *report;
     struct tare_error error;
     struct tare_hints hints;
@@ -62,8 +62,8 @@ void tare_parser_note_metric(struct tare_parser *parser);
 /** Adds the warnings that sum up the pass. */
 void tare_parser_end(struct tare_parser *parser);
 
-/** Nothing measured yet. `format` and `metric` must be static. */
-void tare_reading_init(struct tare_reading *reading, const char *format, const char *metric);
+/** Nothing measured yet. `format` must be static. */
+void tare_reading_init(struct tare_reading *reading, const char *format, enum tare_metric metric);
 /** Counts a sample, and keeps it while there is room. request_ns may be TARE_UNMEASURED. */
 void tare_reading_add(struct tare_parser *parser, struct tare_reading *reading, int64_t request_ns,
                       int64_t late_ns);

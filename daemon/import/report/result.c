@@ -7,11 +7,11 @@
 /* The usable readings of one metric, taken together. */
 struct pool {
     size_t readings;
+    enum tare_condition mode;
     bool untallied; /* One of them lacks its distribution. */
     struct tare_summary lateness;
     double sum_ns;
     int64_t resolution_ns, baked_ns;
-    const char *mode;
     struct tare_tally tally;
     struct tare_series samples; /* Those with a request. */
 };
@@ -22,11 +22,6 @@ int64_t tare_clock_unit_ns(const char *clock)
     return unit_ns ? unit_ns : TARE_NS_PER_US;
 }
 
-static int64_t lesser(int64_t a, int64_t b)
-{
-    return a == TARE_UNMEASURED || (b != TARE_UNMEASURED && b < a) ? b : a;
-}
-
 /* A count or a maximum that one reading lacks is not known of the whole. */
 static void add_summary(struct pool *pool, const struct tare_summary *part)
 {
@@ -35,7 +30,7 @@ static void add_summary(struct pool *pool, const struct tare_summary *part)
     if (whole->count == TARE_UNMEASURED || part->count == TARE_UNMEASURED ||
         __builtin_add_overflow(whole->count, part->count, &whole->count))
         whole->count = TARE_UNMEASURED;
-    whole->min_ns = lesser(whole->min_ns, part->min_ns);
+    whole->min_ns = tare_lesser(whole->min_ns, part->min_ns);
     if (first || part->max_ns == TARE_UNMEASURED ||
         (whole->max_ns != TARE_UNMEASURED && part->max_ns > whole->max_ns))
         whole->max_ns = part->max_ns;
@@ -63,13 +58,13 @@ static enum tare_status add_reading(struct pool *pool, const struct tare_reading
 }
 
 static enum tare_status gather(const struct tare_reading *const *readings, size_t count,
-                               const char *metric, struct pool *pool)
+                               enum tare_metric metric, struct pool *pool)
 {
-    *pool = (struct pool){
-        .lateness = TARE_NO_SUMMARY, .resolution_ns = 1, .baked_ns = TARE_UNMEASURED, .mode = ""};
+    *pool =
+        (struct pool){.lateness = TARE_NO_SUMMARY, .resolution_ns = 1, .baked_ns = TARE_UNMEASURED};
     enum tare_status status = TARE_OK;
     for (size_t i = 0; i < count && status == TARE_OK; i++)
-        if (readings[i] && strcmp(readings[i]->metric, metric) == 0)
+        if (readings[i] && readings[i]->metric == metric)
             status = add_reading(pool, readings[i]);
     if (!pool->readings)
         return status;
@@ -126,42 +121,27 @@ static int64_t to_units(int64_t ns, int64_t unit_ns)
     return ns == TARE_UNMEASURED ? ns : ns < 0 ? 0 : ns / unit_ns;
 }
 
-enum metric {
-    SET,
-    SLEEP,
-    CLOCK_START,
-    IRQ,
-    KERNEL,
-    USER,
-    METRICS
-};
-
-static void derive(const struct pool pools[METRICS], struct tare_profile *profile)
+static void derive(const struct pool pools[TARE_METRICS], struct tare_profile *profile)
 {
     const int64_t unit_ns = tare_clock_unit_ns(profile->clock);
     profile->clock_hz = TARE_NS_PER_S / unit_ns;
-    profile->overhead_ns.irq =
-        lesser(overhead_ns(&pools[SET], profile), overhead_ns(&pools[IRQ], profile));
-    profile->overhead_ns.kernel = overhead_ns(&pools[KERNEL], profile);
-    profile->overhead_ns.user =
-        lesser(overhead_ns(&pools[SLEEP], profile), overhead_ns(&pools[USER], profile));
+    profile->overhead_ns.irq = tare_lesser(overhead_ns(&pools[TARE_SET], profile),
+                                           overhead_ns(&pools[TARE_METRIC_IRQ], profile));
+    profile->overhead_ns.kernel = overhead_ns(&pools[TARE_METRIC_KERNEL], profile);
+    profile->overhead_ns.user = tare_lesser(overhead_ns(&pools[TARE_SLEEP], profile),
+                                            overhead_ns(&pools[TARE_METRIC_USER], profile));
 
-    /* A sleep takes off set too, so set must not exceed the total. */
-    struct tare_adjust *adjust = &profile->adjust;
-    int64_t total = to_units(pools[SLEEP].lateness.min_ns, unit_ns);
-    adjust->set = to_units(pools[SET].lateness.min_ns, unit_ns);
-    if (adjust->set != TARE_UNMEASURED)
-        adjust->set = lesser(adjust->set, total);
-    adjust->sleep =
-        total != TARE_UNMEASURED && adjust->set != TARE_UNMEASURED ? total - adjust->set : total;
-    adjust->clock_start = to_units(pools[CLOCK_START].lateness.min_ns, unit_ns);
-    profile->baked.set = to_units(pools[SET].baked_ns, unit_ns);
-    profile->baked.sleep = to_units(pools[SLEEP].baked_ns, unit_ns);
+    profile->adjust =
+        tare_adjust_of_totals(to_units(pools[TARE_SET].lateness.min_ns, unit_ns),
+                              to_units(pools[TARE_SLEEP].lateness.min_ns, unit_ns),
+                              to_units(pools[TARE_METRIC_CLOCK_START].lateness.min_ns, unit_ns));
+    profile->baked.set = to_units(pools[TARE_SET].baked_ns, unit_ns);
+    profile->baked.sleep = to_units(pools[TARE_SLEEP].baked_ns, unit_ns);
 
-    if (strcmp(pools[SLEEP].mode, "absolute") == 0)
-        profile->absolute = pools[SLEEP].lateness;
-    else if (strcmp(pools[SLEEP].mode, "relative") == 0)
-        profile->relative = pools[SLEEP].lateness;
+    if (pools[TARE_SLEEP].mode == TARE_ABSOLUTE)
+        profile->absolute = pools[TARE_SLEEP].lateness;
+    else if (pools[TARE_SLEEP].mode == TARE_RELATIVE)
+        profile->relative = pools[TARE_SLEEP].lateness;
 }
 
 /* One rejected reading spoils its run. Returns the last reason, or NULL. */
@@ -182,20 +162,16 @@ static const char *remove_rejected(const struct tare_reading **readings, size_t 
 enum tare_status tare_result_make(const struct tare_reading **readings, size_t count,
                                   struct tare_profile *profile)
 {
-    static const char *const names[METRICS] = {"set", "sleep",  "clock_start",
-                                               "irq", "kernel", "user"};
     const char *reason = remove_rejected(readings, count);
-    struct pool pools[METRICS] = {0};
+    struct pool pools[TARE_METRICS] = {0};
     enum tare_status status = TARE_OK;
     bool has_least = false;
-    for (enum metric i = 0; i < METRICS && status == TARE_OK; i++) {
-        status = gather(readings, count, names[i], &pools[i]);
+    for (enum tare_metric i = 0; i < TARE_METRICS && status == TARE_OK; i++) {
+        status = gather(readings, count, i, &pools[i]);
         has_least |= pools[i].lateness.min_ns != TARE_UNMEASURED;
     }
-    if (status == TARE_OK)
-        status = describe_wait(&pools[SET], &profile->set);
-    if (status == TARE_OK)
-        status = describe_wait(&pools[SLEEP], &profile->sleep);
+    for (enum tare_metric wait = 0; wait < TARE_WAITS && status == TARE_OK; wait++)
+        status = describe_wait(&pools[wait], &profile->waits[wait]);
     if (status == TARE_OK)
         derive(pools, profile);
     if (!has_least) {
@@ -203,7 +179,7 @@ enum tare_status tare_result_make(const struct tare_reading **readings, size_t c
         TARE_TEXT_SET(profile->reason,
                       reason ? reason : "the file does not give the least lateness");
     }
-    for (enum metric i = 0; i < METRICS; i++)
+    for (enum tare_metric i = 0; i < TARE_METRICS; i++)
         free_pool(&pools[i]);
     return status;
 }

@@ -65,7 +65,7 @@ static struct run *enter(struct tare_parser *parser, void *state, bool fresh)
     if (fresh || run->suggested.known)
         close_run(parser, run);
     if (!run->open)
-        tare_riot_reading(parser, &run->reading, FORMAT, "clock_start");
+        tare_riot_reading(parser, &run->reading, FORMAT, TARE_METRIC_CLOCK_START);
     run->open = true;
     tare_parser_recognise(parser, FORMAT);
     return run;

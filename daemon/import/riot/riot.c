@@ -2,7 +2,7 @@
 #include "riot.h"
 
 void tare_riot_reading(const struct tare_parser *parser, struct tare_reading *reading,
-                       const char *format, const char *metric)
+                       const char *format, enum tare_metric metric)
 {
     tare_reading_init(reading, format, metric);
     TARE_TEXT_SET(reading->board, parser->riot_board);

@@ -6,7 +6,7 @@
 
 /** Starts a reading of the board and the version that the log has named so far. */
 void tare_riot_reading(const struct tare_parser *parser, struct tare_reading *reading,
-                       const char *format, const char *metric);
+                       const char *format, enum tare_metric metric);
 
 /** Why the figures say nothing about the timer, or NULL. They are noise if the mean lies above the
  *  least by more than the least itself, and by more than tolerance_ns. */

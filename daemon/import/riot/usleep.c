@@ -86,7 +86,7 @@ static bool read_sleep(struct tare_parser *parser, void *state, struct tare_matc
         return true;
     }
     if (!run->open)
-        tare_riot_reading(parser, &run->reading, FORMAT, "sleep");
+        tare_riot_reading(parser, &run->reading, FORMAT, TARE_SLEEP);
     run->open = true;
     tare_reading_add(parser, &run->reading, numbers[1].value * TARE_NS_PER_US,
                      (numbers[0].value - numbers[1].value) * TARE_NS_PER_US);

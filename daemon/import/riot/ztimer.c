@@ -13,12 +13,6 @@
 /* In a 16-bit unsigned field, this and more is a negative number. */
 #define WRAPPED_US 32768
 
-enum wait {
-    SET,
-    SLEEP,
-    WAITS
-};
-
 struct figure {
     bool known;
     int64_t us;
@@ -29,12 +23,12 @@ struct run {
     struct tare_reading blank; /* With the board and the version. */
     bool cleared;              /* The settings were printed and then cleared, as since 2022. */
     bool concluded;            /* The board is named, and the suggestions follow. */
-    enum wait next;
+    enum tare_metric next;
     struct {
         struct figure setting, suggestion;
         bool tried;
         struct figure min, max, mean;
-    } waits[WAITS];
+    } waits[TARE_WAITS];
 };
 
 static int64_t total_ns(struct figure figure, int64_t adjust_us)
@@ -43,17 +37,17 @@ static int64_t total_ns(struct figure figure, int64_t adjust_us)
 }
 
 /* The least that the test saw. A suggestion repeats it, and may be all that was pasted. */
-static struct figure least(const struct run *run, enum wait wait)
+static struct figure least(const struct run *run, enum tare_metric wait)
 {
     return run->waits[wait].tried ? run->waits[wait].min : run->waits[wait].suggestion;
 }
 
-static void submit(struct tare_parser *parser, const struct run *run, enum wait wait,
+static void submit(struct tare_parser *parser, const struct run *run, enum tare_metric wait,
                    struct figure adjust)
 {
     struct tare_reading reading = run->blank;
     struct tare_summary *lateness = &reading.lateness;
-    reading.metric = wait == SET ? "set" : "sleep";
+    reading.metric = wait;
     reading.request_ns = REQUEST_NS;
     reading.adjust_ns = total_ns(adjust, 0);
     if (run->cleared)
@@ -70,19 +64,19 @@ static void submit(struct tare_parser *parser, const struct run *run, enum wait 
 
 static void submit_set(struct tare_parser *parser, const struct run *run)
 {
-    struct figure adjust = run->cleared ? (struct figure){true, 0} : run->waits[SET].setting;
+    struct figure adjust = run->cleared ? (struct figure){true, 0} : run->waits[TARE_SET].setting;
     if (!adjust.known)
         tare_parser_warn(parser, "the log does not show the adjustment in force: if there was "
                                  "one, the overhead is larger by that much");
-    submit(parser, run, SET, adjust);
+    submit(parser, run, TARE_SET, adjust);
 }
 
 /* The test applies set's least before it measures sleep. */
 static void submit_sleep(struct tare_parser *parser, const struct run *run)
 {
-    struct figure adjust = least(run, SET);
+    struct figure adjust = least(run, TARE_SET);
     if (adjust.known && adjust.us >= 0 && adjust.us <= UINT16_MAX)
-        submit(parser, run, SLEEP, adjust);
+        submit(parser, run, TARE_SLEEP, adjust);
     else
         tare_parser_warn(parser,
                          "run %" PRId64 " has no sleep series: sleep comes on top of "
@@ -93,16 +87,16 @@ static void submit_sleep(struct tare_parser *parser, const struct run *run)
 static void close_run(struct tare_parser *parser, void *state)
 {
     struct run *run = state;
-    if (least(run, SET).known || least(run, SLEEP).known) {
+    if (least(run, TARE_SET).known || least(run, TARE_SLEEP).known) {
         parser->runs++;
         tare_parser_warn(parser,
                          "ztimer_overhead counts a clock read as overhead and tries only "
                          "a lone timer of 1000 us, so its figures are too large: as constants "
                          "they can make timers early");
     }
-    if (least(run, SET).known)
+    if (least(run, TARE_SET).known)
         submit_set(parser, run);
-    if (least(run, SLEEP).known)
+    if (least(run, TARE_SLEEP).known)
         submit_sleep(parser, run);
     *run = (struct run){0};
 }
@@ -114,15 +108,15 @@ static struct run *enter(struct tare_parser *parser, void *state, bool fresh)
     if (fresh)
         close_run(parser, run);
     if (!run->open)
-        tare_riot_reading(parser, &run->blank, FORMAT, "");
+        tare_riot_reading(parser, &run->blank, FORMAT, TARE_SET);
     run->open = true;
     tare_parser_recognise(parser, FORMAT);
     return run;
 }
 
-static bool has_passed(const struct run *run, enum wait wait)
+static bool has_passed(const struct run *run, enum tare_metric wait)
 {
-    return run->concluded || run->waits[SLEEP].tried || run->waits[wait].tried;
+    return run->concluded || run->waits[TARE_SLEEP].tried || run->waits[wait].tried;
 }
 
 static bool read_setting(struct tare_parser *parser, void *state, struct tare_match *match)
@@ -131,14 +125,14 @@ static bool read_setting(struct tare_parser *parser, void *state, struct tare_ma
     tare_match_take(match, ">", NULL);
     if (!tare_match_take(match, "adjust", NULL))
         return false;
-    enum wait wait = tare_match_take(match, "_sleep", NULL) ? SLEEP : SET;
+    enum tare_metric wait = tare_match_take(match, "_sleep", NULL) ? TARE_SLEEP : TARE_SET;
     tare_match_take(match, "_set", NULL);
     tare_match_take(match, " =", NULL); /* At a line's end it looks like a soft break. */
     if (!tare_match_take(match, "%", &number) || number.value < 0 || number.value > UINT32_MAX)
         return false;
     if (tare_span_starts(match->rest, ";"))
         return false; /* Source code. */
-    struct run *run = enter(parser, state, wait == SET || has_passed(state, SET));
+    struct run *run = enter(parser, state, wait == TARE_SET || has_passed(state, TARE_SET));
     run->waits[wait].setting = (struct figure){true, number.value};
     return true;
 }
@@ -146,14 +140,14 @@ static bool read_setting(struct tare_parser *parser, void *state, struct tare_ma
 static bool read_cleared(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     (void)match;
-    enter(parser, state, has_passed(state, SET))->cleared = true;
+    enter(parser, state, has_passed(state, TARE_SET))->cleared = true;
     return true;
 }
 
 static bool read_heading(struct tare_parser *parser, void *state, struct tare_match *match)
 {
-    enum wait wait = tare_match_take(match, "sleep..", NULL) ? SLEEP : SET;
-    if (wait == SET && !tare_match_take(match, "set..", NULL))
+    enum tare_metric wait = tare_match_take(match, "sleep..", NULL) ? TARE_SLEEP : TARE_SET;
+    if (wait == TARE_SET && !tare_match_take(match, "set..", NULL))
         return false;
     struct run *run = enter(parser, state, has_passed(state, wait));
     run->cleared = true;
@@ -194,9 +188,9 @@ static bool read_result(struct tare_parser *parser, void *state, struct tare_mat
         return false;
 
     run = enter(parser, run, has_passed(run, run->next));
-    enum wait wait = run->next;
+    enum tare_metric wait = run->next;
     run->waits[wait].tried = true;
-    run->next = run->cleared ? SLEEP : SET;
+    run->next = run->cleared ? TARE_SLEEP : TARE_SET;
     const char *fault = whole ? result_fault(match, numbers, !is_signed) : "it is cut short";
     if (fault) {
         tare_parser_drop(parser, match->line->number, "%s", fault);
@@ -229,8 +223,8 @@ static bool read_suggestion(struct tare_parser *parser, void *state, struct tare
 {
     struct run *run = state;
     struct tare_number number;
-    enum wait wait = tare_match_take(match, "LEEP%", &number) ? SLEEP : SET;
-    if (wait == SET && !tare_match_take(match, "ET%", &number))
+    enum tare_metric wait = tare_match_take(match, "LEEP%", &number) ? TARE_SLEEP : TARE_SET;
+    if (wait == TARE_SET && !tare_match_take(match, "ET%", &number))
         return false;
     if (!run->concluded || !match->adjacent || run->waits[wait].suggestion.known)
         return false;

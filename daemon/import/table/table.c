@@ -167,28 +167,28 @@ static void note_row(struct tare_table *table, const struct row *row)
         table->latest_ns = row->late_ns;
 }
 
-static const char *read_metric(const struct tare_table *table, struct tare_span text)
+/* TARE_METRICS if it is neither. */
+static enum tare_metric read_metric(const struct tare_table *table, struct tare_span text)
 {
     if (text.at == text.end)
         return table->parser->metric;
     if (tare_span_among(text, "set callback irq"))
-        return "set";
-    return tare_span_among(text, "sleep user") ? "sleep" : NULL;
+        return TARE_SET;
+    return tare_span_among(text, "sleep user") ? TARE_SLEEP : TARE_METRICS;
 }
 
 static struct tare_reading *find_group(struct tare_table *table, const struct row *row)
 {
     struct tare_span board = cell_of(table, row, TARE_COLUMN_BOARD);
     struct tare_span kind = cell_of(table, row, TARE_COLUMN_METRIC);
-    const char *metric = read_metric(table, kind);
-    if (!metric) {
+    const enum tare_metric metric = read_metric(table, kind);
+    if (metric == TARE_METRICS) {
         tare_parser_drop(table->parser, row->line->number, "'%.*s' is neither set nor sleep",
                          TARE_SPAN_ARGS(kind));
         return NULL;
     }
     for (size_t i = 0; i < table->group_count; i++)
-        if (tare_span_is(board, table->groups[i].board) &&
-            strcmp(table->groups[i].metric, metric) == 0)
+        if (tare_span_is(board, table->groups[i].board) && table->groups[i].metric == metric)
             return &table->groups[i];
 
     char name[TARE_NAME_SIZE + 1];
