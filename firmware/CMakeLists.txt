@@ -3,7 +3,7 @@ add_subdirectory(sim)
 # The sources that users compile. The lists that build the ready-made images stay behind.
 set(data ${CMAKE_INSTALL_DATADIR}/tare)
 install(FILES targets.cmake sources.mk DESTINATION ${data}/firmware)
-install(DIRECTORY facts wire probe timer ports DESTINATION ${data}/firmware
+install(DIRECTORY facts wire probe timer precise ports DESTINATION ${data}/firmware
         PATTERN CMakeLists.txt EXCLUDE PATTERN images.cmake EXCLUDE)
 # Users' builds may name these paths too.
 install(FILES facts/TareFacts.cmake DESTINATION ${data})

@@ -1,6 +1,7 @@
 # The firmware, as interface targets: their sources compile with the flags of whoever links them.
 #   Tare::port_<port>    a board, with Tare::timer     Tare::probe          the probe's core
 #   Tare::timer          the timer service             Tare::probe_<port>   the rest of its probe
+#   Tare::precise_<port> precise waits on it           Tare::precise        their core, unbound
 if(TARGET Tare::timer)
   return()
 endif()
@@ -24,6 +25,8 @@ tare_firmware_part(timer timer tare_timer.c)
 tare_firmware_part(probe probe probe.c measure.c USES wire)
 tare_firmware_part(board ports/bare USES timer)
 tare_firmware_part(probe_bare ports/bare port.c USES probe board)
+tare_firmware_part(precise precise tare_precise.c)
+tare_firmware_part(precise_bare precise/bare USES precise board)
 
 file(GLOB _tare_ports ${CMAKE_CURRENT_LIST_DIR}/ports/*/port.cmake)
 foreach(_tare_port ${_tare_ports})

@@ -37,6 +37,7 @@ TIMED static void stamp(void *unused)
     trial.done = true;
 }
 
+/* Every pulse ends here, the empty one too, so that this prologue is not taken for overhead. */
 TIMED static void unmark_and_stamp(void *unused)
 {
     (void)unused;
@@ -94,8 +95,7 @@ TIMED static uint32_t mark_nothing(tare_port_clock clock)
 {
     uint32_t start = tare_port_read(clock);
     tare_port_mark(true);
-    tare_port_mark(false);
-    stamp(NULL);
+    unmark_and_stamp(NULL);
     return start;
 }
 
@@ -112,8 +112,7 @@ TIMED static uint32_t mark_sleep(tare_port_clock clock, uint32_t request)
     uint32_t start = tare_port_read(clock);
     tare_port_mark(true);
     tare_port_sleep(clock, request);
-    tare_port_mark(false);
-    stamp(NULL);
+    unmark_and_stamp(NULL);
     return start;
 }
 
@@ -144,12 +143,90 @@ static uint32_t time_interrupt(uint32_t request, bool whole)
     return disturbed - (trial.end - start);
 }
 
+static void await_callback(const struct tare_plan *plan)
+{
+    if (plan->flags & TARE_PLAN_LOAD)
+        count_until_done(UINT32_MAX);
+    tare_port_wait(&trial.done);
+}
+
+#ifdef TARE_PROBE_HAS_PRECISE
+static struct {
+    void (*end)(void *unused);
+    bool mark;
+    tare_precise_count from;
+    volatile tare_precise_count to;
+#if TARE_PRECISE_TIMERS
+    struct tare_precise_timer timer;
+#endif
+} precise;
+
+TIMED static void stamp_fine(void *unused)
+{
+    (void)unused;
+    precise.to = tare_precise_port_count();
+    trial.done = true;
+}
+
+static inline __attribute__((always_inline)) void begin_precise(void)
+{
+    precise.from = tare_precise_port_count();
+    if (precise.mark)
+        tare_port_mark(true);
+}
+
+TIMED static void precise_nothing(void)
+{
+    begin_precise();
+    precise.end(NULL);
+}
+
+TIMED static void precise_sleep(uint32_t request)
+{
+    begin_precise();
+    tare_precise_sleep(request);
+    precise.end(NULL);
+}
+
+TIMED static void precise_set(uint32_t request)
+{
+#if TARE_PRECISE_TIMERS
+    begin_precise();
+    tare_precise_set(&precise.timer, request, precise.end, NULL);
+#else
+    (void)request;
+#endif
+}
+
+static uint32_t time_precise(const struct tare_plan *plan, uint32_t request)
+{
+    bool fine = plan->flags & TARE_PLAN_FINE;
+    precise.mark = plan->flags & TARE_PLAN_MARK;
+    precise.end = fine ? stamp_fine : precise.mark ? unmark_and_stamp : stamp;
+    uint32_t start = tare_port_read(trial.clock);
+    if (plan->op == TARE_OP_SET)
+        precise_set(request);
+    else if (plan->op == TARE_OP_SLEEP)
+        precise_sleep(request);
+    else
+        precise_nothing();
+    await_callback(plan);
+    if (plan->flags & TARE_PLAN_SPUN)
+        return (uint32_t)tare_precise_spun();
+    return fine ? (uint32_t)(tare_precise_count)(precise.to - precise.from) : trial.end - start;
+}
+#endif
+
 static uint32_t time_one(const struct tare_plan *plan, uint32_t request)
 {
     tare_port_clock clock = trial.clock;
     bool mark = plan->flags & TARE_PLAN_MARK;
     uint32_t start;
     trial.done = false;
+#ifdef TARE_PROBE_HAS_PRECISE
+    if (plan->flags & TARE_PLAN_PRECISE)
+        return time_precise(plan, request);
+#endif
     tare_port_timer_init(&trial.timer, mark ? unmark_and_stamp : stamp);
 
     switch (plan->op) {
@@ -174,9 +251,7 @@ static uint32_t time_one(const struct tare_plan *plan, uint32_t request)
         return time_interrupt(request, plan->op == TARE_OP_EXPIRY);
     case TARE_OP_SET:
         start = mark ? mark_set(clock, request) : time_set(clock, request);
-        if (plan->flags & TARE_PLAN_LOAD)
-            count_until_done(UINT32_MAX);
-        tare_port_wait(&trial.done);
+        await_callback(plan);
         break;
     case TARE_OP_SLEEP:
         start = mark ? mark_sleep(clock, request) : time_sleep(clock, request);

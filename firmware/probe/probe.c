@@ -31,6 +31,7 @@ static void put(void *unused, char byte)
 static struct tare_wire_writer out = {.put = put};
 static struct tare_probe_clock selected;
 static struct tare_probe_adjust trial_adjust;
+static uint32_t trial_leads[2];
 static uint32_t selected_by; /* The nonce of the run that chose them. */
 
 /* A request has been read before its samples are taken, so the two share their RAM. */
@@ -96,6 +97,12 @@ static void say_clock(const struct tare_probe_clock *clock)
     for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++)
         tare_wire_number(&out, fields[i]);
     tare_wire_word(&out, clock->name);
+#ifdef TARE_PROBE_HAS_PRECISE
+    if (clock->abilities & TARE_CAN_PRECISE) {
+        tare_wire_number(&out, TARE_PRECISE_HZ);
+        tare_wire_number(&out, TARE_PRECISE_BITS);
+    }
+#endif
     tare_wire_end(&out);
 }
 
@@ -125,9 +132,25 @@ static bool use(struct tare_wire_line *line)
     if (!tare_wire_take_numbers(line, fields, 4) || !describe(fields[0], &selected))
         return false;
     trial_adjust = (struct tare_probe_adjust){fields[1], fields[2], fields[3]};
+    if (!tare_wire_take_numbers(line, trial_leads, 2))
+        trial_leads[0] = trial_leads[1] = 0;
     selected_by = line->nonce;
     say_ok(0);
     return true;
+}
+
+/* As tare_port_swap_adjust() does. */
+static void swap_leads(const struct tare_plan *plan)
+{
+#ifdef TARE_PROBE_HAS_PRECISE
+    if (plan->flags & TARE_PLAN_PRECISE) {
+        uint32_t set = trial_leads[0], sleep = trial_leads[1];
+        tare_precise_leads(&trial_leads[0], &trial_leads[1]);
+        tare_precise_init(set, sleep);
+    }
+#else
+    (void)plan;
+#endif
 }
 
 /* The trial constants are in force only in here, so a run that is cut short leaves none behind. */
@@ -138,17 +161,19 @@ static void run_chunk(const struct tare_plan *plan, struct tare_plan_cursor *cur
 
     tare_port_drain();
     tare_port_swap_adjust(selected.handle, &trial_adjust);
+    swap_leads(plan);
     uint32_t start = tare_port_read(selected.handle);
     tare_port_enter(selected.handle, plan->flags);
     tare_measure(&selected, plan, cursor, elapsed, count);
     tare_port_leave(selected.handle, plan->flags);
     uint32_t spent = tare_port_read(selected.handle) - start;
     tare_port_swap_adjust(selected.handle, &trial_adjust);
+    swap_leads(plan);
 
     begin("data");
     tare_wire_number(&out, spent);
     for (uint8_t i = 0; i < count; i++) {
-        if (plan->op >= TARE_OP_SET)
+        if (tare_plan_is_relative(plan))
             elapsed[i] -= tare_plan_expected(again.request, selected.hz, selected.watch_hz);
         tare_wire_signed(&out, (int32_t)elapsed[i]);
         tare_plan_next(plan, &again);

@@ -23,6 +23,20 @@
 #include "plan.h"
 #include "tare_port.h"
 
+/* With "tare_precise.h" on its include path, the probe measures precise waits too. A port adds
+ * these abilities to the clock that its binding waits on. */
+#if __has_include("tare_precise.h")
+#include "tare_precise.h"
+#define TARE_PROBE_PRECISE (TARE_CAN_PRECISE | (TARE_PRECISE_TIMERS ? TARE_CAN_PRECISE_SET : 0))
+#define TARE_PROBE_HAS_PRECISE
+#else
+#define TARE_PROBE_PRECISE 0
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct tare_probe_adjust {
     uint32_t set, sleep, clock_start;
 };
@@ -59,5 +73,9 @@ void tare_port_leave(tare_port_clock clock, uint32_t flags);
 void tare_port_put(char byte);
 /** Returns when the last bit has left. */
 void tare_port_drain(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -14,8 +14,11 @@ bool tare_plan_valid(const struct tare_plan *plan)
 bool tare_plan_possible(const struct tare_plan *plan, uint32_t abilities)
 {
     uint16_t needs = 0;
-    if ((plan->op >= TARE_OP_SET_COST && plan->op <= TARE_OP_SET) ||
-        (plan->flags & (TARE_PLAN_OVERLAP | TARE_PLAN_PENDING)))
+    if (plan->flags & TARE_PLAN_PRECISE)
+        needs = plan->op == TARE_OP_SET ? TARE_CAN_PRECISE_SET : TARE_CAN_PRECISE;
+    else if (plan->op >= TARE_OP_SET_COST && plan->op <= TARE_OP_SET)
+        needs = TARE_CAN_SET;
+    if (plan->flags & (TARE_PLAN_OVERLAP | TARE_PLAN_PENDING))
         needs |= TARE_CAN_SET;
     if (plan->op == TARE_OP_UNTIL ||
         (plan->op == TARE_OP_EVERY_ABSOLUTE && !(abilities & TARE_CAN_PERIODIC)))
@@ -91,6 +94,11 @@ uint32_t tare_plan_rung_below(uint32_t request)
 {
     /* About 11/16, which leaves few round numbers, so that a timer's rounding shows. */
     return request <= 2 ? 1 : request - request / 4 - request / 16 - 1;
+}
+
+bool tare_plan_is_relative(const struct tare_plan *plan)
+{
+    return plan->op >= TARE_OP_SET && !(plan->flags & (TARE_PLAN_FINE | TARE_PLAN_SPUN));
 }
 
 uint32_t tare_plan_expected(uint32_t request, uint32_t clock_hz, uint32_t watch_hz)

@@ -35,11 +35,14 @@ enum tare_plan_flag {
     TARE_PLAN_MARK = 1 << 4,     /* The marker pin is high during each sample. */
     TARE_PLAN_WATCHDOG = 1 << 5, /* The batch takes under half a second, or resets the board. */
     TARE_PLAN_LADDER = 1 << 6,   /* Requests fall from `base` towards 1, `span` times each. */
+    TARE_PLAN_PRECISE = 1 << 7,  /* A set or a sleep is a precise one. */
+    TARE_PLAN_FINE = 1 << 8, /* With that: a sample is the whole wait, on the precise counter. */
+    TARE_PLAN_SPUN = 1 << 9, /* With that: a sample is the wait's spin, on the precise counter. */
 };
 
 /** A probe refuses a flag that it does not know. A new flag comes with a new ability, so the daemon
  *  never sends it to an older probe. Each set has room for 16. */
-#define TARE_PLAN_FLAGS_KNOWN (2U * TARE_PLAN_LADDER - 1)
+#define TARE_PLAN_FLAGS_KNOWN (2U * TARE_PLAN_SPUN - 1)
 
 /** What a clock can do. */
 enum tare_ability {
@@ -51,6 +54,8 @@ enum tare_ability {
     TARE_CAN_COLD = 1 << 5, /* It stops when unused, and the stopwatch does not. */
     TARE_CAN_MARK = 1 << 6,
     TARE_CAN_WATCHDOG = 1 << 7,
+    TARE_CAN_PRECISE = 1 << 8, /* Precise sleeps wait on this clock, whose unit is 1 us. */
+    TARE_CAN_PRECISE_SET = 1 << 9,
 };
 
 /** The arguments of a `run` request. Times are in the clock's units. */
@@ -90,6 +95,8 @@ void tare_plan_next(const struct tare_plan *plan, struct tare_plan_cursor *curso
 /** The request one rung down a ladder. */
 uint32_t tare_plan_rung_below(uint32_t request);
 
+/** Whether the probe takes tare_plan_expected() off the plan's samples. */
+bool tare_plan_is_relative(const struct tare_plan *plan);
 /** Roughly the request in stopwatch counts. It only keeps samples short: the host adds it back. */
 uint32_t tare_plan_expected(uint32_t request, uint32_t clock_hz, uint32_t watch_hz);
 

@@ -24,7 +24,7 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
     clock->watch_hz = counter->tick_hz;
     clock->tick_ns = (1000000000UL + counter->tick_hz - 1) / counter->tick_hz;
     clock->watch_tick_ns = clock->tick_ns;
-    clock->abilities = abilities;
+    clock->abilities = abilities | (index == 0 ? TARE_PROBE_PRECISE : 0);
     return true;
 }
 

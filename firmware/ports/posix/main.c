@@ -101,6 +101,8 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
     clock->tick_ns = clock->watch_tick_ns = (uint32_t)tick.tv_nsec;
     clock->slack_ns = method->has_slack && slack_ns() > 0 ? (uint32_t)slack_ns() : 0;
     clock->abilities = TARE_CAN_LOAD | (method->sleep_until ? TARE_CAN_UNTIL : 0);
+    if (index == 0) /* clock_nanosleep */
+        clock->abilities |= TARE_PROBE_PRECISE;
     return true;
 }
 

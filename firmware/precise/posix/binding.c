@@ -1,0 +1,38 @@
+#ifndef _POSIX_C_SOURCE
+#define _POSIX_C_SOURCE 200809L
+#endif
+#include "tare_precise_port.h"
+
+#include <time.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+uint64_t tare_precise_port_count(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+/* A signal only ends this early, and the core then sleeps for the rest. */
+static void sleep_for(uint32_t usec)
+{
+    const struct timespec span = {.tv_sec = usec / 1000000,
+                                  .tv_nsec = (long)(usec % 1000000) * 1000};
+    clock_nanosleep(CLOCK_MONOTONIC, 0, &span, NULL);
+}
+
+void tare_precise_port_sleep(uint32_t usec)
+{
+#ifdef __linux__
+    /* Linux may add the thread's timer slack, or not, so a lead would have to cover all of it. */
+    int slack_ns = prctl(PR_GET_TIMERSLACK);
+    if (slack_ns > 1 && prctl(PR_SET_TIMERSLACK, 1UL) == 0) {
+        sleep_for(usec);
+        prctl(PR_SET_TIMERSLACK, (unsigned long)slack_ns);
+        return;
+    }
+#endif
+    sleep_for(usec);
+}
