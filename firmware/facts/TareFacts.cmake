@@ -33,7 +33,7 @@ function(tare_facts target)
     COMMAND sh "${script}" -o "${folder}/facts.txt" -H "${folder}/tare_facts.h"
             "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},TARE_FACTS>>"
             -- "${CMAKE_C_COMPILER}" ${compiler} "@$<TARGET_OBJECTS:${flags}>"
-            -- "$<TARGET_PROPERTY:${flags},TARE_LINK_FLAGS>"
+            -- "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${flags},TARE_LINK_FLAGS>>"
     DEPENDS "${script}" ${flags} $<TARGET_OBJECTS:${flags}> "${CMAKE_C_COMPILER}"
     COMMENT "Working out the build facts of ${target}"
     COMMAND_EXPAND_LISTS VERBATIM)
@@ -78,13 +78,38 @@ endfunction()
 
 function(_tare_finish_stand_in name target)
   _tare_copy_code_properties(${target} ${name})
-  # Only relaxation matters among the linker's flags. $<LINK_LANGUAGE> is not valid here.
-  get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)
   get_property(flags TARGET ${target} PROPERTY LINK_FLAGS)
-  get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
-  string(GENEX_STRIP "${options};${flags};${libraries};${CMAKE_EXE_LINKER_FLAGS}" flags)
-  string(REGEX MATCHALL "[^ ;]*relax[^ ;]*" flags "${flags}")
-  set_property(TARGET ${name} PROPERTY TARE_LINK_FLAGS ${flags})
+  set(flags "${CMAKE_EXE_LINKER_FLAGS};${flags}")
+  foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER ${config} upper)
+    get_property(own TARGET ${target} PROPERTY LINK_FLAGS_${upper})
+    list(APPEND flags "$<$<CONFIG:${config}>:${CMAKE_EXE_LINKER_FLAGS_${upper}} ${own}>")
+  endforeach()
+  _tare_add_link_flags(${target} "")
+  # These expressions are valid only in a link, or would make the facts depend on the target.
+  string(REGEX REPLACE "\\$<LINK_LANG(UAGE|_AND_ID):[^<>]*>" 1 flags "${flags}")
+  string(REGEX REPLACE "\\$<(HOST_LINK|LINK_ONLY):" "$<1:" flags "${flags}")
+  string(REGEX REPLACE "\\$<(DEVICE_LINK|TARGET_FILE):" "$<0:" flags "${flags}")
+  string(REPLACE "$<LINK_LANGUAGE>" C flags "${flags}")
+  set_property(TARGET ${name} PROPERTY TARE_LINK_FLAGS "${flags}")
+endfunction()
+
+# Adds to the caller's `flags` those that <target> links with, also through its libraries.
+function(_tare_add_link_flags target prefix)
+  get_property(options TARGET ${target} PROPERTY ${prefix}LINK_OPTIONS)
+  get_property(libraries TARGET ${target} PROPERTY ${prefix}LINK_LIBRARIES)
+  list(APPEND flags ${options})
+  list(APPEND seen ${target})
+  string(REGEX REPLACE "\\$<LINK_ONLY:([^<>]*)>" "\\1" libraries "${libraries}")
+  foreach(library IN LISTS libraries)
+    if(library MATCHES "^-[^<>]*$|^\\$<\\$<[^<>]*>:-[^<>]*>$")
+      list(APPEND flags "${library}")
+    elseif(TARGET "${library}" AND NOT library IN_LIST seen)
+      _tare_add_link_flags(${library} INTERFACE_)
+    endif()
+  endforeach()
+  set(flags "${flags}" PARENT_SCOPE)
+  set(seen "${seen}" PARENT_SCOPE)
 endfunction()
 
 # The properties that choose compiler flags and take no generator expression.

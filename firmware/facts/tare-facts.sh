@@ -50,13 +50,15 @@ compiler_facts() {
 
 # Any -f or -m flag may move the overhead, so only those known not to are left out. As in the
 # compiler, the last word on a subject wins. The order of the rest is made canonical.
+# A link flag counts too, as a build in one step or with LTO generates code by it. Where it differs
+# from the compiler's it is kept apart, as link:FLAG, since other builds ignore it.
 flag_facts() {
     awk 'BEGIN {
-        level = "-O0"
+        flag["-O"] = "-O0"
         inert = "^-f(diagnostics-.*|color-diagnostics|ansi-escape-codes|message-length|" \
             "max-errors|error-limit|show-.*|.*-prefix-map|(function|data)-sections|" \
             "stack-usage|callgraph-info|dump-.*|opt-info.*|verbose-asm|analyzer|ident|" \
-            "record-gcc-switches|random-seed|fat-lto-objects|use-linker-plugin|" \
+            "record-gcc-switches|random-seed|fat-lto-objects|use-linker-plugin|use-ld|" \
             "debug-.*|dwarf.*|eliminate-unused-debug-.*|var-tracking.*)$"
     }
     held != "" { $0 = held $0; held = "" }
@@ -64,27 +66,37 @@ flag_facts() {
     $0 == "--param" { held = "--param="; next }
     $0 == "--" { linking = 1; next }
     /^(-mrelax|(-Wl,(.*,)?|LINKER:(.*,)?)--?relax(,.*)?)$/ { flag["-mrelax"] = "-mrelax"; next }
-    linking { next }
-    /^-O/ { level = $0 == "-O" ? "-O1" : $0; next }
-    /^-m(mcu|cpu)=/ { mcu = substr($0, 7); next }
-    /^-DF_CPU=/ { cpu_hz = substr($0, 9); next }
-    /^-UF_CPU$/ { cpu_hz = ""; next }
+    $0 == "-Xlinker" { held = "-Wl,"; next }
+    $0 == "-O" { $0 = "-O1" }
     /^-flto=(auto|jobserver|full|[0-9]+)$/ { $0 = "-flto" }
-    /^(-f|-m|--param=)/ {
+    /^(-O|-f|-m|--param=|-[DU]F_CPU(=|$))/ {
         subject = $0
         sub($0 ~ /^--param=/ ? "=[^=]*$" : "=.*", "", subject)
+        sub(/^-O.*/, "-O", subject)
         sub(/^-fno-/, "-f", subject)
         sub(/^-mno-/, "-m", subject)
+        sub(/^-mcpu$/, "-mmcu", subject)
+        sub(/^-UF_CPU$/, "-DF_CPU", subject)
         if (subject ~ /^-fsanitize/) # These add up.
             subject = $0
-        if (subject !~ inert)
+        if (subject ~ inert)
+            next
+        if (!linking)
             flag[subject] = $0
+        else if (subject in flag ? flag[subject] == $0 : $0 == "-fno-lto")
+            delete flag["link" subject]
+        else
+            flag["link" subject] = "link:" $0
+    }
+    function take(subject,    word) {
+        word = subject in flag ? flag[subject] : ""
+        delete flag[subject]
+        return word
     }
     END {
-        if (mcu == "" && "-march" in flag) {
-            mcu = substr(flag["-march"], 8)
-            delete flag["-march"]
-        }
+        level = take("-O")
+        cpu_hz = substr(take("-DF_CPU"), 9)
+        mcu = "-mmcu" in flag ? substr(take("-mmcu"), 7) : substr(take("-march"), 8)
         for (subject in flag) {
             if (flag[subject] == "-fno-lto")
                 continue

@@ -7,12 +7,13 @@ option(TARE_OFFLINE "Take constants from the lock file alone" OFF)
 set(TARE_URL "" CACHE STRING "The daemon; if empty, as the environment says at build time")
 
 # tare_bake(<target> BOARD <board> [CLOCK <clock>...] [LOCK <file>] [OFFLINE] [ALLOW <what>...]
-#           [FACTS <key>=<value>...] [LONE] [CONV nominal|measured] [HEADER <name>])
+#           [FACTS <key>=<value>...] [LONE] [LEADS_ONLY] [COVER p50|p90|p99|max]
+#           [CONV nominal|measured] [HEADER <name>])
 #
 # Lets <target> include "tare_constants.h", with the constants measured for its own build. With
 # LOCK, the targets tare_update and tare_check refresh and check what is pinned.
 function(tare_bake target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OFFLINE;LONE" "BOARD;LOCK;CONV;HEADER"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OFFLINE;LONE;LEADS_ONLY" "BOARD;LOCK;COVER;CONV;HEADER"
                         "CLOCK;ALLOW;FACTS")
   _tare_check_call(tare_bake ${target})
   if("${arg_BOARD}" STREQUAL "")
@@ -31,6 +32,7 @@ function(tare_bake target)
   list(TRANSFORM arg_ALLOW PREPEND --allow=)
   set(gen ${tare} gen ${arg_BOARD} --format c -o "${header}" --facts "${folder}/facts.txt"
           ${arg_CLOCK} ${arg_ALLOW} $<$<BOOL:${arg_LONE}>:--lone>
+          $<$<BOOL:${arg_LEADS_ONLY}>:--leads-only> $<$<BOOL:${arg_COVER}>:--cover=${arg_COVER}>
           $<$<BOOL:${arg_CONV}>:--conv=${arg_CONV}>)
   if(arg_LOCK)
     get_filename_component(lock "${arg_LOCK}" ABSOLUTE)
@@ -74,7 +76,10 @@ function(tare_add_probe name)
 endfunction()
 
 function(_tare_finish_probe name target)
-  _tare_copy_code_properties(${target} ${name} LINK_FLAGS LINK_DEPENDS SUFFIX)
+  set(configs ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+  list(TRANSFORM configs TOUPPER)
+  list(TRANSFORM configs PREPEND LINK_FLAGS_)
+  _tare_copy_code_properties(${target} ${name} LINK_FLAGS ${configs} LINK_DEPENDS SUFFIX)
   foreach(property LINK_OPTIONS LINK_DIRECTORIES LINK_LIBRARIES)
     get_property(value TARGET ${target} PROPERTY ${property})
     set_property(TARGET ${name} APPEND PROPERTY ${property} ${value})

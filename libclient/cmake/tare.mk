@@ -32,7 +32,8 @@ tare_client = $(TARE) $(if $(TARE_URL),--url '$(TARE_URL)')
 tare_gen = $(tare_client) gen $(tare_board) --format c -o $(TARE_HEADER) \
     --facts $(TARE_DIR)/facts.txt $(addprefix --clock=,$(TARE_CLOCK)) \
     $(addprefix --allow=,$(TARE_ALLOW)) $(addprefix --conv=,$(TARE_CONV)) \
-    $(if $(call tare_on,$(TARE_LONE)),--lone)
+    $(addprefix --cover=,$(TARE_COVER)) $(if $(call tare_on,$(TARE_LONE)),--lone) \
+    $(if $(call tare_on,$(TARE_LEADS_ONLY)),--leads-only)
 
 .PHONY: tare-always tare-probe tare-update tare-check
 
@@ -54,16 +55,16 @@ tare-check:
 
 tare-probe: $(TARE_PROBE)
 
-# Compiled apart from the link, so that LDFLAGS cannot change the code behind the facts' back.
+# In one step, so LDFLAGS change its code, as they may the application's. If they slow it down and
+# the application is compiled apart from its link, the constants would be too large.
 $(TARE_PROBE): $(TARE_DIR)/facts.txt tare-always
-	@rm -rf $(TARE_DIR)/probe.objects && mkdir -p $(TARE_DIR)/probe.objects $(@D)
-	@n=100; for source in $(TARE_PROBE_SOURCES) $(TARE_SOURCES) $(tare_port_probe) \
-	        $(TARE_START_SOURCES) $(TARE_PROBE_EXTRA); do \
-	    n=$$((n + 1)); \
-	    $(CC) $(tare_flags) -I$(TARE_DIR) $(TARE_INCLUDES) $(TARE_PROBE_INCLUDES) \
-	        $(TARE_PROBE_$(tare_port)_INCLUDES) -DTARE_BOARD='"$(tare_board)"' \
-	        -c $$source -o $(TARE_DIR)/probe.objects/$$n.o || exit; \
-	done
-	$(CC) $(CFLAGS) $(TARGET_ARCH) $(LDFLAGS) $(TARE_DIR)/probe.objects/*.o $(LDLIBS) -o $@
+	@mkdir -p $(@D)
+	@! grep '^opt=.* link:' $< || echo 'tare: LDFLAGS generate other code than CFLAGS.' \
+	    'Unless the application is built in one step, put them in CFLAGS too.' >&2
+	@! grep -q '^opt=.* link:-O[01gsz]' $< || \
+	    { echo 'tare: give CFLAGS and LDFLAGS the same -O, or timers could fire early' >&2; exit 1; }
+	$(CC) $(tare_flags) $(LDFLAGS) -I$(TARE_DIR) $(TARE_INCLUDES) $(TARE_PROBE_INCLUDES) \
+	    $(TARE_PROBE_$(tare_port)_INCLUDES) -DTARE_BOARD='"$(tare_board)"' $(TARE_PROBE_SOURCES) \
+	    $(TARE_SOURCES) $(tare_port_probe) $(TARE_START_SOURCES) $(TARE_PROBE_EXTRA) $(LDLIBS) -o $@
 
 .DEFAULT_GOAL := $(tare_goal)

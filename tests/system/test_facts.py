@@ -22,7 +22,11 @@ def facts(*words):
     ("-mthumb -finline -fwrapv -fno-inline", "-O0 -fno-inline -fwrapv -mthumb"),
     ("-ffunction-sections -fdiagnostics-color=always -fmacro-prefix-map=/a/=b", "-O0"),
     ("--param a=1 --param=b=2 --param a=3", "-O0 --param=a=3 --param=b=2"),
-    ("-Os -- -O2 -Wl,--gc-sections,--relax", "-Os -mrelax")])
+    ("-Os -- -O2 -Wl,--gc-sections,--relax", "-Os -mrelax link:-O2"),
+    ("-Os -flto -mmcu=a -- -O2 -Os -flto=4 -mmcu=a -fuse-ld=gold -Wl,-O1 -Xlinker -O1 -lm -fno-lto"
+     " -flto", "-Os -flto"),
+    ("-Os -- -flto -mcall-prologues --param a=1 -DF_CPU=8",
+     "-Os link:--param=a=1 link:-DF_CPU=8 link:-flto link:-mcall-prologues")])
 def test_flags_are_made_canonical(flags, opt):
     assert facts("--", "gcc", *flags.split())["opt"] == opt
 
@@ -56,6 +60,17 @@ def test_make_builds_the_probe_of_other_ports(scratch, port, settings, fact):
     assert fact in (scratch / "build/tare/probe.elf").read_bytes()
 
 
+def test_make_compiles_the_probe_with_its_link_flags(scratch):
+    (scratch / "extra.c").write_text("#ifndef __OPTIMIZE__\n#error not optimised\n#endif\n")
+    make = ["make", "-f", ROOT / "libclient/cmake/tare.mk", "tare-probe", "TARE_BOARD=mine",
+            "TARE_PORT=posix", "LDLIBS=-pthread", "TARE_PROBE_EXTRA=extra.c"]
+    faster, slower = (subprocess.run([*make, *flags], cwd=scratch, capture_output=True, text=True)
+                      for flags in (["LDFLAGS=-O2"], ["CFLAGS=-O2", "LDFLAGS=-Os"]))
+    assert b"opt=-O0 link:-O2\n" in (scratch / "build/tare/probe.elf").read_bytes()
+    assert faster.returncode == 0 and "put them in CFLAGS too" in faster.stderr
+    assert slower.returncode != 0 and "the same -O" in slower.stderr
+
+
 @pytest.mark.parametrize("generator", ["Unix Makefiles", "Ninja Multi-Config"])
 def test_cmake_flags_count_wherever_they_are_kept(scratch, generator):
     project = scratch / "with space"
@@ -72,7 +87,11 @@ def test_cmake_flags_count_wherever_they_are_kept(scratch, generator):
         tare_probe_facts(app FACTS "os=a \"b\" \\ ??/")
         add_library(part INTERFACE)
         target_compile_options(part INTERFACE $<$<COMPILE_LANGUAGE:C>:-O1> $<$<CONFIG:Debug>:-O0>)
-        target_link_libraries(app PRIVATE part)
+        target_link_options(part INTERFACE $<$<LINK_LANGUAGE:C>:-fno-ivopts>)
+        target_link_options(app PRIVATE $<$<CONFIG:Release>:-O2> $<$<CONFIG:Debug>:-Og>
+                            -Wl,-Map=$<TARGET_FILE:app>.map)
+        string(APPEND CMAKE_EXE_LINKER_FLAGS_RELEASE " -fno-gcse -Wl,-z,now")
+        target_link_libraries(app PRIVATE part -fno-dce m)
         set_target_properties(app PROPERTIES COMPILE_FLAGS -fno-builtin
                               INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
                               RUNTIME_OUTPUT_DIRECTORY $<1:out>)
@@ -81,5 +100,6 @@ def test_cmake_flags_count_wherever_they_are_kept(scratch, generator):
                   ["--build", "b", "--config", "Release"]):
         subprocess.run(["cmake", *words], cwd=project, check=True)
     found = parse(subprocess.check_output([project / "b/out/app"], text=True))
-    assert found["opt"] == "-O1 -flto -fno-builtin -fno-common -fno-inline -fwrapv"
+    assert found["opt"] == ("-O1 -flto -fno-builtin -fno-common -fno-inline -fwrapv link:-O2 "
+                            "link:-fno-dce link:-fno-gcse link:-fno-ivopts")
     assert (found["cpu_hz"], found["os"]) == ("8000000", 'a "b" \\ ??/')

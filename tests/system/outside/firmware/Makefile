@@ -11,4 +11,4 @@ TARE_FACTS = 'modules=a b'
 include $(PREFIX)/share/tare/tare.mk
 
 build/app: main.c $(TARE_SOURCES) $(TARE_HEADER)
-	$(CC) $(CFLAGS) $(TARE_INCLUDES) $(filter %.c,$^) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(TARE_INCLUDES) $(filter %.c,$^) -o $@
