@@ -134,7 +134,26 @@ bool cli_found_early(const struct tare_value *result)
     TARE_EACH (check, result, "periodic")
         if (tare_value_flag(check, "adjusted") && tare_value_flag(check, "runaway"))
             return true;
-    return cli_int(result, "verification.early") > 0;
+    TARE_EACH (check, result, "checks")
+        if (cli_text_is(result, "status", "rejected") &&
+            (cli_int(check, "early") > 0 || tare_value_flag(check, "runaway")))
+            return true;
+    return cli_int(result, "verification.early") > 0 ||
+           cli_int(result, "precise.verification.early") > 0;
+}
+
+bool cli_has_results(const struct tare_value *run)
+{
+    return cli_text_is(run, "status", "done") ||
+           (cli_text_is(run, "status", "rejected") && tare_value_count(run, "results") > 0);
+}
+
+const char *cli_cause(const struct tare_value *run)
+{
+    TARE_EACH (result, run, "results")
+        if (cli_text_is(result, "status", "rejected"))
+            return tare_value_text(run, "error", cli_text(result, "reason"));
+    return cli_text(run, "error");
 }
 
 static void tell_log_end(const char *log)
@@ -151,27 +170,35 @@ static void tell_log_end(const char *log)
     }
 }
 
-/* A verification that was carried out is "done", whatever it found. */
-static enum cli_exit judge_verify_results(const struct tare_value *run)
+/* A daemon of the first release calls a run "done" if any of its results is good. */
+static enum cli_exit judge_results(const struct tare_value *run)
 {
+    const bool verified = cli_text_is(run, "kind", "verify");
     enum cli_exit status = CLI_DONE;
 
-    TARE_EACH (result, run, "results")
-        if (cli_found_early(result) || cli_text_is(result, "status", "rejected"))
-            status = cli_fail(CLI_REFUSED, "%s %s: %s", cli_text(result, "board"),
-                              cli_text(result, "clock"),
-                              tare_value_text(result, "reason", "timers fired early"));
+    TARE_EACH (result, run, "results") {
+        const bool early = cli_found_early(result);
+
+        if (!early && !cli_text_is(result, "status", "rejected"))
+            continue;
+        cli_fail(CLI_FAILED, "%s %s%s: %s", cli_text(result, "board"), cli_text(result, "clock"),
+                 verified ? "" : " was rejected",
+                 tare_value_text(result, "reason", "timers fired early"));
+        status = early || verified || status == CLI_REFUSED ? CLI_REFUSED : CLI_FAILED;
+    }
     return status;
 }
 
 enum cli_exit cli_judge_run(const struct tare_value *run)
 {
     const char *subject = tare_value_text(run, "unit", "import"), *state = cli_text(run, "status");
-    const char *reason = tare_value_text(run, "error", cli_text(run, "results.0.reason"));
+    const char *reason = cli_cause(run);
     bool failed = strcmp(state, "failed") == 0, early = false;
 
     if (strcmp(state, "done") == 0)
-        return cli_text_is(run, "kind", "verify") ? judge_verify_results(run) : CLI_DONE;
+        return cli_text_is(run, "kind", "import") ? CLI_DONE : judge_results(run);
+    if (cli_text_is(run, "kind", "verify") && cli_has_results(run))
+        early = true;
     if (strcmp(state, "cancelled") == 0)
         reason = "";
     TARE_EACH (result, run, "results")
@@ -186,6 +213,8 @@ enum cli_exit cli_judge_run(const struct tare_value *run)
 
 static void tell_once(struct tare_value *told, const char *subject, const struct tare_value *owner)
 {
+    TARE_EACH (alert, owner, "alerts")
+        cli_must(tare_value_append(told, NULL, cli_is_terminal(stdout) ? alert : NULL));
     TARE_EACH (warning, owner, "warnings") {
         bool known = false;
         TARE_EACH (earlier, told, NULL)

@@ -13,9 +13,14 @@ enum cli_exit cli_await(struct cli_call *call, struct tare_value **runs, size_t 
 
 /** Whether a result shows an early firing or a periodic runaway under its constants. */
 bool cli_found_early(const struct tare_value *result);
+/** Whether the run went to its end, and has results, good or bad. */
+bool cli_has_results(const struct tare_value *run);
+/** Why a run failed, or why the first of its rejected results was. */
+const char *cli_cause(const struct tare_value *run);
 /** Says why a run that has ended was no success, and gives its exit status. */
 enum cli_exit cli_judge_run(const struct tare_value *run);
-/** Prints the warnings of a run or a report, and of its results, each once. */
+/** Prints the warnings of a run or a report, and of its results, each once. On a terminal it
+ *  leaves out the alerts, which the headline has shown. */
 void cli_tell_warnings(const char *subject, const struct tare_value *owner);
 
 #endif

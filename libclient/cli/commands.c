@@ -24,6 +24,7 @@ const struct cli_entry cli_commands[] = {
     {&cli_command_diff, NULL},
     {&cli_command_pin, NULL},
     {&cli_command_unpin, NULL},
+    {&cli_command_accept, NULL},
     {&cli_command_gen, "Bake them in"},
     {&cli_command_check, NULL},
     {&cli_command_conv, NULL},

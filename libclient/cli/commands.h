@@ -9,7 +9,7 @@ extern const struct cli_command cli_command_unit_add, cli_command_unit_list, cli
 extern const struct cli_command cli_command_calibrate, cli_command_verify, cli_command_import,
     cli_command_runs, cli_command_run, cli_command_cancel;
 extern const struct cli_command cli_command_boards, cli_command_profile, cli_command_history,
-    cli_command_diff, cli_command_pin, cli_command_unpin;
+    cli_command_diff, cli_command_pin, cli_command_unpin, cli_command_accept;
 extern const struct cli_command cli_command_gen, cli_command_check, cli_command_conv;
 extern const struct cli_command cli_command_status, cli_command_watch, cli_command_doctor,
     cli_command_backup, cli_command_help;

@@ -5,6 +5,7 @@
 
 #include "format.h"
 #include "gen_files.h"
+#include "verdict.h"
 
 bool gen_read_board(const struct tare_value *board, struct tare_entries *entries,
                     struct cli_error *err)
@@ -61,7 +62,7 @@ static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
 static enum cli_exit from_daemon(struct gen_source *source, struct tare_query query,
                                  const struct cli_error *locked, struct tare_entry *entry)
 {
-    const enum cli_exit outcome = ask_daemon(source, query.board, locked);
+    enum cli_exit outcome = ask_daemon(source, query.board, locked);
     struct cli_error err;
 
     if (outcome != CLI_DONE)
@@ -70,12 +71,20 @@ static enum cli_exit from_daemon(struct gen_source *source, struct tare_query qu
         return gen_fail(&err);
     if (!tare_choose(&source->lab, &query, entry, &err))
         return gen_fail(&err);
-    if (strcmp(entry->health, "unsafe") == 0)
+    if (entry->other_build) {
+        struct tare_verdict verdict;
+
+        if ((outcome = cli_ask_verdict(source->call, entry, entry, &source->lab, &verdict)) !=
+            CLI_DONE)
+            return outcome;
+        entry->verdict = verdict;
+    }
+    if (entry->verdict.health == TARE_HEALTH_UNSAFE)
         return cli_fail(CLI_REFUSED, "the profile of %s %s is unsafe: %s\nCalibrate it again.",
-                        entry->board, entry->clock, entry->health_reason);
-    if (strcmp(entry->health, "ok") != 0)
-        cli_warn("the profile of %s %s has %s: %s", entry->board, entry->clock, entry->health,
-                 entry->health_reason);
+                        entry->board, entry->clock, entry->verdict.reason);
+    if (entry->verdict.health == TARE_HEALTH_DRIFTED)
+        cli_warn("the profile of %s %s has drifted: %s", entry->board, entry->clock,
+                 entry->verdict.reason);
     source->fresh = true;
     return CLI_DONE;
 }
@@ -149,11 +158,65 @@ static enum cli_exit find(struct gen_source *source, struct tare_query query,
                     source->lock_path, entry->build, entry->board, entry->clock);
 }
 
+/* Whether `entries` give this very build's leads. Says why not in *err. */
+static bool match_leads(const struct tare_entries *entries, struct tare_query *query,
+                        struct tare_entry *entry, struct cli_error *err)
+{
+    if (!query->clock)
+        query->clock = tare_default_clock(entries, query->board, err);
+    return query->clock && tare_match(entries, query, entry, err) == TARE_MATCH_FOUND;
+}
+
+/* A wrong lead only makes a wait late, so this takes the best there is: the build's own, then other
+ * builds', then 0. Only what a build with adjusts could take too goes into the lock file. */
+static enum cli_exit find_leads(struct gen_source *source, struct tare_query query,
+                                struct tare_entry *entry)
+{
+    struct cli_error err = {0}, ignored;
+    struct tare_value *reply = NULL;
+
+    query.allow = (query.allow | TARE_ALLOW_UNVERIFIED) & ~(unsigned)TARE_ALLOW_OTHER_BUILD;
+    struct tare_query locked = query;
+
+    if (!locked.clock && source->lock_path)
+        locked.clock = locked_clock(source, query.board, &err);
+    if (!source->update && match_leads(&source->lock.entries, &locked, entry, &err))
+        return CLI_DONE;
+    if (!source->offline && !source->asked) {
+        const enum tare_status status = tare_board_get(source->call->client, query.board, &reply);
+
+        if (status == TARE_ERR_STOPPED || (status != TARE_OK && source->update))
+            return cli_check_board(source->call, status, query.board);
+        if (status != TARE_OK && err.status != CLI_REFUSED)
+            cli_error_set(&err, CLI_FAILED, "%s", tare_client_error(source->call->client));
+        source->asked = reply && gen_read_board(reply, &source->lab, &err);
+        tare_value_free(reply);
+    }
+    if (source->asked && match_leads(&source->lab, &query, entry, &err)) {
+        if (entry->verdict.health != TARE_HEALTH_OK)
+            cli_warn("the leads of %s %s may be out of date: %s", entry->board, entry->clock,
+                     entry->verdict.reason);
+        entry->unpinned = entry->verdict.health == TARE_HEALTH_UNSAFE;
+        source->fresh |= !entry->unpinned;
+        return CLI_DONE;
+    }
+    if (!(locked.clock && tare_fallback(&source->lock.entries, &locked, entry, &ignored)) &&
+        !(query.clock && tare_fallback(&source->lab, &query, entry, &ignored)))
+        tare_entry_uncalibrated(entry, query.board, query.clock ? query.clock : TARE_DEFAULT_CLOCK);
+    entry->unpinned = true;
+    cli_warn("%s\nThis build gets %s.", err.text,
+             entry->other_build ? TARE_OTHER_LEADS_WARNING
+                                : "leads of 0: waits are late, never early");
+    return CLI_DONE;
+}
+
 enum cli_exit gen_source_find(struct gen_source *source, const struct tare_query *query,
                               struct tare_entry *entry)
 {
     enum cli_exit outcome = source->offline ? CLI_DONE : cli_connect(source->call);
 
+    if (outcome == CLI_DONE && query->leads_only)
+        return find_leads(source, *query, entry);
     if (outcome == CLI_DONE)
         outcome = find(source, *query, entry);
     if (outcome == CLI_DONE && entry->other_build)

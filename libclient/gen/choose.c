@@ -132,7 +132,7 @@ static bool check_allowed(const struct tare_entry *entry, unsigned allow, struct
  * fallback. */
 static int fit(const struct tare_entry *entry, const struct tare_query *query)
 {
-    const bool exact = query->facts->count && query->facts->count == entry->facts.count;
+    const bool exact = query->facts->count && tare_facts_equal(query->facts, &entry->facts);
 
     if (tare_facts_distance(query->facts, &entry->facts))
         return 0;
@@ -172,7 +172,8 @@ static void explain_others(const struct tare_entries *entries, const struct tare
         }
     }
     if (query->facts->count)
-        cli_error_add(err, "\nCalibrate a probe of this build, or use --allow other-build.");
+        cli_error_add(err, "\nCalibrate a probe of this build%s.",
+                      query->leads_only ? "" : ", or use --allow other-build");
 }
 
 static void explain_several(const struct tare_entries *entries, const struct tare_query *query,
@@ -228,19 +229,23 @@ enum tare_match tare_match(const struct tare_entries *entries, const struct tare
     return TARE_MATCH_REFUSED;
 }
 
-static void merge(struct tare_entry *least, const struct tare_entry *other)
+static void merge(struct tare_entry *fallback, const struct tare_entry *other)
 {
     const unsigned needed = tare_allow_needed(other);
 
-    tare_constants_merge(&least->constants, &other->constants);
+    tare_constants_merge(&fallback->constants, &other->constants);
+    tare_covers_merge(&fallback->covers, &other->covers);
+    for (size_t i = 0; i < other->alert_count; i++)
+        tare_entry_alert(fallback, other->alerts[i]);
     if (needed & TARE_ALLOW_UNVERIFIED)
-        memcpy(least->status, other->status, sizeof least->status);
-    if (needed & (TARE_ALLOW_SIMULATOR | TARE_ALLOW_EMULATOR) && !same(least->origin, "emulator"))
-        memcpy(least->origin, other->origin, sizeof least->origin);
+        memcpy(fallback->status, other->status, sizeof fallback->status);
+    if (needed & (TARE_ALLOW_SIMULATOR | TARE_ALLOW_EMULATOR) &&
+        !same(fallback->origin, "emulator"))
+        memcpy(fallback->origin, other->origin, sizeof fallback->origin);
 }
 
-static bool make_fallback(const struct tare_entries *entries, const struct tare_query *query,
-                          struct tare_entry *least, struct cli_error *err)
+bool tare_fallback(const struct tare_entries *entries, const struct tare_query *query,
+                   struct tare_entry *fallback, struct cli_error *err)
 {
     size_t count = 0;
 
@@ -248,27 +253,21 @@ static bool make_fallback(const struct tare_entries *entries, const struct tare_
         if (entry->other_build || !check_allowed(entry, query->allow, err))
             continue;
         if (!count++)
-            *least = *entry;
-        if (least->constants.clock_hz != entry->constants.clock_hz &&
-            least->constants.clock_hz != TARE_UNKNOWN && entry->constants.clock_hz != TARE_UNKNOWN)
+            *fallback = *entry;
+        if (fallback->constants.clock_hz != entry->constants.clock_hz &&
+            fallback->constants.clock_hz != TARE_UNKNOWN &&
+            entry->constants.clock_hz != TARE_UNKNOWN)
             return CLI_ERROR(err, CLI_REFUSED, "the builds of %s %s count at different rates",
                              query->board, query->clock);
-        merge(least, entry);
+        merge(fallback, entry);
     }
     if (!count)
         return false; /* *err is that of the last refusal. */
-    least->other_build = true;
-    least->facts = *query->facts;
-    least->revision = least->rate_ppb = TARE_UNKNOWN;
-    snprintf(least->build, sizeof least->build, "other");
-    snprintf(least->health, sizeof least->health, "ok");
-    EACH_OF_CLOCK (entry, entries, query) {
-        if (same(entry->health, "unsafe") && check_allowed(entry, query->allow, err) &&
-            !tare_adjusts_below(&least->constants.adjust, &entry->constants.adjust)) {
-            memcpy(least->health, entry->health, sizeof least->health);
-            memcpy(least->health_reason, entry->health_reason, sizeof least->health_reason);
-        }
-    }
+    fallback->other_build = true;
+    fallback->facts = *query->facts;
+    fallback->revision = fallback->rate_ppb = TARE_UNKNOWN;
+    snprintf(fallback->build, sizeof fallback->build, "other");
+    fallback->verdict = (struct tare_verdict){0};
     return true;
 }
 
@@ -278,6 +277,6 @@ bool tare_choose(const struct tare_entries *entries, const struct tare_query *qu
     const enum tare_match match = tare_match(entries, query, chosen, err);
 
     if (match == TARE_MATCH_OTHERS && query->allow & TARE_ALLOW_OTHER_BUILD && query->facts->count)
-        return make_fallback(entries, query, chosen, err);
+        return tare_fallback(entries, query, chosen, err);
     return match == TARE_MATCH_FOUND;
 }

@@ -16,6 +16,7 @@ struct tare_query {
     const char *build; /* An id, or NULL. */
     const struct tare_facts *facts;
     unsigned allow;
+    bool leads_only;
 };
 
 /** Entries of any boards and clocks. Within a build, the best comes first. */
@@ -48,8 +49,11 @@ unsigned tare_allow_needed(const struct tare_entry *entry);
 enum tare_match tare_match(const struct tare_entries *entries, const struct tare_query *query,
                            struct tare_entry *found, struct cli_error *err);
 
-/** The same. But if there are only other builds, and the query allows them, gives a fallback: the
- *  most cautious of their figures. That is unsafe if it is no less than an unsafe profile's. */
+/** For a build that was never measured: the most cautious figures of the allowed builds. */
+bool tare_fallback(const struct tare_entries *entries, const struct tare_query *query,
+                   struct tare_entry *fallback, struct cli_error *err);
+
+/** tare_match(), then tare_fallback() if there are only other builds and the query allows them. */
 bool tare_choose(const struct tare_entries *entries, const struct tare_query *query,
                  struct tare_entry *chosen, struct cli_error *err);
 

@@ -1,32 +1,52 @@
 #include "compare.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const char *const tare_grade_names[] = {"ok", "unknown", "stale", "unsafe"};
 
-/* Figures in ns differ a little from run to run. Beside adjusts, a tick of that is no change. */
-static bool has_changed(const struct tare_field *field, const struct tare_constants *pinned,
-                        int64_t was, int64_t is)
+bool tare_find_current(const struct tare_entry *pinned, const struct tare_entries *lab,
+                       struct tare_entry *current)
 {
-    const bool noisy = field->unit == TARE_IN_NS && field->kind != TARE_FIELD_CLOCK &&
-                       tare_adjusts_known(&pinned->adjust);
+    static const struct tare_facts no_facts;
+    struct tare_query query = {.board = pinned->board,
+                               .clock = pinned->clock,
+                               .facts = &pinned->facts,
+                               .allow = tare_allow_needed(pinned)};
+    struct cli_error err;
 
-    return was != is && (!noisy || was == TARE_UNKNOWN || is == TARE_UNKNOWN ||
-                         llabs(was - is) > pinned->tick_ns);
+    if (pinned->other_build)
+        return tare_choose(lab, &query, current, &err);
+    /* Two labs can give the same facts different ids, if one has a build from the first release. */
+    if (tare_choose(lab, &query, current, &err) &&
+        tare_facts_equal(&pinned->facts, &current->facts))
+        return true;
+    query.build = pinned->build;
+    query.facts = &no_facts;
+    return tare_choose(lab, &query, current, &err);
 }
 
-/* Returns whether the pinned figures take off more. */
-static bool list_changes(const struct tare_constants *pinned, const struct tare_constants *current,
-                         struct tare_value *changes)
+static bool has_changed(const struct tare_field *field, const struct tare_entry *current,
+                        int64_t was, int64_t is)
 {
-    bool more = tare_adjusts_exceed(&pinned->adjust, &current->adjust) ||
-                tare_adjusts_exceed(tare_constants_lone(pinned), tare_constants_lone(current));
+    const int64_t noise_ns =
+        current->noise_ns != TARE_UNKNOWN ? current->noise_ns : current->constants.tick_ns;
+    const bool noisy = field->unit == TARE_IN_NS && field->kind != TARE_FIELD_CLOCK;
+
+    return was != is &&
+           (!noisy || was == TARE_UNKNOWN || is == TARE_UNKNOWN || llabs(was - is) > noise_ns);
+}
+
+/* Returns a bit for the kind of each field that has changed. */
+static unsigned list_changes(const struct tare_entry *pinned, const struct tare_entry *current,
+                             struct tare_value *changes)
+{
+    unsigned kinds = 0;
 
     TARE_EACH_FIELD (field) {
-        const int64_t was = tare_field_get(field, pinned), is = tare_field_get(field, current);
+        const int64_t was = tare_field_get(field, &pinned->constants),
+                      is = tare_field_get(field, &current->constants);
 
-        if (!has_changed(field, pinned, was, is))
+        if (!has_changed(field, current, was, is))
             continue;
         struct tare_value *change = tare_value_new();
 
@@ -34,40 +54,34 @@ static bool list_changes(const struct tare_constants *pinned, const struct tare_
         cli_set_known(change, "pinned", was);
         cli_set_known(change, "current", is);
         cli_append_owned(changes, NULL, change);
-        more |= field->kind == TARE_FIELD_OVERHEAD && is != TARE_UNKNOWN && was > is;
+        kinds |= 1u << field->kind;
     }
-    return more;
+    return kinds;
 }
 
-enum tare_grade tare_compare_pinned(const struct tare_entry *pinned, const struct tare_entries *lab,
-                                    struct tare_value *report)
+enum tare_grade tare_compare_pinned(const struct tare_entry *pinned,
+                                    const struct tare_entry *current,
+                                    const struct tare_verdict *verdict, struct tare_value *report)
 {
-    static const struct tare_facts no_facts;
-    const struct tare_query query = {
-        .board = pinned->board,
-        .clock = pinned->clock,
-        .build = pinned->other_build ? NULL : pinned->build,
-        .facts = pinned->other_build ? &pinned->facts : &no_facts,
-        .allow = tare_allow_needed(pinned),
-    };
     struct tare_value *changes = cli_need(tare_value_new_list());
-    struct tare_entry current = {0};
-    struct cli_error err;
-    const bool found = tare_choose(lab, &query, &current, &err);
-    const bool more = found && list_changes(&pinned->constants, &current.constants, changes);
+    const unsigned changed = current ? list_changes(pinned, current, changes) : 0;
+    /* The daemon judges what is in the clock's units. A kernel's entry has only overheads. */
+    const bool stale =
+        (changed && verdict->stale) || changed & 1u << TARE_FIELD_CLOCK ||
+        (changed & 1u << TARE_FIELD_OVERHEAD && !tare_adjusts_known(&pinned->constants.adjust));
     const struct {
         bool holds;
         enum tare_grade grade;
         const char *reason;
     } rules[] =
         {
-            {!found, TARE_GRADE_UNKNOWN, "this lab has no such profile to compare it with"},
-            {strcmp(current.health, "unsafe") == 0, TARE_GRADE_UNSAFE, current.health_reason},
-            {more, TARE_GRADE_UNSAFE, "it takes off more than the lab now finds safe"},
-            {pinned->other_build && !current.other_build, TARE_GRADE_STALE,
+            {!current, TARE_GRADE_UNKNOWN, "this lab has no such profile to compare it with"},
+            {verdict->health == TARE_HEALTH_UNSAFE, TARE_GRADE_UNSAFE, verdict->reason},
+            {current && pinned->other_build && !current->other_build, TARE_GRADE_STALE,
              "this build has been measured since"},
-            {tare_value_count(changes, NULL) > 0, TARE_GRADE_STALE, "the lab now has other values"},
-            {strcmp(current.health, "drifted") == 0, TARE_GRADE_STALE, current.health_reason},
+            {verdict->health == TARE_HEALTH_DRIFTED, TARE_GRADE_STALE, verdict->reason},
+            {stale, TARE_GRADE_STALE, "the lab now has other values"},
+            {changed != 0, TARE_GRADE_OK, "it is safe, and as good as the lab's latest"},
             {true, TARE_GRADE_OK, NULL},
         },
       *rule = rules;
@@ -80,7 +94,7 @@ enum tare_grade tare_compare_pinned(const struct tare_entry *pinned, const struc
     cli_must(tare_value_set_text(report, "verdict", tare_grade_names[rule->grade]));
     cli_must(tare_value_set_text(report, "reason", rule->reason));
     cli_set_known(report, "pinned_revision", pinned->revision);
-    cli_set_known(report, "current_revision", found ? current.revision : TARE_UNKNOWN);
+    cli_set_known(report, "current_revision", current ? current->revision : TARE_UNKNOWN);
     cli_set_owned(report, "changes", changes);
     return rule->grade;
 }

@@ -14,9 +14,14 @@ enum tare_grade {
 
 extern const char *const tare_grade_names[];
 
-/** `lab` holds the daemon's current profiles of the entry's board. Fills the empty object `report`
- *  with the entry's part of `tare check --json`. */
-enum tare_grade tare_compare_pinned(const struct tare_entry *pinned, const struct tare_entries *lab,
-                                    struct tare_value *report);
+/** What `gen --update` would put in the entry's place. `lab` holds the current profiles. */
+bool tare_find_current(const struct tare_entry *pinned, const struct tare_entries *lab,
+                       struct tare_entry *current);
+
+/** Grades an entry by the daemon's verdict on it, and fills the empty object `report` with its part
+ *  of `tare check --json`. `current` is NULL if the lab has nothing in its place. */
+enum tare_grade tare_compare_pinned(const struct tare_entry *pinned,
+                                    const struct tare_entry *current,
+                                    const struct tare_verdict *verdict, struct tare_value *report);
 
 #endif

@@ -13,8 +13,14 @@ const struct tare_field tare_fields[] = {
     {AT(adjust_lone.set), TARE_FIELD_ADJUST, TARE_IN_TICKS, NULL},
     {AT(adjust_lone.sleep), TARE_FIELD_ADJUST, TARE_IN_TICKS, NULL},
     {AT(adjust_lone.clock_start), TARE_FIELD_ADJUST, TARE_IN_TICKS, NULL},
+    {AT(pad.set), TARE_FIELD_PAD, TARE_IN_TICKS, "PAD_SET"},
+    {AT(pad.sleep), TARE_FIELD_PAD, TARE_IN_TICKS, "PAD_SLEEP"},
+    {AT(precise.lead.set), TARE_FIELD_LEAD, TARE_IN_TICKS, "LEAD_SET"},
+    {AT(precise.lead.sleep), TARE_FIELD_LEAD, TARE_IN_TICKS, "LEAD_SLEEP"},
     {AT(floor_ns.set), TARE_FIELD_MARGIN, TARE_IN_NS, "FLOOR_SET"},
     {AT(floor_ns.sleep), TARE_FIELD_MARGIN, TARE_IN_NS, "FLOOR_SLEEP"},
+    {AT(shortest_safe_ns.set), TARE_FIELD_MARGIN, TARE_IN_NS, "SHORTEST_SAFE_SET"},
+    {AT(shortest_safe_ns.sleep), TARE_FIELD_MARGIN, TARE_IN_NS, "SHORTEST_SAFE_SLEEP"},
     {AT(overhead_ns.irq), TARE_FIELD_OVERHEAD, TARE_IN_NS, NULL},
     {AT(overhead_ns.kernel), TARE_FIELD_OVERHEAD, TARE_IN_NS, NULL},
     {AT(overhead_ns.user), TARE_FIELD_OVERHEAD, TARE_IN_NS, NULL},
@@ -40,6 +46,11 @@ const char *tare_group_key(const char *group, size_t index)
         if (strncmp(field->path, group, length) == 0 && field->path[length] == '.' && !index--)
             return field->path + length + 1;
     return NULL;
+}
+
+bool tare_waits_known(const struct tare_waits *waits)
+{
+    return waits->set != TARE_UNKNOWN || waits->sleep != TARE_UNKNOWN;
 }
 
 bool tare_adjusts_known(const struct tare_adjusts *adjust)
@@ -82,18 +93,6 @@ static struct tare_adjusts least(const struct tare_adjusts *a, const struct tare
         adjust.sleep = sum - greater(adjust.set, 0);
     }
     return adjust;
-}
-
-bool tare_adjusts_exceed(const struct tare_adjusts *a, const struct tare_adjusts *b)
-{
-    const struct tare_adjusts safe = least(a, b);
-
-    return safe.set < a->set || total(&safe) < total(a) || safe.clock_start < a->clock_start;
-}
-
-bool tare_adjusts_below(const struct tare_adjusts *a, const struct tare_adjusts *b)
-{
-    return a->set < b->set && total(a) < total(b);
 }
 
 void tare_constants_merge(struct tare_constants *constants, const struct tare_constants *other)

@@ -12,13 +12,18 @@ struct tare_adjusts {
     int64_t set, sleep, clock_start;
 };
 
+struct tare_waits {
+    int64_t set, sleep;
+};
+
 /** A member's name is its path in JSON. One that was not measured is TARE_UNKNOWN. */
 struct tare_constants {
     int64_t clock_hz, tick_ns;
     struct tare_adjusts adjust, adjust_lone;
+    struct tare_waits pad, floor_ns, shortest_safe_ns;
     struct {
-        int64_t set, sleep;
-    } floor_ns;
+        struct tare_waits lead;
+    } precise;
     struct {
         int64_t irq, kernel, user;
     } overhead_ns;
@@ -29,6 +34,8 @@ enum tare_field_kind {
     TARE_FIELD_CLOCK,    /* Describes the clock. */
     TARE_FIELD_ADJUST,   /* Taken off a request: too much fires early. */
     TARE_FIELD_OVERHEAD, /* The same, for a kernel that takes it off by itself. */
+    TARE_FIELD_PAD,      /* Added to a request: too little fires early. */
+    TARE_FIELD_LEAD,     /* Of a precise wait: no value fires early. */
     TARE_FIELD_MARGIN,   /* More is the cautious side. */
 };
 
@@ -58,14 +65,11 @@ void tare_field_set(const struct tare_field *field, struct tare_constants *const
 /** The keys of a group such as "adjust", in order; NULL past the last. */
 const char *tare_group_key(const char *group, size_t index);
 
+bool tare_waits_known(const struct tare_waits *waits);
 bool tare_adjusts_known(const struct tare_adjusts *adjust);
 /** A profile has adjusts for a lone timer only where those gain something. */
 const struct tare_adjusts *tare_constants_lone(const struct tare_constants *constants);
 /** Makes *constants as cautious as `other` too, in every figure. */
 void tare_constants_merge(struct tare_constants *constants, const struct tare_constants *other);
-/** Whether some wait has more taken off by `a` than by `b`. */
-bool tare_adjusts_exceed(const struct tare_adjusts *a, const struct tare_adjusts *b);
-/** Whether every wait has less taken off by `a` than by `b`. */
-bool tare_adjusts_below(const struct tare_adjusts *a, const struct tare_adjusts *b);
 
 #endif

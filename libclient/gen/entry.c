@@ -9,6 +9,27 @@
 #define WHOLE_MAX 999999999999999
 #define PPM_MAX 100000.0
 
+void tare_verdict_read(const struct tare_value *json, struct tare_verdict *verdict)
+{
+    const char *health = tare_value_text(json, "health", "ok");
+
+    verdict->health = strcmp(health, "ok") == 0        ? TARE_HEALTH_OK
+                      : strcmp(health, "drifted") == 0 ? TARE_HEALTH_DRIFTED
+                                                       : TARE_HEALTH_UNSAFE;
+    snprintf(verdict->reason, sizeof verdict->reason, "%s",
+             tare_value_text(json, "health_reason", "a later run disagrees with it"));
+    verdict->stale = tare_value_flag(json, "stale");
+}
+
+void tare_entry_alert(struct tare_entry *entry, const char *sentence)
+{
+    for (size_t i = 0; i < entry->alert_count; i++)
+        if (strcmp(entry->alerts[i], sentence) == 0)
+            return;
+    if (entry->alert_count < CLI_COUNT(entry->alerts))
+        snprintf(entry->alerts[entry->alert_count++], sizeof *entry->alerts, "%s", sentence);
+}
+
 bool tare_word_check(const char *what, const char *word, struct cli_error *err)
 {
     size_t length = 0;
@@ -27,7 +48,8 @@ bool tare_word_check(const char *what, const char *word, struct cli_error *err)
 static void clear(struct tare_entry *entry)
 {
     memset(entry, 0, sizeof *entry);
-    entry->revision = entry->rate_ppb = TARE_UNKNOWN;
+    entry->revision = entry->rate_ppb = entry->noise_ns = TARE_UNKNOWN;
+    tare_covers_read(NULL, &entry->covers);
     TARE_EACH_FIELD (field)
         tare_field_set(field, &entry->constants, TARE_UNKNOWN);
 }
@@ -41,9 +63,8 @@ void tare_entry_uncalibrated(struct tare_entry *entry, const char *board, const 
     snprintf(entry->board, sizeof entry->board, "%s", board);
     snprintf(entry->clock, sizeof entry->clock, "%s", clock);
     entry->uncalibrated = true;
-    TARE_EACH_FIELD (field)
-        if (field->unit == TARE_IN_TICKS || (field->macro && field->unit == TARE_IN_NS))
-            tare_field_set(field, &entry->constants, 0);
+    entry->constants.adjust = entry->constants.adjust_lone = (struct tare_adjusts){0};
+    entry->constants.floor_ns = (struct tare_waits){0};
     for (size_t i = 0; i < CLI_COUNT(by_thousands); i++, hz *= 1000)
         if (strcmp(clock, by_thousands[i]) == 0)
             entry->constants.clock_hz = hz;
@@ -109,9 +130,11 @@ static void read_extras(const struct tare_value *json, struct tare_entry *entry)
     if (fabs(ppm) <= PPM_MAX)
         entry->rate_ppb = llround(ppm * 1000);
     entry->other_build = tare_value_flag(json, "other_build");
-    snprintf(entry->health, sizeof entry->health, "%s", tare_value_text(json, "health", "ok"));
-    snprintf(entry->health_reason, sizeof entry->health_reason, "%s",
-             tare_value_text(json, "health_reason", "a later run disagrees with it"));
+    entry->noise_ns = tare_value_int(json, "noise_ns", TARE_UNKNOWN);
+    tare_covers_read(json, &entry->covers);
+    tare_verdict_read(json, &entry->verdict);
+    TARE_EACH (alert, json, "alerts")
+        tare_entry_alert(entry, tare_value_text(alert, NULL, "?"));
 }
 
 bool tare_entry_read(const struct tare_value *json, struct tare_entry *entry, struct cli_error *err)
@@ -167,5 +190,8 @@ void tare_entry_append(const struct tare_entry *entry, struct tare_value *json, 
         cli_set_known(item, field->path, tare_field_get(field, &entry->constants));
     if (entry->rate_ppb != TARE_UNKNOWN)
         cli_must(tare_value_set_number(item, "rate.ppm", (double)entry->rate_ppb / 1000));
+    tare_covers_write(&entry->covers, item);
+    for (size_t i = 0; i < entry->alert_count; i++)
+        cli_must(tare_value_append_text(item, "alerts", entry->alerts[i]));
     cli_append_owned(json, path, item);
 }

@@ -3,10 +3,21 @@
 #ifndef TARE_ENTRY_H
 #define TARE_ENTRY_H
 
-#include "constants.h"
+#include "covers.h"
 #include "facts.h"
 
 #define TARE_WORD_SIZE 64
+
+/** What the daemon says of some constants today. It is never written anywhere. */
+struct tare_verdict {
+    enum tare_health {
+        TARE_HEALTH_OK,
+        TARE_HEALTH_DRIFTED,
+        TARE_HEALTH_UNSAFE /* Also any health that this version does not know. */
+    } health;
+    char reason[512];
+    bool stale; /* The current profile differs from them by more than noise. */
+};
 
 struct tare_entry {
     /* These hold only letters, digits, '_', '-' and '.'. */
@@ -14,14 +25,24 @@ struct tare_entry {
     char origin[TARE_WORD_SIZE], status[TARE_WORD_SIZE];
     struct tare_facts facts;
     struct tare_constants constants;
+    struct tare_covers covers;
+    char alerts[8][512]; /* Sentences that the user must see. */
+    size_t alert_count;
     int64_t revision;
     int64_t rate_ppb;  /* Positive: the board is fast. May be TARE_UNKNOWN. */
     bool other_build;  /* The least of other builds' values; `facts` are the unmeasured build's. */
     bool uncalibrated; /* All zeros, of no profile. */
 
-    /* The daemon's verdict today. It is never written anywhere. */
-    char health[TARE_WORD_SIZE], health_reason[320];
+    bool unpinned; /* It serves this build, but must not go into the lock file. */
+
+    struct tare_verdict verdict;
+    int64_t noise_ns; /* How far a figure moves between runs; may be unknown. Never written. */
 };
+
+void tare_verdict_read(const struct tare_value *json, struct tare_verdict *verdict);
+
+/** Adds a sentence to the alerts, unless it is there already. */
+void tare_entry_alert(struct tare_entry *entry, const char *sentence);
 
 /** Checks the name of a board or clock; `what` says which. */
 bool tare_word_check(const char *what, const char *word, struct cli_error *err);

@@ -103,11 +103,16 @@ const char *tare_facts_get(const struct tare_facts *facts, const char *key)
     return NULL;
 }
 
-static bool states(const struct tare_facts *build, const struct tare_pair *fact)
+bool tare_fact_counts(const char *key)
+{
+    return strncmp(key, "info_", strlen("info_")) != 0;
+}
+
+static bool agrees(const struct tare_facts *build, const struct tare_pair *fact)
 {
     const char *value = tare_facts_get(build, fact->key);
 
-    return value && strcmp(value, fact->value) == 0;
+    return !tare_fact_counts(fact->key) || (value && strcmp(value, fact->value) == 0);
 }
 
 size_t tare_facts_distance(const struct tare_facts *wanted, const struct tare_facts *build)
@@ -115,8 +120,13 @@ size_t tare_facts_distance(const struct tare_facts *wanted, const struct tare_fa
     size_t distance = 0;
 
     for (size_t i = 0; i < wanted->count; i++)
-        distance += !states(build, &wanted->items[i]);
+        distance += !agrees(build, &wanted->items[i]);
     return distance;
+}
+
+bool tare_facts_equal(const struct tare_facts *a, const struct tare_facts *b)
+{
+    return !tare_facts_distance(a, b) && !tare_facts_distance(b, a);
 }
 
 void tare_facts_explain(const struct tare_facts *wanted, const struct tare_facts *build,
@@ -126,9 +136,11 @@ void tare_facts_explain(const struct tare_facts *wanted, const struct tare_facts
         const struct tare_pair *fact = &wanted->items[i];
         const char *measured = tare_facts_get(build, fact->key);
 
+        if (agrees(build, fact))
+            continue;
         if (!measured)
             cli_error_add(err, "\n  %s: '%s' here, not stated there", fact->key, fact->value);
-        else if (!states(build, fact))
+        else
             cli_error_add(err, "\n  %s: '%s' here, '%s' there", fact->key, fact->value, measured);
     }
 }

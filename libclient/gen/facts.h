@@ -28,7 +28,10 @@ bool tare_text_check(const char *text, size_t size, struct cli_error *err);
 
 /** NULL if it is not stated. */
 const char *tare_facts_get(const struct tare_facts *facts, const char *key);
-/** How many of `wanted` the build lacks or states otherwise; 0 makes them a subset. */
+/** False for a fact that is only informative, and so tells no builds apart. */
+bool tare_fact_counts(const char *key);
+bool tare_facts_equal(const struct tare_facts *a, const struct tare_facts *b);
+/** How many of `wanted` count, and the build lacks or states otherwise; 0 makes them a subset. */
 size_t tare_facts_distance(const struct tare_facts *wanted, const struct tare_facts *build);
 /** Adds a line to *err for each of those. */
 void tare_facts_explain(const struct tare_facts *wanted, const struct tare_facts *build,

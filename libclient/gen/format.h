@@ -14,6 +14,8 @@
 #define TARE_CLOCKS_MAX 8
 #define TARE_OTHER_BUILD_WARNING \
     "the smallest values on record for other builds: they may still fire early"
+#define TARE_OTHER_LEADS_WARNING \
+    "the greatest leads of other builds: waits may be late, never early"
 
 enum tare_conv_rate {
     TARE_CONV_NONE,
@@ -24,7 +26,9 @@ enum tare_conv_rate {
 struct tare_request {
     const struct tare_entry *entries; /* One for each clock, all of one board. */
     size_t count;
-    bool lone; /* Take adjust_lone: see tare_request_constants(). */
+    bool lone;         /* Take adjust_lone: see tare_request_constants(). */
+    bool leads_only;   /* Leave out whatever could make a wait early. */
+    const char *cover; /* Which leads, by a name in TARE_COVER_NAMES; NULL for the default. */
     enum tare_conv_rate conv;
     int64_t usec_per_tick; /* NuttX's CONFIG_USEC_PER_TICK; 0 for its default. */
 };
@@ -32,9 +36,10 @@ struct tare_request {
 /** What a format can do. A request for more never reaches it. */
 enum tare_format_trait {
     TARE_FORMAT_CLOCKS = 1 << 0, /* Several clocks at once. */
-    TARE_FORMAT_ADJUST = 1 << 1, /* Reads `adjust`, so --lone and --uncalibrated make sense. */
+    TARE_FORMAT_ADJUST = 1 << 1, /* Has adjusts and leads, and the options for them. */
     TARE_FORMAT_CONV = 1 << 2,
     TARE_FORMAT_TICK = 1 << 3, /* Reads usec_per_tick. */
+    TARE_FORMAT_PAD = 1 << 4,  /* Has pads. Any other format refuses a profile that needs one. */
 };
 
 struct tare_format {
@@ -52,10 +57,13 @@ bool tare_generate(const char *name, const struct tare_request *request, struct 
 
 /* For the formats. */
 
-/** The constants that the request asks for. Refuses a profile that has none, and any above `max`.
+/** The constants that the request asks for. Refuses a profile that has none, and any too large.
  *  One that was not measured is 0, which changes no wait. */
 bool tare_request_constants(const struct tare_request *request, const struct tare_entry *entry,
-                            int64_t max, struct tare_constants *constants, struct cli_error *err);
+                            int64_t adjust_max, struct tare_constants *constants,
+                            struct cli_error *err);
+/** Whether the request wants a name for that field. */
+bool tare_request_names(const struct tare_request *request, const struct tare_field *field);
 /** Says where the values came from, with every caveat. Each line starts with `prefix` ("#" or "
  * *"), and nothing in it can end or extend a comment in C, Make, CMake or Kconfig. */
 void tare_request_describe(const struct tare_request *request, const char *prefix, FILE *out);

@@ -83,8 +83,7 @@ static int compare(const struct tare_entry *a, const struct tare_entry *b)
 /* Fallbacks have no id of their own, so their facts tell them apart. */
 static bool same_build(const struct tare_entry *a, const struct tare_entry *b)
 {
-    return compare(a, b) == 0 && (!a->other_build || (a->facts.count == b->facts.count &&
-                                                      !tare_facts_distance(&a->facts, &b->facts)));
+    return compare(a, b) == 0 && (!a->other_build || tare_facts_equal(&a->facts, &b->facts));
 }
 
 static bool read_entry(struct tare_entries *entries, const struct tare_value *json,
@@ -197,7 +196,8 @@ bool tare_lock_pin(struct tare_lock *lock, const struct tare_entry *entries, siz
         cli_must(tare_value_set_int(lock->json, "lock_version", TARE_LOCK_VERSION));
     }
     for (size_t i = 0; good && i < count; i++) {
-        pin(lock, &entries[i], pinning);
+        if (!entries[i].unpinned)
+            pin(lock, &entries[i], pinning);
         good = read_entries(lock, err);
     }
     char *after = cli_need(tare_value_json(lock->json, true));

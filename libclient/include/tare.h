@@ -207,6 +207,13 @@ int64_t tare_profile_tick_ns(const struct tare_profile *profile);
 int64_t tare_profile_adjust(const struct tare_profile *profile, enum tare_adjust which);
 /** The same, safe only while no other timer is near. */
 int64_t tare_profile_adjust_lone(const struct tare_profile *profile, enum tare_adjust which);
+/** What to add to each request, in the clock's own units, for a service that is early by design.
+ *  0 where none is needed. */
+int64_t tare_profile_pad(const struct tare_profile *profile, enum tare_wait which);
+/** How much sooner a precise wait wakes, in the clock's own units. It covers that share of the
+ *  measured lateness: "p50", "p90", "p99" or "max"; NULL is "p99". */
+int64_t tare_profile_lead(const struct tare_profile *profile, enum tare_wait which,
+                          const char *cover);
 /** Shorter requests are later than usual. */
 int64_t tare_profile_floor_ns(const struct tare_profile *profile, enum tare_wait which);
 /** The best-case total, by where the timer lands. */
@@ -225,10 +232,21 @@ enum tare_status tare_board_get(struct tare_client *client, const char *name,
 /** The name of the default clock in such a reply; NULL if there are several and no "usec". */
 const char *tare_board_default_clock(const struct tare_value *board);
 
-/** In these three, a NULL clock is the default one. Summaries, newest first. Filter: build. */
+/** Says that the drift of the board's profiles is intended. A NULL clock means each of them. The
+ *  reply lists those that had drifted, as `accepted`. */
+enum tare_status tare_board_accept(struct tare_client *client, const char *name, const char *clock,
+                                   struct tare_value **reply);
+
+/** In these four, a NULL clock is the default one. Summaries, newest first. Filter: build. */
 enum tare_status tare_profile_history(struct tare_client *client, const char *board,
                                       const char *clock, const struct tare_value *filter,
                                       struct tare_value **summaries);
+/** Judges constants, such as those baked into a program, by all that the lab has measured. The
+ *  question has build, origin, and the constants at their paths in a profile. The verdict has
+ * health, health_reason, current_revision and stale. */
+enum tare_status tare_profile_verdict(struct tare_client *client, const char *board,
+                                      const char *clock, const struct tare_value *question,
+                                      struct tare_value **verdict);
 /** Keeps a revision current for its build, whatever is measured later. */
 enum tare_status tare_profile_pin(struct tare_client *client, const char *board, const char *clock,
                                   int64_t revision, struct tare_value **pinned);

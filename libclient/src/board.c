@@ -20,6 +20,25 @@ enum tare_status tare_board_get(struct tare_client *client, const char *name,
     return status == TARE_OK ? tare__object(client, &request, board) : status;
 }
 
+enum tare_status tare_board_accept(struct tare_client *client, const char *name, const char *clock,
+                                   struct tare_value **reply)
+{
+    char board_path[TARE__PATH_SIZE] = "/v1", path[TARE__PATH_SIZE + sizeof("/accept")];
+    struct tare_value *body = tare_value_new();
+    struct tare__request request = {.method = "POST", .path = path, .body = body};
+
+    if (reply)
+        *reply = NULL;
+    enum tare_status status = tare_value_set_text(body, "clock", clock) == TARE_OK
+                                  ? tare__path_add(client, board_path, "boards", name)
+                                  : tare__fail_memory(client);
+    snprintf(path, sizeof(path), "%s/accept", board_path);
+    if (status == TARE_OK)
+        status = tare__object(client, &request, reply);
+    tare_value_free(body);
+    return status;
+}
+
 const char *tare_board_default_clock(const struct tare_value *board)
 {
     TARE_EACH (clock, board, "clocks")
@@ -147,6 +166,19 @@ enum tare_status tare_profile_history(struct tare_client *client, const char *bo
         *summaries = NULL;
     enum tare_status status = clock_path(client, board, clock, "history", path);
     return status == TARE_OK ? tare__list(client, path, filter, summaries) : status;
+}
+
+enum tare_status tare_profile_verdict(struct tare_client *client, const char *board,
+                                      const char *clock, const struct tare_value *question,
+                                      struct tare_value **verdict)
+{
+    char path[TARE__PATH_SIZE];
+    const struct tare__request request = {.method = "GET", .path = path, .query = question};
+
+    if (verdict)
+        *verdict = NULL;
+    enum tare_status status = clock_path(client, board, clock, "verdict", path);
+    return status == TARE_OK ? tare__object(client, &request, verdict) : status;
 }
 
 /* Takes `settings`: the body of a PUT, or the query of a DELETE. `made` is how building it went. */

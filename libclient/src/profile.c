@@ -148,6 +148,22 @@ int64_t tare_profile_adjust_lone(const struct tare_profile *profile, enum tare_a
     return figure(profile, "adjust_lone", KEY(adjust_keys, which));
 }
 
+int64_t tare_profile_pad(const struct tare_profile *profile, enum tare_wait which)
+{
+    const int64_t pad = figure(profile, "pad", KEY(wait_keys, which));
+    return pad == TARE_UNKNOWN ? 0 : pad;
+}
+
+int64_t tare_profile_lead(const struct tare_profile *profile, enum tare_wait which,
+                          const char *cover)
+{
+    const struct tare_value *precise = tare_value_get(tare_profile_value(profile), "precise");
+    const struct tare_value *leads = cover
+                                         ? tare_value_get(tare_value_get(precise, "covers"), cover)
+                                         : tare_value_get(precise, "lead");
+    return tare_value_int(leads, KEY(wait_keys, which), TARE_UNKNOWN);
+}
+
 int64_t tare_profile_floor_ns(const struct tare_profile *profile, enum tare_wait which)
 {
     return figure(profile, "floor_ns", KEY(wait_keys, which));

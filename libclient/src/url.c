@@ -108,10 +108,10 @@ enum tare_status tare__path_add(struct tare_client *client, char *path, const ch
     return TARE_OK;
 }
 
-static enum tare_status add_parameter(struct tare_client *client, CURLU *url,
+static enum tare_status add_parameter(struct tare_client *client, CURLU *url, const char *key,
                                       const struct tare_value *member)
 {
-    const char *key = tare_value_key(member), *text = tare_value_text(member, NULL, NULL);
+    const char *text = tare_value_text(member, NULL, NULL);
     int64_t number = tare_value_int(member, NULL, TARE_UNKNOWN);
     enum tare_type type = tare_value_type(member, NULL);
     char digits[24], *pair = NULL;
@@ -134,6 +134,25 @@ static enum tare_status add_parameter(struct tare_client *client, CURLU *url,
                 : TARE_OK;
 }
 
+/* A member of an object within the query is named by its path, such as adjust.set. */
+static enum tare_status add_parameters(struct tare_client *client, CURLU *url, const char *prefix,
+                                       const struct tare_value *query)
+{
+    enum tare_status status = TARE_OK;
+
+    for (const struct tare_value *member = tare_value_first(query, NULL);
+         member && status == TARE_OK; member = tare_value_next(member)) {
+        const char *key = tare_value_key(member);
+        char path[TARE__PATH_SIZE];
+
+        snprintf(path, sizeof(path), "%s%s%s", prefix, *prefix ? "." : "", key ? key : "");
+        status = key && tare_value_type(member, NULL) == TARE_OBJECT
+                     ? add_parameters(client, url, path, member)
+                     : add_parameter(client, url, key ? path : NULL, member);
+    }
+    return status;
+}
+
 enum tare_status tare__url_make(struct tare_client *client, const struct tare__request *request,
                                 CURLU **url)
 {
@@ -146,8 +165,5 @@ enum tare_status tare__url_make(struct tare_client *client, const struct tare__r
     if (request->path[0] != '/' || curl_url_set(*url, CURLUPART_URL, text, CURLU_PATH_AS_IS))
         status = tare__fail(client, TARE_ERR_INVALID, "\"%s\" is not a route", request->path);
     free(text);
-    TARE_EACH (member, request->query, NULL)
-        if (status == TARE_OK)
-            status = add_parameter(client, *url, member);
-    return status;
+    return status == TARE_OK ? add_parameters(client, *url, "", request->query) : status;
 }

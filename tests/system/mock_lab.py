@@ -3,6 +3,7 @@ import json
 import socketserver
 import threading
 from http.server import BaseHTTPRequestHandler
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -24,6 +25,12 @@ class Handler(BaseHTTPRequestHandler):
     def find(self, profiles):
         if self.path.split("?")[0] == "/v1/boards":
             return {"items": [], "next": None}
+        if "/verdict?" in self.path:
+            question = dict(parse_qsl(self.path.split("?")[1]))
+            self.server.questions.append(question)
+            return self.server.verdicts.get(question["build"])
+        if self.path.split("?")[0].endswith("/profile"):
+            return profiles[0]
         board = self.path.removeprefix("/v1/boards/")
         profiles = [each for each in profiles if each["board"] == board]
         return profiles and {"name": board, "clocks": [
@@ -48,6 +55,7 @@ class MockLab(socketserver.UnixStreamServer):
         super().__init__(str(folder / "mock.sock"), Handler)
         self.folder, self.url = folder, f"unix:{folder}/mock.sock"
         self.profiles, self.requests = [profile()], 0
+        self.verdicts, self.questions = {}, []  # By build. The first release had no verdicts.
 
     def tare(self, *args, **options):
         return tare(*args, cwd=self.folder, env={"TARE_URL": self.url}, **options)

@@ -14,6 +14,7 @@ from lab import tare
 from mock_lab import mock_fixture, profile  # noqa: F401
 
 NAMES = {"HZ": 10**6, "ADJUST_SET": 121, "ADJUST_SLEEP": 122, "ADJUST_CLOCK_START": 0,
+         "PAD_SET": 0, "PAD_SLEEP": 0, "LEAD_SET": 0, "LEAD_SLEEP": 0,
          "FLOOR_SET": 169, "FLOOR_SLEEP": 306, "CPU_HZ": 16_000_000}
 AWKWARD = {"id": "0badf00d", "facts": {"a": "*/ oops /* \u00e9 ??/", "b": "#[[ $(error x) \\"}}
 

@@ -106,19 +106,58 @@ def test_a_pinned_guess_is_stale_once_its_build_is_measured(mock):
     assert entries(mock.folder / "tare.lock") == [("mega", "usec", "-O2", 125)]
 
 
-@pytest.mark.parametrize("now, status, verdict, keys", [
-    (profile(2, overhead_ns={"irq": 125_100, "user": 247_900}), 0, "ok", []),
-    (profile(2, set_=122), 4, "stale", ["adjust.set"]),
-    (profile(2, set_=120, sleep=123), 4, "unsafe", ["adjust.set", "adjust.sleep"]),
-    (profile(2, sleep=121), 4, "unsafe", ["adjust.sleep"]),
-    (profile(2, floor_ns={"set": 200_000, "sleep": 306_000}), 4, "stale", ["floor_ns.set"]),
-    (profile(health="unsafe"), 4, "unsafe", []), (profile(health="drifted"), 4, "stale", []),
-    (profile(2, "-O2"), 3, "unknown", []), (profile(board="uno"), 3, "unknown", [])])
-def test_check_grades_what_the_lab_has_now(mock, lock, now, status, verdict, keys):
-    mock.profiles = [now]
+OK, STALE = {"health": "ok", "stale": False}, {"health": "ok", "stale": True}
+
+
+@pytest.mark.parametrize("now, said, status, verdict, keys", [
+    (profile(2, overhead_ns={"irq": 125_100, "user": 247_900}), OK, 0, "ok", []),
+    (profile(2, set_=120, sleep=123), OK, 0, "ok", ["adjust.set", "adjust.sleep"]),
+    (profile(2, floor_ns={"set": 200_000, "sleep": 306_000}), OK, 0, "ok", ["floor_ns.set"]),
+    (profile(2, health="unsafe", set_=140), OK, 0, "ok", ["adjust.set"]),
+    (profile(2, set_=140), STALE, 4, "stale", ["adjust.set"]),
+    (profile(2, pad={"sleep": 1}), {"health": "unsafe"}, 4, "unsafe", ["pad.sleep"]),
+    (profile(2, precise={"lead": {"set": 190}}), STALE, 4, "stale", ["precise.lead.set"]),
+    (profile(2, clock_hz=1000), OK, 4, "stale", ["clock_hz"]),
+    (profile(), {"health": "drifted"}, 4, "stale", []),
+    (profile(), {"health": "cursed"}, 4, "unsafe", []),
+    (profile(health="unsafe"), None, 4, "unsafe", []), (profile(2), None, 0, "ok", []),
+    (profile(2, set_=120), None, 4, "stale", ["adjust.set"]),
+    (profile(2, "-O2"), OK, 3, "unknown", []), (profile(board="uno"), OK, 3, "unknown", [])])
+def test_check_grades_by_the_daemons_verdict(mock, lock, now, said, status, verdict, keys):
+    mock.profiles, mock.verdicts = [now], {"2d4f73": said}
     report = json.loads(mock.tare("check", LOCK, "--json", status=status).stdout)
     assert report["verdict"] == verdict
     assert [change["key"] for change in report["entries"][0]["changes"]] == keys
+
+
+def test_check_asks_about_the_pinned_constants_and_finds_the_build_by_its_facts(mock):
+    mock.profiles = [profile(adjust_lone={"set": 125}, pad={"sleep": 1})]
+    mock.gen(LOCK)
+    mock.profiles = [profile(2, set_=5)]
+    mock.profiles[0]["build"]["id"], mock.verdicts = "0badf00d", {"0badf00d": OK}
+    mock.tare("check", LOCK)
+    assert mock.questions == [{
+        "build": "0badf00d", "origin": "hardware", "revision": "1", "adjust.set": "121",
+        "adjust.sleep": "122", "adjust_lone.set": "125", "pad.sleep": "1"}]
+
+
+def test_a_fallback_is_judged_against_every_build(mock):
+    mock.profiles = [profile(), profile(2, "-O2", set_=100, health="unsafe")]
+    words = "--fact=opt=-O3", "--allow=other-build"
+    mock.verdicts = {"2d4f73": STALE, "2d4f32": OK}
+    mock.gen(LOCK, *words)
+    mock.tare("check", LOCK)
+    mock.verdicts["2d4f73"] = {"health": "unsafe", "health_reason": "3 were early"}
+    assert "3 were early" in mock.gen(*words, status=4).stderr
+    assert "3 were early" in mock.tare("check", LOCK, status=4).stdout
+
+
+def test_an_informative_fact_tells_no_builds_apart(mock):
+    mock.profiles[0]["build"]["facts"]["info_commit"] = "abc"
+    mock.gen(LOCK)
+    words = "--fact=opt=-Os", "--fact=info_commit=def", "--fact=info_user=ci"
+    assert mock.constants(LOCK, "--offline", *words)["ADJUST_SET"] == 121
+    assert "info_" not in mock.gen(*words, "--fact=tick_hz=100", status=4).stderr
 
 
 def test_check_shows_the_difference(mock, lock):

@@ -56,7 +56,7 @@ static enum cli_exit report(struct cli_call *call, const struct tare_value *run)
                       cli_text(run, "status"));
         return CLI_DONE;
     }
-    if (!call->json && cli_text_is(run, "status", "done"))
+    if (!call->json && cli_has_results(run))
         cli_show_results(call, run);
     cli_tell_warnings(cli_text(run, "unit"), run);
     return cli_judge_run(run);
@@ -75,7 +75,7 @@ static enum cli_exit report_all(struct cli_call *call, struct tare_value **runs,
     if (call->json)
         cli_print_json(call->arg_count == 1 ? runs[0] : list);
     else if (count == 1 && status == CLI_DONE && tare_value_get(runs[0], "results.0"))
-        cli_styled(CLI_DIM, "Next: tare profile %s %s\n", cli_text(runs[0], "results.0.board"),
+        cli_styled(CLI_DIM, "\nNext: tare profile %s %s\n", cli_text(runs[0], "results.0.board"),
                    cli_text(runs[0], "results.0.clock"));
     tare_value_free(list);
     return status;
@@ -138,7 +138,8 @@ const struct cli_command cli_command_calibrate = {
     .arguments = "[UNIT]...",
     .summary = "measure units, verify the constants and store a profile",
     .details = "Units run in parallel. The command waits for them, and Ctrl-C cancels the runs. A "
-               "run that fails leaves the stored profile as it was.",
+               "run that fails leaves the stored constants as they were. Exits 4 if timers fired "
+               "early on any clock, and 1 if one is rejected for another reason.",
     .options = options,
     .examples = CLI_EXAMPLES(
         {"tare calibrate mega", "every clock of one unit"},

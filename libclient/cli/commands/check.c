@@ -6,6 +6,7 @@
 #include "figures.h"
 #include "gen_files.h"
 #include "gen_source.h"
+#include "verdict.h"
 
 static void print_row(const char *key, const struct tare_value *owner, const char *const paths[2])
 {
@@ -59,13 +60,20 @@ static enum cli_exit compare_all(struct cli_call *call, const struct tare_entrie
 
     for (size_t i = 0; outcome == CLI_DONE && i < pinned->count; i++) {
         const struct tare_entry *entry = &pinned->items[i];
+        struct tare_verdict verdict = {0};
+        struct tare_entry current;
 
         if (i == 0 || strcmp(entry->board, entry[-1].board) != 0)
             outcome = fetch_board(call, entry->board, &lab);
+        const bool found = outcome == CLI_DONE && tare_find_current(entry, &lab, &current);
+
+        if (found)
+            outcome = cli_ask_verdict(call, entry, &current, &lab, &verdict);
         if (outcome != CLI_DONE)
             break;
         struct tare_value *report = tare_value_new();
-        const enum tare_grade grade = tare_compare_pinned(entry, &lab, report);
+        const enum tare_grade grade =
+            tare_compare_pinned(entry, found ? &current : NULL, &verdict, report);
 
         if (!call->json)
             print_entry(report);
@@ -92,8 +100,8 @@ static enum cli_exit conclude(const struct cli_call *call, const char *path,
     if (worst == TARE_GRADE_UNKNOWN)
         return cli_fail(CLI_NOT_FOUND, "%s pins what this daemon has not measured", path);
     return cli_fail(CLI_REFUSED,
-                    "%s is %s: take the lab's values with `tare gen --update`; calibrate first if "
-                    "its profile is unsafe or has drifted",
+                    "%s is %s: take the lab's values with `tare gen --update`. First calibrate if "
+                    "its profile is unsafe, or `tare accept` an intended drift",
                     path, tare_grade_names[worst]);
 }
 
@@ -119,9 +127,9 @@ const struct cli_command cli_command_check = {
     .name = "check",
     .arguments = "",
     .summary = "see whether a lock file's values are still right",
-    .details = "Compares each entry with what the lab would give today, and shows the difference. "
-               "Exits 4 if one is unsafe or stale, and 3 if the lab does not know one. Changes "
-               "nothing.",
+    .details =
+        "Has the daemon judge each entry by all that it has measured, and shows what differs. "
+        "Exits 4 if one is unsafe or stale, and 3 if the lab does not know one. Changes nothing.",
     .options =
         (const struct cli_option[]){
             {"lock", "FILE", "the lock file (default: tare.lock)", 0, false},

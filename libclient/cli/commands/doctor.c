@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "await.h"
 #include "commands.h"
 #include "figures.h"
 #include "findings.h"
@@ -67,7 +68,7 @@ static char *advise_on_error(const struct tare_value *unit, const struct tare_va
     if (strcasestr(error, "hook"))
         return cli_format("\"tare run %" PRId64 "\" shows what the hook printed",
                           cli_int(run, "id"));
-    if (strcasestr(error, "permission") || strcasestr(error, "dialout"))
+    if (strcasestr(error, "permission"))
         return cli_format(
             "put the daemon's user in the port's group, usually dialout, and restart it");
     if (strcasestr(error, "baud") && !after(cli_text(unit, "link"), "exec:"))
@@ -117,8 +118,7 @@ static void examine_unit(struct doctor *doctor, const struct tare_value *unit)
     else if (cli_text_is(run, "status", "failed") || cli_text_is(run, "status", "rejected"))
         cli_find(doctor->findings, name, CLI_PROBLEM,
                  cli_format("its last run (%" PRId64 ", %s) did not succeed: %s",
-                            cli_int(run, "id"), cli_age_at(run, "created_at").text,
-                            tare_value_text(run, "error", cli_text(run, "results.0.reason"))),
+                            cli_int(run, "id"), cli_age_at(run, "created_at").text, cli_cause(run)),
                  advise_on_error(unit, run));
     else
         cli_find(doctor->findings, name, CLI_FINE,
@@ -128,17 +128,29 @@ static void examine_unit(struct doctor *doctor, const struct tare_value *unit)
     tare_value_free(run);
 }
 
+static char *advise_on_health(const struct tare_value *summary)
+{
+    if (cli_text_is(summary, "health", "drifted"))
+        return cli_format("find out what has changed and calibrate again; if it is intended, "
+                          "\"tare accept %s %s\"",
+                          cli_text(summary, "board"), cli_text(summary, "clock"));
+    return cli_format("%s again, and rebuild what has these constants baked in",
+                      tare_value_flag(summary, "pinned") ? "unpin it, calibrate" : "calibrate");
+}
+
 static void examine_health(struct doctor *doctor, const struct tare_value *summary)
 {
+    TARE_EACH (alert, summary, "alerts")
+        cli_find(doctor->findings, cli_text(summary, "board"), CLI_WARNING,
+                 cli_format("%s: %s", cli_text(summary, "clock"), cli_text(alert, NULL)), NULL);
     if (cli_text_is(summary, "health", "ok"))
         return;
     cli_find(doctor->findings, cli_text(summary, "board"),
-             cli_text_is(summary, "health", "unsafe") ? CLI_PROBLEM : CLI_WARNING,
+             cli_text_is(summary, "health", "drifted") ? CLI_WARNING : CLI_PROBLEM,
              cli_format("revision %" PRId64 " of %s is %s: %s", cli_int(summary, "revision"),
                         cli_text(summary, "clock"), cli_text(summary, "health"),
                         cli_text(summary, "health_reason")),
-             cli_format("%s again, and rebuild what has these constants baked in",
-                        tare_value_flag(summary, "pinned") ? "unpin it, calibrate" : "calibrate"));
+             advise_on_health(summary));
 }
 
 static enum cli_exit examine_lab(struct doctor *doctor)

@@ -47,8 +47,10 @@ static bool read_query(const struct cli_call *call, struct job *job, struct cli_
 {
     const char *word;
 
-    job->query = (struct tare_query){
-        .board = call->args[0], .build = cli_value(call, "build"), .facts = &job->facts};
+    job->query = (struct tare_query){.board = call->args[0],
+                                     .build = cli_value(call, "build"),
+                                     .facts = &job->facts,
+                                     .leads_only = cli_flag(call, "leads-only")};
     for (size_t i = 0; (word = cli_value_at(call, "allow", i)); i++)
         if (!tare_allow_parse(word, &job->query.allow, err))
             return false;
@@ -79,7 +81,7 @@ static bool read_lock(struct cli_call *call, struct gen_source *source, struct c
     if (cli_flag(call, "uncalibrated"))
         return true;
     return gen_read_lock(source->lock_path, &source->lock, err) ||
-           (err->status == CLI_NOT_FOUND && !source->offline);
+           (err->status == CLI_NOT_FOUND && (!source->offline || cli_flag(call, "leads-only")));
 }
 
 static enum cli_exit read_request(struct cli_call *call, struct job *job)
@@ -88,7 +90,12 @@ static enum cli_exit read_request(struct cli_call *call, struct job *job)
     const char *tick = cli_value(call, "usec-per-tick");
     struct cli_error err;
 
-    job->request = (struct tare_request){.entries = job->entries, .lone = cli_flag(call, "lone")};
+    job->request = (struct tare_request){.entries = job->entries,
+                                         .lone = cli_flag(call, "lone"),
+                                         .leads_only = cli_flag(call, "leads-only"),
+                                         .cover = cli_value(call, "cover")};
+    if (job->request.lone && job->request.leads_only)
+        return cli_fail(CLI_USAGE, "--lone chooses adjusts, so it cannot be --leads-only");
     if (conv)
         job->request.conv = strcmp(conv, "measured") == 0 ? TARE_CONV_MEASURED : TARE_CONV_NOMINAL;
     job->format = format ? format : "c";
@@ -96,6 +103,24 @@ static enum cli_exit read_request(struct cli_call *call, struct job *job)
         return gen_fail(&err);
     return tick ? cli_parse_int("--usec-per-tick", tick, 1, 1000000, &job->request.usec_per_tick)
                 : CLI_DONE;
+}
+
+/* A file of facts describes a whole build, apart from what a probe learns only as it runs. */
+static void warn_of_unstated(const struct tare_facts *given, const struct tare_entry *entry)
+{
+    static const char *const at_run_time[] = {"os",       "kernel",         "policy",
+                                              "priority", "timer_slack_ns", "emulation"};
+
+    for (const struct tare_pair *fact = entry->facts.items;
+         fact < entry->facts.items + entry->facts.count; fact++) {
+        bool stated = !tare_fact_counts(fact->key) || tare_facts_get(given, fact->key);
+
+        for (size_t i = 0; i < CLI_COUNT(at_run_time); i++)
+            stated |= strcmp(fact->key, at_run_time[i]) == 0;
+        if (!stated)
+            cli_warn("%s %s was measured with %s='%s', which this build does not state",
+                     entry->board, entry->clock, fact->key, fact->value);
+    }
 }
 
 static enum cli_exit find_entries(struct cli_call *call, struct job *job)
@@ -113,6 +138,8 @@ static enum cli_exit find_entries(struct cli_call *call, struct job *job)
         } else {
             outcome = gen_source_find(&job->source, &job->query, entry);
         }
+        if (outcome == CLI_DONE && cli_flag(call, "facts"))
+            warn_of_unstated(&job->facts, entry);
         job->query.clock = cli_value_at(call, "clock", job->request.count);
     } while (outcome == CLI_DONE && job->query.clock);
     return outcome;
@@ -213,6 +240,9 @@ const struct cli_command cli_command_gen = {
             {"update", NULL, "replace the pinned entry with the daemon's", 0, false},
             {"prune", NULL, "with --update, drop the clock's other builds", 0, false},
             {"lone", NULL, "take the constants that are safe only for a lone timer", 0, false},
+            {"leads-only", NULL, "only the leads of precise waits: warn, never refuse", 0, false},
+            {"cover", TARE_COVER_NAMES,
+             "how much of the measured lateness the leads cover (default: p99)", 0, false},
             {"uncalibrated", NULL, "write zeros, for a board with no profile yet", 0, false},
             {"conv", "nominal|measured", "add tick conversions at that rate (format c)", 0, false},
             {"usec-per-tick", "N", "NuttX's CONFIG_USEC_PER_TICK (default: 100)", 0, false},
@@ -221,6 +251,8 @@ const struct cli_command cli_command_gen = {
     .examples = CLI_EXAMPLES(
         {"tare gen atmega2560 --format c -o tare_constants.h", "a header for the only build"},
         {"tare gen atmega2560 --fact opt=-Os --lock tare.lock -o tare_constants.h",
-         "for one build, pinned from now on"}),
+         "for one build, pinned from now on"},
+        {"tare gen atmega2560 --leads-only --cover max -o tare_constants.h",
+         "for a build that has only precise waits"}),
     .run = run,
 };

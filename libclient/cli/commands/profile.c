@@ -7,33 +7,47 @@
 #include "show.h"
 
 /* The very line that bakes this profile, with what gen must be told to allow. */
-static void show_baking(const struct tare_profile *profile, bool one_of_several)
+static void show_gen_line(const struct tare_profile *profile, bool one_of_several, bool leads_only)
 {
     const struct tare_value *value = tare_profile_value(profile);
     const char *origin = tare_profile_origin(profile);
     char *allow = NULL;
 
-    if (!tare_value_get(value, "adjust") || cli_text_is(value, "health", "unsafe") ||
-        cli_text_is(value, "status", "rejected"))
-        return;
     if (strcmp(origin, "simulator") == 0 || strcmp(origin, "emulator") == 0)
         cli_join(&allow, ",", "%s", origin);
-    if (cli_text_is(value, "status", "unverified"))
+    if (cli_text_is(value, "status", "unverified") && !leads_only)
         cli_join(&allow, ",", "unverified");
-    char *constants = cli_constants(value, "adjust");
-    cli_styled(CLI_BOLD, "\nTo bake in %s\n", constants);
-    free(constants);
     cli_print("  tare gen %s", tare_profile_board(profile));
     if (!cli_text_is(value, "clock", TARE_DEFAULT_CLOCK))
         cli_print(" --clock %s", tare_profile_clock(profile));
     if (one_of_several)
         cli_print(" --build %s", tare_profile_build(profile));
-    if (cli_text_is(value, "build.facts.os", "riot") && cli_text_is(value, "clock", "usec"))
+    if (leads_only)
+        cli_print(" --leads-only");
+    if (cli_text_is(value, "build.facts.os", "riot") && cli_text_is(value, "clock", "usec") &&
+        (leads_only || !tare_value_get(value, "pad")))
         cli_print(" --format riot -o tare/%s", tare_profile_board(profile));
     else
         cli_print(" --format c -o tare_constants.h");
     cli_print("%s%s\n", allow ? " --allow " : "", allow ? allow : "");
     free(allow);
+}
+
+static void show_baking(const struct tare_profile *profile, bool one_of_several)
+{
+    const struct tare_value *value = tare_profile_value(profile);
+    char *constants = cli_constants(value, "adjust");
+
+    if (tare_value_get(value, "precise.lead")) {
+        cli_heading("To bake in the leads of precise waits");
+        show_gen_line(profile, one_of_several, true);
+    }
+    if (tare_value_get(value, "adjust") && !cli_text_is(value, "health", "unsafe") &&
+        !cli_text_is(value, "status", "rejected")) {
+        cli_styled(CLI_BOLD, "\nTo bake in %s\n", constants);
+        show_gen_line(profile, one_of_several, false);
+    }
+    free(constants);
 }
 
 /* Names the board's other clocks and builds, which the user may have meant. */

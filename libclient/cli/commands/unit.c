@@ -204,7 +204,8 @@ const struct cli_command cli_command_unit_add = {
     .arguments = "NAME LINK",
     .summary = "tell the daemon about an attached board",
     .details = "LINK is serial:PATH, usb:VID:PID[:SERIAL[:INTERFACE]], tcp:HOST:PORT, "
-               "rfc2217:HOST:PORT or exec:COMMAND. The link is opened only for a run.",
+               "rfc2217:HOST:PORT or exec:COMMAND. The link is opened only for a run. The daemon "
+               "runs a COMMAND in its own folder, so its paths must be absolute.",
     .options = options + 1, /* The link is an argument here. */
     .examples =
         CLI_EXAMPLES({"tare unit add mega serial:/dev/ttyACM0", "a board that runs the probe"},

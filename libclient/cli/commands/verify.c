@@ -139,7 +139,7 @@ static enum cli_exit pair_capture(struct cli_call *call, struct tare_value *run,
 static enum cli_exit conclude(struct cli_call *call, struct tare_value *run)
 {
     const char *capture = cli_value(call, "capture");
-    bool carried_out = cli_text_is(run, "status", "done");
+    bool carried_out = cli_has_results(run);
 
     if (!call->json)
         cli_show_verify_results(run);

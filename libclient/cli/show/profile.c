@@ -2,11 +2,12 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "constants.h"
 #include "show.h"
 
-static int64_t larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
+int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
 {
     const struct tare_value *waits = tare_value_get(profile, path);
     int64_t set = cli_int(tare_value_get(waits, "set"), key);
@@ -14,13 +15,30 @@ static int64_t larger_of_waits(const struct tare_value *profile, const char *pat
     return set > sleep ? set : sleep; /* TARE_UNKNOWN is less than any figure. */
 }
 
+/* The latest of all that the profile shows above the floor, in any condition. */
+static int64_t latest_ns(const struct tare_value *profile)
+{
+    const int64_t lone_ns = cli_larger_of_waits(profile, "lateness_ns", "max");
+    int64_t latest = cli_int(profile, "verification.latest_ns");
+
+    TARE_EACH (curve, profile, "curve") {
+        const int64_t floor_ns =
+            cli_int(tare_value_get(profile, "floor_ns"), tare_value_key(curve));
+
+        TARE_EACH (point, curve, "after")
+            if (cli_int(point, "request_ns") >= floor_ns && cli_int(point, "max") > latest)
+                latest = cli_int(point, "max");
+    }
+    return latest > lone_ns ? latest : lone_ns;
+}
+
 char *cli_meaning(const struct tare_value *profile)
 {
     int64_t samples = cli_int(profile, "verification.samples");
     int64_t early = cli_int(profile, "verification.early");
-    int64_t max_ns = larger_of_waits(profile, "lateness_ns", "max");
-    int64_t p99_ns = larger_of_waits(profile, "lateness_ns", "p99");
-    int64_t floor_ns = larger_of_waits(profile, "floor_ns", NULL);
+    int64_t max_ns = latest_ns(profile);
+    int64_t p99_ns = cli_larger_of_waits(profile, "lateness_ns", "p99");
+    int64_t floor_ns = cli_larger_of_waits(profile, "floor_ns", NULL);
 
     if (cli_text_is(profile, "health", "unsafe"))
         return cli_format("Do not use these constants: %s.",
@@ -34,16 +52,34 @@ char *cli_meaning(const struct tare_value *profile)
         return cli_format("Not verified: these figures have not been tried on a board, and could "
                           "make timers early.");
 
-    char *text = cli_format("Never early in %s tries", cli_count(samples).text);
+    if (cli_text_is(profile, "status", "unverified"))
+        return cli_format("Not verified: %s.",
+                          tare_value_text(profile, "reason", "the tries prove nothing"));
+
+    char *text = cli_format("%s early in %s tries",
+                            tare_value_get(profile, "pad") ? "With its pad, never" : "Never",
+                            cli_count(samples).text);
+    if (tare_value_get(profile, "verification.longest_ns"))
+        cli_join(&text, " ", "of up to %s",
+                 cli_duration_at(profile, "verification.longest_ns").text);
     if (max_ns != TARE_UNKNOWN) {
         cli_join(&text, "; ", "at most %s late", cli_duration_up(max_ns).text);
         if (floor_ns > 0)
             cli_join(&text, " ", "above %s", cli_duration_up(floor_ns).text);
         if (p99_ns > 0 && max_ns / 2 > p99_ns)
-            cli_join(&text, ", ", "and 99 %% within %s", cli_duration_up(p99_ns).text);
+            cli_join(&text, ", ", "and 99 %%%s within %s",
+                     tare_value_get(profile, "verification.latest_ns") ? " of lone timers" : "",
+                     cli_duration_up(p99_ns).text);
     }
     cli_join(&text, "", ".");
     return text;
+}
+
+bool cli_reason_is_told(const struct tare_value *profile)
+{
+    return cli_text_is(profile, "status", "rejected") ||
+           (cli_text_is(profile, "status", "unverified") &&
+            cli_int(profile, "verification.samples") > 0);
 }
 
 char *cli_constants(const struct tare_value *profile, const char *path)
@@ -57,12 +93,40 @@ char *cli_constants(const struct tare_value *profile, const char *path)
             cli_join(&text, ", ", "%s %s", key,
                      cli_ticks(ticks, cli_int(profile, "clock_hz")).text);
     }
+    TARE_EACH (pad, profile, strcmp(path, "baked") == 0 ? "baked.pad" : "pad")
+        if (cli_int(pad, NULL) > 0)
+            cli_join(&text, ", ", "%s padded by %s", tare_value_key(pad),
+                     cli_ticks(cli_int(pad, NULL), cli_int(profile, "clock_hz")).text);
     return text ? text : cli_format("no constants");
 }
 
 void cli_heading(const char *text)
 {
     cli_styled(CLI_BOLD, "\n%s\n", text);
+}
+
+void cli_say_indented(enum cli_style style, const char *text)
+{
+    cli_print("  ");
+    cli_wrap(stdout, style, 2, text);
+}
+
+void cli_show_alerts(const struct tare_value *profile, size_t indent)
+{
+    const double ppm = tare_value_number(profile, "rate.ppm", NAN);
+    char *rate =
+        cli_format("The clock runs %.1f ppm %s, to within %.1f.", fabs(ppm),
+                   ppm < 0 ? "slow" : "fast", tare_value_number(profile, "rate.bound_ppm", NAN));
+
+    if (!isnan(ppm)) {
+        cli_print("%*s", (int)indent, "");
+        cli_wrap(stdout, CLI_PLAIN, indent, rate);
+    }
+    TARE_EACH (alert, profile, "alerts") {
+        cli_styled(CLI_DOUBTFUL, "%*sWarning: ", (int)indent, "");
+        cli_wrap(stdout, CLI_DOUBTFUL, indent + strlen("Warning: "), cli_text(alert, NULL));
+    }
+    free(rate);
 }
 
 static void show_title(const struct tare_value *profile)
@@ -80,8 +144,9 @@ static void show_title(const struct tare_value *profile)
     cli_say(cli_text_is(profile, "health", "unsafe") ? CLI_BAD : CLI_PLAIN, "%s", meaning);
     free(meaning);
     if (cli_text_is(profile, "health", "drifted"))
-        cli_say(CLI_DOUBTFUL, "It has drifted: %s. Calibrate again.",
-                cli_text(profile, "health_reason"));
+        cli_say(CLI_DOUBTFUL, "It has drifted: %s. If that is intended: tare accept %s",
+                cli_text(profile, "health_reason"), cli_text(profile, "board"));
+    cli_show_alerts(profile, 0);
     if (cli_text_is(profile, "origin", "simulator"))
         cli_say(CLI_DOUBTFUL, "These figures come from a simulator, not from hardware.");
     if (cli_text_is(profile, "origin", "emulator"))
@@ -93,9 +158,11 @@ static void show_constants(const struct tare_value *profile)
     static const struct {
         const char *name, *landing;
     } rows[] = {{"set", "irq"}, {"kernel", "kernel"}, {"sleep", "user"}, {"clock_start", "none"}};
+    static const char *const others[] = {"adjust_lone", "pad", "precise.lead"};
     const struct tare_value *overheads = tare_value_get(profile, "overhead_ns");
     bool has_constants = tare_value_get(profile, "adjust"); /* Gravities are overheads alone. */
-    struct cli_table *table = cli_table_new("|>ADJUST|>IF LONE|>OVERHEAD|>FLOOR|>SHORTEST SAFE");
+    struct cli_table *table =
+        cli_table_new("|>ADJUST|>IF LONE|>PAD|>LEAD|>OVERHEAD|>FLOOR|>SHORTEST SAFE");
     int64_t clock_hz = cli_int(profile, "clock_hz");
 
     for (size_t i = 0; i < CLI_COUNT(rows); i++) {
@@ -105,8 +172,9 @@ static void show_constants(const struct tare_value *profile)
             continue;
         cli_cell_text(table, has_constants ? name : rows[i].landing);
         cli_cell(table, CLI_BOLD, "%s", cli_ticks(adjust, clock_hz).text);
-        cli_cell_figure(table,
-                        cli_ticks(cli_int(tare_value_get(profile, "adjust_lone"), name), clock_hz));
+        for (size_t j = 0; j < CLI_COUNT(others); j++)
+            cli_cell_figure(table,
+                            cli_ticks(cli_int(tare_value_get(profile, others[j]), name), clock_hz));
         cli_cell_figure(table, cli_duration_at(overheads, rows[i].landing));
         cli_cell_figure(table, cli_duration_at(tare_value_get(profile, "floor_ns"), name));
         int64_t shortest_ns = cli_int(tare_value_get(profile, "shortest_safe_ns"), name);
@@ -117,7 +185,7 @@ static void show_constants(const struct tare_value *profile)
                         ? "Constants (sleep comes on top of set; overhead is the best case, in all)"
                         : "Best case, by where the timer lands");
     cli_table_finish(table, 2);
-    if (*cli_text(profile, "reason") && !cli_text_is(profile, "status", "rejected"))
+    if (*cli_text(profile, "reason") && !cli_reason_is_told(profile))
         cli_field("Why", CLI_PLAIN, "%s", cli_text(profile, "reason"));
 }
 
@@ -169,10 +237,6 @@ static void show_source(const struct tare_value *profile)
         cli_field("Clock", CLI_PLAIN, "%s%s%s", cli_frequency(clock_hz).text,
                   tare_value_get(profile, "tick_ns") ? ", on a hardware tick of " : "",
                   cli_duration_at(profile, "tick_ns").text);
-    if (tare_value_get(profile, "rate.ppm"))
-        cli_field("Rate", CLI_PLAIN, "%+.1f ppm, to within %.1f (positive is fast)",
-                  tare_value_number(profile, "rate.ppm", NAN),
-                  tare_value_number(profile, "rate.bound_ppm", NAN));
     if (cli_int(spread, "units") > 1) {
         char *text = cli_format("over %" PRId64 " units", cli_int(spread, "units"));
         if (tare_value_get(spread, "set_min"))
@@ -195,6 +259,7 @@ static void show_source(const struct tare_value *profile)
 void cli_show_profile(const struct tare_value *profile)
 {
     show_title(profile);
+    cli_show_choices(profile);
     show_constants(profile);
     cli_show_lateness(profile);
     cli_show_histograms(profile);

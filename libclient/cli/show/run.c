@@ -13,12 +13,6 @@ static void show_names(const struct tare_value *run, const struct tare_value *re
         cli_print(" on %s", cli_text(run, "unit"));
 }
 
-static void say_indented(enum cli_style style, const char *text)
-{
-    cli_print("  ");
-    cli_wrap(stdout, style, 2, text);
-}
-
 static char *constants_or_overheads(const struct tare_value *result)
 {
     char *text = NULL;
@@ -40,7 +34,7 @@ static void show_lone(const struct tare_value *result)
 }
 
 /* A result is what one run found; builds get the profile, which may hold other constants. */
-static void show_if_not_current(struct cli_call *call, const struct tare_value *result)
+static void show_current(struct cli_call *call, const struct tare_value *result)
 {
     struct tare_value *filter = tare_value_new();
     struct tare_profile *profile = NULL;
@@ -52,7 +46,10 @@ static void show_if_not_current(struct cli_call *call, const struct tare_value *
     const struct tare_value *current = tare_profile_value(profile);
     char *ours = constants_or_overheads(result), *theirs = constants_or_overheads(current),
          *text = NULL;
-    if (current && cli_int(current, "revision") != cli_int(result, "revision"))
+    if (cli_text_is(current, "health", "unsafe"))
+        text = cli_format("The current profile, revision %" PRId64 ", is unsafe: %s.",
+                          cli_int(current, "revision"), cli_text(current, "health_reason"));
+    else if (current && cli_int(current, "revision") != cli_int(result, "revision"))
         text = cli_format(
             "The current profile is revision %" PRId64 " (%s), with %s.",
             cli_int(current, "revision"),
@@ -60,8 +57,11 @@ static void show_if_not_current(struct cli_call *call, const struct tare_value *
     else if (cli_int(current, "spread.units") > 1 && strcmp(ours, theirs) != 0)
         text = cli_format("The profile keeps the least of %" PRId64 " units: %s.",
                           cli_int(current, "spread.units"), theirs);
+    if (cli_text_is(current, "health", "drifted"))
+        cli_join(&text, " ", "The profile has drifted: %s. If that is intended: tare accept %s",
+                 cli_text(current, "health_reason"), cli_text(current, "board"));
     if (text)
-        say_indented(CLI_DOUBTFUL, text);
+        cli_say_indented(CLI_DOUBTFUL, text);
     free(text);
     free(ours);
     free(theirs);
@@ -76,6 +76,8 @@ void cli_show_results(struct cli_call *call, const struct tare_value *run)
         bool rejected = strcmp(status, "rejected") == 0;
         char *constants = constants_or_overheads(result), *meaning = cli_meaning(result);
 
+        if (result != tare_value_first(run, "results") && tare_value_get(result, "checks"))
+            cli_print("\n");
         show_names(run, result);
         cli_print(": %s%s", rejected ? "" : constants, rejected ? "" : "; ");
         cli_styled(cli_style_of(status), "%s", status);
@@ -83,13 +85,15 @@ void cli_show_results(struct cli_call *call, const struct tare_value *run)
         if (tare_value_get(result, "revision"))
             cli_print(", revision %" PRId64, cli_int(result, "revision"));
         cli_print("\n");
-        say_indented(CLI_PLAIN, meaning);
+        cli_say_indented(CLI_PLAIN, meaning);
+        cli_show_alerts(result, 2);
         if (!rejected && tare_value_get(result, "adjust_lone"))
             show_lone(result);
-        if (!rejected && *cli_text(result, "reason"))
-            say_indented(CLI_DIM, cli_text(result, "reason"));
+        if (*cli_text(result, "reason") && !cli_reason_is_told(result))
+            cli_say_indented(CLI_DIM, cli_text(result, "reason"));
+        show_current(call, result);
         if (!rejected)
-            show_if_not_current(call, result);
+            cli_show_choices(result);
         free(constants);
         free(meaning);
     }
@@ -107,9 +111,11 @@ void cli_show_verify_results(const struct tare_value *run)
         cli_print(", with %s: ", constants);
         cli_styled(failed ? CLI_BAD : CLI_GOOD, "%s\n", failed ? "failed" : "passed");
         cli_say(CLI_PLAIN, "%s", meaning);
+        cli_show_alerts(result, 0);
         cli_print("\n");
         cli_show_verification(result);
         cli_show_lateness(result);
+        cli_show_choices(result);
         cli_show_periodic(result);
         free(constants);
         free(meaning);

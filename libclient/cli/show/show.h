@@ -7,12 +7,18 @@
 
 /** All of a profile. */
 void cli_show_profile(const struct tare_value *profile);
+/** The greater of path.set.key and path.sleep.key. The key may be NULL. */
+int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, const char *key);
 /** What the figures mean, in a sentence; to release with free(). */
 char *cli_meaning(const struct tare_value *profile);
-/** "set 121 µs, sleep 122 µs" from the constants at `path`; to release with free(). */
+/** Whether that sentence quotes the profile's `reason`. */
+bool cli_reason_is_told(const struct tare_value *profile);
+/** "set 121 µs, sleep 122 µs" from the constants at `path`, and any pads; to release with free().
+ */
 char *cli_constants(const struct tare_value *profile, const char *path);
 
 /* Sections; each prints nothing where nothing was measured. */
+void cli_show_choices(const struct tare_value *profile);
 void cli_show_verification(const struct tare_value *profile);
 void cli_show_lateness(const struct tare_value *profile);
 void cli_show_histograms(const struct tare_value *profile);
@@ -20,6 +26,9 @@ void cli_show_model(const struct tare_value *profile);
 void cli_show_costs(const struct tare_value *profile);
 void cli_show_periodic(const struct tare_value *profile);
 void cli_heading(const char *text);
+void cli_say_indented(enum cli_style style, const char *text);
+/** What else belongs in the headline: the rate, a drift, and the alerts. */
+void cli_show_alerts(const struct tare_value *profile, size_t indent);
 
 /** A row for each summary or result. */
 struct cli_table *cli_profile_table(void);

@@ -51,7 +51,8 @@ static bool add_clock(const struct tare_request *request, const struct tare_entr
     if (!tare_request_constants(request, entry, VALUE_MAX, &constants, err))
         return false;
     TARE_EACH_FIELD (field) {
-        int64_t value = field->macro ? tare_field_get(field, &constants) : TARE_UNKNOWN;
+        int64_t value =
+            tare_request_names(request, field) ? tare_field_get(field, &constants) : TARE_UNKNOWN;
 
         if (field->unit == TARE_IN_NS)
             value = ticks_up(value, constants.clock_hz);
@@ -64,7 +65,8 @@ static bool add_clock(const struct tare_request *request, const struct tare_entr
         if (!add_name(names, entry, field->macro, value, err))
             return false;
     }
-    return add_name(names, entry, "CPU_HZ", measured_cpu_hz(entry), err) &&
+    return add_name(names, entry, "CPU_HZ",
+                    request->leads_only ? TARE_UNKNOWN : measured_cpu_hz(entry), err) &&
            add_name(names, entry, "UNCALIBRATED", entry->uncalibrated ? 1 : TARE_UNKNOWN, err);
 }
 
@@ -97,10 +99,16 @@ static FILE *put_names(const struct tare_request *request, bool c_comment,
     fputs(c_comment ? "/*\n" : "", out);
     tare_request_describe(request, prefix, out);
     fprintf(out,
-            "%s\n%s Values are in the clock's own units. A sleep takes off ADJUST_SLEEP on top of\n"
-            "%s ADJUST_SET. A wait shorter than its FLOOR is late by more than usual: spin instead."
-            "\n%s\n",
-            prefix, prefix, prefix, c_comment ? " */\n" : "");
+            "%s\n%s Values are in the clock's own units. The LEADs are for tare_precise_init().\n",
+            prefix, prefix);
+    if (!request->leads_only)
+        fprintf(out,
+                "%s Otherwise take ADJUST off each request (for a sleep, on top of ADJUST_SET), "
+                "and add PAD.\n"
+                "%s A wait shorter than its FLOOR is late by more than usual: spin instead.\n"
+                "%s One shorter than its SHORTEST_SAFE hangs the board, or was not tried.\n",
+                prefix, prefix, prefix);
+    fputs(c_comment ? " */\n\n" : "\n", out);
     TARE_EACH (name, names, NULL)
         fprintf(out, "%s%s%s%" PRId64 "%s\n", syntax[0], tare_value_key(name), syntax[1],
                 tare_value_int(name, NULL, 0), syntax[2]);
@@ -160,7 +168,8 @@ static bool write_c(const struct tare_request *request, struct tare_output *outp
     FILE *out = put_names(request, true, (const char *[]){"#define ", " ", ""}, output, err);
 
     for (size_t i = 0; out && i < request->count; i++) {
-        put_cpu_check(&request->entries[i], out);
+        if (!request->leads_only)
+            put_cpu_check(&request->entries[i], out);
         if (request->conv && !put_conversions(&request->entries[i], request->conv, out, err))
             return false;
     }
@@ -194,7 +203,9 @@ static bool write_json(const struct tare_request *request, struct tare_output *o
     for (size_t i = 0; i < request->count; i++) {
         tare_entry_append(&request->entries[i], json, "profiles");
         if (request->entries[i].other_build)
-            cli_must(tare_value_set_text(json, "warning", TARE_OTHER_BUILD_WARNING));
+            cli_must(tare_value_set_text(json, "warning",
+                                         request->leads_only ? TARE_OTHER_LEADS_WARNING
+                                                             : TARE_OTHER_BUILD_WARNING));
     }
     char *text = cli_need(tare_value_json(json, true));
 
@@ -204,7 +215,7 @@ static bool write_json(const struct tare_request *request, struct tare_output *o
     return true;
 }
 
-#define TRAITS (TARE_FORMAT_CLOCKS | TARE_FORMAT_ADJUST)
+#define TRAITS (TARE_FORMAT_CLOCKS | TARE_FORMAT_ADJUST | TARE_FORMAT_PAD)
 const struct tare_format tare_format_c = {TRAITS | TARE_FORMAT_CONV, write_c};
 const struct tare_format tare_format_cmake = {TRAITS, write_cmake};
 const struct tare_format tare_format_make = {TRAITS, write_make};

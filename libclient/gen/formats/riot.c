@@ -64,6 +64,8 @@ static void put_header(const struct tare_request *request, const struct tare_con
             "#error \"tare: these constants are for the board %s\"\n"
             "#endif\n",
             board, request->entries->board);
+    if (request->leads_only)
+        return;
     if (!constants->adjust.set || !constants->adjust.sleep)
         fputs("#ifdef MODULE_ZTIMER_AUTO_ADJUST\n"
               "#error \"tare: ztimer_auto_adjust would replace a 0 with a value that is early\"\n"
@@ -85,17 +87,17 @@ static void put_facts(const struct tare_facts *facts, FILE *out)
 static void put_make(const struct tare_request *request, const struct tare_constants *constants,
                      FILE *out)
 {
-    const char *separator = "CFLAGS += -DTARE_BAKED=";
-
     tare_request_describe(request, "#", out);
     fputs(make_text, out);
-    TARE_EACH_FIELD (field) {
-        if (field->unit == TARE_IN_TICKS && field->macro) {
-            fprintf(out, "%s%" PRId64, separator, tare_field_get(field, constants));
-            separator = "_";
-        }
-    }
-    fputc('\n', out);
+    if (!request->leads_only)
+        fprintf(out, "CFLAGS += -DTARE_BAKED=%" PRId64 "_%" PRId64 "_%" PRId64 "\n",
+                constants->adjust.set, constants->adjust.sleep, constants->adjust.clock_start);
+    TARE_EACH_FIELD (field)
+        if (field->kind == TARE_FIELD_LEAD)
+            fprintf(out, "CFLAGS += -DTARE_USEC_%s=%" PRId64 "\n", field->macro,
+                    tare_field_get(field, constants));
+    if (request->leads_only)
+        fputs("# Another build's leads can only make a wait late.\nTARE_STALE ?= warn\n", out);
 }
 
 static void note_board_lines(const struct tare_adjusts *adjust, char **notes)
@@ -123,7 +125,7 @@ static bool write_riot(const struct tare_request *request, struct tare_output *o
         cli_join(&output->notes, "\n",
                  "warning: with --lone, timers that overlap, that are set in a "
                  "callback or that are longer than 100 ms may fire early");
-    if (!request->entries->uncalibrated)
+    if (!request->entries->uncalibrated && !request->leads_only)
         note_board_lines(&constants.adjust, &output->notes);
     return true;
 }

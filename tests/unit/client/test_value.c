@@ -100,6 +100,8 @@ static void a_parsed_profile_tells_unmeasured_from_zero(void **state)
                            "\"status\":\"verified\",\"adjust\":{\"set\":121,\"clock_start\":0},"
                            "\"adjust_lone\":{\"sleep\":9},\"floor_ns\":{\"sleep\":306000},"
                            "\"overhead_ns\":{\"user\":247500},\"tick_ns\":4000,"
+                           "\"pad\":{\"sleep\":1},\"precise\":{\"lead\":{\"sleep\":420},"
+                           "\"covers\":{\"max\":{\"sleep\":520}}},"
                            "\"build\":{\"id\":\"9c1f0b7a\",\"facts\":{\"a.b\":\"-Os\"}}}",
                            &profile, NULL),
         TARE_OK);
@@ -108,6 +110,11 @@ static void a_parsed_profile_tells_unmeasured_from_zero(void **state)
     assert_int_equal(tare_profile_adjust(profile, TARE_ADJUST_SLEEP), TARE_UNKNOWN);
     assert_int_equal(tare_profile_adjust(profile, (enum tare_adjust)3), TARE_UNKNOWN);
     assert_int_equal(tare_profile_adjust_lone(profile, TARE_ADJUST_SLEEP), 9);
+    assert_int_equal(tare_profile_pad(profile, TARE_WAIT_SET), 0);
+    assert_int_equal(tare_profile_pad(profile, TARE_WAIT_SLEEP), 1);
+    assert_int_equal(tare_profile_lead(profile, TARE_WAIT_SET, NULL), TARE_UNKNOWN);
+    assert_int_equal(tare_profile_lead(profile, TARE_WAIT_SLEEP, NULL), 420);
+    assert_int_equal(tare_profile_lead(profile, TARE_WAIT_SLEEP, "max"), 520);
     assert_int_equal(tare_profile_floor_ns(profile, TARE_WAIT_SLEEP), 306000);
     assert_int_equal(tare_profile_overhead_ns(profile, TARE_LANDING_USER), 247500);
     assert_int_equal(tare_profile_clock_hz(profile), 1000000);

@@ -76,6 +76,29 @@ static void the_sentence_claims_only_what_holds_for_both_waits(void **state)
                  "Do not use these constants: it ran away.");
 }
 
+static void at_most_covers_every_sample_that_the_profile_shows(void **state)
+{
+    (void)state;
+    assert_means("{\"verification\":{\"samples\":10},\"floor_ns\":{\"set\":90000},"
+                 "\"lateness_ns\":{\"set\":{\"max\":9000}},\"curve\":{\"set\":{\"after\":["
+                 "{\"request_ns\":0,\"max\":80000},{\"request_ns\":500000,\"max\":31000}]}}}",
+                 "Never early in 10 tries; at most 31 µs late above 90 µs.");
+    assert_means("{\"verification\":{\"samples\":10,\"latest_ns\":70000,\"longest_ns\":1100000000},"
+                 "\"lateness_ns\":{\"set\":{\"p99\":8000,\"max\":9000}}}",
+                 "Never early in 10 tries of up to 1.1 s; at most 70 µs late, and 99 % of lone "
+                 "timers within 8 µs.");
+}
+
+static void never_early_is_said_only_of_what_was_proved(void **state)
+{
+    (void)state;
+    assert_means("{\"status\":\"unverified\",\"reason\":\"a coarse "
+                 "stopwatch\",\"verification\":{\"samples\":10,\"early\":0}}",
+                 "Not verified: a coarse stopwatch.");
+    assert_means("{\"pad\":{\"sleep\":1},\"verification\":{\"samples\":10,\"early\":0}}",
+                 "With its pad, never early in 10 tries.");
+}
+
 static const char *guess_for(const char *typed)
 {
     const char *boards[] = {"atmega2560", "atmega328p", "nrf52840dk", "z1"};
@@ -118,6 +141,8 @@ int main(void)
         cmocka_unit_test(at_most_never_rounds_down),
         cmocka_unit_test(a_time_needs_a_unit_unless_one_is_implied),
         cmocka_unit_test(the_sentence_claims_only_what_holds_for_both_waits),
+        cmocka_unit_test(at_most_covers_every_sample_that_the_profile_shows),
+        cmocka_unit_test(never_early_is_said_only_of_what_was_proved),
         cmocka_unit_test(a_near_miss_is_suggested_and_a_far_one_is_not),
         cmocka_unit_test(text_is_cut_between_characters),
     };

@@ -49,7 +49,8 @@ static void a_fallback_takes_off_the_least_of_any_build(void **state)
 {
     struct tare_entry builds[3], least;
     const struct tare_entry wanted = measured("-Og", 0, 0);
-    const struct tare_query query = {"mega", "usec", NULL, &wanted.facts, TARE_ALLOW_OTHER_BUILD};
+    const struct tare_query query = {
+        .board = "mega", .clock = "usec", .facts = &wanted.facts, .allow = TARE_ALLOW_OTHER_BUILD};
     unsigned short seed[3] = {1, 2, 3};
     struct cli_error err;
 
