@@ -60,8 +60,10 @@ struct tare_plan probe_chunks_next(struct probe_chunks *chunks)
         end--;
     chunks->first = find_start(&chunks->plan, wanted, &plan.seed);
     if (chunks->executed) {
-        /* The pulses have been made. More would not match the run's samples in a capture. */
-        plan.flags &= ~TARE_PLAN_MARK;
+        /* More pulses would not match the run's samples in a capture. Empty ones measure the pin's
+         * own cost, and do no harm: they come first, and a capture may start with any pulses. */
+        if (plan.op != TARE_OP_READ)
+            plan.flags &= ~TARE_PLAN_MARK;
         if (chunks->first == wanted)
             end = wanted + 1;
     }
