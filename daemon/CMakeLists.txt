@@ -1,6 +1,6 @@
 pkg_check_modules(SYSTEMD REQUIRED IMPORTED_TARGET libsystemd)
-add_executable(tared main.c options.c upkeep.c)
-target_link_libraries(tared PRIVATE tare_base tare_stats tare_profile tare_store tare_link tare_queue tare_api
+add_executable(tared main.c notifier.c options.c upkeep.c)
+target_link_libraries(tared PRIVATE tare_base tare_stats tare_json tare_profile tare_store tare_link tare_queue tare_api
                       PkgConfig::UV PkgConfig::SYSTEMD)
 install(TARGETS tared)
 

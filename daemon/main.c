@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "backup.h"
+#include "notifier.h"
 #include "options.h"
 #include "sockets.h"
 #include "upkeep.h"
@@ -24,6 +25,7 @@ struct service {
     struct tare_store *store;
     struct tare_api *api;
     struct tare_queue *queue;
+    struct tare_notifier notifier;
     struct tare_upkeep upkeep;
     bool stopping;
 };
@@ -51,13 +53,22 @@ static void stop_reaper(void *context)
     tare_reaper_close(&service->reaper, on_reaper_closed, service);
 }
 
+static void stop_notifier(void *context)
+{
+    struct service *service = context;
+    if (service->notifier.command)
+        tare_notifier_stop(&service->notifier, stop_reaper, service);
+    else
+        stop_reaper(service);
+}
+
 static void stop_queue(void *context)
 {
     struct service *service = context;
     if (service->queue)
-        tare_queue_stop(service->queue, stop_reaper, service);
+        tare_queue_stop(service->queue, stop_notifier, service);
     else
-        stop_reaper(service);
+        stop_notifier(service);
 }
 
 static void stop(struct service *service)
@@ -102,6 +113,9 @@ static enum tare_status start(struct service *service, const struct tare_options
     if (tare_store_open(loop, options->folder, &service->store, err) ||
         tare_api_start(loop, service->store, &options->api, &service->api, err))
         return err->status;
+    if (options->on_event)
+        tare_notifier_start(&service->notifier, &service->reaper, service->store, options->on_event,
+                            options->event_timeout_s);
     service->queue = tare_queue_start(&service->reaper, service->store, on_progress, service);
     if (!service->queue)
         return tare_fail_memory(err);

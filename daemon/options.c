@@ -15,10 +15,13 @@ const char tare_usage[] =
     "\n"
     "  --state DIR           where tare.db and tared.sock are (default: systemd's state\n"
     "                        directory, else $XDG_STATE_HOME/tare, else ~/.local/state/tare)\n"
-    "  --listen HOST:PORT    also serve on TCP, read-only without the token\n"
-    "  --token-file FILE     the bearer token that allows writes on TCP\n"
+    "  --listen HOST:PORT    also serve on TCP, read-only without a token\n"
+    "  --token-file FILE     a bearer token for writes on TCP; `tare token` makes others\n"
     "  --allow-host NAME     a further name by which clients reach this service; may repeat\n"
     "  --keep-samples DAYS   how long raw samples are kept (default 90; 0 for ever)\n"
+    "  --on-event COMMAND    run this with each change of health and each failed run\n"
+    "                        as JSON on its standard input\n"
+    "  --event-timeout S     the time that command has (default 60)\n"
     "  --max-connections N   for each listener (default 512)\n"
     "  --client-timeout S    the time a client has to send its request (default 30)\n"
     "  --log-level LEVEL     error, warning, info (the default) or debug\n"
@@ -33,6 +36,8 @@ static const struct option flags[] = {
     {"token-file", required_argument, NULL, 't'},
     {"allow-host", required_argument, NULL, 'a'},
     {"keep-samples", required_argument, NULL, 'k'},
+    {"on-event", required_argument, NULL, 'e'},
+    {"event-timeout", required_argument, NULL, 'E'},
     {"max-connections", required_argument, NULL, 'm'},
     {"client-timeout", required_argument, NULL, 'c'},
     {"log-level", required_argument, NULL, 'v'},
@@ -137,6 +142,11 @@ static enum tare_status take_flag(int flag, const char *value, struct tare_optio
         return add_host(api, value, err);
     case 'k':
         return read_number("--keep-samples", value, 0, 36500, &options->keep_samples_days, err);
+    case 'e':
+        options->on_event = value;
+        return TARE_OK;
+    case 'E':
+        return read_number("--event-timeout", value, 1, 3600, &options->event_timeout_s, err);
     case 'm':
         return read_number("--max-connections", value, 1, 100000, &api->max_connections, err);
     case 'c':
@@ -161,6 +171,7 @@ enum tare_status tare_options_read(int argc, char **argv, struct tare_options *o
     *options = (struct tare_options){
         .api = {.folder = options->folder, .max_connections = 512, .client_timeout_s = 30},
         .keep_samples_days = 90,
+        .event_timeout_s = 60,
         .log_level = TARE_LOG_INFO,
     };
     for (int at = optind, flag; (flag = getopt_long(argc, argv, "+:h", flags, NULL)) != -1;

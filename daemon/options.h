@@ -12,7 +12,8 @@ struct tare_options {
     struct tare_api_options api;
     char folder[PATH_MAX];
     char token[1024];
-    const char *restore;
+    const char *restore, *on_event;
+    unsigned event_timeout_s;
     unsigned keep_samples_days; /* 0: for ever. */
     enum tare_log_level log_level;
     bool help, version;

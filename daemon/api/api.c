@@ -1,5 +1,7 @@
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "images.h"
 #include "record_json.h"
 #include "routes.h"
 #include "sockets.h"
@@ -9,6 +11,8 @@ static void on_change(void *context, const struct tare_change *change)
     struct tare_api *api = context;
     if (change->kind == TARE_CHANGED_PROFILE || change->kind == TARE_CHANGED_HEALTH)
         tare_cache_invalidate(&api->cache, change->profile->board, change->profile->clock);
+    if (change->kind == TARE_ENDED_RUN && change->run->request.upload_bytes)
+        unlink(change->run->request.flash);
     if (api->events.count)
         tare_events_send(&api->events, tare_change_name(change), tare_change_to_json(change));
 }
@@ -21,6 +25,14 @@ void tare_api_report_progress(struct tare_api *api, const struct tare_run *run,
     cJSON *json = tare_run_to_json(run);
     tare_events_send(&api->events, "run",
                      tare_json_finish(json, tare_progress_add_to_json(json, progress)));
+}
+
+static enum tare_status recover(struct tare_db *db, void *context, struct tare_error *err)
+{
+    struct tare_api *api = context;
+    if (tare_db_images_sweep(db, api->options.folder, err))
+        return err->status;
+    return tare_db_tokens(db, &api->policy.tokens, err);
 }
 
 static enum tare_status start_listeners(struct tare_api *api, struct tare_error *err)
@@ -52,7 +64,8 @@ static void close_if_idle(uv_async_t *closer)
         tare_socket_remove_local(api->options.folder);
     tare_listener_close(api->local);
     tare_listener_close(api->remote);
-    tare_store_watch(api->store, NULL, NULL);
+    tare_store_unwatch(&api->watcher);
+    free(api->policy.tokens.items);
     tare_cache_clear(&api->cache);
     uv_close((uv_handle_t *)closer, on_closer_closed);
 }
@@ -73,7 +86,10 @@ enum tare_status tare_api_start(uv_loop_t *loop, struct tare_store *store,
     tare_events_init(&api->events, loop);
     uv_async_init(loop, &api->closer, close_if_idle);
     api->closer.data = api;
-    tare_store_watch(store, on_change, api);
+    api->watcher = (struct tare_watcher){.on_change = on_change, .context = api};
+    tare_store_watch(store, &api->watcher);
+    if (tare_store_read_now(store, (struct tare_task){.work = recover, .context = api}, err))
+        return err->status;
     return start_listeners(api, err);
 }
 

@@ -10,7 +10,7 @@
 struct tare_api_options {
     const char *folder;                /* The state folder. */
     const char *listen;                /* HOST:PORT; NULL for no TCP. */
-    const char *token;                 /* NULL: TCP is read-only for all. */
+    const char *token;                 /* Of --token-file; NULL for none. */
     const char *hosts[TARE_HOSTS_MAX]; /* Further names that clients may call us by. */
     size_t host_count;
     unsigned max_connections; /* For each listener. */

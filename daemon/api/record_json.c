@@ -23,9 +23,8 @@ static cJSON *hooks_to_json(const struct tare_unit *unit)
     return tare_json_finish(json, complete);
 }
 
-cJSON *tare_unit_to_json(const struct tare_unit *unit, bool with_hooks)
+cJSON *tare_unit_settings_to_json(const struct tare_unit *unit, bool with_hooks)
 {
-    const char *state = unit->running ? "running" : unit->queued ? "queued" : "idle";
     cJSON *json = cJSON_CreateObject();
     return tare_json_finish(
         json, tare_json_add_text(json, "name", unit->name) &&
@@ -37,8 +36,24 @@ cJSON *tare_unit_to_json(const struct tare_unit *unit, bool with_hooks)
                   (!with_hooks || tare_json_add(json, "hooks", hooks_to_json(unit))) &&
                   tare_json_add_int(json, "hook_timeout_s", unit->hook_timeout_s) &&
                   add_nonzero(json, "verify_every_s", unit->verify_every_s) &&
-                  tare_json_add_text(json, "state", state) &&
-                  add_nonzero(json, "last_run", unit->last_run));
+                  add_nonzero(json, "calibrate_every_s", unit->calibrate_every_s) &&
+                  tare_json_add_text(json, "probe", unit->probe) &&
+                  add_true(json, "allow_upload", unit->allow_upload));
+}
+
+cJSON *tare_unit_to_json(const struct tare_unit *unit, bool with_hooks)
+{
+    const char *state = unit->running ? "running" : unit->queued ? "queued" : "idle";
+    cJSON *json = tare_unit_settings_to_json(unit, with_hooks);
+    return tare_json_finish(json, tare_json_add_text(json, "state", state) &&
+                                      add_nonzero(json, "last_run", unit->last_run));
+}
+
+static cJSON *upload_to_json(const struct tare_run_request *request)
+{
+    cJSON *json = cJSON_CreateObject();
+    return tare_json_finish(json, tare_json_add_int(json, "bytes", request->upload_bytes) &&
+                                      tare_json_add_text(json, "sha256", request->upload_sha256));
 }
 
 static cJSON *request_to_json(const struct tare_run_request *request)
@@ -48,11 +63,13 @@ static cJSON *request_to_json(const struct tare_run_request *request)
         json, tare_json_add_text(json, "clock", request->clock) &&
                   add_true(json, "quick", request->quick) &&
                   add_true(json, "marker", request->marker) &&
+                  add_true(json, "trial", request->trial) &&
                   add_true(json, "scheduled", request->scheduled) &&
                   add_nonzero(json, "rate_seconds", request->rate_seconds) &&
                   (!request->adjust_given ||
                    tare_json_add(json, "adjust", tare_adjust_to_json(&request->adjust))) &&
-                  tare_json_add_text(json, "flash", request->flash) &&
+                  (request->upload_bytes ? tare_json_add(json, "upload", upload_to_json(request))
+                                         : tare_json_add_text(json, "flash", request->flash)) &&
                   tare_json_add_text(json, "name", request->name) &&
                   add_nonzero(json, "run", request->paired_run));
 }
@@ -69,6 +86,7 @@ cJSON *tare_run_to_json(const struct tare_run *run)
                   tare_json_add_text(json, "build", run->build) &&
                   tare_json_add_text(json, "origin", tare_origin_name(run->origin)) &&
                   tare_json_add(json, "request", request_to_json(&run->request)) &&
+                  tare_json_add_text(json, "requested_by", run->request.by) &&
                   tare_json_add_time(json, "created_at", run->created_s) &&
                   tare_json_add_time(json, "started_at", run->started_s) &&
                   tare_json_add_time(json, "finished_at", run->finished_s) &&
@@ -89,16 +107,16 @@ bool tare_progress_add_to_json(cJSON *run, const struct tare_progress *progress)
 const char *tare_change_name(const struct tare_change *change)
 {
     static const char *const names[] = {
-        [TARE_CHANGED_UNIT] = "unit",     [TARE_REMOVED_UNIT] = "unit",
-        [TARE_CHANGED_RUN] = "run",       [TARE_CHANGED_PROFILE] = "profile",
-        [TARE_CHANGED_HEALTH] = "health",
+        [TARE_CHANGED_UNIT] = "unit",       [TARE_REMOVED_UNIT] = "unit",
+        [TARE_CHANGED_RUN] = "run",         [TARE_ENDED_RUN] = "run",
+        [TARE_CHANGED_PROFILE] = "profile", [TARE_CHANGED_HEALTH] = "health",
     };
     return names[change->kind];
 }
 
 cJSON *tare_change_to_json(const struct tare_change *change)
 {
-    if (change->kind == TARE_CHANGED_RUN)
+    if (change->kind == TARE_CHANGED_RUN || change->kind == TARE_ENDED_RUN)
         return tare_run_to_json(change->run);
     if (change->kind == TARE_CHANGED_PROFILE || change->kind == TARE_CHANGED_HEALTH)
         return tare_profile_summary_to_json(change->profile);

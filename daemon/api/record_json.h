@@ -6,6 +6,8 @@
 #include "queue.h"
 
 /** Hooks may hold passwords, so not every reader gets them. */
+cJSON *tare_unit_settings_to_json(const struct tare_unit *unit, bool with_hooks);
+/** Those, and its state. */
 cJSON *tare_unit_to_json(const struct tare_unit *unit, bool with_hooks);
 /** Without the log, the warnings and the results. */
 cJSON *tare_run_to_json(const struct tare_run *run);

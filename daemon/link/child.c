@@ -48,6 +48,12 @@ static void on_handle_closed(uv_handle_t *handle)
     events.on_gone(events.context);
 }
 
+void tare_child_close_input(struct tare_child *child)
+{
+    if (!uv_is_closing((uv_handle_t *)&child->stdio[STDIN_FILENO]))
+        uv_close((uv_handle_t *)&child->stdio[STDIN_FILENO], on_handle_closed);
+}
+
 static void close_child(struct tare_child *child)
 {
     struct tare_child **place = &child->reaper->children;
@@ -56,9 +62,9 @@ static void close_child(struct tare_child *child)
     *place = child->next;
 
     child->phase = CLOSING;
-    child->open_handles = 4;
     close(child->group.guard_pipe);
-    for (int fd = 0; fd < 3; fd++)
+    tare_child_close_input(child);
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
         uv_close((uv_handle_t *)&child->stdio[fd], on_handle_closed);
     uv_close((uv_handle_t *)&child->timer, on_handle_closed);
 }
@@ -180,6 +186,7 @@ void tare_reaper_close(struct tare_reaper *reaper, uv_close_cb on_closed, void *
 
 static void init_handles(struct tare_child *child, uv_loop_t *loop)
 {
+    child->open_handles = 4;
     uv_timer_init(loop, &child->timer);
     child->timer.data = child;
     for (int fd = 0; fd < 3; fd++) {

@@ -38,6 +38,8 @@ enum tare_status tare_child_start(struct tare_reaper *reaper, const char *comman
                                   struct tare_error *err);
 
 uv_stream_t *tare_child_input(struct tare_child *child);
+/** Lets the command read the end of its input. */
+void tare_child_close_input(struct tare_child *child);
 
 /** SIGTERM to the group, then SIGKILL. No on_exit follows. Safe to call twice. */
 void tare_child_stop(struct tare_child *child);

@@ -226,6 +226,11 @@ enum tare_status tare_unit_check(const struct tare_unit *unit, struct tare_error
         return tare_fail(err, TARE_ERR_INVALID,
                          "the %s dialect cannot verify constants, so no schedule can be set",
                          dialect->name);
+    if (*unit->probe && *unit->probe != '/')
+        return tare_fail(err, TARE_ERR_INVALID, "\"probe\" must be an absolute path");
+    if ((*unit->probe || unit->allow_upload) && !*unit->hooks[TARE_HOOK_FLASH])
+        return tare_fail(err, TARE_ERR_INVALID, "%s, so the unit needs a flash hook",
+                         *unit->probe ? "a probe is to be flashed" : "uploads are allowed");
     if (!unit->link[0] && unit->hooks[TARE_HOOK_ACQUIRE][0])
         return TARE_OK;
     struct tare_address address;

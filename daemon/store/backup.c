@@ -14,15 +14,6 @@
 
 #define NAME_SIZE (PATH_MAX + 32) /* A path and a suffix. */
 
-static enum tare_status sync_path(const char *path, struct tare_error *err)
-{
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    const int cause = file < 0 || fsync(file) != 0 ? errno : 0;
-    if (file >= 0)
-        close(file);
-    return cause ? tare_fail_errno(err, cause, "cannot write %s", path) : TARE_OK;
-}
-
 /* Writes a compact copy beside `path`, under the name that it leaves in `partial`. */
 static enum tare_status copy_beside(struct tare_db *db, const char *path, char partial[NAME_SIZE],
                                     struct tare_error *err)
@@ -37,7 +28,7 @@ static enum tare_status copy_beside(struct tare_db *db, const char *path, char p
     fchmod(file, 0640);
     close(file);
     tare_sql_exec(db, "VACUUM INTO ?", VALUES(TEXT(partial)));
-    if (tare_sql_status(db, err) == TARE_OK && sync_path(partial, err) == TARE_OK)
+    if (tare_sql_status(db, err) == TARE_OK && tare_path_sync(partial, err) == TARE_OK)
         return TARE_OK;
     unlink(partial);
     return err->status;
@@ -56,7 +47,7 @@ static enum tare_status rename_new(char *partial, const char *path, struct tare_
     const int cause = errno;
     unlink(partial);
     if (moved)
-        return sync_path(dirname(partial), err);
+        return tare_path_sync(dirname(partial), err);
     return cause == EEXIST ? already_there(path, err)
                            : tare_fail_errno(err, cause, "cannot write %s", path);
 }

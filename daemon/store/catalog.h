@@ -35,6 +35,11 @@ enum tare_status tare_db_run_notes(struct tare_db *db, int64_t id, char **log,
 enum tare_status tare_db_result_next(struct tare_db *db, int64_t run, int64_t *key,
                                      struct tare_profile *result, struct tare_error *err);
 
+/** The result with which a unit took part in the revision that `profile` is, or is a copy of. */
+enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_profile *profile,
+                                       const char *unit, struct tare_profile *result,
+                                       struct tare_error *err);
+
 /* Raw samples. */
 
 #define TARE_PIECE_SAMPLES 4096
@@ -98,6 +103,16 @@ enum tare_status tare_db_board_next(struct tare_db *db, char board[TARE_NAME_SIZ
                                     struct tare_error *err);
 enum tare_status tare_db_clock_next(struct tare_db *db, const char *board,
                                     char clock[TARE_NAME_SIZE], struct tare_error *err);
+
+/* Tokens. */
+
+/** Fails with TARE_ERR_CONFLICT if the name is taken. */
+enum tare_status tare_db_token_add(struct tare_db *db, const struct tare_token *token,
+                                   struct tare_error *err);
+enum tare_status tare_db_token_remove(struct tare_db *db, const char *name, struct tare_error *err);
+/** All of them, by name. The caller frees tokens->items, also after a failure. */
+enum tare_status tare_db_tokens(struct tare_db *db, struct tare_tokens *tokens,
+                                struct tare_error *err);
 
 /* Totals. */
 

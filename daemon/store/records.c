@@ -3,6 +3,7 @@
 #include <string.h>
 
 static const char *const hooks[] = {"acquire", "flash", "reset", "release"};
+static const char *const roles[] = {"trial", "write"};
 static const char *const kinds[] = {"calibrate", "verify", "import"};
 static const char *const statuses[] = {"queued", "running",  "done",
                                        "failed", "rejected", "cancelled"};
@@ -14,6 +15,19 @@ static int find(const char *const *names, size_t count, const char *name)
             return (int)i;
     }
     return -1;
+}
+
+const char *tare_role_name(enum tare_role role)
+{
+    return roles[role];
+}
+
+bool tare_role_parse(const char *name, enum tare_role *role)
+{
+    const int found = find(roles, TARE_COUNT(roles), name);
+    if (found >= 0)
+        *role = (enum tare_role)found;
+    return found >= 0;
 }
 
 const char *tare_hook_name(enum tare_hook hook)

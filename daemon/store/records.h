@@ -1,10 +1,11 @@
-/* Units and runs, as the store keeps them. Plain data: copy them by assignment. */
+/* Units, runs and tokens, as the store keeps them. Plain data: copy them by assignment. */
 #ifndef TARE_RECORDS_H
 #define TARE_RECORDS_H
 
 #include "profile.h"
 
 #define TARE_COMMAND_SIZE 2048 /* A link, a hook or a path. */
+#define TARE_CALLER_SIZE 72    /* Who asked: "token:NAME", "token-file", "user:NAME", "schedule". */
 
 enum tare_hook {
     TARE_HOOK_ACQUIRE,
@@ -36,10 +37,12 @@ struct tare_unit {
     char board[TARE_NAME_SIZE]; /* Empty until it is given, or a run finds it out. */
     uint32_t baud;              /* 0: the dialect's default. */
     enum tare_origin origin;
-    char dialect[TARE_LABEL_SIZE];             /* "tare" or "riot" */
-    char hooks[TARE_HOOKS][TARE_COMMAND_SIZE]; /* Shell commands; empty for none. */
-    uint32_t hook_timeout_s;                   /* Never 0. */
-    uint32_t verify_every_s;                   /* 0: never. */
+    char dialect[TARE_LABEL_SIZE];              /* "tare" or "riot" */
+    char hooks[TARE_HOOKS][TARE_COMMAND_SIZE];  /* Shell commands; empty for none. */
+    uint32_t hook_timeout_s;                    /* Never 0. */
+    uint32_t verify_every_s, calibrate_every_s; /* 0: never. */
+    char probe[TARE_COMMAND_SIZE]; /* The image that scheduled runs flash; empty for none. */
+    bool allow_upload;             /* A token may flash an image of its own. */
 
     /* Filled in by the store. */
     bool queued, running;
@@ -50,13 +53,17 @@ struct tare_unit {
 struct tare_run_request {
     char clock[TARE_NAME_SIZE];
     bool quick, marker;
-    bool scheduled; /* By the unit's verify_every_s. */
+    bool scheduled;
+    bool trial; /* Its results change no profile and no health. */
+    char by[TARE_CALLER_SIZE];
     uint32_t rate_seconds;
     bool adjust_given;
     struct tare_adjust adjust;
     char flash[TARE_COMMAND_SIZE]; /* An image for the flash hook; empty for none. */
-    char name[256];                /* An import's file. */
-    int64_t paired_run;            /* The marker run that an imported capture is of, or 0. */
+    char name[256];                /* Of the file that was imported or uploaded. */
+    int64_t upload_bytes;          /* 0 unless `flash` is an uploaded image. */
+    char upload_sha256[65];
+    int64_t paired_run; /* The marker run that an imported capture is of, or 0. */
 };
 
 struct tare_run {
@@ -74,6 +81,25 @@ struct tare_run {
     bool samples_pruned; /* Retention has taken its raw data. */
 };
 
+enum tare_role {
+    TARE_ROLE_TRIAL,
+    TARE_ROLE_WRITE
+};
+
+struct tare_token {
+    char name[TARE_NAME_SIZE];
+    enum tare_role role;
+    uint8_t sha256[32]; /* Of the secret. */
+    int64_t created_s;
+};
+
+struct tare_tokens {
+    struct tare_token *items; /* From malloc. */
+    size_t count;
+};
+
+const char *tare_role_name(enum tare_role role);
+bool tare_role_parse(const char *name, enum tare_role *role);
 const char *tare_hook_name(enum tare_hook hook);
 const char *tare_run_kind_name(enum tare_run_kind kind);
 const char *tare_run_status_name(enum tare_run_status status);

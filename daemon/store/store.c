@@ -33,8 +33,7 @@ struct tare_store {
     uv_async_t wake;
     size_t unfinished;
     bool closing;
-    void (*on_change)(void *context, const struct tare_change *change);
-    void *watcher;
+    LIST_HEAD(, tare_watcher) watchers;
 };
 
 static void push(struct task_list *list, struct tare_task *task)
@@ -117,8 +116,9 @@ static void deliver(struct tare_store *store, struct tare_task *task)
 {
     const struct tare_error error = task->error; /* `done` may free the task, or reuse it. */
     for (const struct tare_change *change = task->changes; change; change = change->next) {
-        if (error.status == TARE_OK && store->on_change)
-            store->on_change(store->watcher, change);
+        for (const struct tare_watcher *watcher = LIST_FIRST(&store->watchers);
+             watcher && error.status == TARE_OK; watcher = LIST_NEXT(watcher, link))
+            watcher->on_change(watcher->context, change);
     }
     if (tare_changes_touch_profiles(task->changes))
         store->unreported--;
@@ -214,12 +214,22 @@ void tare_store_read(struct tare_store *store, struct tare_task *task)
     submit(&store->reader, task);
 }
 
-void tare_store_watch(struct tare_store *store,
-                      void (*on_change)(void *context, const struct tare_change *change),
-                      void *context)
+enum tare_status tare_store_read_now(struct tare_store *store, struct tare_task task,
+                                     struct tare_error *err)
 {
-    store->on_change = on_change;
-    store->watcher = context;
+    perform(&store->reader, &task);
+    *err = task.error;
+    return err->status;
+}
+
+void tare_store_watch(struct tare_store *store, struct tare_watcher *watcher)
+{
+    LIST_INSERT_HEAD(&store->watchers, watcher, link);
+}
+
+void tare_store_unwatch(struct tare_watcher *watcher)
+{
+    LIST_REMOVE(watcher, link);
 }
 
 bool tare_store_settled(const struct tare_store *store)

@@ -5,6 +5,7 @@
 #ifndef TARE_STORE_H
 #define TARE_STORE_H
 
+#include <sys/queue.h>
 #include <uv.h>
 
 #include "outcome.h"
@@ -39,6 +40,9 @@ void tare_store_close(struct tare_store *store);
 void tare_store_write(struct tare_store *store, struct tare_task *task);
 /** Reads run beside the writes, and see every write that was done before they were submitted. */
 void tare_store_read(struct tare_store *store, struct tare_task *task);
+/** For start-up, before any task is submitted: runs a read at once, and calls no `done`. */
+enum tare_status tare_store_read_now(struct tare_store *store, struct tare_task task,
+                                     struct tare_error *err);
 
 /** What a write changed. */
 struct tare_change {
@@ -46,6 +50,7 @@ struct tare_change {
         TARE_CHANGED_UNIT,
         TARE_REMOVED_UNIT,
         TARE_CHANGED_RUN,
+        TARE_ENDED_RUN,
         TARE_CHANGED_PROFILE,
         TARE_CHANGED_HEALTH
     } kind;
@@ -58,12 +63,17 @@ struct tare_change {
     struct tare_change *next;
 };
 
-/** Sets the one function that hears of each committed change, on the loop, before `done`. */
-void tare_store_watch(struct tare_store *store,
-                      void (*on_change)(void *context, const struct tare_change *change),
-                      void *context);
+/** Hears of each committed change, on the loop, before the task's `done`. The caller owns it. */
+struct tare_watcher {
+    void (*on_change)(void *context, const struct tare_change *change);
+    void *context;
+    LIST_ENTRY(tare_watcher) link;
+};
 
-/** False while a profile may have changed without the watcher having heard of it yet. */
+void tare_store_watch(struct tare_store *store, struct tare_watcher *watcher);
+void tare_store_unwatch(struct tare_watcher *watcher);
+
+/** False while a profile may have changed without the watchers having heard of it yet. */
 bool tare_store_settled(const struct tare_store *store);
 
 /** The number of the last migration. */
@@ -77,12 +87,14 @@ enum tare_status tare_db_unit_get(struct tare_db *db, const char *name, struct t
 enum tare_status tare_db_run_get(struct tare_db *db, int64_t id, struct tare_run *run,
                                  struct tare_error *err);
 
-/** Queues a run from its kind, unit and request, and fills in the rest. */
+/** Queues a run from its kind, unit and request, and fills in the rest. Fails with TARE_ERR_BUSY if
+ *  its uploaded image is too much on top of those that wait. */
 enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struct tare_error *err);
 
 /** Takes the oldest queued run that is due, on a unit with no running or older queued run. Marks
  *  it running and counts the attempt; run->error is why the last one failed. Sets run->id to 0 if
- *  there is none. */
+ *  there is none. A scheduled run, or one that would measure a trial's image, gets the unit's probe
+ * to flash. */
 enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
                                    struct tare_error *err);
 
@@ -107,8 +119,7 @@ enum tare_status tare_db_run_log(struct tare_db *db, int64_t id, const char *tex
  *  max_attempts. */
 enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, struct tare_error *err);
 
-/** Queues a verification on each idle unit that has calibrated before and whose last run ended
- *  verify_every_s ago. */
+/** Queues the calibrations and verifications that the units' schedules call for. */
 enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err);
 /** The time until tare_db_schedule or tare_db_run_claim has something to do; -1 for never. */
 enum tare_status tare_db_next_due(struct tare_db *db, int64_t *after_ms, struct tare_error *err);

@@ -23,18 +23,27 @@ void tare_policy_init(struct tare_policy *policy, const struct tare_api_options 
         tare_socket_split(options->listen, policy->listen_host, port);
 }
 
-/* Digests are compared, so the time taken shows neither the token's length nor its prefix. */
-static bool has_token(const struct tare_policy *policy, const char *authorization)
+/* Digests are compared, so the time taken shows neither a token's length nor its prefix. */
+static struct tare_grant identify(const struct tare_policy *policy, const char *authorization)
 {
     static const char scheme[] = "Bearer ";
-    if (!policy->has_token || !authorization ||
-        strncasecmp(authorization, scheme, strlen(scheme)) != 0)
-        return false;
-    const char *token = authorization + strlen(scheme);
-    token += strspn(token, " ");
+    struct tare_grant grant = {.rights = TARE_MAY_READ};
+    if (!authorization || strncasecmp(authorization, scheme, strlen(scheme)) != 0)
+        return grant;
+    const char *secret = authorization + strlen(scheme);
+    secret += strspn(secret, " ");
     uint8_t digest[SHA256_DIGEST_SIZE];
-    tare_digest(token, strlen(token), digest);
-    return memeql_sec(digest, policy->token_digest, sizeof digest);
+    tare_digest(secret, strlen(secret), digest);
+    if (policy->has_token && memeql_sec(digest, policy->token_digest, sizeof digest))
+        return (struct tare_grant){TARE_MAY_WRITE, "token-file"};
+    for (size_t i = 0; i < policy->tokens.count; i++) {
+        const struct tare_token *token = &policy->tokens.items[i];
+        if (memeql_sec(digest, token->sha256, sizeof digest)) {
+            grant.rights = token->role == TARE_ROLE_WRITE ? TARE_MAY_WRITE : TARE_MAY_TRY;
+            snprintf(grant.name, sizeof grant.name, "token:%s", token->name);
+        }
+    }
+    return grant;
 }
 
 /* "name:80" gives "name", and "[::1]:80" gives "::1". Empty if it does not fit. */
@@ -88,25 +97,26 @@ static unsigned refuse(unsigned http_status, struct tare_error *err, const char 
 static unsigned refuse_write(const struct tare_policy *policy, const struct tare_caller *caller,
                              struct tare_error *err)
 {
-    if (!policy->has_token)
+    if (!policy->has_token && !policy->tokens.count)
         return refuse(401, err,
-                      "this address is read-only: tared was started without --token-file");
+                      "this address is read-only: tared has no --token-file, and `tare token add` "
+                      "has made no token");
     return refuse(401, err,
-                  caller->authorization ? "the token is wrong"
-                                        : "this needs the token: send \"Authorization: Bearer\"");
+                  caller->authorization ? "the token is wrong, or was revoked"
+                                        : "this needs a token: send \"Authorization: Bearer\"");
 }
 
 unsigned tare_policy_check(const struct tare_policy *policy, const struct tare_caller *caller,
-                           enum tare_rights needed, enum tare_rights *rights,
+                           enum tare_rights needed, struct tare_grant *grant,
                            struct tare_error *err)
 {
     /* A browser or a proxy at the Unix socket acts for someone else. */
     if (caller->local && !caller->origin && !caller->relayed) {
-        *rights = TARE_MAY_ADMINISTER;
+        *grant = (struct tare_grant){.rights = TARE_MAY_ADMINISTER};
         return 0;
     }
-    *rights = has_token(policy, caller->authorization) ? TARE_MAY_WRITE : TARE_MAY_READ;
-    if (*rights == TARE_MAY_READ && caller->host && !is_our_host(policy, caller->host)) {
+    *grant = identify(policy, caller->authorization);
+    if (grant->rights == TARE_MAY_READ && caller->host && !is_our_host(policy, caller->host)) {
         tare_fail(err, TARE_ERR_REFUSED,
                   "\"%.100s\" is not a known name of this service: start tared with --allow-host",
                   caller->host);
@@ -114,9 +124,11 @@ unsigned tare_policy_check(const struct tare_policy *policy, const struct tare_c
     }
     if (caller->writes && caller->origin && !is_our_page(policy, caller))
         return refuse(403, err, "a page from another site may not write");
-    if (*rights >= needed)
+    if (grant->rights >= needed)
         return 0;
-    if (*rights == TARE_MAY_READ)
+    if (grant->rights == TARE_MAY_READ)
         return refuse_write(policy, caller, err);
-    return refuse(403, err, "this is accepted on the Unix socket alone");
+    return refuse(403, err,
+                  needed == TARE_MAY_WRITE ? TARE_ONLY_TRIALS
+                                           : "this is accepted on the Unix socket alone");
 }

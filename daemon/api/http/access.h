@@ -8,13 +8,17 @@
 /** Each includes those before it. */
 enum tare_rights {
     TARE_MAY_READ,
+    TARE_MAY_TRY, /* Start and cancel trials. */
     TARE_MAY_WRITE,
     TARE_MAY_ADMINISTER /* Name commands, devices, hosts and files. */
 };
 
+#define TARE_ONLY_TRIALS "this token may only start and cancel trials (--trial)"
+
 struct tare_policy {
-    bool has_token;
+    bool has_token; /* Of --token-file. */
     uint8_t token_digest[SHA256_DIGEST_SIZE];
+    struct tare_tokens tokens;
     char machine[256], listen_host[256];
     const char *const *hosts;
     size_t host_count;
@@ -28,13 +32,19 @@ struct tare_caller {
     const char *host, *origin, *authorization;
 };
 
+/** What a caller was found to be. */
+struct tare_grant {
+    enum tare_rights rights;
+    char name[TARE_CALLER_SIZE]; /* Empty unless it has a token. */
+};
+
 /** Borrows the options' hosts. */
 void tare_policy_init(struct tare_policy *policy, const struct tare_api_options *options);
 
-/** Returns 0 and sets *rights if the caller has those that are needed. Else returns the HTTP
+/** Returns 0 and sets *grant if the caller has the rights that are needed. Else returns the HTTP
  *  status, 401 or 403, and says why. */
 unsigned tare_policy_check(const struct tare_policy *policy, const struct tare_caller *caller,
-                           enum tare_rights needed, enum tare_rights *rights,
+                           enum tare_rights needed, struct tare_grant *grant,
                            struct tare_error *err);
 
 #endif

@@ -85,7 +85,7 @@ static enum tare_status admit(struct tare_request *request, struct tare_error *e
                                  .writes = is_write(request)};
     MHD_get_connection_values(request->connection, MHD_HEADER_KIND, note_header, &caller);
     request->status = tare_policy_check(&request->api->policy, &caller, request->route->needs,
-                                        &request->rights, err);
+                                        &request->grant, err);
     return request->status ? TARE_ERR_REFUSED : TARE_OK;
 }
 
@@ -167,7 +167,9 @@ static void dispatch(struct tare_request *request)
     request->received = true;
     request->client->deadline_ms = 0;
     struct tare_error *failure = &request->failure;
+    /* A token may have been revoked while the body came in. */
     if (failure->status || check_running(request, failure) ||
+        (request->length && admit(request, failure)) ||
         (is_write(request) && !request->spool && parse_body(request, failure)))
         return;
     tare_request_then(request, request->route->place, request->route->first);

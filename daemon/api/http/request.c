@@ -1,7 +1,9 @@
 /* Runs the steps of a request, each on its thread. The connection is suspended meanwhile. */
 #include "request.h"
 
+#include <pwd.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 
 #include "reply.h"
 
@@ -20,6 +22,22 @@ void *tare_request_state(struct tare_request *request, size_t size, void (*clear
 {
     request->free_state = clear;
     return request->state = calloc(1, size);
+}
+
+const char *tare_request_caller(struct tare_request *request)
+{
+    struct tare_grant *grant = &request->grant;
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    if (*grant->name || getsockopt(request->client->socket, SOL_SOCKET, SO_PEERCRED, &peer, &size))
+        return grant->name;
+    struct passwd entry, *found;
+    char texts[4096];
+    if (getpwuid_r(peer.uid, &entry, texts, sizeof texts, &found) == 0 && found)
+        tare_text_format(grant->name, sizeof grant->name, "user:%s", found->pw_name);
+    else
+        tare_text_format(grant->name, sizeof grant->name, "user:%u", peer.uid);
+    return grant->name;
 }
 
 void tare_request_suspend(struct tare_request *request)

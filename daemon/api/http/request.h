@@ -45,10 +45,11 @@ struct tare_request {
     struct MHD_Connection *connection;
     const struct tare_route *route;
     const char *method, *path;
-    enum tare_rights rights;
+    struct tare_grant grant;
 
     /* From the path, checked. */
     char unit[TARE_NAME_SIZE], board[TARE_NAME_SIZE], clock[TARE_NAME_SIZE];
+    char token[TARE_NAME_SIZE];
     int64_t run;
 
     cJSON *body;              /* Of a write: an object, empty if none was sent. */
@@ -85,6 +86,9 @@ void tare_request_on_failure(struct tare_request *request, tare_step *undo);
 
 /** Gives the request zeroed state, which is freed with it, after `clear` if that is not NULL. */
 void *tare_request_state(struct tare_request *request, size_t size, void (*clear)(void *state));
+
+/** Who asks, for the record. It may block, to look up the name of a local user. */
+const char *tare_request_caller(struct tare_request *request);
 
 /** NULL if the request has no such header. */
 static inline const char *tare_request_header(const struct tare_request *request, const char *name)

@@ -30,7 +30,10 @@ static enum tare_status take_segment(struct tare_request *request, const char *p
     const struct {
         const char *what;
         char *name;
-    } names[] = {{"board", request->board}, {"clock", request->clock}, {"unit", request->unit}};
+    } names[] = {{"board", request->board},
+                 {"clock", request->clock},
+                 {"unit", request->unit},
+                 {"token", request->token}};
     for (size_t i = 0; i < TARE_COUNT(names); i++) {
         if (strncmp(placeholder + 1, names[i].what, strlen(names[i].what)) != 0)
             continue;

@@ -16,6 +16,7 @@ struct tare_api {
     const struct tare_route *routes;
     struct tare_policy policy;
     struct tare_listener *local, *remote;
+    struct tare_watcher watcher;
     struct tare_cache cache;
     struct tare_events events;
 

@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -54,17 +56,22 @@ static int create_unlinked(const char *folder)
     return file;
 }
 
+static bool write_all(int file, const char *bytes, size_t count)
+{
+    for (size_t written = 0; written < count;) {
+        const ssize_t more = write(file, bytes + written, count - written);
+        if (more < 0 && errno != EINTR)
+            return false;
+        written += more > 0 ? (size_t)more : 0;
+    }
+    return true;
+}
+
 enum tare_status tare_spool_flush(struct tare_spool *spool, struct tare_error *err)
 {
-    if (spool->file < 0 && (spool->file = create_unlinked(spool->folder)) < 0)
+    if ((spool->file < 0 && (spool->file = create_unlinked(spool->folder)) < 0) ||
+        !write_all(spool->file, spool->buffer, spool->buffered))
         return tare_fail_errno(err, errno, "cannot hold the upload");
-    for (size_t written = 0; written < spool->buffered;) {
-        const ssize_t count =
-            write(spool->file, spool->buffer + written, spool->buffered - written);
-        if (count < 0 && errno != EINTR)
-            return tare_fail_errno(err, errno, "cannot hold the upload");
-        written += count > 0 ? (size_t)count : 0;
-    }
     spool->hash = tare_spool_hash(spool);
     spool->size += spool->buffered;
     spool->buffered = 0;
@@ -86,6 +93,16 @@ enum tare_status tare_spool_read(const struct tare_spool *spool, uint64_t offset
     if (count)
         memcpy(at, spool->buffer + (offset - spool->size), count);
     return TARE_OK;
+}
+
+enum tare_status tare_spool_save(const struct tare_spool *spool, int file, struct tare_error *err)
+{
+    bool good = true;
+    for (off_t offset = 0; good && (uint64_t)offset < spool->size;)
+        good = sendfile(file, spool->file, &offset, spool->size - (uint64_t)offset) > 0;
+    if (good && write_all(file, spool->buffer, spool->buffered) && fsync(file) == 0)
+        return TARE_OK;
+    return tare_fail_errno(err, errno, "cannot keep the upload");
 }
 
 void tare_spool_release(struct tare_spool *spool, uint64_t offset)

@@ -188,6 +188,7 @@ static enum tare_status read_file(struct tare_request *request, struct tare_erro
     if (!import->outcome.result_count)
         return tare_fail(err, TARE_ERR_NO_DATA, "the file holds no measurement");
     identify(import);
+    TARE_TEXT_SET(import->job.by, tare_request_caller(request));
     tare_request_then(request, TARE_IN_WRITE, store);
     return TARE_OK;
 }

@@ -8,11 +8,14 @@
 extern const struct tare_route tare_routes[];
 
 tare_step tare_units_list, tare_units_add, tare_units_show, tare_units_change, tare_units_remove;
-tare_step tare_runs_list, tare_runs_start, tare_runs_show, tare_runs_cancel;
+tare_step tare_runs_list, tare_runs_start, tare_runs_upload, tare_runs_show, tare_runs_cancel;
+tare_step tare_runs_gate;
 tare_step tare_samples_show, tare_original_show;
 tare_step tare_boards_list, tare_boards_show;
 tare_step tare_profiles_show, tare_profiles_list, tare_profiles_pin, tare_profiles_unpin;
 tare_step tare_imports_add;
+tare_step tare_lab_show, tare_lab_apply;
+tare_step tare_tokens_list, tare_tokens_add, tare_tokens_remove;
 tare_step tare_status_show, tare_ports_show, tare_backups_add;
 tare_step tare_openapi_show, tare_profile_schema_show;
 tare_step tare_metrics_show, tare_events_show, tare_dashboard_show;
@@ -20,7 +23,7 @@ tare_step tare_metrics_show, tare_events_show, tare_dashboard_show;
 /** A last step, for a write that may have given the queue something to do. */
 tare_step tare_runs_wake;
 
-extern const struct tare_upload tare_imports_upload;
+extern const struct tare_upload tare_imports_upload, tare_image_upload, tare_lab_upload;
 
 bool tare_dashboard_has(const char *path);
 

@@ -8,8 +8,6 @@
 #include "reply.h"
 #include "routes.h"
 
-#define RATE_SECONDS_MAX 86400
-
 static enum tare_status add_notes(struct tare_db *db, int64_t id, bool with_log, cJSON *json,
                                   struct tare_error *err)
 {
@@ -46,8 +44,9 @@ enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJS
         return err->status;
     *json = tare_run_to_json(&run);
     /* The log holds what hooks printed, so it goes to those who may see the hooks. */
-    const bool failed = add_notes(request->db, id, request->rights >= TARE_MAY_WRITE, *json, err) ||
-                        add_results(request->db, id, *json, err);
+    const bool failed =
+        add_notes(request->db, id, request->grant.rights >= TARE_MAY_WRITE, *json, err) ||
+        add_results(request->db, id, *json, err);
     *json = tare_json_finish(*json, !failed);
     return failed ? err->status : TARE_OK;
 }
@@ -116,76 +115,6 @@ enum tare_status tare_runs_list(struct tare_request *request, struct tare_error 
     return tare_reply_page(request, &list, &filter, err);
 }
 
-static enum tare_status read_adjust(const cJSON *body, struct tare_run_request *job,
-                                    struct tare_error *err)
-{
-    static const char *const keys[] = {"set", "sleep", "clock_start", NULL};
-    const cJSON *adjust = NULL;
-    if (tare_json_get_object(body, "adjust", &adjust, err))
-        return err->status;
-    job->adjust_given = adjust != NULL;
-    if (adjust &&
-        (tare_json_check_keys(adjust, keys, err) ||
-         tare_json_get_int(adjust, "set", 0, INT32_MAX, &job->adjust.set, err) ||
-         tare_json_get_int(adjust, "sleep", 0, INT32_MAX, &job->adjust.sleep, err) ||
-         tare_json_get_int(adjust, "clock_start", 0, INT32_MAX, &job->adjust.clock_start, err)))
-        return err->status;
-    return TARE_OK;
-}
-
-static enum tare_status read_job(const cJSON *body, struct tare_run *run, struct tare_error *err)
-{
-    static const char *const keys[] = {"kind",   "clock",  "quick", "rate_seconds",
-                                       "marker", "adjust", "flash", NULL};
-    struct tare_run_request *job = &run->request;
-    const char *kind = "calibrate", *clock = "";
-    if (tare_json_check_keys(body, keys, err) || tare_json_get_string(body, "kind", &kind, err) ||
-        tare_json_get_string(body, "clock", &clock, err) ||
-        (*clock && tare_name_check("clock", clock, err)) ||
-        tare_json_get_bool(body, "quick", &job->quick, err) ||
-        tare_json_get_bool(body, "marker", &job->marker, err) ||
-        tare_json_get_uint32(body, "rate_seconds", 0, RATE_SECONDS_MAX, &job->rate_seconds, err) ||
-        tare_json_get_text(body, "flash", job->flash, sizeof job->flash, err) ||
-        read_adjust(body, job, err))
-        return err->status;
-    TARE_TEXT_SET(job->clock, clock);
-    if (!tare_run_kind_parse(kind, &run->kind) || run->kind == TARE_RUN_IMPORT)
-        return tare_fail(err, TARE_ERR_INVALID, "\"kind\" must be calibrate or verify");
-    if (run->kind != TARE_RUN_VERIFY && (job->marker || job->adjust_given))
-        return tare_fail(err, TARE_ERR_INVALID,
-                         "\"marker\" and \"adjust\" are for a run whose \"kind\" is verify");
-    return TARE_OK;
-}
-
-static enum tare_status check_flash(const struct tare_request *request, const char *image,
-                                    struct tare_error *err)
-{
-    if (request->rights < TARE_MAY_ADMINISTER)
-        return tare_fail(err, TARE_ERR_REFUSED,
-                         "an image to flash is accepted on the Unix socket alone");
-    if (*image != '/')
-        return tare_fail(err, TARE_ERR_INVALID, "\"flash\" must be an absolute path");
-    struct tare_unit unit;
-    if (tare_db_unit_get(request->db, request->unit, &unit, err))
-        return err->status;
-    if (!*unit.hooks[TARE_HOOK_FLASH])
-        return tare_fail(err, TARE_ERR_INVALID, "unit %s has no flash hook", unit.name);
-    return TARE_OK;
-}
-
-enum tare_status tare_runs_start(struct tare_request *request, struct tare_error *err)
-{
-    struct tare_run run = {0};
-    TARE_TEXT_SET(run.unit, request->unit);
-    if (read_job(request->body, &run, err) ||
-        (*run.request.flash && check_flash(request, run.request.flash, err)) ||
-        tare_db_run_add(request->db, &run, err))
-        return err->status;
-    request->status = MHD_HTTP_ACCEPTED;
-    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
-    return tare_run_describe(request, run.id, &request->json, err);
-}
-
 enum tare_status tare_runs_wake(struct tare_request *request, struct tare_error *err)
 {
     (void)err;
@@ -203,6 +132,11 @@ static enum tare_status stop_work(struct tare_request *request, struct tare_erro
 enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_error cancelled = {TARE_ERR_CANCELLED, "cancelled on request"};
+    struct tare_run run;
+    if (tare_db_run_get(request->db, request->run, &run, err))
+        return err->status;
+    if (!run.request.trial && request->grant.rights < TARE_MAY_WRITE)
+        return tare_fail(err, TARE_ERR_REFUSED, TARE_ONLY_TRIALS);
     if (tare_db_run_finish(request->db, request->run, NULL, &cancelled, err))
         return err->status;
     tare_request_then(request, TARE_ON_LOOP, stop_work);

@@ -11,6 +11,10 @@
 
 enum tare_status tare_status_show(struct tare_request *request, struct tare_error *err)
 {
+    static const char *const roles[] = {[TARE_MAY_READ] = "read",
+                                        [TARE_MAY_TRY] = "trial",
+                                        [TARE_MAY_WRITE] = "write",
+                                        [TARE_MAY_ADMINISTER] = "admin"};
     struct tare_totals totals;
     int64_t queued, running;
     if (tare_db_totals(request->db, &totals, err) ||
@@ -19,12 +23,14 @@ enum tare_status tare_status_show(struct tare_request *request, struct tare_erro
         return err->status;
     const int64_t uptime_s = (int64_t)((uv_hrtime() - request->api->started_ns) / 1000000000);
     cJSON *json = cJSON_CreateObject();
-    bool complete = tare_json_add_text(json, "version", TARE_VERSION) &&
-                    tare_json_add_int(json, "schema_version", tare_store_version()) &&
-                    tare_json_add_int(json, "uptime_s", uptime_s) &&
-                    cJSON_AddBoolToObject(json, "writable", request->rights >= TARE_MAY_WRITE) &&
-                    tare_json_add_int(json, "units", totals.units) &&
-                    tare_json_add_int(json, "boards", totals.boards);
+    bool complete =
+        tare_json_add_text(json, "version", TARE_VERSION) &&
+        tare_json_add_int(json, "schema_version", tare_store_version()) &&
+        tare_json_add_int(json, "uptime_s", uptime_s) &&
+        cJSON_AddBoolToObject(json, "writable", request->grant.rights >= TARE_MAY_WRITE) &&
+        tare_json_add_text(json, "role", roles[request->grant.rights]) &&
+        tare_json_add_int(json, "units", totals.units) &&
+        tare_json_add_int(json, "boards", totals.boards);
     cJSON *runs = cJSON_AddObjectToObject(json, "runs");
     complete = complete && tare_json_add_int(runs, "queued", queued) &&
                tare_json_add_int(runs, "running", running);

@@ -27,6 +27,15 @@ enum tare_status tare_folder_lock(const char *folder, int *lock, struct tare_err
     return tare_fail_errno(err, cause, "cannot lock %s", folder);
 }
 
+enum tare_status tare_path_sync(const char *path, struct tare_error *err)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const int cause = file < 0 || fsync(file) != 0 ? errno : 0;
+    if (file >= 0)
+        close(file);
+    return cause ? tare_fail_errno(err, cause, "cannot write %s", path) : TARE_OK;
+}
+
 enum tare_status tare_database_path(const char *folder, char path[PATH_MAX], struct tare_error *err)
 {
     if (snprintf(path, PATH_MAX, "%s/tare.db", folder) >= PATH_MAX)

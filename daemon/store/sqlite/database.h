@@ -9,6 +9,9 @@
 /** Locks the folder, for as long as *lock is open. Creates nothing. */
 enum tare_status tare_folder_lock(const char *folder, int *lock, struct tare_error *err);
 
+/** Waits until a file or a folder is on disk. */
+enum tare_status tare_path_sync(const char *path, struct tare_error *err);
+
 enum tare_status tare_database_path(const char *folder, char path[PATH_MAX],
                                     struct tare_error *err);
 

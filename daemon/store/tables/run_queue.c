@@ -1,4 +1,5 @@
 /* The runs that have not ended, as a queue. */
+#include <string.h>
 #include <time.h>
 
 #include "runs.h"
@@ -9,12 +10,26 @@
     "  WHERE unit = units.name AND (finished_s = 0 OR release_owed))"                         \
     " WHERE status = 'queued' AND NOT release_owed"
 
-/* The last run of each idle unit that is verified on a schedule and has something to verify. */
-#define FROM_SCHEDULED                                                                            \
-    " FROM units CROSS JOIN runs ON runs.id = (SELECT max(id) FROM runs WHERE unit = units.name)" \
-    " WHERE verify_every_s AND EXISTS (SELECT 1 FROM pool WHERE unit = units.name)"               \
-    " AND NOT EXISTS (SELECT 1 FROM runs INDEXED BY runs_open"                                    \
-    "  WHERE unit = units.name AND (finished_s = 0 OR release_owed))"
+/* When the last run of a kind ended; 0 if there was none. Trials count for nothing here. */
+#define LAST_ENDED(kind)                                                 \
+    "coalesce((SELECT finished_s FROM runs INDEXED BY runs_for_schedule" \
+    " WHERE unit = units.name AND kind = '" kind "' AND NOT trial ORDER BY id DESC), 0)"
+#define LAST_CALIBRATED LAST_ENDED("calibrate")
+#define LAST_VERIFIED LAST_ENDED("verify")
+#define WAITS_FOR_NO_RUN                                  \
+    "NOT EXISTS (SELECT 1 FROM runs INDEXED BY runs_open" \
+    " WHERE unit = units.name AND (finished_s = 0 OR release_owed) AND NOT trial)"
+
+/* The next run of each schedule. A verification needs something to verify. */
+#define FROM_SCHEDULED                                                                          \
+    " FROM (SELECT name, 'calibrate' AS kind, " LAST_CALIBRATED " + calibrate_every_s AS due_s" \
+    " FROM units WHERE calibrate_every_s AND " WAITS_FOR_NO_RUN                                 \
+    " UNION ALL SELECT name, 'verify', max(" LAST_CALIBRATED ", " LAST_VERIFIED                 \
+    ") + verify_every_s"                                                                        \
+    " FROM units WHERE verify_every_s AND " WAITS_FOR_NO_RUN                                    \
+    " AND EXISTS (SELECT 1 FROM pool WHERE unit = units.name))"
+
+#define WAITING_IMAGES_MAX (INT64_C(1) << 30)
 
 static int64_t now_ms(void)
 {
@@ -39,32 +54,69 @@ enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struc
     const enum tare_status status = tare_db_unit_get(db, run->unit, &unit, err);
     if (status != TARE_OK)
         return status;
+    if (run->request.upload_bytes &&
+        tare_sql_int(db, "SELECT sum(upload_bytes) FROM runs WHERE status IN ('queued', 'running')",
+                     NULL) > WAITING_IMAGES_MAX - run->request.upload_bytes)
+        return tare_fail(err, TARE_ERR_BUSY, "1 GiB of images waits to be flashed: try again");
     TARE_TEXT_SET(run->board, unit.board);
     run->origin = unit.origin;
     const int64_t id = tare_run_insert(db, run);
-    tare_note_run(db, id);
+    tare_note_run(db, TARE_CHANGED_RUN, id);
     return tare_db_run_get(db, id, run, err);
+}
+
+/* A trial leaves its image on the board, and the next run would make a profile of that. So it
+ * flashes the unit's probe; with none, it may go on only for whoever asked for the trial. */
+static enum tare_status choose_image(struct tare_db *db, struct tare_run *run,
+                                     const struct tare_unit *unit, struct tare_error *err)
+{
+    struct tare_run_request *request = &run->request;
+    if (request->trial || *request->flash)
+        return TARE_OK;
+    struct tare_row last =
+        tare_sql_query(db,
+                       "SELECT iif(trial, id, 0), requested_by FROM runs WHERE unit = ? AND id < ?"
+                       " AND iif(trial, flash <> '' AND attempts, status IN ('done', 'rejected'))"
+                       " ORDER BY id DESC",
+                       VALUES(TEXT(unit->name), INT(run->id)));
+    const int64_t trial = tare_row_next(&last) ? tare_row_int(&last) : 0;
+    if (*unit->probe && (trial || request->scheduled))
+        TARE_TEXT_SET(request->flash, unit->probe);
+    else if (trial && strcmp(tare_row_text(&last), request->by) != 0)
+        return tare_fail(err, TARE_ERR_CONFLICT,
+                         "the board still holds the image of trial %lld: calibrate with --flash, "
+                         "or give the unit a --probe",
+                         (long long)trial);
+    return TARE_OK;
 }
 
 enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
                                    struct tare_error *err)
 {
-    const int64_t id = tare_sql_int(db, "SELECT min(runs.id)" FROM_STARTABLE " AND due_ms <= ?",
-                                    VALUES(INT(now_ms())));
-    if (id) {
-        /* The unit may have been changed while the run waited. */
-        tare_sql_exec(db,
-                      "UPDATE runs SET status = 'running', attempts = attempts + 1,"
-                      " started_s = ?2, (board, origin) ="
-                      " (SELECT board, origin FROM units WHERE units.name = runs.unit)"
-                      " WHERE id = ?1",
-                      VALUES(INT(id), INT(time(NULL))));
+    for (;;) {
+        const int64_t id = tare_sql_int(db, "SELECT min(runs.id)" FROM_STARTABLE " AND due_ms <= ?",
+                                        VALUES(INT(now_ms())));
+        enum tare_status status = get_with_unit(db, id, run, unit, err);
+        struct tare_error refusal;
+        if (status != TARE_OK || !id)
+            return status;
+        if (choose_image(db, run, unit, &refusal) == TARE_OK)
+            break;
+        if ((status = tare_db_run_finish(db, id, NULL, &refusal, err)) != TARE_OK)
+            return status;
     }
-    const enum tare_status status = get_with_unit(db, id, run, unit, err);
-    if (status != TARE_OK || !id)
-        return status;
-    tare_sql_exec(db, "UPDATE runs SET error = '' WHERE id = ?", VALUES(INT(id)));
-    tare_note_run(db, id);
+    /* The unit may have been changed while the run waited. */
+    TARE_TEXT_SET(run->board, unit->board);
+    run->origin = unit->origin;
+    run->status = TARE_RUN_RUNNING;
+    run->started_s = time(NULL);
+    run->attempts++;
+    tare_sql_exec(db,
+                  "UPDATE runs SET status = 'running', error = '', attempts = ?2, started_s = ?3,"
+                  " board = ?4, origin = ?5, flash = ?6 WHERE id = ?1",
+                  VALUES(INT(run->id), INT(run->attempts), INT(run->started_s), TEXT(run->board),
+                         TEXT(tare_origin_name(run->origin)), TEXT(run->request.flash)));
+    tare_note_run(db, TARE_CHANGED_RUN, run->id);
     return tare_sql_status(db, err);
 }
 
@@ -80,7 +132,7 @@ enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *c
         return db->failure.status
                    ? tare_sql_status(db, err)
                    : tare_fail(err, TARE_ERR_CONFLICT, "run %lld is not running", (long long)id);
-    tare_note_run(db, id);
+    tare_note_run(db, TARE_CHANGED_RUN, id);
     return tare_sql_status(db, err);
 }
 
@@ -106,13 +158,14 @@ enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, stru
 enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
 {
     for (;;) {
-        struct tare_row row = tare_sql_query(
-            db, "SELECT units.name" FROM_SCHEDULED " AND finished_s + verify_every_s <= ? LIMIT 1",
-            VALUES(INT(now_ms() / 1000)));
+        struct tare_row row =
+            tare_sql_query(db, "SELECT name, kind" FROM_SCHEDULED " WHERE due_s <= ? LIMIT 1",
+                           VALUES(INT(now_ms() / 1000)));
         if (!tare_row_next(&row))
             return tare_sql_status(db, err);
-        struct tare_run run = {.kind = TARE_RUN_VERIFY, .request.scheduled = true};
+        struct tare_run run = {.request = {.scheduled = true, .by = "schedule"}};
         TARE_ROW_COPY(&row, run.unit);
+        tare_run_kind_parse(tare_row_text(&row), &run.kind);
         const enum tare_status status = tare_db_run_add(db, &run, err);
         if (status != TARE_OK)
             return status;
@@ -124,7 +177,7 @@ enum tare_status tare_db_next_due(struct tare_db *db, int64_t *after_ms, struct 
     *after_ms = tare_sql_int(db,
                              "SELECT coalesce(max(min(due_ms) - ?, 0), -1) FROM ("
                              "SELECT due_ms" FROM_STARTABLE " UNION ALL "
-                             "SELECT (finished_s + verify_every_s) * 1000" FROM_SCHEDULED ")",
+                             "SELECT due_s * 1000" FROM_SCHEDULED ")",
                              VALUES(INT(now_ms())));
     return tare_sql_status(db, err);
 }

@@ -11,7 +11,8 @@
 #define SELECT_RUN                                                                            \
     "SELECT id, kind, status, unit, board, build, origin, clock, quick, marker, scheduled,"   \
     " rate_seconds, adjust_given, adjust_set, adjust_sleep, adjust_clock_start, flash, name," \
-    " paired_run, created_s, started_s, finished_s, attempts, error, samples_pruned FROM runs "
+    " paired_run, trial, requested_by, upload_bytes, upload_sha256, created_s, started_s,"    \
+    " finished_s, attempts, error, samples_pruned FROM runs "
 
 static void read_request(struct tare_row *row, struct tare_run_request *request)
 {
@@ -27,6 +28,10 @@ static void read_request(struct tare_row *row, struct tare_run_request *request)
     TARE_ROW_COPY(row, request->flash);
     TARE_ROW_COPY(row, request->name);
     request->paired_run = tare_row_int(row);
+    request->trial = tare_row_int(row);
+    TARE_ROW_COPY(row, request->by);
+    request->upload_bytes = tare_row_int(row);
+    TARE_ROW_COPY(row, request->upload_sha256);
 }
 
 static enum tare_status read_run(struct tare_row row, int64_t id, struct tare_run *run,
@@ -57,9 +62,9 @@ enum tare_status tare_db_run_get(struct tare_db *db, int64_t id, struct tare_run
     return read_run(tare_sql_query(db, SELECT_RUN "WHERE id = ?", VALUES(INT(id))), id, run, err);
 }
 
-void tare_note_run(struct tare_db *db, int64_t id)
+void tare_note_run(struct tare_db *db, enum tare_change_kind kind, int64_t id)
 {
-    struct tare_run *copy = tare_change_add(db, TARE_CHANGED_RUN, sizeof *copy);
+    struct tare_run *copy = tare_change_add(db, kind, sizeof *copy);
     if (copy)
         tare_db_run_get(db, id, copy, &db->failure);
 }
@@ -88,14 +93,16 @@ int64_t tare_run_insert(struct tare_db *db, const struct tare_run *run)
         db,
         "INSERT INTO runs (kind, unit, board, origin, clock, quick, marker, scheduled,"
         " rate_seconds, adjust_given, adjust_set, adjust_sleep, adjust_clock_start, flash, name,"
-        " paired_run, created_s) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " paired_run, trial, requested_by, upload_bytes, upload_sha256, created_s)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         " RETURNING id",
         VALUES(TEXT(tare_run_kind_name(run->kind)), TEXT(run->unit), TEXT(run->board),
                TEXT(tare_origin_name(run->origin)), TEXT(request->clock), INT(request->quick),
                INT(request->marker), INT(request->scheduled), INT(request->rate_seconds),
                INT(request->adjust_given), INT(request->adjust.set), INT(request->adjust.sleep),
                INT(request->adjust.clock_start), TEXT(request->flash), TEXT(request->name),
-               INT(request->paired_run), INT(time(NULL))));
+               INT(request->paired_run), INT(request->trial), TEXT(request->by),
+               INT(request->upload_bytes), TEXT(request->upload_sha256), INT(time(NULL))));
 }
 
 /* Decides how a run that was carried out has ended. */
@@ -117,6 +124,19 @@ static void conclude(struct tare_run *run, const struct tare_outcome *outcome)
     }
 }
 
+static void keep_trial_result(struct tare_db *db, const struct tare_run *run,
+                              const struct tare_profile *found)
+{
+    struct tare_profile result = *found;
+    result.run = run->id;
+    result.created_s = run->finished_s;
+    result.origin = run->origin;
+    char *body = tare_body_encode(db, &result);
+    tare_sql_exec(db, "INSERT INTO results (run, body) VALUES (?, ?)",
+                  VALUES(INT(run->id), TEXT(body)));
+    free(body);
+}
+
 static void store_outcome(struct tare_db *db, const struct tare_run *run,
                           const struct tare_outcome *outcome, bool with_results)
 {
@@ -125,7 +145,8 @@ static void store_outcome(struct tare_db *db, const struct tare_run *run,
         tare_sql_exec(db, "INSERT INTO warnings (run, text) VALUES (?, ?)",
                       VALUES(INT(run->id), TEXT(outcome->warnings.items[i])));
     for (size_t i = 0; with_results && i < outcome->result_count; i++)
-        tare_result_publish(db, run, &outcome->results[i]);
+        (run->request.trial ? keep_trial_result : tare_result_publish)(db, run,
+                                                                       &outcome->results[i]);
 }
 
 enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
@@ -154,11 +175,11 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
                   " finished_s = ?6 WHERE id = ?1",
                   VALUES(INT(id), TEXT(tare_run_status_name(run.status)), TEXT(run.board),
                          TEXT(run.build), TEXT(run.error), INT(run.finished_s)));
-    if (*run.board &&
+    if (*run.board && !run.request.trial &&
         tare_sql_exec(db, "UPDATE units SET board = ?2 WHERE name = ?1 AND board = ''",
                       VALUES(TEXT(run.unit), TEXT(run.board))))
         tare_note_unit(db, TARE_CHANGED_UNIT, run.unit);
-    tare_note_run(db, id);
+    tare_note_run(db, TARE_ENDED_RUN, id);
     return tare_sql_status(db, err);
 }
 
@@ -221,6 +242,26 @@ enum tare_status tare_db_result_next(struct tare_db *db, int64_t run, int64_t *k
     if (!tare_row_next(&row))
         return tare_sql_missing(db, err, "run %lld has no such result", (long long)run);
     *key = tare_row_int(&row);
+    tare_body_decode(db, tare_row_text(&row), result);
+    return tare_sql_status(db, err);
+}
+
+enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_profile *profile,
+                                       const char *unit, struct tare_profile *result,
+                                       struct tare_error *err)
+{
+    struct tare_row row = tare_sql_query(
+        db,
+        "SELECT results.body FROM profiles AS p, runs JOIN results ON results.run = runs.id"
+        " WHERE (p.board, p.clock, p.build, p.origin, p.revision) = (?1, ?2, ?3, ?4, ?5)"
+        " AND json_extract(p.body, '$.spread.units') > 1"
+        " AND (runs.board, runs.build, runs.origin) = (?1, ?3, ?4) AND unit = ?6"
+        " AND kind = 'calibrate' AND NOT trial AND json_extract(results.body, '$.clock') = ?2"
+        " AND json_extract(results.body, '$.status') = p.status"
+        " AND json_extract(results.body, '$.revision') <= ?5 ORDER BY runs.id DESC",
+        VALUES(LINE_VALUES(profile), INT(profile->revision), TEXT(unit)));
+    if (!tare_row_next(&row))
+        return tare_sql_missing(db, err, "unit %s has no part in that revision", unit);
     tare_body_decode(db, tare_row_text(&row), result);
     return tare_sql_status(db, err);
 }

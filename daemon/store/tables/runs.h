@@ -9,7 +9,7 @@ int64_t tare_run_insert(struct tare_db *db, const struct tare_run *run);
 
 /* Each reports the record, as it is now, to the watcher. */
 void tare_note_unit(struct tare_db *db, enum tare_change_kind kind, const char *name);
-void tare_note_run(struct tare_db *db, int64_t id);
+void tare_note_run(struct tare_db *db, enum tare_change_kind kind, int64_t id);
 
 void tare_samples_insert(struct tare_db *db, int64_t run, const struct tare_series_list *list);
 

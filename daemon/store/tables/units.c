@@ -5,7 +5,7 @@
 
 #define SELECT_UNIT                                                                          \
     "SELECT name, link, board, baud, origin, dialect, hook_acquire, hook_flash, hook_reset," \
-    " hook_release, hook_timeout_s, verify_every_s,"                                         \
+    " hook_release, hook_timeout_s, verify_every_s, calibrate_every_s, probe, allow_upload," \
     " (SELECT max(status = 'queued') FROM runs INDEXED BY runs_open"                         \
     "  WHERE unit = units.name AND (finished_s = 0 OR release_owed)),"                       \
     " (SELECT max(status = 'running' OR release_owed) FROM runs INDEXED BY runs_open"        \
@@ -17,7 +17,8 @@
            TEXT(tare_origin_name((unit)->origin)), TEXT((unit)->dialect),                  \
            TEXT((unit)->hooks[TARE_HOOK_ACQUIRE]), TEXT((unit)->hooks[TARE_HOOK_FLASH]),   \
            TEXT((unit)->hooks[TARE_HOOK_RESET]), TEXT((unit)->hooks[TARE_HOOK_RELEASE]),   \
-           INT((unit)->hook_timeout_s), INT((unit)->verify_every_s))
+           INT((unit)->hook_timeout_s), INT((unit)->verify_every_s),                       \
+           INT((unit)->calibrate_every_s), TEXT((unit)->probe), INT((unit)->allow_upload))
 
 static enum tare_status read_unit(struct tare_db *db, const char *sql, const char *name,
                                   struct tare_unit *unit, struct tare_error *err)
@@ -36,6 +37,9 @@ static enum tare_status read_unit(struct tare_db *db, const char *sql, const cha
         TARE_ROW_COPY(&row, unit->hooks[hook]);
     unit->hook_timeout_s = (uint32_t)tare_row_int(&row);
     unit->verify_every_s = (uint32_t)tare_row_int(&row);
+    unit->calibrate_every_s = (uint32_t)tare_row_int(&row);
+    TARE_ROW_COPY(&row, unit->probe);
+    unit->allow_upload = tare_row_int(&row);
     unit->queued = tare_row_int(&row);
     unit->running = tare_row_int(&row);
     unit->last_run = tare_row_int(&row);
@@ -68,8 +72,9 @@ enum tare_status tare_db_unit_add(struct tare_db *db, const struct tare_unit *un
         return tare_fail(err, TARE_ERR_CONFLICT, "there is already a unit named %s", unit->name);
     tare_sql_exec(db,
                   "INSERT INTO units (name, link, board, baud, origin, dialect, hook_acquire,"
-                  " hook_flash, hook_reset, hook_release, hook_timeout_s, verify_every_s)"
-                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  " hook_flash, hook_reset, hook_release, hook_timeout_s, verify_every_s,"
+                  " calibrate_every_s, probe, allow_upload)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                   UNIT_VALUES(unit));
     tare_note_unit(db, TARE_CHANGED_UNIT, unit->name);
     return tare_sql_status(db, err);
@@ -107,7 +112,8 @@ enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit 
     tare_sql_exec(db,
                   "UPDATE units SET link = ?2, board = ?3, baud = ?4, origin = ?5, dialect = ?6,"
                   " hook_acquire = ?7, hook_flash = ?8, hook_reset = ?9, hook_release = ?10,"
-                  " hook_timeout_s = ?11, verify_every_s = ?12 WHERE name = ?1",
+                  " hook_timeout_s = ?11, verify_every_s = ?12, calibrate_every_s = ?13,"
+                  " probe = ?14, allow_upload = ?15 WHERE name = ?1",
                   UNIT_VALUES(unit));
     /* A unit whose board or origin was corrected leaves the pools that it joined by mistake. */
     tare_sql_exec(

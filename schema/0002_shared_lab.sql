@@ -1,0 +1,21 @@
+-- What a lab needs to be shared: tokens, trials, retractions, uploaded images and schedules.
+
+CREATE TABLE tokens (
+    name      TEXT PRIMARY KEY,
+    role      TEXT NOT NULL,
+    sha256    BLOB NOT NULL, -- Of the secret, which is not kept.
+    created_s INTEGER NOT NULL
+) STRICT;
+
+ALTER TABLE units ADD COLUMN calibrate_every_s INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE units ADD COLUMN probe TEXT NOT NULL DEFAULT '';
+ALTER TABLE units ADD COLUMN allow_upload INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE runs ADD COLUMN requested_by TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN trial INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN retracted_s INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN retracted_by TEXT NOT NULL DEFAULT '';
+-- If these are set, `flash` is the daemon's own copy of an image, which goes when the run ends.
+ALTER TABLE runs ADD COLUMN upload_bytes INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN upload_sha256 TEXT NOT NULL DEFAULT '';
+CREATE INDEX runs_for_schedule ON runs (unit, kind) WHERE NOT trial;
