@@ -124,7 +124,7 @@ enum cli_exit cli_check(struct cli_call *call, enum tare_status status)
     if (status == TARE_ERR_UNREACHABLE)
         cli_hint("start tared, or name it with --url or TARE_URL; \"tare doctor\" looks closer");
     if (cli_int(tare_client_problem(call->client), "status") == 401)
-        cli_hint("give the daemon's token with --token-file or TARE_TOKEN");
+        cli_hint("give a token with --token-file or TARE_TOKEN");
     return result;
 }
 

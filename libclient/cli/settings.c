@@ -1,6 +1,8 @@
 #include "settings.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "figures.h"
@@ -59,6 +61,14 @@ char *cli_absolute_path(const char *path)
     char *absolute = cli_format("%s%s%s", folder ? folder : "", folder ? "/" : "", path);
     free(folder);
     return absolute;
+}
+
+enum cli_exit cli_check_image(const char *path)
+{
+    if (access(path, F_OK) == 0)
+        return CLI_DONE;
+    return cli_fail(errno == ENOENT ? CLI_NOT_FOUND : CLI_FAILED, "cannot flash %s: %s", path,
+                    strerror(errno));
 }
 
 void cli_present(const struct cli_call *call, struct tare_value *reply,

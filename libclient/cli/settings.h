@@ -20,6 +20,9 @@ enum cli_exit cli_copy_duration(const struct cli_call *call, const char *option,
 /** A path as the daemon, in another folder, must be told it. To release with free(). */
 char *cli_absolute_path(const char *path);
 
+/** Fails, and says why, unless there is a file to flash at the path. */
+enum cli_exit cli_check_image(const char *path);
+
 /** Prints a reply as JSON or by `show`, and frees it. Does nothing with NULL. */
 void cli_present(const struct cli_call *call, struct tare_value *reply,
                  void (*show)(const struct tare_value *reply));

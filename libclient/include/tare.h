@@ -261,13 +261,20 @@ enum tare_status tare_unit_list(struct tare_client *client, struct tare_value **
 enum tare_status tare_unit_get(struct tare_client *client, const char *name,
                                struct tare_value **unit);
 /** Settings: name and link; then any of board, baud, origin, dialect, hooks.acquire, hooks.flash,
- *  hooks.reset, hooks.release, hook_timeout_s and verify_every_s. Unix socket only. */
+ *  hooks.reset, hooks.release, hook_timeout_s, verify_every_s, calibrate_every_s, probe and
+ *  allow_upload. Unix socket only. */
 enum tare_status tare_unit_add(struct tare_client *client, const struct tare_value *settings,
                                struct tare_value **unit);
 /** Changes the settings given, and no others. */
 enum tare_status tare_unit_change(struct tare_client *client, const char *name,
                                   const struct tare_value *settings, struct tare_value **unit);
 enum tare_status tare_unit_remove(struct tare_client *client, const char *name);
+/** The lab file: the settings of all units. It takes the right to write, as it has their hooks. */
+enum tare_status tare_lab_export(struct tare_client *client, struct tare_value **lab);
+/** Makes the units what the lab file at `path` says, all or none, and reports the `changes`.
+ *  Options: dry_run and prune. Unix socket only. */
+enum tare_status tare_lab_apply(struct tare_client *client, const char *path,
+                                const struct tare_value *options, struct tare_value **report);
 /** The serial ports of the daemon's host; none is written to. Unix socket only. */
 enum tare_status tare_port_list(struct tare_client *client, struct tare_value **ports);
 
@@ -277,9 +284,14 @@ enum tare_status tare_port_list(struct tare_client *client, struct tare_value **
 typedef bool tare_sink(void *context, const void *bytes, size_t count);
 
 /** Queues a run. A NULL job is a default calibration; its keys are kind ("calibrate" or "verify"),
- *  clock, quick, rate_seconds, marker, adjust.set, adjust.sleep, adjust.clock_start and flash. */
+ *  clock, quick, trial, rate_seconds, marker, adjust.set, adjust.sleep, adjust.clock_start and
+ *  flash, which is a path on the daemon's host. */
 enum tare_status tare_run_start(struct tare_client *client, const char *unit,
                                 const struct tare_value *job, struct tare_value **run);
+/** Sends the file `image` and queues a run that flashes it. The job's keys are kind, clock, quick,
+ *  trial and rate_seconds. Over TCP, the unit must allow uploads. */
+enum tare_status tare_run_upload(struct tare_client *client, const char *unit, const char *image,
+                                 const struct tare_value *job, struct tare_value **run);
 enum tare_status tare_run_get(struct tare_client *client, int64_t id, struct tare_value **run);
 /** Newest first, without their results. Filter: unit, board, status. */
 enum tare_status tare_run_list(struct tare_client *client, const struct tare_value *filter,
@@ -291,6 +303,11 @@ bool tare_run_ended(const struct tare_value *run);
  *  TARE_ERR_TIMEOUT, and the run goes on. */
 enum tare_status tare_run_wait(struct tare_client *client, int64_t id, uint32_t timeout_ms,
                                struct tare_value **run);
+/** Compares a calibration that has ended with the current profiles, or with the option `baselines`,
+ *  a list of profiles or lock entries. The other options are max_increase_ns and
+ *  max_increase_percent. The report's `outcome` is "passed", "failed" or "skipped". */
+enum tare_status tare_run_gate(struct tare_client *client, int64_t id,
+                               const struct tare_value *options, struct tare_value **report);
 /** The raw samples, as a list of series. */
 enum tare_status tare_run_samples(struct tare_client *client, int64_t id,
                                   struct tare_value **series);
@@ -311,6 +328,14 @@ enum tare_status tare_import_file(struct tare_client *client, const char *path,
 /** The same from an open regular file, from its first byte. Leaves it open. */
 enum tare_status tare_import_fd(struct tare_client *client, int fd,
                                 const struct tare_value *options, struct tare_value **report);
+
+/* ---- Tokens: Unix socket only -------------------------------------------------------------- */
+
+enum tare_status tare_token_list(struct tare_client *client, struct tare_value **tokens);
+/** The role is "trial" or "write". Only this reply has the secret, as `token`. */
+enum tare_status tare_token_add(struct tare_client *client, const char *name, const char *role,
+                                struct tare_value **token);
+enum tare_status tare_token_remove(struct tare_client *client, const char *name);
 
 /* ---- The service --------------------------------------------------------------------------- */
 

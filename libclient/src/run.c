@@ -47,6 +47,15 @@ enum tare_status tare_run_cancel(struct tare_client *client, int64_t id, struct 
     return tare__object(client, &request, run);
 }
 
+enum tare_status tare_run_gate(struct tare_client *client, int64_t id,
+                               const struct tare_value *options, struct tare_value **report)
+{
+    char path[TARE__PATH_SIZE];
+    struct tare__request request = {
+        .method = "POST", .path = run_path(path, id, "/gate"), .body = options};
+    return tare__object(client, &request, report);
+}
+
 bool tare_run_ended(const struct tare_value *run)
 {
     const char *status = tare_value_text(run, "status", "");

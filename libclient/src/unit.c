@@ -44,6 +44,12 @@ enum tare_status tare_unit_remove(struct tare_client *client, const char *name)
     return about_unit(client, "DELETE", name, NULL, NULL);
 }
 
+enum tare_status tare_lab_export(struct tare_client *client, struct tare_value **lab)
+{
+    struct tare__request request = {.method = "GET", .path = "/v1/lab"};
+    return tare__object(client, &request, lab);
+}
+
 enum tare_status tare_port_list(struct tare_client *client, struct tare_value **ports)
 {
     return tare__list(client, "/v1/ports", NULL, ports);

@@ -1,8 +1,6 @@
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "await.h"
 #include "commands.h"
@@ -12,20 +10,42 @@
 static enum cli_exit make_job(struct cli_call *call, struct tare_value *job)
 {
     const char *image = cli_value(call, "flash");
-    struct stat file;
+    enum cli_exit status = image ? cli_check_image(image) : CLI_DONE;
 
     cli_must(tare_value_set_text(job, "kind", "calibrate"));
     cli_copy_text(call, "clock", job, "clock");
     cli_copy_flag(call, "quick", job, "quick");
-    if (image && stat(image, &file) != 0)
-        return cli_fail(errno == ENOENT ? CLI_NOT_FOUND : CLI_FAILED, "cannot flash %s: %s", image,
-                        strerror(errno));
-    if (image) {
-        char *absolute = cli_absolute_path(image);
-        cli_must(tare_value_set_text(job, "flash", absolute));
-        free(absolute);
-    }
+    cli_copy_flag(call, "trial", job, "trial");
+    if (status != CLI_DONE)
+        return status;
     return cli_copy_int(call, "rate-seconds", 0, INT32_MAX, job, "rate_seconds");
+}
+
+/* On the socket the daemon is told the image's path, unless it cannot read the file there. */
+static enum cli_exit start(struct cli_call *call, const struct tare_value *unit,
+                           const struct tare_value *job, struct tare_value **run)
+{
+    const char *name = cli_text(unit, "name"), *image = cli_value(call, "flash");
+    bool upload = tare_value_flag(unit, "allow_upload") ||
+                  strncmp(tare_client_url(call->client), "unix:", strlen("unix:")) != 0;
+    enum tare_status status = TARE_OK;
+
+    if (!image)
+        return cli_start(call, name, job, run);
+    tare_client_set_monitor(call->client, NULL, NULL); /* As in cli_start(). */
+    if (!upload) {
+        struct tare_value *with_path = tare_value_copy(job);
+        char *path = cli_absolute_path(image);
+        cli_must(tare_value_set_text(with_path, "flash", path));
+        status = tare_run_start(call->client, name, with_path, run);
+        upload = cli_text_is(tare_client_problem(call->client), "needs", "upload");
+        tare_value_free(with_path);
+        free(path);
+    }
+    if (upload)
+        status = tare_run_upload(call->client, name, image, job, run);
+    tare_client_set_monitor(call->client, cli_go_on, NULL);
+    return cli_check(call, status);
 }
 
 /* Every name is checked before any run starts, so a slip in the last one leaves nothing queued. */
@@ -74,6 +94,10 @@ static enum cli_exit report_all(struct cli_call *call, struct tare_value **runs,
     }
     if (call->json)
         cli_print_json(call->arg_count == 1 ? runs[0] : list);
+    else if (count == 1 && cli_flag(call, "trial") && tare_value_get(runs[0], "results.0"))
+        cli_styled(CLI_DIM,
+                   "This was a trial: no profile has changed. Next: tare gate %" PRId64 "\n",
+                   cli_int(runs[0], "id"));
     else if (count == 1 && status == CLI_DONE && tare_value_get(runs[0], "results.0"))
         cli_styled(CLI_DIM, "\nNext: tare profile %s %s\n", cli_text(runs[0], "results.0.board"),
                    cli_text(runs[0], "results.0.clock"));
@@ -90,7 +114,7 @@ static enum cli_exit calibrate(struct cli_call *call, const struct tare_value *u
 
     for (const struct tare_value *unit = tare_value_first(units, NULL);
          unit && each != CLI_NO_DAEMON; unit = tare_value_next(unit)) {
-        each = cli_start(call, cli_text(unit, "name"), job, &runs[count]);
+        each = start(call, unit, job, &runs[count]);
         count += each == CLI_DONE;
         refusal = refusal == CLI_DONE ? each : refusal;
     }
@@ -128,7 +152,10 @@ static const struct cli_option options[] = {
     {.name = "clock", .value = "CLOCK", .help = "only this clock (default: each of them)"},
     {.name = "quick", .help = "only the constants and their verification, without the model"},
     {.name = "rate-seconds", .value = "N", .help = "also measure the rate error, for this long"},
-    {.name = "flash", .value = "IMAGE", .help = "first flash this, by the unit's flash hook"},
+    {.name = "flash",
+     .value = "IMAGE",
+     .help = "first flash this, by the unit's flash hook; over TCP it is uploaded"},
+    {.name = "trial", .help = "keep the run, and change no profile and no health"},
     {.name = "no-wait", .help = "queue the runs and return"},
     {0},
 };
@@ -144,6 +171,7 @@ const struct cli_command cli_command_calibrate = {
     .examples = CLI_EXAMPLES(
         {"tare calibrate mega", "every clock of one unit"},
         {"tare calibrate mega --flash probe.elf --quick", "a new build, in a few seconds"},
+        {"tare calibrate mega --flash probe.elf --trial", "try a change, then see tare gate"},
         {"tare calibrate --all --no-wait", "the whole lab, in the background"}),
     .run = run_calibrate,
 };

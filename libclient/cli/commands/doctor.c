@@ -54,7 +54,7 @@ static enum tare_status examine_daemon(struct doctor *doctor)
         cli_find(doctor->findings, "daemon", CLI_WARNING,
                  cli_format("this client is of version %s", tare_version()),
                  cli_format("they work together, but an upgraded daemon needs a restart"));
-    if (!tare_value_flag(state, "writable"))
+    if (!tare_value_flag(state, "writable") && !cli_text_is(state, "role", "trial"))
         cli_find(doctor->findings, "daemon", CLI_WARNING, cli_format("you may only read"),
                  cli_format("to start runs, give its token with --token-file or TARE_TOKEN"));
     tare_value_free(state);

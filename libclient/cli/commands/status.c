@@ -35,7 +35,9 @@ static enum cli_exit show_lab(struct cli_call *call, const struct tare_value *st
     if (status == CLI_DONE) {
         cli_styled(CLI_BOLD, "tared %s", cli_text(state, "version"));
         cli_print(" at %s%s\nUp for %s; %s running, %s queued.\n\n", tare_client_url(call->client),
-                  tare_value_flag(state, "writable") ? "" : " (read-only)",
+                  tare_value_flag(state, "writable")    ? ""
+                  : cli_text_is(state, "role", "trial") ? " (trials only)"
+                                                        : " (read-only)",
                   cli_span(cli_int(state, "uptime_s")).text,
                   cli_count(cli_int(state, "runs.running")).text,
                   cli_count(cli_int(state, "runs.queued")).text);

@@ -34,11 +34,8 @@ static void show_unit(const struct tare_value *unit)
 {
     static const struct {
         const char *label, *key;
-    } texts[] = {{"Link", "link"},
-                 {"Board", "board"},
-                 {"Origin", "origin"},
-                 {"Dialect", "dialect"},
-                 {"State", "state"}};
+    } texts[] = {{"Link", "link"},       {"Board", "board"}, {"Origin", "origin"},
+                 {"Dialect", "dialect"}, {"Probe", "probe"}, {"State", "state"}};
 
     cli_styled(CLI_BOLD, "%s\n", cli_text(unit, "name"));
     for (size_t i = 0; i < CLI_COUNT(texts); i++)
@@ -56,6 +53,11 @@ static void show_unit(const struct tare_value *unit)
     if (cli_int(unit, "verify_every_s") > 0)
         cli_field("Verified", CLI_PLAIN, "every %s",
                   cli_span(cli_int(unit, "verify_every_s")).text);
+    if (cli_int(unit, "calibrate_every_s") > 0)
+        cli_field("Calibrated", CLI_PLAIN, "every %s",
+                  cli_span(cli_int(unit, "calibrate_every_s")).text);
+    if (tare_value_flag(unit, "allow_upload"))
+        cli_field("Uploads", CLI_PLAIN, "allowed");
     if (cli_int(unit, "last_run") > 0)
         cli_field("Last run", CLI_PLAIN, "%" PRId64, cli_int(unit, "last_run"));
 }
@@ -94,6 +96,21 @@ static void set_link(struct tare_value *settings, const char *link)
     free(whole);
 }
 
+static enum cli_exit set_images(const struct cli_call *call, struct tare_value *settings)
+{
+    const char *probe = cli_value(call, "probe");
+    const bool allow = cli_flag(call, "allow-upload"), forbid = cli_flag(call, "no-upload");
+
+    if (allow && forbid)
+        return cli_fail(CLI_USAGE, "give --allow-upload or --no-upload, but not both");
+    if (allow || forbid)
+        cli_must(tare_value_set_flag(settings, "allow_upload", allow));
+    char *absolute = probe && *probe ? cli_absolute_path(probe) : NULL;
+    cli_must(tare_value_set_text(settings, "probe", absolute ? absolute : probe));
+    free(absolute);
+    return probe && *probe ? cli_check_image(probe) : CLI_DONE;
+}
+
 static enum cli_exit gather(struct cli_call *call, const char *link, struct tare_value *settings)
 {
     const char *hook;
@@ -107,6 +124,11 @@ static enum cli_exit gather(struct cli_call *call, const char *link, struct tare
         status = cli_copy_duration(call, "hook-timeout", SECOND_NS, settings, "hook_timeout_s");
     if (status == CLI_DONE)
         status = cli_copy_duration(call, "verify-every", SECOND_NS, settings, "verify_every_s");
+    if (status == CLI_DONE)
+        status =
+            cli_copy_duration(call, "calibrate-every", SECOND_NS, settings, "calibrate_every_s");
+    if (status == CLI_DONE)
+        status = set_images(call, settings);
     for (size_t i = 0; status == CLI_DONE && (hook = cli_value_at(call, "hook", i)); i++)
         status = set_hook(settings, hook);
     return status == CLI_DONE ? cli_connect(call) : status;
@@ -196,6 +218,12 @@ static const struct cli_option options[] = {
     {.name = "verify-every",
      .value = "TIME",
      .help = "verify again at this interval, such as 12h or 7d; 0 is never"},
+    {.name = "calibrate-every", .value = "TIME", .help = "the same for calibration"},
+    {.name = "probe",
+     .value = "IMAGE",
+     .help = "what scheduled runs flash, and the next run after a trial; an empty one removes it"},
+    {.name = "allow-upload", .help = "let those who have a token flash their own images"},
+    {.name = "no-upload", .help = "do not (the default)"},
     {0},
 };
 

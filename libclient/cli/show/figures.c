@@ -197,7 +197,7 @@ enum cli_style cli_style_of(const char *word)
         {"simulator", CLI_DOUBTFUL},  {"emulator", CLI_DOUBTFUL}, {"rejected", CLI_BAD},
         {"unsafe", CLI_BAD},          {"failed", CLI_BAD},        {"running", CLI_BOLD},
         {"warning", CLI_DOUBTFUL},    {"problem", CLI_BAD},       {"stale", CLI_DOUBTFUL},
-        {"unknown", CLI_DOUBTFUL},
+        {"unknown", CLI_DOUBTFUL},    {"passed", CLI_GOOD},       {"skipped", CLI_DOUBTFUL},
     };
     for (size_t i = 0; i < CLI_COUNT(styles); i++)
         if (strcmp(word, styles[i].word) == 0)

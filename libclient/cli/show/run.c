@@ -91,7 +91,8 @@ void cli_show_results(struct cli_call *call, const struct tare_value *run)
             show_lone(result);
         if (*cli_text(result, "reason") && !cli_reason_is_told(result))
             cli_say_indented(CLI_DIM, cli_text(result, "reason"));
-        show_current(call, result);
+        if (!tare_value_flag(run, "request.trial"))
+            show_current(call, result);
         if (!rejected)
             cli_show_choices(result);
         free(constants);
