@@ -5,7 +5,7 @@ import subprocess
 
 import jsonschema
 
-from lab import ROOT, UnixConnection, sim_link
+from lab import ROOT, UnixConnection, probe_image, sim_link
 from service import Events, table
 
 DOCUMENT = json.loads((ROOT / "schema/openapi.json").read_text())
@@ -100,12 +100,29 @@ def try_imports(call):
     call("GET", f"/v1/runs/{run}/original", 200)
 
 
+def try_sharing(call, daemon):
+    call("POST", "/v1/tokens", 201, {"name": "ci", "role": "trial"})
+    call("GET", "/v1/tokens", 200)
+    call("DELETE", "/v1/tokens/ci", 204)
+    unit = {"name": "t", "link": sim_link(), "origin": "simulator", "hooks": {"flash": ":"},
+            "probe": str(probe_image()), "allow_upload": True}
+    call("PUT", "/v1/lab", 200, {"version": 1, "units": [unit]})
+    call("PUT", "/v1/lab?dry_run=1", 200, {"units": [{**unit, "calibrate_every_s": 60}]})
+    call("GET", "/v1/lab", 200)
+    run = call("POST", "/v1/units/t/uploads?trial=1&quick=1&clock=usec&name=p.elf", 202,
+               probe_image().read_bytes()).json["id"]
+    daemon.finished(run)
+    gate = call("POST", f"/v1/runs/{run}/gate", 200, {"max_increase_percent": 50})
+    assert gate.json["outcome"] == "passed"
+
+
 def test_every_documented_reply_is_as_the_document_says(daemon, scratch):
     call = Contract(daemon)
     try_units_and_runs(call, Events(UnixConnection(daemon.socket)), scratch / "gate")
     call.untried.remove(("GET", "/v1/events", "200"))
     try_profiles(call)
     try_imports(call)
+    try_sharing(call, daemon)
     call("GET", "/v1/status", 200)
     call("GET", "/v1/ports", 200)
     call("POST", "/v1/backups", 201, {"path": str(scratch / "copy.db")})

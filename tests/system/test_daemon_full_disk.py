@@ -99,6 +99,27 @@ def test_a_run_whose_results_find_no_room_is_not_called_done(cramped, scratch):
     assert_whole(cramped, scratch)
 
 
+def test_tokens_images_and_lab_files_are_stored_whole_or_not_at_all(cramped, scratch):
+    cramped.post("/v1/units", {"name": "u", **FAILING_UNIT, "hooks": {"flash": ":"}})
+    fill(cramped.disk)
+    add_units_until_refused(cramped)
+    before = cramped.get("/v1/lab")
+    lab = {"units": [{"name": f"m{n}", **FAILING_UNIT, "hooks": {"reset": "x" * 2000}}
+                     for n in range(400)]}
+    assert_full(cramped.request("PUT", "/v1/lab?prune=1", lab))
+    assert_full(cramped.request("POST", "/v1/units/u/uploads", bytes(500000)))
+    replies = [cramped.request("POST", "/v1/tokens", {"name": f"{n:060}", "role": "trial"})
+               for n in range(200)]
+    assert_full(next(reply for reply in replies if reply.status != 201))
+    assert len(cramped.get("/v1/tokens")["items"]) == sum(r.status == 201 for r in replies)
+    assert cramped.get("/v1/lab") == before and cramped.get("/v1/runs")["items"] == []
+    assert not list(cramped.disk.glob("images/*"))
+
+    (cramped.disk / "filler").unlink()
+    assert cramped.request("PUT", "/v1/lab?prune=1", lab).status == 200
+    assert_whole(cramped, scratch)
+
+
 def test_a_limit_on_file_size_is_a_full_disk_too(daemon, scratch):
     import_table(daemon, 9)
     hard = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
