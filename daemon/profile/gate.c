@@ -6,6 +6,10 @@
 
 #include "pool.h"
 
+/* Load and idle states can triple a host's best case from one run to the next. */
+#define HOST_NOISE_SHARE 2
+#define HOST_NOISE_NS 20000
+
 TARE_PRINTF(3)
 static struct tare_gate_check check(const char *name, enum tare_gate_outcome outcome,
                                     const char *format, ...)
@@ -46,15 +50,17 @@ static struct tare_gate_check check_constants(const struct tare_profile *result,
     return check("constants", TARE_GATE_PASSED, "the baseline's constants are safe on this image");
 }
 
-static int64_t allowed_ns(const struct tare_profile *baseline, int64_t overhead_ns,
+static int64_t allowed_ns(const struct tare_profile *result, int64_t overhead_ns,
                           struct tare_gate_limit limit)
 {
     if (limit.ns != TARE_UNMEASURED)
         return limit.ns;
     if (!isnan(limit.percent))
         return llround((double)overhead_ns * limit.percent / 100);
-    return llround(fmax(2 * fmax((double)baseline->tick_ns, 1e9 / (double)baseline->clock_hz),
-                        (baseline->origin == TARE_HOST ? 0.5 : 0.05) * (double)overhead_ns));
+    const double ticks_ns = 2 * fmax((double)result->tick_ns, 1e9 / (double)result->clock_hz);
+    if (result->origin == TARE_HOST || result->origin == TARE_EMULATOR)
+        return llround(fmax(ticks_ns, HOST_NOISE_NS + HOST_NOISE_SHARE * (double)overhead_ns));
+    return llround(fmax(ticks_ns, 0.05 * (double)overhead_ns));
 }
 
 static struct tare_gate_check check_overhead(const char *name, int64_t baseline_ns,

@@ -50,7 +50,8 @@ def test_a_token_is_kept_as_a_hash_and_revoked_without_a_restart(start_daemon):
     assert [token["name"] for token in daemon.tare_json("token", "list")] == ["kept"]
     secret = kept["Authorization"].split()[1].encode()
     assert secret not in daemon.request("GET", "/v1/tokens").body
-    assert not any(secret in file.read_bytes() for file in [daemon.log, *daemon.state.glob("*.db*")])
+    for file in (daemon.log, *daemon.state.glob("*.db*")):
+        assert secret not in file.read_bytes()
 
 
 def test_a_token_that_is_revoked_during_its_upload_starts_nothing(start_daemon, scratch):
@@ -195,7 +196,9 @@ def test_failed_runs_and_changes_of_health_reach_the_command(start_daemon, scrat
 
 def test_a_command_that_hangs_or_fails_holds_nothing_up(start_daemon, scratch):
     script = f"""case $TARE_SUMMARY in
-        "run 1 "*) sleep 600;; "run 2 "*) echo no route >&2; exit 7;; *) cat >{scratch}/third;; esac"""
+        "run 1 "*) sleep 600;;
+        "run 2 "*) echo no route >&2; exit 7;;
+        *) cat >{scratch}/third;; esac"""
     daemon = start_daemon("--on-event", script, "--event-timeout", 2)
     daemon.post("/v1/units", {"name": "u", **FAILING_UNIT})
     assert [daemon.run("u")["status"] for _ in range(3)] == ["failed"] * 3

@@ -117,7 +117,7 @@ static cJSON *check_to_json(const struct tare_gate_check *check)
 static enum tare_status gate_result(struct gate *gate, const struct tare_profile *result,
                                     cJSON *clocks, struct tare_error *err)
 {
-    struct tare_profile baseline, own;
+    struct tare_profile baseline = {0}, own;
     const enum tare_status status = find_baseline(gate, result, &baseline, err);
     if (status != TARE_OK && status != TARE_ERR_NOT_FOUND)
         return status;

@@ -1,10 +1,8 @@
 /* Starting a run: from a job in JSON, or from an uploaded image with the job in the query. */
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "images.h"
-#include "profile_json.h"
 #include "query.h"
 #include "reply.h"
 #include "routes.h"
@@ -14,17 +12,17 @@
 static enum tare_status read_adjust(const cJSON *body, struct tare_run_request *job,
                                     struct tare_error *err)
 {
-    static const char *const keys[] = {"set", "sleep", "clock_start", NULL};
     const cJSON *adjust = NULL;
     if (tare_json_get_object(body, "adjust", &adjust, err))
         return err->status;
     job->adjust_given = adjust != NULL;
-    if (adjust &&
-        (tare_json_check_keys(adjust, keys, err) ||
-         tare_json_get_int(adjust, "set", 0, INT32_MAX, &job->adjust.set, err) ||
-         tare_json_get_int(adjust, "sleep", 0, INT32_MAX, &job->adjust.sleep, err) ||
-         tare_json_get_int(adjust, "clock_start", 0, INT32_MAX, &job->adjust.clock_start, err)))
+    if (adjust && tare_json_check_keys(adjust, tare_adjust_names, err))
         return err->status;
+    for (size_t i = 0; adjust && i < TARE_ADJUST_PARTS; i++) {
+        if (tare_json_get_int(adjust, tare_adjust_names[i], 0, INT32_MAX, &job->adjust.parts[i],
+                              err))
+            return err->status;
+    }
     return TARE_OK;
 }
 
