@@ -1,21 +1,10 @@
 #include "records.h"
 
-#include <string.h>
-
 static const char *const hooks[] = {"acquire", "flash", "reset", "release"};
 static const char *const roles[] = {"trial", "write"};
 static const char *const kinds[] = {"calibrate", "verify", "import"};
 static const char *const statuses[] = {"queued", "running",  "done",
                                        "failed", "rejected", "cancelled"};
-
-static int find(const char *const *names, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(names[i], name) == 0)
-            return (int)i;
-    }
-    return -1;
-}
 
 const char *tare_role_name(enum tare_role role)
 {
@@ -24,7 +13,7 @@ const char *tare_role_name(enum tare_role role)
 
 bool tare_role_parse(const char *name, enum tare_role *role)
 {
-    const int found = find(roles, TARE_COUNT(roles), name);
+    const int found = TARE_NAME_INDEX(roles, name);
     if (found >= 0)
         *role = (enum tare_role)found;
     return found >= 0;
@@ -47,7 +36,7 @@ const char *tare_run_status_name(enum tare_run_status status)
 
 bool tare_run_kind_parse(const char *name, enum tare_run_kind *kind)
 {
-    const int found = find(kinds, TARE_COUNT(kinds), name);
+    const int found = TARE_NAME_INDEX(kinds, name);
     if (found >= 0)
         *kind = (enum tare_run_kind)found;
     return found >= 0;
@@ -55,7 +44,7 @@ bool tare_run_kind_parse(const char *name, enum tare_run_kind *kind)
 
 bool tare_run_status_parse(const char *name, enum tare_run_status *status)
 {
-    const int found = find(statuses, TARE_COUNT(statuses), name);
+    const int found = TARE_NAME_INDEX(statuses, name);
     if (found >= 0)
         *status = (enum tare_run_status)found;
     return found >= 0;
