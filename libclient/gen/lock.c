@@ -194,6 +194,7 @@ bool tare_lock_pin(struct tare_lock *lock, const struct tare_entry *entries, siz
         lock->json = tare_value_new();
         cli_must(tare_value_set_text(lock->json, "about", ABOUT));
         cli_must(tare_value_set_int(lock->json, "lock_version", TARE_LOCK_VERSION));
+        cli_set_owned(lock->json, "entries", tare_value_new_list());
     }
     for (size_t i = 0; good && i < count; i++) {
         if (!entries[i].unpinned)

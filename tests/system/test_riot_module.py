@@ -1,4 +1,5 @@
 """The RIOT module and `gen --format riot`, on a stand-in for RIOT that has delays planted in it."""
+import json
 import shutil
 import subprocess
 
@@ -90,6 +91,25 @@ def test_a_cold_clock_is_measured_with_or_without_a_spare_timer(daemon, scratch,
     assert min(application.least_lateness_us().values()) >= 0
 
 
+def test_tare_check_asks_the_lab(daemon, scratch):
+    application = Application(scratch)
+    check = ("tare-check", f"TARE={BIN}/tare --url {daemon.url}")
+    assert "make tare-gen" in application.make(*check, works=False)
+    application.make("tare-gen", check[1], "TARE_GEN_FLAGS=--uncalibrated")
+    application.make(*check)
+    application.attach_probe(daemon)
+    calibrate(daemon)
+    application.bake(daemon.url)
+    application.make(*check)
+
+    lock = scratch / "tare/mega/constants.lock"
+    content = json.loads(lock.read_text())
+    content["entries"][0]["adjust"]["set"] += 40
+    lock.write_text(json.dumps(content))
+    assert "is unsafe" in application.make(*check, works=False)
+    application.make()
+
+
 def test_the_marker_is_an_outside_reference(daemon, scratch):
     application = Application(scratch, "ztimer_usec shell stdio_cdc_acm")
     application.attach_probe(daemon, "TARE_MARKER=1,0", probe="alone",
@@ -143,7 +163,7 @@ def test_constants_of_another_build_stop_the_build(mock):
     application = Application(mock.folder)
     mock.profiles = [profile(build={"id": "0badf00d", "facts": application.facts()})]
     application.bake(mock.url)
-    application.make()
+    assert "nothing checks" not in application.make()
     assert "opt: had -Os now has -O2" in application.make("CFLAGS_OPT=-O2", works=False)
     assert "another build's" in application.make("CFLAGS_OPT=-O2", "TARE_STALE=warn")
     application.make("CFLAGS_OPT=-O2", "TARE_PROBE=1")
@@ -155,6 +175,8 @@ def test_the_folder_works_alone_whatever_the_facts_say(mock):
     mock.gen("--format", "riot", "-o", "baked")
     application = Application(mock.folder, include="baked/adjust.mk")
     assert application.least_lateness_us()["lone-set"] > SET_US, "a 0 must replace the board's 300"
+    assert "nothing checks" in application.make()
+    assert "nothing checks" not in application.make("TARE_STALE=unchecked")
     assert "for the board mega" in application.make("BOARD=other", works=False)
     assert "ztimer_auto_adjust would" in application.make(
         "USEMODULE=ztimer_usec ztimer_auto_adjust", works=False)

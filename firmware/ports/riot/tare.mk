@@ -4,6 +4,7 @@
 #   make TARE_PROBE=1 flash    the application with the probe in it
 #   make tare-gen              bakes this build's constants into $(TARE_BAKED)
 #   make                       takes them, and stops if they are another build's
+#   make tare-check            also asks the lab whether they are unsafe or stale
 ifndef TARE_RIOT
 TARE_RIOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 TARE ?= tare
@@ -18,7 +19,7 @@ ifneq (,$(filter 1 alone,$(TARE_PROBE)))
   USEMODULE += tare_probe
   BUILDDEPS += tare-facts
 else ifneq (,$(wildcard $(TARE_BAKED)/adjust.mk))
-  BUILDDEPS += tare-check
+  BUILDDEPS += tare-same-build
 endif
 -include $(TARE_BAKED)/adjust.mk
 
@@ -29,17 +30,23 @@ _tare_defines = $(filter-out -DCONFIG_ZTIMER_USEC_ADJUST_%, \
     $(filter -DDEVELHELP -DNDEBUG -DCONFIG_ZTIMER_% -DXTIMER_% -DSCHED_%,$(CFLAGS)))
 _tare_facts = $(BINDIR)/tare_facts/facts
 
-.PHONY: tare-facts tare-check tare-gen
+.PHONY: tare-facts tare-same-build tare-check tare-gen
 .SECONDEXPANSION:
 # After all else that a compile needs: on nRF and STM32, RIOT first fetches the vendor's headers.
-tare-facts: $$(filter-out tare-facts tare-check,$$(BUILDDEPS))
+tare-facts: $$(filter-out tare-facts tare-same-build,$$(BUILDDEPS))
 	$(Q)sh $(TARE_RIOT)/facts.sh $(dir $(_tare_facts)) $(RIOTBASE) \
 	    $(or $(CPU_MODEL),$(CPU)) '$(sort $(filter-out $(_tare_inert),$(USEMODULE) $(USEPKG)))' \
 	    "$$(echo $(sort $(_tare_defines)))" $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)
 
-tare-check: tare-facts
+tare-same-build: tare-facts
 	$(Q)awk -f $(TARE_RIOT)/stale.awk $(TARE_BAKED)/facts $(_tare_facts) >&2 \
 	    $(if $(filter warn,$(TARE_STALE)),|| true)
+
+tare-check: $(TARE_BAKED)/constants.lock tare-same-build
+	$(Q)$(TARE) check --lock $<
+
+$(TARE_BAKED)/constants.lock:
+	@echo 'tare: $(TARE_BAKED) does not say which profile it has: run `make tare-gen`' >&2; false
 
 tare-gen: tare-facts
 	$(Q)$(TARE) gen $(BOARD) --format riot --facts $(_tare_facts) -o $(TARE_BAKED) $(TARE_GEN_FLAGS)

@@ -3,9 +3,11 @@
  * Most boards define ztimer's constants with no #ifndef, so -D cannot replace them. ztimer reads
  * them through ztimer/config.h, and a header of that name, earlier on the include path, can. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "format.h"
+#include "lock.h"
 
 #define MACRO "CONFIG_ZTIMER_USEC_"
 
@@ -13,6 +15,10 @@ static const char make_text[] =
     "#\n"
     "# Include this before RIOT's Makefile.include, or name it in RIOT_MAKEFILES_GLOBAL_PRE.\n"
     "\n"
+    "ifeq (,$(TARE_RIOT)$(filter unchecked,$(TARE_STALE)))\n"
+    "  $(warning tare: nothing checks that the baked constants are this build's, and another's "
+    "may fire early. Include tare.mk instead, or set TARE_STALE=unchecked)\n"
+    "endif\n"
     "_tare_include := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))/include\n"
     "INCLUDES += -I$(_tare_include)\n"
     "# RIOT rebuilds when CFLAGS change, but not when INCLUDES do.\n";
@@ -84,6 +90,20 @@ static void put_facts(const struct tare_facts *facts, FILE *out)
         fprintf(out, "%s=%s\n", facts->items[i].key, facts->items[i].value);
 }
 
+/* For `make tare-check`. Zeros are of no profile, and leave it nothing to check. */
+static bool put_lock(const struct tare_entry *entry, FILE *out, struct cli_error *err)
+{
+    struct tare_lock lock = {0};
+    char *text;
+    const bool good = tare_lock_pin(&lock, entry, !entry->uncalibrated, TARE_PIN_ADD, &text, err);
+
+    if (text)
+        fputs(text, out);
+    free(text);
+    tare_lock_free(&lock);
+    return good;
+}
+
 static void put_make(const struct tare_request *request, const struct tare_constants *constants,
                      FILE *out)
 {
@@ -127,7 +147,7 @@ static bool write_riot(const struct tare_request *request, struct tare_output *o
                  "callback or that are longer than 100 ms may fire early");
     if (!request->entries->uncalibrated && !request->leads_only)
         note_board_lines(&constants.adjust, &output->notes);
-    return true;
+    return put_lock(request->entries, tare_output_open(output, "constants.lock"), err);
 }
 
 const struct tare_format tare_format_riot = {TARE_FORMAT_ADJUST, write_riot};
