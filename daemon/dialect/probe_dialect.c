@@ -30,7 +30,7 @@ struct probe_run {
     size_t clock; /* The one being studied. */
     struct tare_study study;
     const struct tare_batch *batch;
-    uint32_t in_use[4]; /* The arguments of the last `use`, while the board remembers them. */
+    uint32_t in_use[6]; /* The arguments of the last `use`, while the board remembers them. */
     bool selected;
     struct probe_chunks chunks;
     unsigned incomplete_replies;
@@ -80,7 +80,7 @@ static const struct tare_profile *stored_for(const struct probe_run *self, const
     return NULL;
 }
 
-static void use(struct probe_run *self, const uint32_t arguments[4])
+static void use(struct probe_run *self, const uint32_t arguments[6])
 {
     struct probe_request request = {.verb = "use", .argument_count = TARE_COUNT(self->in_use)};
     memcpy(request.arguments, arguments, sizeof self->in_use);
@@ -100,7 +100,7 @@ static void begin_rate(struct probe_run *self)
         FAIL(self, TARE_ERR_SYSTEM, "out of memory");
     } else {
         self->phase = SELECTING_FOR_RATE;
-        use(self, (const uint32_t[4]){self->identity.clocks[0].index});
+        use(self, (const uint32_t[6]){self->identity.clocks[0].index});
     }
 }
 
@@ -137,8 +137,9 @@ static struct probe_request next_run_request(struct probe_run *self)
 static void ask_for_batch(struct probe_run *self)
 {
     const struct tare_adjust *adjust = &self->batch->adjust;
-    const uint32_t wanted[] = {self->study.clock->index, (uint32_t)adjust->set,
-                               (uint32_t)adjust->sleep, (uint32_t)adjust->clock_start};
+    const uint32_t wanted[] = {self->study.clock->index,    (uint32_t)adjust->set,
+                               (uint32_t)adjust->sleep,     (uint32_t)adjust->clock_start,
+                               self->batch->lead[TARE_SET], self->batch->lead[TARE_SLEEP]};
     if (!self->selected || memcmp(wanted, self->in_use, sizeof wanted) != 0) {
         self->phase = SELECTING;
         use(self, wanted);

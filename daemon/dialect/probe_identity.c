@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "plan.h"
+
 #define HZ_MAX 1000000000
 
 void probe_identity_init(struct probe_identity *identity)
@@ -81,6 +83,16 @@ static enum tare_status take_clock(struct probe_identity *identity, struct tare_
     char name[2 * TARE_NAME_SIZE]; /* A later release may add to the line. */
     TARE_TEXT_SET(name, line->rest);
     name[strcspn(name, " ")] = '\0';
+    uint32_t counter[2];
+    if (clock->abilities & (TARE_CAN_PRECISE | TARE_CAN_PRECISE_SET)) {
+        if (!tare_wire_take_word(line, name) || !tare_wire_take_numbers(line, counter, 2) ||
+            counter[0] == 0 || counter[1] < 16 || field[HZ] != 1000000)
+            return tare_fail(err, TARE_ERR_BOARD,
+                             "the probe describes precise waits wrongly: they need a counter, and "
+                             "a clock whose unit is 1 µs");
+        clock->counter_hz = counter[0];
+        clock->counter_bits = counter[1];
+    }
     for (uint32_t i = 0; i < clock->index; i++)
         if (strcmp(identity->clocks[i].name, name) == 0)
             return tare_fail(err, TARE_ERR_BOARD, "the probe has two clocks named %s", name);

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 #define EXCHANGES_WANTED 1200
-#define PAUSE_MAX_MS 1000 /* Well inside the wrap of a 32-bit count of nanoseconds. */
-#define PPM_MAX 100000
+#define PAUSE_MAX_MS 1000             /* Well inside the wrap of a 32-bit count of nanoseconds. */
+#define PPM_ALERT 1000                /* Past any crystal, and enough to matter in a long wait. */
+#define SIMULATOR_PPM_CREDIBLE 500000 /* Beyond it, the simulator is not keeping real time. */
 
 bool probe_rate_start(struct probe_rate *rate, const struct tare_job *job)
 {
@@ -54,10 +55,16 @@ void probe_rate_report(const struct probe_rate *rate, const struct tare_study_cl
     if (tare_rate_estimate(rate->exchanges, rate->count, clock->timebase.watch_tick_ns, &found,
                            &err) != TARE_OK)
         tare_warn(&result->warnings, "no rate: %.280s", err.text);
-    else if (fabs(found.ppm) > PPM_MAX)
+    else if (result->origin == TARE_SIMULATOR && fabs(found.ppm) > SIMULATOR_PPM_CREDIBLE)
         tare_warn(&result->warnings, "no rate: the board's time is not the wall's");
     else
         result->rate = found;
+    if (fabs(result->rate.ppm) - result->rate.bound_ppm > PPM_ALERT)
+        tare_alert(
+            result,
+            "the oscillator runs %.2f %% %s, so by the wall's time every wait is that much too %s",
+            fabs(found.ppm) / 1e4, found.ppm > 0 ? "fast" : "slow",
+            found.ppm > 0 ? "short" : "long");
 }
 
 void probe_rate_free(struct probe_rate *rate)

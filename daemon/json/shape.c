@@ -55,6 +55,11 @@ static bool bool_read(const struct tare_shape *shape, const cJSON *item, void *v
     return cJSON_IsBool(item);
 }
 
+static bool flag_absent(const void *value)
+{
+    return !*(const bool *)value;
+}
+
 static bool text_absent(const void *value)
 {
     return *(const char *)value == '\0';
@@ -77,6 +82,8 @@ const struct tare_shape tare_shape_time = {
 const struct tare_shape tare_shape_real = {
     .write = real_write, .read = real_read, .absent = real_absent};
 const struct tare_shape tare_shape_bool = {.write = bool_write, .read = bool_read};
+const struct tare_shape tare_shape_flag = {
+    .write = bool_write, .read = bool_read, .absent = flag_absent};
 const struct tare_shape tare_shape_text = {
     .write = text_write, .read = text_read, .absent = text_absent};
 

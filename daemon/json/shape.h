@@ -59,6 +59,7 @@ struct tare_field {
 extern const struct tare_shape tare_shape_int;  /* int64_t; TARE_UNMEASURED is left out. */
 extern const struct tare_shape tare_shape_real; /* double; NAN is left out. */
 extern const struct tare_shape tare_shape_bool;
+extern const struct tare_shape tare_shape_flag; /* bool; false is left out. */
 extern const struct tare_shape tare_shape_text; /* char[]; "" is left out. */
 extern const struct tare_shape tare_shape_time; /* int64_t Unix time. */
 

@@ -11,6 +11,30 @@ const struct tare_setup tare_setups[TARE_SETUPS] = {
     {TARE_LONE, 0, .quick = 150, .full = 400, .verify_eighths = 2, .pulses = 150},
 };
 
+/* The daemon adds the pad to the request, so any probe can try one. A schedule takes none. */
+static uint32_t pad_of(const struct tare_study *study, enum tare_stage stage,
+                       const struct tare_plan *plan)
+{
+    enum tare_metric wait = plan->op == TARE_OP_SET ? TARE_SET : TARE_SLEEP;
+    if (plan->op >= TARE_OP_EVERY_ABSOLUTE) {
+        enum tare_metric periods =
+            TARE_METRIC_PERIOD_ABSOLUTE + (plan->op - TARE_OP_EVERY_ABSOLUTE);
+        if (tare_study_has_schedule(study, periods))
+            return 0;
+        wait = tare_study_period_wait(study, periods);
+    }
+    switch (stage) {
+    case TARE_STAGE_VERIFY:
+    case TARE_STAGE_VERIFY_SWEEP:
+    case TARE_STAGE_VERIFY_LONE:
+    case TARE_STAGE_BAKED:
+    case TARE_STAGE_MARKER:
+        return (uint32_t)tare_or_zero(study->result->pad[wait]);
+    default:
+        return 0;
+    }
+}
+
 void tare_study_queue(struct tare_study *study, enum tare_stage stage, struct tare_plan plan,
                       struct tare_adjust adjust)
 {
@@ -20,11 +44,17 @@ void tare_study_queue(struct tare_study *study, enum tare_stage stage, struct ta
     plan.seed = study->random >> 16;
     plan.phase = study->phase;
     plan.span += plan.span == 0;
-    if (!tare_plan_valid(&plan) || study->batch_count == TARE_BATCHES_MAX)
+    struct tare_batch batch = {stage, plan, adjust, .pad = pad_of(study, stage, &plan)};
+    if (!(plan.flags & TARE_PLAN_LADDER)) /* A ladder's rungs are taken to include it. */
+        batch.plan.base += batch.pad;
+    for (enum tare_metric wait = 0; wait < TARE_WAITS && (plan.flags & TARE_PLAN_PRECISE); wait++)
+        batch.lead[wait] =
+            (uint32_t)tare_or_zero(study->result->precise.covers[TARE_USUAL_COVER].lead[wait]);
+    if (!tare_plan_valid(&batch.plan) || study->batch_count == TARE_BATCHES_MAX)
         tare_fail(&study->fault, TARE_ERR_BOARD, "the clock %s is too slow or erratic to measure",
                   study->clock->name);
     else
-        study->batches[study->batch_count++] = (struct tare_batch){stage, plan, adjust};
+        study->batches[study->batch_count++] = batch;
 }
 
 int64_t tare_batch_chunk_ms(const struct tare_batch *batch, const struct tare_study_clock *clock)
@@ -53,8 +83,8 @@ static uint32_t shortest_request(const struct tare_study *study, struct tare_adj
     return study->hang.works ? (uint32_t)(study->hang.works + taken_off) : 0;
 }
 
-void tare_study_queue_wait(struct tare_study *study, enum tare_stage stage, enum tare_metric wait,
-                           uint32_t flags, uint32_t count, struct tare_adjust adjust)
+struct tare_plan tare_study_wait_plan(const struct tare_study *study, enum tare_metric wait,
+                                      uint32_t flags, uint32_t count, struct tare_adjust adjust)
 {
     struct tare_plan plan = {.op = op_of(wait),
                              .flags = flags,
@@ -67,6 +97,13 @@ void tare_study_queue_wait(struct tare_study *study, enum tare_stage stage, enum
         plan.gap = study->gap;
         plan.base += study->gap; /* The other timer's request stays above the floor too. */
     }
+    return plan;
+}
+
+void tare_study_queue_wait(struct tare_study *study, enum tare_stage stage, enum tare_metric wait,
+                           uint32_t flags, uint32_t count, struct tare_adjust adjust)
+{
+    struct tare_plan plan = tare_study_wait_plan(study, wait, flags, count, adjust);
     tare_study_queue(study, stage, plan, adjust);
     if (flags & TARE_PLAN_OVERLAP) {
         /* The last timer on a clock that then stops can wake its thread sooner still. */
@@ -99,6 +136,18 @@ void tare_study_queue_periods(struct tare_study *study, enum tare_stage stage,
     struct tare_plan plan = {.count = 50, .base = (uint32_t)tare_study_units(study, 20000000)};
     for (plan.op = TARE_OP_EVERY_ABSOLUTE; plan.op <= TARE_OP_EVERY_RELATIVE; plan.op++)
         tare_study_queue(study, stage, plan, adjust);
+}
+
+/* An early callback can read as a late one, for ever. Only an empty one is quick enough. */
+void tare_study_queue_empty_periods(struct tare_study *study, enum tare_stage stage,
+                                    struct tare_adjust adjust)
+{
+    const struct tare_plan plan = {.op = TARE_OP_EVERY_EMPTY,
+                                   .count = 1,
+                                   .base = (uint32_t)tare_study_units(study, TARE_EMPTY_PERIOD_NS),
+                                   .span =
+                                       study->job->quick || stage != TARE_STAGE_VERIFY ? 20 : 100};
+    tare_study_queue(study, stage, plan, adjust);
 }
 
 uint32_t tare_study_gap_count(const struct tare_study *study)

@@ -87,6 +87,8 @@ static void measure(struct tare_study *study, enum tare_metric wait, struct tare
 void tare_step_measure_set(struct tare_study *study)
 {
     measure(study, TARE_SET, TARE_ZERO_ADJUST);
+    tare_study_queue_wait(study, TARE_STAGE_ALARM, TARE_SET, TARE_PLAN_ALARM, 400,
+                          TARE_ZERO_ADJUST);
 }
 
 void tare_step_measure_sleep(struct tare_study *study)
@@ -153,9 +155,37 @@ struct tare_adjust tare_study_lone_constants(struct tare_study *study)
     return constants(study, true);
 }
 
+/* A service that counts ticks is early by up to a whole one, however seldom a sample shows that. */
+int64_t tare_study_pad_for(const struct tare_study *study, int64_t early_ns)
+{
+    const struct tare_timebase *timebase = &study->clock->timebase;
+    int64_t need_ns = early_ns + timebase->watch_tick_ns;
+    int64_t ticks = (need_ns + timebase->tick_ns - 1) / timebase->tick_ns;
+    need_ns = tare_greater(need_ns, ticks * (timebase->tick_ns - 1)); /* tick_ns is rounded up. */
+    return tare_lesser(tare_study_units(study, need_ns), TARE_ADJUST_MAX);
+}
+
+static void derive_pads(struct tare_study *study)
+{
+    int64_t pad[TARE_WAITS] = {0};
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        int64_t early_ns = -tare_or_zero(tare_study_extremes(study, wait).short_least_ns);
+        if (early_ns > study->clock->timebase.watch_tick_ns)
+            pad[wait] = tare_study_pad_for(study, early_ns);
+    }
+    for (enum tare_metric wait = tare_study_first_wait(study);
+         wait < TARE_WAITS && (pad[TARE_SET] || pad[TARE_SLEEP]); wait++)
+        study->result->pad[wait] = pad[wait];
+}
+
 void tare_step_derive_constants(struct tare_study *study)
 {
     struct tare_profile *result = study->result;
+    derive_pads(study);
+    const struct tare_best_case alarm = best_in(study, TARE_STAGE_ALARM, TARE_SET, TARE_LONE);
+    if (alarm.overhead_ns != TARE_UNMEASURED)
+        result->alarm_ns = tare_greater(0, alarm.overhead_ns - alarm.guard_ns);
+
     struct tare_adjust lone = tare_study_lone_constants(study);
     result->adjust = constants(study, false);
     if (clock_start(study) < cold_extra(study))

@@ -31,6 +31,7 @@ struct tare_study_clock {
     uint32_t watch_hz;
     uint32_t abilities; /* enum tare_ability */
     uint32_t cold_bits;
+    uint32_t counter_hz, counter_bits; /* Of its precise waits. */
     struct tare_adjust baked;
 };
 

@@ -4,6 +4,7 @@
 
 #define CANDIDATES 10
 #define CANDIDATE_OVERLAPS 150
+#define PRECISE_PULSES 150
 
 static void queue_pulses(struct tare_study *study, enum tare_stage stage, struct tare_adjust adjust,
                          uint32_t overlapping)
@@ -27,6 +28,15 @@ void tare_step_pulse_marker(struct tare_study *study)
     tare_study_queue(study, TARE_STAGE_RULER, empty, TARE_ZERO_ADJUST);
     tare_study_queue(study, TARE_STAGE_RULER, ruler, TARE_ZERO_ADJUST);
     queue_pulses(study, TARE_STAGE_MARKER, study->result->adjust, tare_study_gap_count(study));
+
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        const uint32_t flags = TARE_PLAN_MARK | TARE_PLAN_PRECISE;
+        tare_study_queue_precise(study, TARE_STAGE_PRECISE_MARKER, wait, flags, PRECISE_PULSES);
+        tare_study_queue_precise(study, TARE_STAGE_PRECISE_MARKER, wait, flags | TARE_PLAN_OVERLAP,
+                                 PRECISE_PULSES);
+    }
+    if (study->result->pad[TARE_SLEEP] != TARE_UNMEASURED)
+        return; /* A service that needs a pad has nothing to take off. */
 
     /* The guard is a tick, and the estimate may be a tick too low: the candidates span both. */
     const struct tare_adjust lone = tare_study_lone_constants(study);

@@ -3,9 +3,9 @@
 #include "pin.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "best_case.h"
+
 #include "pulses.h"
 
 /* Another caller may reach the service a few instructions sooner. The pin resolves far finer than
@@ -72,93 +72,148 @@ static bool any_series(const struct tare_series_list *list, struct tare_filter f
     return false;
 }
 
-/* Counts the candidate's pulses, and describes those of a lone timer. */
-static enum tare_status describe(const struct capture *capture, const struct candidate *candidate,
-                                 struct tare_wait *wait, struct tare_verification *verification)
+/* Counts the candidate's pulses into the check, and appends those of a lone timer to *lone. */
+static enum tare_status inspect(const struct capture *capture, const struct candidate *candidate,
+                                struct tare_check *check, struct tare_verification *verification,
+                                struct tare_series *lone)
 {
-    struct tare_series lone = {0};
-    enum tare_status status = TARE_OK;
     for (size_t i = 0; i < capture->truth->count; i++) {
         const struct tare_series *series = &capture->truth->items[i];
-        if (!is_under(candidate, series))
-            continue;
-        verification->conditions |= 1U << series->labels.condition;
-        verification->samples += (int64_t)series->count;
-        for (size_t j = 0; j < series->count && status == TARE_OK; j++) {
-            verification->early += series->samples[j].late_ns < -capture->resolution_ns;
-            if (series->labels.condition == TARE_LONE)
-                status = tare_series_append(&lone, series->samples[j]);
+        for (size_t j = 0; is_under(candidate, series) && j < series->count; j++) {
+            int64_t late_ns = series->samples[j].late_ns;
+            tare_check_count(check, series->labels.metric, series->labels.condition, late_ns,
+                             capture->resolution_ns);
+            verification->conditions |= 1U << series->labels.condition;
+            verification->latest_ns = tare_greater(verification->latest_ns, late_ns);
+            if (series->labels.condition == TARE_LONE &&
+                tare_series_append(lone, series->samples[j]) != TARE_OK)
+                return TARE_ERR_SYSTEM;
         }
     }
-    if (status == TARE_OK)
-        status = tare_summary_make(lone.samples, lone.count, &wait->lateness);
-    if (status == TARE_OK)
-        status = tare_histogram_make(lone.samples, lone.count, capture->tick_ns / 8 + 1,
-                                     &wait->histogram);
-    if (status == TARE_OK)
-        status = tare_curve_make(lone.samples, lone.count, &wait->after);
-    free(lone.samples);
-    return status;
-}
-
-static enum tare_status judge(const struct capture *capture, const struct candidate *set,
-                              const struct candidate *sleep, struct tare_profile *result)
-{
-    struct tare_verification *verification = &result->verification;
-    verification->samples = verification->early = verification->conditions = 0;
-    if (describe(capture, set, &result->set, verification) != TARE_OK ||
-        describe(capture, sleep, &result->sleep, verification) != TARE_OK)
-        return TARE_ERR_SYSTEM;
-    verification->early_rate_bound =
-        tare_early_rate_bound(verification->early, verification->samples);
     return TARE_OK;
 }
 
-static int64_t overhead_ns(const struct capture *capture, const struct candidate *candidate)
+static enum tare_status describe(const struct capture *capture, const struct tare_series *lone,
+                                 struct tare_wait *wait)
+{
+    if (tare_summary_make(lone->samples, lone->count, &wait->lateness) != TARE_OK ||
+        tare_histogram_make(lone->samples, lone->count, capture->tick_ns / 8 + 1,
+                            &wait->histogram) != TARE_OK)
+        return TARE_ERR_SYSTEM;
+    return tare_curve_make(lone->samples, lone->count, &wait->after);
+}
+
+/* Makes the pulses under the result's constants its verification. */
+static enum tare_status verify(const struct capture *capture,
+                               const struct candidate waits[TARE_WAITS],
+                               struct tare_profile *result, struct tare_check *check)
+{
+    struct tare_verification *verification = &result->verification;
+    enum tare_status status = TARE_OK;
+    *check =
+        tare_check_start(TARE_CHECK_ADJUST, result->adjust, result->pad, capture->resolution_ns);
+    verification->conditions = 0;
+    verification->latest_ns = TARE_UNMEASURED;
+    for (enum tare_metric wait = 0; wait < TARE_WAITS && status == TARE_OK; wait++) {
+        struct tare_series lone = {0};
+        status = inspect(capture, &waits[wait], check, verification, &lone);
+        if (status == TARE_OK)
+            status = describe(capture, &lone, &result->waits[wait]);
+        check->lateness[wait] = result->waits[wait].lateness;
+        free(lone.samples);
+    }
+    verification->samples = check->samples;
+    verification->early = check->early;
+    verification->early_rate_bound = tare_early_rate_bound(check->early, check->samples);
+    return status;
+}
+
+static enum tare_status verify_precise(const struct capture *capture, struct tare_profile *result)
+{
+    struct tare_check check = tare_check_start(TARE_CHECK_NONE, TARE_ZERO_ADJUST, result->pad, 0);
+    struct tare_verification unused = {0};
+    enum tare_status status = TARE_OK;
+    for (enum tare_metric wait = 0; wait < TARE_WAITS && status == TARE_OK; wait++) {
+        const struct candidate precise = {{TARE_STAGE_PRECISE_MARKER, wait, TARE_ANY}, 0, 0};
+        struct tare_series lone = {0};
+        status = inspect(capture, &precise, &check, &unused, &lone);
+        if (status == TARE_OK)
+            status = tare_summary_make(lone.samples, lone.count, &result->precise.lateness[wait]);
+        free(lone.samples);
+    }
+    if (check.samples) {
+        result->precise.samples = check.samples;
+        result->precise.early = check.early;
+    }
+    if (check.early) {
+        result->status = TARE_REJECTED;
+        result->verification.service_fault = true;
+        tare_text_format(result->reason, sizeof result->reason,
+                         "by the pin, %lld of %lld precise waits fired early",
+                         (long long)check.early, (long long)check.samples);
+    }
+    return status;
+}
+
+static int64_t overhead_ns(const struct capture *capture, const struct candidate *candidate,
+                           int64_t pad)
 {
     int64_t least = least_ns(capture, candidate);
     return least == INT64_MAX ? TARE_UNMEASURED
-                              : least + tare_units_to_ns(candidate->taken_off, capture->clock_hz);
+                              : least + tare_units_to_ns(candidate->taken_off - tare_or_zero(pad),
+                                                         capture->clock_hz);
 }
 
-static enum tare_status tighten(const struct capture *capture, struct tare_profile *result)
+static void tighten(const struct capture *capture, struct candidate waits[TARE_WAITS],
+                    struct tare_profile *result)
 {
-    const struct tare_adjust checked = result->adjust;
-    struct candidate set = {
-        {TARE_STAGE_MARKER, TARE_SET, TARE_ANY}, checked.set, checked.clock_start};
-    struct candidate sleep = {{TARE_STAGE_MARKER, TARE_SLEEP, TARE_ANY},
-                              checked.set + checked.sleep,
-                              checked.clock_start};
-    if (judge(capture, &set, &sleep, result) != TARE_OK)
+    const struct candidate set = tightest(capture, waits[TARE_SET]),
+                           sleep = tightest(capture, waits[TARE_SLEEP]);
+    const struct tare_adjust tight = tare_adjust_of_totals(
+        set.taken_off, sleep.taken_off, tare_lesser(set.clock_start, sleep.clock_start));
+    if (!any_series(capture->truth, (struct tare_filter){TARE_STAGE_CANDIDATE, TARE_ANY, TARE_ANY}))
+        return;
+    /* Candidates that were tried only on a lone timer are good for nothing more. */
+    if (any_series(capture->truth,
+                   (struct tare_filter){TARE_STAGE_MARKER, TARE_ANY, TARE_OVERLAPPING}) &&
+        !any_series(capture->truth,
+                    (struct tare_filter){TARE_STAGE_CANDIDATE, TARE_ANY, TARE_OVERLAPPING})) {
+        result->adjust_lone = tight;
+        return;
+    }
+    result->adjust = tight;
+    result->guard_ns = capture->guard_ns;
+    waits[TARE_SET] = set;
+    waits[TARE_SLEEP] = sleep;
+}
+
+static enum tare_status refine(const struct capture *capture, struct tare_profile *result)
+{
+    struct candidate waits[TARE_WAITS];
+    struct tare_check check;
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
+        waits[wait] = (struct candidate){{TARE_STAGE_MARKER, wait, TARE_ANY},
+                                         tare_adjust_total(result->adjust, wait, false),
+                                         result->adjust.clock_start};
+    if (verify(capture, waits, result, &check) != TARE_OK)
         return TARE_ERR_SYSTEM;
 
-    if (result->verification.early > 0) {
+    if (check.early > 0) {
         result->status = TARE_REJECTED;
-        tare_text_format(
-            result->reason, sizeof result->reason, "by the pin, %lld of %lld timers fired early",
-            (long long)result->verification.early, (long long)result->verification.samples);
+        tare_text_format(result->reason, sizeof result->reason,
+                         "by the pin, %lld of %lld timers fired early", (long long)check.early,
+                         (long long)check.samples);
     } else if (result->status != TARE_REJECTED) {
-        struct candidate tight_set = tightest(capture, set), tight_sleep = tightest(capture, sleep);
-        struct tare_adjust tight = tare_adjust_of_totals(
-            tight_set.taken_off, tight_sleep.taken_off,
-            tight_set.clock_start < tight_sleep.clock_start ? tight_set.clock_start
-                                                            : tight_sleep.clock_start);
-        /* Candidates that were tried only on a lone timer are good for nothing more. */
-        if (any_series(capture->truth,
-                       (struct tare_filter){TARE_STAGE_MARKER, TARE_ANY, TARE_OVERLAPPING}) &&
-            !any_series(capture->truth,
-                        (struct tare_filter){TARE_STAGE_CANDIDATE, TARE_ANY, TARE_OVERLAPPING})) {
-            result->adjust_lone = tight;
-        } else {
-            result->adjust = tight;
-            result->guard_ns = capture->guard_ns;
-            set = tight_set;
-            sleep = tight_sleep;
-        }
+        tighten(capture, waits, result);
+        if (verify(capture, waits, result, &check) != TARE_OK)
+            return TARE_ERR_SYSTEM;
     }
-    result->overhead_ns.irq = overhead_ns(capture, &set);
-    result->overhead_ns.user = overhead_ns(capture, &sleep);
-    return judge(capture, &set, &sleep, result);
+    tare_profile_add_check(result, &check);
+    *(result->overhead_ns.kernel == TARE_UNMEASURED ? &result->overhead_ns.irq
+                                                    : &result->overhead_ns.kernel) =
+        overhead_ns(capture, &waits[TARE_SET], result->pad[TARE_SET]);
+    result->overhead_ns.user = overhead_ns(capture, &waits[TARE_SLEEP], result->pad[TARE_SLEEP]);
+    return verify_precise(capture, result);
 }
 
 /* Keeps what the calibration found out besides, and takes the rest from the marker run. */
@@ -168,8 +223,15 @@ static void inherit(const struct tare_profile *base, const struct tare_profile *
     struct tare_profile fresh;
     tare_profile_init(&fresh);
     *result = stored ? *stored : *base;
-    result->status = base->status;
-    memcpy(result->reason, base->reason, sizeof result->reason);
+    /* The pin sees what a coarse stopwatch could not. */
+    result->status = base->status == TARE_REJECTED ? TARE_REJECTED : TARE_VERIFIED;
+    TARE_TEXT_SET(result->reason, base->status == TARE_REJECTED ? base->reason : "");
+    result->check_count = 0;
+    for (size_t i = 0; i < base->check_count; i++)
+        if (base->checks[i].of != TARE_CHECK_ADJUST)
+            tare_profile_add_check(result, &base->checks[i]);
+    result->precise = base->precise;
+    result->verification = base->verification;
     result->adjust = base->adjust;
     result->baked = base->baked;
     result->board_time_ms = base->board_time_ms;
@@ -203,5 +265,5 @@ enum tare_status tare_pin_refine(const struct tare_profile *base, const struct t
         tare_greater(base->tick_ns / TICK_GUARD_DIVISOR, base->cost_ns.read / READ_GUARD_DIVISOR);
     const struct capture capture = {&outcome->series, base->clock_hz, base->tick_ns,
                                     match.resolution_ns, match.resolution_ns + margin_ns};
-    return tighten(&capture, result) == TARE_OK ? TARE_OK : tare_fail_memory(err);
+    return refine(&capture, result) == TARE_OK ? TARE_OK : tare_fail_memory(err);
 }

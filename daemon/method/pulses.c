@@ -14,7 +14,8 @@ static bool is_marked(const struct tare_series *series, const char *clock)
 {
     return strcmp(series->clock, clock) == 0 && (series->labels.stage == TARE_STAGE_MARKER ||
                                                  series->labels.stage == TARE_STAGE_CANDIDATE ||
-                                                 series->labels.stage == TARE_STAGE_RULER);
+                                                 series->labels.stage == TARE_STAGE_RULER ||
+                                                 series->labels.stage == TARE_STAGE_PRECISE_MARKER);
 }
 
 static bool is_empty_pulse(const struct tare_series *series)
@@ -126,7 +127,8 @@ static enum tare_status convert(const struct tare_series_list *run, const struct
                 llround(((double)own_widths_ns[j] - empty_ns) * scale) - sample.request_ns;
             if (tare_series_append(series, sample) != TARE_OK)
                 return TARE_ERR_SYSTEM;
-            if (own->labels.condition == TARE_LONE) {
+            if (own->labels.condition == TARE_LONE &&
+                own->labels.stage != TARE_STAGE_PRECISE_MARKER) {
                 bias_ns += (double)(own->samples[j].late_ns - sample.late_ns);
                 compared++;
             }

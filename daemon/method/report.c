@@ -3,7 +3,12 @@
 
 #include <stdlib.h>
 
+#include "early.h"
+
 #define NONE TARE_UNMEASURED
+/* A periodic timer may lag by 0.1 % unremarked, and by 5 % on a host, which has other work. */
+#define LAG_DIVISOR 1000
+#define HOST_LAG_DIVISOR 20
 
 /* The stage whose samples say what the overhead is. */
 static enum tare_stage overhead_stage(const struct tare_study *study)
@@ -40,15 +45,19 @@ static void report_before(struct tare_study *study, enum tare_metric which, stru
 static void report_after(struct tare_study *study, enum tare_metric which, struct tare_wait *wait)
 {
     struct tare_series after = {0};
+    add(study, TARE_STAGE_VERIFY_SWEEP, which, &after);
+    tare_study_check(study, tare_curve_make(after.samples, after.count, &wait->after));
+    size_t kept = 0;
+    for (size_t i = 0; i < after.count; i++)
+        if (after.samples[i].request_ns >= wait->floor_ns)
+            after.samples[kept++] = after.samples[i];
+    after.count = kept;
     add(study, TARE_STAGE_VERIFY, which, &after);
     tare_study_check(study, tare_summary_make(after.samples, after.count, &wait->lateness));
     int64_t unit_ns = tare_study_ns(study, 1), tick_ns = study->clock->timebase.watch_tick_ns;
     tare_study_check(study,
                      tare_histogram_make(after.samples, after.count,
                                          unit_ns < tick_ns ? unit_ns : tick_ns, &wait->histogram));
-    after.count = 0;
-    add(study, TARE_STAGE_VERIFY_SWEEP, which, &after);
-    tare_study_check(study, tare_curve_make(after.samples, after.count, &wait->after));
     free(after.samples);
 }
 
@@ -61,9 +70,9 @@ static void report_shortest(struct tare_study *study, enum tare_metric which,
     if (wait->floor_ns < wait->shortest_safe_ns)
         wait->floor_ns = wait->shortest_safe_ns;
     if (study->hang.works)
-        tare_warn(&study->result->warnings,
-                  "a %s of less than %lld µs can hang the board: spin below the floor",
-                  tare_metric_names[which], (long long)(wait->shortest_safe_ns + 999) / 1000);
+        tare_alert(study->result,
+                   "a %s of less than %lld µs can hang the board: spin below the floor",
+                   tare_metric_names[which], (long long)(wait->shortest_safe_ns + 999) / 1000);
 }
 
 /* A figure below the stopwatch's tick is the tick's doing, and no measurement. */
@@ -85,7 +94,7 @@ static int64_t least_overhead_ns(struct tare_study *study, enum tare_metric wait
     if (derived_ns == NONE || study->result->waits[wait].lateness.count == 0)
         return derived_ns;
     int64_t seen_ns = study->result->waits[wait].lateness.min_ns +
-                      tare_study_ns(study, tare_adjust_total(study->result->adjust, wait, false));
+                      tare_net_ns(study->result, study->result->adjust, wait, false);
     return resolved(study, tare_lesser(seen_ns, derived_ns));
 }
 
@@ -97,7 +106,9 @@ static int64_t difference(int64_t whole, int64_t part)
 static void report_overheads(struct tare_study *study, struct tare_profile *result)
 {
     enum tare_metric primary = tare_study_first_wait(study);
-    result->overhead_ns.irq = least_overhead_ns(study, TARE_SET);
+    bool in_task = tare_study_can(study, TARE_CAN_TASK_CALLBACKS);
+    *(in_task ? &result->overhead_ns.kernel : &result->overhead_ns.irq) =
+        least_overhead_ns(study, TARE_SET);
     result->overhead_ns.user = least_overhead_ns(study, TARE_SLEEP);
     for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
         if (condition != TARE_OVERLAPPING || tare_study_lone_differs(study))
@@ -121,16 +132,6 @@ static void report_overheads(struct tare_study *study, struct tare_profile *resu
     result->breakdown_ns.wake = difference(overhead_ns(study, TARE_SLEEP, TARE_LONE), set_ns);
 }
 
-static void summarise(struct tare_study *study, enum tare_metric metric,
-                      struct tare_summary *summary)
-{
-    struct tare_series found = {0};
-    tare_study_gather(study, (struct tare_filter){TARE_STAGE_COMPARE, metric, TARE_ANY}, false,
-                      &found);
-    tare_study_check(study, tare_summary_make(found.samples, found.count, summary));
-    free(found.samples);
-}
-
 static struct tare_periodic periodic_of(const struct tare_study *study,
                                         const struct tare_series *series)
 {
@@ -142,8 +143,7 @@ static struct tare_periodic periodic_of(const struct tare_study *study,
                                      .elapsed_ns = samples[0].request_ns + samples[0].late_ns,
                                      .drift_ns = NONE,
                                      .jitter_ns = NONE};
-    if (series->labels.metric != TARE_METRIC_PERIOD_RELATIVE &&
-        tare_study_can(study, TARE_CAN_UNTIL | TARE_CAN_PERIODIC))
+    if (tare_study_has_schedule(study, series->labels.metric))
         periodic.mode = TARE_REARM_ABSOLUTE;
     if (series->count == 1) {
         periodic.period_ns = tare_study_ns(study, tare_study_units(study, TARE_EMPTY_PERIOD_NS));
@@ -173,6 +173,21 @@ static void report_periods(struct tare_study *study, struct tare_profile *result
     }
 }
 
+/* A schedule ends as late as one wait does. Waits in a row add up their lateness. */
+static void alert_if_periods_lag(struct tare_profile *result, const struct tare_periodic *periodic)
+{
+    int64_t due_ns = periodic->periods * periodic->period_ns,
+            late_ns = periodic->elapsed_ns - due_ns;
+    int64_t waits = periodic->mode == TARE_REARM_ABSOLUTE ? 2 : periodic->periods;
+    int64_t noise_ns = due_ns / (result->origin == TARE_HOST ? HOST_LAG_DIVISOR : LAG_DIVISOR);
+    if (periodic->adjusted &&
+        late_ns > waits * tare_or_zero(result->verification.latest_ns) + noise_ns)
+        tare_alert(result, "a periodic timer runs %.1f %% slow: %lld periods of %g ms took %.1f ms",
+                   100.0 * (double)late_ns / (double)due_ns, (long long)periodic->periods,
+                   (double)periodic->period_ns / TARE_NS_PER_MS,
+                   (double)periodic->elapsed_ns / TARE_NS_PER_MS);
+}
+
 static void explain_zero(struct tare_study *study, struct tare_profile *result)
 {
     const struct tare_timebase *timebase = &study->clock->timebase;
@@ -180,7 +195,9 @@ static void explain_zero(struct tare_study *study, struct tare_profile *result)
         tare_study_best_case(study, TARE_STAGE_DERIVE, TARE_SLEEP, TARE_LONE).overhead_ns;
     int64_t unit_ns = tare_study_ns(study, 1), step_ns = tare_timebase_step_ns(timebase);
     const char *why = "its best case is too uncertain to take anything off";
-    if (lone_ns < unit_ns + step_ns)
+    if (result->pad[TARE_SLEEP] != NONE || result->pad[TARE_SET] != NONE)
+        why = "its waits end early by design, so add the pad to each request";
+    else if (lone_ns < unit_ns + step_ns)
         why = "the overhead is less than one of its units and a tick, so taking off even 1 could "
               "make timers early";
     else if (timebase->slack_ns > 0)
@@ -207,9 +224,13 @@ void tare_step_report(struct tare_study *study)
         report_shortest(study, wait, &result->waits[wait]);
     }
     report_overheads(study, result);
-    summarise(study, TARE_METRIC_UNTIL, &result->absolute);
-    summarise(study, TARE_SLEEP, &result->relative);
+    result->absolute = tare_study_summary(
+        study, (struct tare_filter){TARE_STAGE_COMPARE, TARE_METRIC_UNTIL, TARE_ANY}, false);
+    result->relative = tare_study_summary(
+        study, (struct tare_filter){TARE_STAGE_COMPARE, TARE_SLEEP, TARE_ANY}, false);
     report_periods(study, result);
+    for (size_t i = 0; i < result->periodic_count; i++)
+        alert_if_periods_lag(result, &result->periodic[i]);
 
     if (study->job->kind == TARE_CALIBRATE) {
         result->board_time_ms.derive = (study->derive_ns + 999999) / 1000000;
@@ -217,5 +238,7 @@ void tare_step_report(struct tare_study *study)
             explain_zero(study, result);
     }
     result->board_time_ms.verify = (study->verify_ns + 999999) / 1000000;
+    if (result->precise.tried)
+        result->board_time_ms.precise = (study->precise_ns + 999999) / 1000000;
     warn(result);
 }

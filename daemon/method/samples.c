@@ -45,6 +45,17 @@ int64_t tare_study_typical_ns(struct tare_study *study, enum tare_stage stage,
     return typical_ns;
 }
 
+struct tare_summary tare_study_summary(struct tare_study *study, struct tare_filter filter,
+                                       bool unadjusted)
+{
+    struct tare_series found = {0};
+    struct tare_summary summary = TARE_NO_SUMMARY;
+    tare_study_gather(study, filter, unadjusted, &found);
+    tare_study_check(study, tare_summary_make(found.samples, found.count, &summary));
+    free(found.samples);
+    return summary;
+}
+
 void tare_study_relabel(struct tare_study *study, enum tare_stage stage, enum tare_stage new_stage)
 {
     TARE_EACH_SERIES (series, study, stage, TARE_ANY, TARE_ANY)

@@ -114,8 +114,24 @@ void tare_step_find_shortest_safe(struct tare_study *study)
     }
 }
 
+static bool stopwatch_moves(const struct tare_study *study)
+{
+    TARE_EACH_SERIES (series, study, TARE_ANY, TARE_ANY, TARE_ANY)
+        for (size_t i = 0; i < series->count; i++)
+            if (series->samples[i].request_ns + series->samples[i].late_ns > 0)
+                return true;
+    return false;
+}
+
 void tare_step_choose_requests(struct tare_study *study)
 {
+    if (!stopwatch_moves(study)) {
+        tare_fail(&study->fault, TARE_ERR_BOARD,
+                  "the stopwatch of %s stands still, or is far too coarse: tare_port_read() gave "
+                  "one value throughout",
+                  study->clock->name);
+        return;
+    }
     const struct tare_timebase *timebase = &study->clock->timebase;
     if (study->hang.now) {
         tare_fail(&study->fault, TARE_ERR_BOARD,
@@ -155,9 +171,9 @@ void tare_step_choose_requests(struct tare_study *study)
 void tare_step_survey(struct tare_study *study)
 {
     int64_t scouted_ns = tare_study_ns(study, safe_request(study));
-    tare_study_queue_ladder(study, TARE_STAGE_SWEEP_LONG, 1100 * TARE_NS_PER_MS,
-                            100 * TARE_NS_PER_MS, 1, TARE_ZERO_ADJUST);
-    tare_study_queue_ladder(study, TARE_STAGE_SWEEP, 100 * TARE_NS_PER_MS, scouted_ns, 2,
+    tare_study_queue_ladder(study, TARE_STAGE_SWEEP_LONG, 1100 * TARE_NS_PER_MS, TARE_SHORT_WAIT_NS,
+                            1, TARE_ZERO_ADJUST);
+    tare_study_queue_ladder(study, TARE_STAGE_SWEEP, TARE_SHORT_WAIT_NS, scouted_ns, 2,
                             TARE_ZERO_ADJUST);
     tare_study_queue_ladder(study, TARE_STAGE_SWEEP, scouted_ns, 0, 6, TARE_ZERO_ADJUST);
 

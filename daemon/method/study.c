@@ -54,28 +54,50 @@ static struct tare_labels labels_of(const struct tare_batch *batch)
     return labels;
 }
 
-static struct tare_sample sample_of(const struct tare_study *study, const struct tare_plan *plan,
+/* A narrow counter wraps; lateness is the small residue. */
+static int64_t unwrapped(int64_t counts, uint32_t bits)
+{
+    int64_t wrap = (int64_t)1 << (bits < 32 ? bits : 32);
+    return ((counts % wrap) + wrap + wrap / 4) % wrap - wrap / 4;
+}
+
+static struct tare_sample precise_sample_of(const struct tare_study *study,
+                                            const struct tare_plan *plan, uint32_t request,
+                                            uint32_t counts)
+{
+    const struct tare_study_clock *clock = study->clock;
+    int64_t request_ns = plan->op == TARE_OP_READ ? 0 : tare_study_ns(study, request);
+    if (plan->flags & TARE_PLAN_SPUN)
+        return (struct tare_sample){request_ns, tare_units_to_ns(counts, clock->counter_hz)};
+    int64_t due = tare_ns_to_units(request_ns, clock->counter_hz);
+    int64_t elapsed_ns =
+        tare_units_to_ns(due + unwrapped(counts - due, clock->counter_bits), clock->counter_hz);
+    return (struct tare_sample){request_ns, elapsed_ns - request_ns - study->fine_read_ns};
+}
+
+static struct tare_sample sample_of(const struct tare_study *study, const struct tare_batch *batch,
                                     uint32_t request, int32_t value)
 {
     const struct tare_study_clock *clock = study->clock;
-    bool wait = plan->op >= TARE_OP_SET, cold = plan->flags & TARE_PLAN_COLD;
-    int64_t counts = value;
-    if (cold && clock->cold_bits) { /* A narrow stopwatch wraps; lateness is the small residue. */
-        int64_t wrap = (int64_t)1 << clock->cold_bits;
-        counts = ((counts % wrap) + wrap + wrap / 4) % wrap - wrap / 4;
-    }
+    const struct tare_plan *plan = &batch->plan;
+    if (plan->flags & (TARE_PLAN_FINE | TARE_PLAN_SPUN))
+        return precise_sample_of(study, plan, request, (uint32_t)value);
+    bool cold = plan->flags & TARE_PLAN_COLD;
+    int64_t counts = cold && clock->cold_bits ? unwrapped(value, clock->cold_bits) : value;
     struct tare_sample sample = {0, 0};
-    if (wait) {
+    if (tare_plan_is_relative(plan)) {
+        int64_t periods = plan->op == TARE_OP_EVERY_EMPTY ? plan->span : 0;
         counts += tare_plan_expected(request, (uint32_t)clock->timebase.clock_hz, clock->watch_hz);
-        sample.request_ns = tare_study_ns(study, request);
+        sample.request_ns =
+            tare_study_ns(study, periods ? ((int64_t)plan->base - batch->pad) * periods
+                                         : (int64_t)request - batch->pad);
     }
-    if (plan->op == TARE_OP_EVERY_EMPTY)
-        sample.request_ns = tare_study_ns(study, (int64_t)plan->base * plan->span);
     sample.late_ns = tare_units_to_ns(counts, clock->watch_hz) - sample.request_ns;
 
     /* The other kinds are differences, in which the measurement's own cost cancels. */
     if (plan->op != TARE_OP_READ && plan->op != TARE_OP_ENTRY && plan->op != TARE_OP_EXPIRY &&
-        plan->op != TARE_OP_EVERY_ABSOLUTE && plan->op != TARE_OP_EVERY_RELATIVE)
+        plan->op != TARE_OP_EVERY_ABSOLUTE && plan->op != TARE_OP_EVERY_RELATIVE &&
+        !(plan->flags & TARE_PLAN_ALARM))
         sample.late_ns -= study->read_ns[cold];
     return sample;
 }
@@ -97,12 +119,16 @@ void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t
         return;
     }
     series->adjust = batch->adjust;
+    series->pad = batch->pad;
 
     struct tare_plan_cursor cursor;
     tare_plan_start(plan, &cursor);
     for (uint32_t i = 0; i < plan->count; i++, tare_plan_next(plan, &cursor)) {
-        struct tare_sample sample = sample_of(study, plan, cursor.request, values[i]);
-        if (sample.late_ns > CREDIBLE_NS || sample.late_ns < -CREDIBLE_NS) {
+        struct tare_sample sample = sample_of(study, batch, cursor.request, values[i]);
+        if (sample.request_ns < 0)
+            continue; /* A rung below the pad. */
+        if (sample.late_ns > CREDIBLE_NS ||
+            sample.late_ns < (plan->op == TARE_OP_READ && !plan->flags ? 0 : -CREDIBLE_NS)) {
             tare_fail(&study->fault, TARE_ERR_BOARD, "the stopwatch of %s reads nonsense",
                       study->clock->name);
             return;
@@ -113,7 +139,13 @@ void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t
             note_hang(study);
     }
 
-    int64_t *total_ns = study->attempts > 0 ? &study->verify_ns : &study->derive_ns;
+    if (plan->op == TARE_OP_READ && (plan->flags & TARE_PLAN_FINE))
+        study->fine_read_ns = tare_typical_ns(series->samples, series->count,
+                                              tare_units_to_ns(1, study->clock->counter_hz));
+
+    int64_t *total_ns = plan->flags & TARE_PLAN_PRECISE ? &study->precise_ns
+                        : study->attempts > 0           ? &study->verify_ns
+                                                        : &study->derive_ns;
     uint64_t longest = 3600ULL * study->clock->watch_hz;
     if (plan->op < TARE_OP_EVERY_ABSOLUTE)
         *total_ns +=
@@ -148,6 +180,24 @@ void tare_study_check(struct tare_study *study, enum tare_status status)
 bool tare_study_lone_differs(const struct tare_study *study)
 {
     return tare_study_can(study, TARE_CAN_SET) && !tare_study_can(study, TARE_CAN_CHAIN);
+}
+
+bool tare_study_is_coarse(const struct tare_study *study)
+{
+    return tare_study_ns(study, study->base) > 2 * TARE_NS_PER_MS;
+}
+
+bool tare_study_has_schedule(const struct tare_study *study, enum tare_metric periods)
+{
+    return periods != TARE_METRIC_PERIOD_RELATIVE &&
+           tare_study_can(study, TARE_CAN_UNTIL | TARE_CAN_PERIODIC);
+}
+
+enum tare_metric tare_study_period_wait(const struct tare_study *study, enum tare_metric periods)
+{
+    bool relative = periods == TARE_METRIC_PERIOD_RELATIVE;
+    return tare_study_can(study, relative ? TARE_CAN_SET : TARE_CAN_PERIODIC) ? TARE_SET
+                                                                              : TARE_SLEEP;
 }
 
 enum tare_metric tare_study_first_wait(const struct tare_study *study)

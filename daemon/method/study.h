@@ -12,6 +12,8 @@ struct tare_batch {
     enum tare_stage stage;
     struct tare_plan plan;
     struct tare_adjust adjust;
+    uint32_t lead[TARE_WAITS];
+    uint32_t pad; /* Of each request in the plan. */
 };
 
 struct tare_study {
@@ -30,7 +32,8 @@ struct tare_study {
     uint32_t random;
 
     /* What the steps have learnt. Requests are in the clock's units. */
-    int64_t read_ns[2]; /* With the clock running, and cold. */
+    int64_t read_ns[2];   /* With the clock running, and cold. */
+    int64_t fine_read_ns; /* Of the precise counter. */
     uint32_t phase;
     uint32_t base, span, gap;
     struct {
@@ -41,7 +44,7 @@ struct tare_study {
         uint32_t trying;
     } hang;
     unsigned attempts;
-    int64_t derive_ns, verify_ns;
+    int64_t derive_ns, verify_ns, precise_ns;
 };
 
 struct tare_step {

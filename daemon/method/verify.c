@@ -1,7 +1,10 @@
-/* Closed loop: puts constants in force on the board, and looks for anything early. */
+/* Puts constants in force on the board, and lowers them until nothing is early. */
 #include "steps.h"
 
+#include <string.h>
+
 #define SAMPLES_WANTED 3200
+#define BAKED_SAMPLES 200
 #define ATTEMPTS_MAX 5
 
 void tare_step_take_constants(struct tare_study *study)
@@ -12,9 +15,16 @@ void tare_step_take_constants(struct tare_study *study)
     else if (study->stored)
         *adjust = study->stored->adjust;
     study->result->adjust_lone = TARE_NO_ADJUST;
+    for (enum tare_metric wait = 0; wait < TARE_WAITS && study->stored; wait++)
+        study->result->pad[wait] = study->stored->pad[wait];
+    if (study->stored && !study->job->adjust_given && tare_profile_has_lone(study->stored))
+        study->result->adjust_lone = study->stored->adjust_lone;
 
-    for (int64_t *part = adjust->parts; part < adjust->parts + TARE_ADJUST_PARTS; part++) {
+    for (size_t i = 0; i < TARE_ADJUST_PARTS; i++) {
+        int64_t *part = &adjust->parts[i], *lone = &study->result->adjust_lone.parts[i];
         *part = tare_or_zero(*part);
+        if (tare_profile_has_lone(study->result))
+            *lone = tare_or_zero(*lone);
         if (*part < 0 || *part > TARE_ADJUST_MAX)
             tare_fail(&study->fault, TARE_ERR_INVALID, "a constant must be from 0 to %d",
                       TARE_ADJUST_MAX);
@@ -47,116 +57,80 @@ void tare_step_verify(struct tare_study *study)
     const struct tare_adjust adjust = study->result->adjust;
     bool full = study->job->kind == TARE_CALIBRATE && !study->job->quick;
     /* A coarse clock's waits are long, and its constant is most often 0: a quarter will do. */
-    uint32_t count = tare_study_ns(study, study->base) > 2 * TARE_NS_PER_MS || study->job->marker
-                         ? SAMPLES_WANTED / 4
-                         : SAMPLES_WANTED;
+    uint32_t count = SAMPLES_WANTED / (tare_study_is_coarse(study) || study->job->marker ? 4 : 1);
     study->attempts++;
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
         queue_conditions(study, wait, tare_study_can(study, TARE_CAN_SET) ? count / 2 : count);
     tare_study_queue_ladder(study, TARE_STAGE_VERIFY_SWEEP, (full ? 37 : 5) * TARE_NS_PER_MS, 0,
                             full ? 4 : 2, adjust);
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        struct tare_plan plan = tare_study_wait_plan(study, wait, 0, 1, adjust);
+        plan.base += (uint32_t)tare_study_units(study, TARE_LONG_WAIT_NS);
+        tare_study_queue(study, TARE_STAGE_VERIFY_SWEEP, plan, adjust);
+    }
     if (full)
         tare_study_queue_periods(study, TARE_STAGE_VERIFY, adjust);
-
-    /* An early callback can read as a late one, for ever. Only an empty one is quick enough. */
-    const struct tare_plan periods = {.op = TARE_OP_EVERY_EMPTY,
-                                      .count = 1,
-                                      .base =
-                                          (uint32_t)tare_study_units(study, TARE_EMPTY_PERIOD_NS),
-                                      .span = study->job->quick ? 20 : 100};
-    tare_study_queue(study, TARE_STAGE_VERIFY, periods, adjust);
-}
-
-/* The own clock cannot see within a tick, so it would wrongly fail constants that a pin proved,
- * and a prompt timer that has nothing taken off. */
-static int64_t tolerance_ns(const struct tare_study *study, const struct tare_series *series)
-{
-    const struct tare_profile *stored = study->stored;
-    const struct tare_adjust *adjust = &study->result->adjust;
-    bool proved = study->job->kind == TARE_VERIFY && stored &&
-                  stored->verification.reference == TARE_PIN && adjust->set <= stored->adjust.set &&
-                  adjust->set + adjust->sleep <= stored->adjust.set + stored->adjust.sleep;
-    return proved || study->job->marker || tare_series_taken_off(series) == 0
-               ? study->clock->timebase.watch_tick_ns
-               : 0;
-}
-
-struct findings {
-    int64_t samples, early;
-    unsigned conditions;
-    int64_t worst_ns[TARE_WAITS], worst_cold_ns; /* How early, as positive figures. */
-    bool runaway;
-};
-
-static void inspect_wait(const struct tare_study *study, const struct tare_series *series,
-                         enum tare_metric wait, struct findings *findings)
-{
-    enum tare_condition condition = series->labels.condition;
-    int64_t *worst_ns =
-        condition == TARE_COLD ? &findings->worst_cold_ns : &findings->worst_ns[wait];
-    findings->conditions |= 1U << condition;
-    for (size_t i = 0; i < series->count; i++) {
-        const struct tare_sample *sample = &series->samples[i];
-        bool early = sample->late_ns < -tolerance_ns(study, series);
-        findings->early += early;
-        findings->samples += early || sample->request_ns >= study->result->waits[wait].floor_ns;
-        if (early && -sample->late_ns > *worst_ns)
-            *worst_ns = -sample->late_ns;
-    }
-}
-
-static struct findings inspect(const struct tare_study *study, bool lone_constants)
-{
-    struct findings findings = {0};
-    TARE_EACH_SERIES (series, study, TARE_ANY, TARE_ANY, TARE_ANY) {
-        enum tare_stage stage = series->labels.stage;
-        if (lone_constants ? stage != TARE_STAGE_VERIFY_LONE
-                           : stage != TARE_STAGE_VERIFY && stage != TARE_STAGE_VERIFY_SWEEP)
-            continue;
-        if (series->labels.condition == TARE_PERIODIC) {
-            findings.conditions |= 1U << TARE_PERIODIC;
-            findings.runaway |= tare_periods_ran_away(series);
-        } else {
-            inspect_wait(study, series, series->labels.metric, &findings);
-        }
-    }
-    return findings;
+    tare_study_queue_empty_periods(study, TARE_STAGE_VERIFY, adjust);
+    if (tare_profile_has_lone(study->result))
+        tare_study_queue_empty_periods(study, TARE_STAGE_VERIFY_LONE, study->result->adjust_lone);
 }
 
 static int64_t backed_off(const struct tare_study *study, int64_t constant, int64_t early_ns)
 {
-    if (early_ns > 0)
+    if (early_ns != TARE_UNMEASURED)
         constant -= tare_study_units(study, early_ns + study->result->guard_ns);
-    return constant > 0 ? constant : 0;
+    return tare_greater(0, constant);
 }
 
-/* Returns whether it changed anything. */
-static bool retreat(const struct tare_study *study, struct findings findings,
-                    struct tare_adjust *adjust)
+/* Gives back what was early, and the guard. A wait with nothing left to give gets more pad. */
+static void give_back(struct tare_study *study, const struct tare_check *check,
+                      struct tare_adjust *adjust)
 {
-    const struct tare_adjust was = *adjust;
+    int64_t totals[TARE_WAITS], cold_ns = TARE_UNMEASURED, *pad = study->result->pad;
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
-        if (was.clock_start == 0 && findings.worst_cold_ns > findings.worst_ns[wait])
-            findings.worst_ns[wait] = findings.worst_cold_ns;
-        if (findings.runaway && findings.worst_ns[wait] == 0)
-            findings.worst_ns[wait] = study->result->guard_ns;
+        const int64_t *by_ns = &check->early_by_ns[tare_case_of(wait, TARE_LONE)];
+        int64_t early_ns = tare_greater(by_ns[TARE_CASE_ALONE], by_ns[TARE_CASE_OVERLAPPING]);
+        if (adjust->clock_start)
+            cold_ns = tare_greater(cold_ns, by_ns[TARE_CASE_COLD]);
+        else
+            early_ns = tare_greater(early_ns, by_ns[TARE_CASE_COLD]);
+        int64_t total = tare_adjust_total(*adjust, wait, false);
+        if (total == 0 && early_ns > 0 && check->of == TARE_CHECK_ADJUST && !check->runaway)
+            pad[wait] =
+                tare_study_pad_for(study, tare_study_ns(study, tare_or_zero(pad[wait])) + early_ns);
+        totals[wait] = backed_off(study, total, early_ns);
     }
-    *adjust =
-        tare_adjust_of_totals(backed_off(study, was.set, findings.worst_ns[TARE_SET]),
-                              backed_off(study, was.set + was.sleep, findings.worst_ns[TARE_SLEEP]),
-                              backed_off(study, was.clock_start, findings.worst_cold_ns));
-    return !tare_adjust_equal(*adjust, was);
+    *adjust = tare_adjust_of_totals(totals[TARE_SET], totals[TARE_SLEEP],
+                                    backed_off(study, adjust->clock_start, cold_ns));
+}
+
+/* Returns whether it changed anything, and then keeps the failed check on record. */
+static bool retreat(struct tare_study *study, struct tare_check check, struct tare_adjust *adjust)
+{
+    give_back(study, &check, adjust);
+    if (tare_adjust_equal(*adjust, check.adjust) &&
+        memcmp(study->result->pad, check.pad, sizeof check.pad) == 0)
+        return false;
+    if (check.early_by_ns[tare_case_of(TARE_SET, TARE_OVERLAPPING)] > 0 &&
+        check.early_by_ns[tare_case_of(TARE_SET, TARE_LONE)] <= 0 &&
+        tare_study_can(study, TARE_CAN_CHAIN))
+        tare_warn(&study->result->warnings,
+                  "the port claims TARE_CAN_CHAIN, yet overlapping timers fired early");
+    check.of = TARE_CHECK_BACKED_OFF;
+    tare_profile_add_check(study->result, &check);
+    return true;
 }
 
 void tare_step_back_off(struct tare_study *study)
 {
     struct tare_profile *result = study->result;
-    if (study->attempts == ATTEMPTS_MAX)
+    const struct tare_findings findings = tare_study_inspect(study, TARE_CHECK_ADJUST);
+    if (study->attempts == ATTEMPTS_MAX || tare_study_finds_service_fault(study, &findings))
         return;
-    bool changed = retreat(study, inspect(study, false), &result->adjust);
-    if (tare_profile_has_lone(result))
-        changed |= retreat(study, inspect(study, true), &result->adjust_lone);
-    if (!changed)
+    bool changed =
+        tare_profile_has_lone(result) &&
+        retreat(study, tare_study_inspect(study, TARE_CHECK_LONE).check, &result->adjust_lone);
+    if (!retreat(study, findings.check, &result->adjust) && !changed)
         return;
     tare_study_relabel(study, TARE_STAGE_VERIFY, TARE_STAGE_BACKED_OFF);
     tare_study_relabel(study, TARE_STAGE_VERIFY_SWEEP, TARE_STAGE_BACKED_OFF);
@@ -165,38 +139,15 @@ void tare_step_back_off(struct tare_study *study)
     study->repeat_step = true;
 }
 
-static void explain(struct tare_study *study, const struct findings *findings)
+void tare_step_try_baked(struct tare_study *study)
 {
-    struct tare_profile *result = study->result;
-    int64_t worst_ns = findings->worst_cold_ns;
-    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
-        worst_ns = findings->worst_ns[wait] > worst_ns ? findings->worst_ns[wait] : worst_ns;
-
-    char early[160] = "";
-    if (findings->early)
-        tare_text_format(early, sizeof early, "%lld of %lld timers fired early, by up to %lld µs%s",
-                         (long long)findings->early, (long long)findings->samples,
-                         (long long)(worst_ns + 999) / 1000, findings->runaway ? ", and " : "");
-    bool unadjusted = tare_adjust_equal(result->adjust, TARE_ZERO_ADJUST);
-    tare_text_format(result->reason, sizeof result->reason, "%s%s%s", early,
-                     findings->runaway ? "a periodic timer ran away" : "",
-                     unadjusted ? ", with no adjustment at all: the timer service itself does that"
-                                : "");
-}
-
-void tare_step_conclude(struct tare_study *study)
-{
-    struct tare_profile *result = study->result;
-    struct findings findings = inspect(study, false);
-    result->verification.samples = findings.samples;
-    result->verification.early = findings.early;
-    result->verification.early_rate_bound = tare_early_rate_bound(findings.early, findings.samples);
-    result->verification.conditions = findings.conditions;
-    result->verification.reference = TARE_OWN_CLOCK;
-    result->verification.resolution_ns = study->clock->timebase.watch_tick_ns;
-    result->status = findings.early || findings.runaway ? TARE_REJECTED : TARE_VERIFIED;
-    if (result->status == TARE_REJECTED)
-        explain(study, &findings);
-    if (tare_profile_has_lone(result) && inspect(study, true).early)
-        result->adjust_lone = result->adjust;
+    const struct tare_adjust baked = study->result->baked;
+    if (tare_adjust_equal(baked, TARE_ZERO_ADJUST))
+        return;
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        tare_study_queue_wait(study, TARE_STAGE_BAKED, wait, 0, BAKED_SAMPLES, baked);
+        tare_study_queue_wait(study, TARE_STAGE_BAKED, wait, TARE_PLAN_OVERLAP,
+                              tare_study_gap_count(study), baked);
+    }
+    tare_study_queue_empty_periods(study, TARE_STAGE_BAKED, baked);
 }

@@ -25,22 +25,36 @@ void tare_profile_init(struct tare_profile *profile)
         .adjust = TARE_NO_ADJUST,
         .adjust_lone = TARE_NO_ADJUST,
         .baked = TARE_NO_ADJUST,
+        .pad = {NONE, NONE},
         .guard_ns = NONE,
+        .noise_ns = NONE,
+        .alarm_ns = NONE,
+        .precise = {.counter_hz = NONE,
+                    .samples = NONE,
+                    .early = NONE,
+                    .lateness = {TARE_NO_SUMMARY, TARE_NO_SUMMARY},
+                    .spin = {TARE_NO_SUMMARY, TARE_NO_SUMMARY}},
         .set = {.floor_ns = NONE,
                 .shortest_safe_ns = NONE,
                 .lateness = TARE_NO_SUMMARY,
                 .model = TARE_NO_MODEL},
-        .verification = {.early_rate_bound = NAN, .resolution_ns = NONE, .own_clock_bias_ns = NONE},
+        .verification = {.early_rate_bound = NAN,
+                         .resolution_ns = NONE,
+                         .own_clock_bias_ns = NONE,
+                         .longest_ns = NONE,
+                         .latest_ns = NONE},
         .rate = {NAN, NAN, NAN, NAN},
         .breakdown_ns = {NONE, NONE, NONE},
         .cost_ns = {NONE, NONE, NONE, NONE},
         .absolute = TARE_NO_SUMMARY,
         .relative = TARE_NO_SUMMARY,
-        .board_time_ms = {NONE, NONE},
+        .board_time_ms = {NONE, NONE, NONE},
     };
     profile->sleep = profile->set;
     for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
         profile->condition_ns[condition] = NONE;
+    for (enum tare_cover cover = 0; cover < TARE_COVERS; cover++)
+        profile->precise.covers[cover] = (struct tare_leads){{NONE, NONE}, NAN};
     tare_build_init(&profile->build);
 }
 
@@ -62,6 +76,56 @@ void tare_warn(struct tare_warnings *warnings, const char *format, ...)
         if (strcmp(warnings->items[i], note) == 0)
             return;
     tare_text_copy(warnings->items[warnings->count++], TARE_NOTE_SIZE, note);
+}
+
+void tare_alert(struct tare_profile *profile, const char *format, ...)
+{
+    char note[TARE_NOTE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    tare_text_vformat(note, sizeof note, format, arguments);
+    va_end(arguments);
+    tare_warn(&profile->alerts, "%s", note);
+    tare_warn(&profile->warnings, "%s", note);
+}
+
+unsigned tare_case_of(enum tare_metric wait, enum tare_condition condition)
+{
+    return wait * TARE_CASES_PER_WAIT + (condition == TARE_COLD          ? TARE_CASE_COLD
+                                         : condition == TARE_OVERLAPPING ? TARE_CASE_OVERLAPPING
+                                                                         : TARE_CASE_ALONE);
+}
+
+struct tare_check tare_check_start(enum tare_check_of of, struct tare_adjust adjust,
+                                   const int64_t pad[TARE_WAITS], int64_t resolution_ns)
+{
+    struct tare_check check = {.of = of,
+                               .adjust = adjust,
+                               .pad = {pad[TARE_SET], pad[TARE_SLEEP]},
+                               .resolution_ns = resolution_ns,
+                               .early_ns = NONE,
+                               .lateness = {TARE_NO_SUMMARY, TARE_NO_SUMMARY}};
+    for (unsigned i = 0; i < TARE_CASES; i++)
+        check.early_by_ns[i] = NONE;
+    return check;
+}
+
+void tare_check_count(struct tare_check *check, enum tare_metric wait,
+                      enum tare_condition condition, int64_t late_ns, int64_t tolerance_ns)
+{
+    check->samples++;
+    if (late_ns >= -tolerance_ns)
+        return;
+    int64_t *worst_ns = &check->early_by_ns[tare_case_of(wait, condition)];
+    *worst_ns = tare_greater(*worst_ns, -late_ns);
+    check->early_ns = tare_greater(check->early_ns, -late_ns);
+    check->early++;
+}
+
+void tare_profile_add_check(struct tare_profile *profile, const struct tare_check *check)
+{
+    if (check->samples > 0 && profile->check_count < TARE_CHECKS_MAX)
+        profile->checks[profile->check_count++] = *check;
 }
 
 const char *tare_origin_name(enum tare_origin origin)

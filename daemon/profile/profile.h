@@ -11,6 +11,7 @@
 #define TARE_NOTE_SIZE 320
 #define TARE_WARNINGS_MAX 12
 #define TARE_PERIODICS_MAX 6
+#define TARE_CHECKS_MAX 12
 /** The clock that is meant where none is named. */
 #define TARE_DEFAULT_CLOCK "usec"
 
@@ -60,6 +61,60 @@ struct tare_verification {
     int64_t resolution_ns;
     unsigned conditions;       /* A bit for each enum tare_condition. */
     int64_t own_clock_bias_ns; /* With a pin: the board's own figure minus the pin's. */
+    int64_t longest_ns;        /* The longest request. */
+    int64_t latest_ns;         /* The greatest lateness in any condition, above the floor. */
+    bool service_fault;        /* The run found a fault that no constant can mend. */
+};
+
+/** Early firings are kept apart by wait, and by these, since other constants apply to each. */
+enum {
+    TARE_CASE_ALONE,
+    TARE_CASE_COLD,
+    TARE_CASE_OVERLAPPING,
+    TARE_CASES_PER_WAIT,
+    TARE_CASES = TARE_WAITS * TARE_CASES_PER_WAIT
+};
+
+enum tare_check_of {
+    TARE_CHECK_NONE,
+    TARE_CHECK_BAKED,
+    TARE_CHECK_ADJUST,
+    TARE_CHECK_LONE,
+    TARE_CHECK_BACKED_OFF
+};
+
+/** One set of constants that a run put in force, and what came of it. */
+struct tare_check {
+    enum tare_check_of of;
+    struct tare_adjust adjust;
+    int64_t pad[TARE_WAITS];
+    int64_t samples, early;
+    int64_t resolution_ns;
+    int64_t early_ns;                /* The worst of these: */
+    int64_t early_by_ns[TARE_CASES]; /* Unmeasured where nothing was early. */
+    bool runaway;
+    struct tare_summary lateness[TARE_WAITS]; /* Of a lone timer. */
+};
+
+/** The share of wakes that a lead is meant to cover. */
+enum tare_cover {
+    TARE_COVER_P50,
+    TARE_COVER_P90,
+    TARE_COVER_P99,
+    TARE_COVER_MAX,
+    TARE_COVERS,
+    TARE_USUAL_COVER = TARE_COVER_P99
+};
+
+struct tare_precise {
+    struct tare_leads {
+        int64_t lead[TARE_WAITS]; /* In the clock's units. */
+        double share;             /* What they do cover, in the worst condition. */
+    } covers[TARE_COVERS];
+    bool tried; /* The real calls ran on the board, with the usual cover. The rest is of them. */
+    int64_t counter_hz;
+    int64_t samples, early;
+    struct tare_summary lateness[TARE_WAITS], spin[TARE_WAITS];
 };
 
 enum tare_rearm {
@@ -101,7 +156,13 @@ struct tare_profile {
     struct tare_adjust adjust;      /* Safe in every condition measured. */
     struct tare_adjust adjust_lone; /* Safe for a lone timer only. */
     struct tare_adjust baked;       /* What the firmware had in force before the run. */
+    int64_t pad[TARE_WAITS];        /* To add, where the service is early by design. */
     int64_t guard_ns;               /* Kept back from the best case. */
+    int64_t noise_ns;               /* How far an overhead moves between two runs of one image. */
+    int64_t alarm_ns;               /* Safe to take off the hardware's alarm alone. */
+    struct tare_precise precise;
+    size_t check_count;
+    struct tare_check checks[TARE_CHECKS_MAX];
     union {
         struct {
             struct tare_wait set, sleep;
@@ -122,9 +183,10 @@ struct tare_profile {
     size_t periodic_count;
     struct tare_periodic periodic[TARE_PERIODICS_MAX];
     struct {
-        int64_t derive, verify;
+        int64_t derive, verify, precise;
     } board_time_ms;
     struct tare_warnings warnings;
+    struct tare_warnings alerts; /* The warnings that belong in a headline. */
 };
 
 /** Marks everything as not measured, of the unknown build, and unverified. */
@@ -133,6 +195,19 @@ void tare_profile_init(struct tare_profile *profile);
 /** Whether a lone timer has constants of its own. */
 bool tare_profile_has_lone(const struct tare_profile *profile);
 
+/** An index below TARE_CASES. */
+unsigned tare_case_of(enum tare_metric wait, enum tare_condition condition);
+/** With no samples yet. */
+struct tare_check tare_check_start(enum tare_check_of of, struct tare_adjust adjust,
+                                   const int64_t pad[TARE_WAITS], int64_t resolution_ns);
+/** Counts a sample, as early if it is so by more than the tolerance. */
+void tare_check_count(struct tare_check *check, enum tare_metric wait,
+                      enum tare_condition condition, int64_t late_ns, int64_t tolerance_ns);
+/** Passes over one that has no samples. */
+void tare_profile_add_check(struct tare_profile *profile, const struct tare_check *check);
+
+/** Adds a warning that is also an alert. */
+void tare_alert(struct tare_profile *profile, const char *format, ...) TARE_PRINTF(2);
 /** Adds a warning, unless it is there already or there is no room. */
 void tare_warn(struct tare_warnings *warnings, const char *format, ...) TARE_PRINTF(2);
 

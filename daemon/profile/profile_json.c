@@ -25,6 +25,15 @@ static const struct tare_shape MODE = {TARE_CHOICE(MODES)};
 static const struct tare_shape CONDITION_SET = {TARE_FLAGS(tare_condition_names, TARE_CONDITIONS)};
 static const struct tare_shape BY_CONDITION = {TARE_KEYED(tare_condition_names, TARE_CONDITIONS)};
 static const struct tare_shape ADJUST = {TARE_KEYED(tare_adjust_names, TARE_ADJUST_PARTS)};
+static const struct tare_shape BY_WAIT = {TARE_KEYED(tare_metric_names, TARE_WAITS)};
+
+static bool alerts_absent(const void *value)
+{
+    return ((const struct tare_warnings *)value)->count == 0;
+}
+
+static const struct tare_shape ALERTS = {
+    TARE_LIST(struct tare_warnings, count, items, tare_shape_text), .absent = alerts_absent};
 static const struct tare_shape WARNINGS = {
     TARE_LIST(struct tare_warnings, count, items, tare_shape_text)};
 
@@ -166,10 +175,17 @@ static const struct tare_shape MODEL = {TARE_RECORD(MODEL_FIELDS), .absent = mod
 
 #define OWNER struct tare_verification
 static const struct tare_field VERIFICATION_FIELDS[] = {
-    INT(samples),           INT(early),
-    REAL(early_rate_bound), FIELD("reference", reference, REFERENCE),
-    INT(resolution_ns),     FIELD("conditions", conditions, CONDITION_SET),
-    INT(own_clock_bias_ns), {0},
+    INT(samples),
+    INT(early),
+    REAL(early_rate_bound),
+    FIELD("reference", reference, REFERENCE),
+    INT(resolution_ns),
+    FIELD("conditions", conditions, CONDITION_SET),
+    INT(own_clock_bias_ns),
+    INT(longest_ns),
+    INT(latest_ns),
+    FIELD("service_fault", service_fault, tare_shape_flag),
+    {0},
 };
 #undef OWNER
 
@@ -204,6 +220,82 @@ static const struct tare_shape PERIODIC = {TARE_RECORD(PERIODIC_FIELDS),
                                            .prepare = periodic_prepare};
 static const struct tare_shape PERIODICS = {
     TARE_LIST(struct tare_profile, periodic_count, periodic, PERIODIC), .absent = periodics_absent};
+
+#define SUMMARIES(key, member) \
+    FIELD(key ".set", member[TARE_SET], SUMMARY), FIELD(key ".sleep", member[TARE_SLEEP], SUMMARY)
+
+static const char *const CHECK_NAMES[] = {"none", "baked", "adjust", "lone", "backed-off"};
+static const char *const CASE_NAMES[TARE_CASES] = {"set",   "set_cold",   "set_overlapping",
+                                                   "sleep", "sleep_cold", "sleep_overlapping"};
+static const struct tare_shape CHECK_OF = {TARE_CHOICE(CHECK_NAMES)};
+static const struct tare_shape BY_CASE = {TARE_KEYED(CASE_NAMES, TARE_CASES)};
+
+#define OWNER struct tare_check
+static const struct tare_field CHECK_FIELDS[] = {
+    FIELD("of", of, CHECK_OF),
+    FIELD("adjust", adjust, ADJUST),
+    FIELD("pad", pad, BY_WAIT),
+    INT(samples),
+    INT(early),
+    INT(resolution_ns),
+    INT(early_ns),
+    FIELD("early_by_ns", early_by_ns, BY_CASE),
+    BOOL(runaway),
+    SUMMARIES("lateness_ns", lateness),
+    {0},
+};
+#undef OWNER
+
+static void check_prepare(void *value)
+{
+    const int64_t no_pad[TARE_WAITS] = {TARE_UNMEASURED, TARE_UNMEASURED};
+    *(struct tare_check *)value = tare_check_start(TARE_CHECK_NONE, TARE_NO_ADJUST, no_pad, 0);
+}
+
+static bool checks_absent(const void *value)
+{
+    return ((const struct tare_profile *)value)->check_count == 0;
+}
+
+static const struct tare_shape CHECK = {TARE_RECORD(CHECK_FIELDS), .prepare = check_prepare};
+static const struct tare_shape CHECKS = {TARE_LIST(struct tare_profile, check_count, checks, CHECK),
+                                         .absent = checks_absent};
+
+static cJSON *cover_write(const struct tare_shape *shape, const void *value)
+{
+    return cJSON_CreateString("p99");
+}
+
+static bool cover_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
+{
+    return cJSON_IsString(item);
+}
+
+static const struct tare_shape USUAL_COVER = {.write = cover_write, .read = cover_read};
+
+#define OWNER struct tare_precise
+#define COVER(key, cover)                              \
+    FIELD("covers." key, covers[cover].lead, BY_WAIT), \
+        FIELD("covers." key ".share", covers[cover].share, tare_shape_real)
+static const struct tare_field LEAD_FIELDS[] = {
+    FIELD("lead", covers[TARE_USUAL_COVER].lead, BY_WAIT),
+    LIST_FIELD("cover", USUAL_COVER),
+    BOOL(tried),
+    COVER("p50", TARE_COVER_P50),
+    COVER("p90", TARE_COVER_P90),
+    COVER("p99", TARE_COVER_P99),
+    COVER("max", TARE_COVER_MAX),
+    {0},
+};
+#undef OWNER
+
+static bool leads_absent(const void *value)
+{
+    const int64_t *lead = ((const struct tare_precise *)value)->covers[TARE_USUAL_COVER].lead;
+    return lead[TARE_SET] == TARE_UNMEASURED && lead[TARE_SLEEP] == TARE_UNMEASURED;
+}
+
+static const struct tare_shape LEADS = {TARE_RECORD(LEAD_FIELDS), .absent = leads_absent};
 
 #define OWNER struct tare_profile
 #define BRIEF(key, member, shape_)                                                  \
@@ -240,12 +332,23 @@ static const struct tare_field PROFILE_FIELDS[] = {
     BRIEF("adjust", adjust, ADJUST),
     BRIEF("adjust_lone", adjust_lone, ADJUST),
     FIELD("baked", baked, ADJUST),
+    BRIEF("pad", pad, BY_WAIT),
+    BRIEF("precise", precise, LEADS),
+    INT(precise.counter_hz),
+    SUMMARIES("precise.lateness_ns", precise.lateness),
+    SUMMARIES("precise.spin_ns", precise.spin),
+    FIELD("precise.verification.samples", precise.samples, tare_shape_int),
+    FIELD("precise.verification.early", precise.early, tare_shape_int),
     BRIEF_INT(guard_ns),
+    BRIEF_INT(noise_ns),
+    BRIEF_INT(alarm_ns),
     BRIEF("floor_ns.set", set.floor_ns, tare_shape_int),
     BRIEF("floor_ns.sleep", sleep.floor_ns, tare_shape_int),
-    PER_WAIT("shortest_safe_ns", shortest_safe_ns, tare_shape_int),
+    BRIEF("shortest_safe_ns.set", set.shortest_safe_ns, tare_shape_int),
+    BRIEF("shortest_safe_ns.sleep", sleep.shortest_safe_ns, tare_shape_int),
     PER_WAIT("lateness_ns", lateness, SUMMARY),
     BRIEF("verification", verification, VERIFICATION),
+    LIST_FIELD("checks", CHECKS),
     PER_WAIT("model", model, MODEL),
     BRIEF("rate.ppm", rate.ppm, tare_shape_real),
     BRIEF("rate.bound_ppm", rate.bound_ppm, tare_shape_real),
@@ -264,7 +367,9 @@ static const struct tare_field PROFILE_FIELDS[] = {
     LIST_FIELD("periodic", PERIODICS),
     INT(board_time_ms.derive),
     INT(board_time_ms.verify),
+    INT(board_time_ms.precise),
     FIELD("warnings", warnings, WARNINGS),
+    BRIEF("alerts", alerts, ALERTS),
     PER_WAIT("histogram", histogram, HISTOGRAM),
     FIELD("curve.set.before", set.before, CURVE),
     FIELD("curve.set.after", set.after, CURVE),

@@ -16,6 +16,14 @@ const char *const tare_stage_names[] = {
     [TARE_STAGE_RULER] = "ruler",
     [TARE_STAGE_MARKER] = "marker",
     [TARE_STAGE_CANDIDATE] = "candidate",
+    [TARE_STAGE_BAKED] = "baked",
+    [TARE_STAGE_ALARM] = "alarm",
+    [TARE_STAGE_LEAD] = "lead",
+    [TARE_STAGE_PRECISE] = "precise",
+    [TARE_STAGE_PRECISE_SWEEP] = "precise-sweep",
+    [TARE_STAGE_PRECISE_LONG] = "precise-long",
+    [TARE_STAGE_PRECISE_SPIN] = "precise-spin",
+    [TARE_STAGE_PRECISE_MARKER] = "precise-marker",
     [TARE_STAGE_IMPORT] = "import",
 };
 

@@ -19,6 +19,14 @@ enum tare_stage {
     TARE_STAGE_RULER,       /* Pulses that give a capture its zero and its scale. */
     TARE_STAGE_MARKER,      /* Pulses under the constants being checked. */
     TARE_STAGE_CANDIDATE,   /* Pulses under tighter ones. */
+    TARE_STAGE_BAKED,       /* With the constants that the firmware came with. */
+    TARE_STAGE_ALARM,   /* From the hardware's alarm to the service's own reading of the clock. */
+    TARE_STAGE_LEAD,    /* Precise waits with no lead. */
+    TARE_STAGE_PRECISE, /* With the leads. */
+    TARE_STAGE_PRECISE_SWEEP, /* The shortest requests. */
+    TARE_STAGE_PRECISE_LONG,
+    TARE_STAGE_PRECISE_SPIN, /* A sample is the time spent spinning. */
+    TARE_STAGE_PRECISE_MARKER,
     TARE_STAGE_IMPORT,
     TARE_STAGES
 };

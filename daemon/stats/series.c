@@ -57,5 +57,6 @@ bool tare_series_matches(const struct tare_series *series, struct tare_filter fi
 int64_t tare_series_taken_off(const struct tare_series *series)
 {
     return tare_adjust_total(series->adjust, series->labels.metric,
-                             series->labels.condition == TARE_COLD);
+                             series->labels.condition == TARE_COLD) -
+           series->pad;
 }

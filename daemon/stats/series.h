@@ -20,6 +20,7 @@ struct tare_series {
     char clock[TARE_NAME_SIZE];
     struct tare_labels labels;
     struct tare_adjust adjust; /* In force meanwhile. */
+    int64_t pad;               /* Added to each request. Not stored: it is the result's. */
     struct tare_sample *samples;
     size_t count, capacity;
 };
@@ -44,7 +45,7 @@ struct tare_filter {
 };
 
 bool tare_series_matches(const struct tare_series *series, struct tare_filter filter);
-/** All that was taken off the series' requests, in the clock's units. */
+/** All that was taken off the series' requests, less the pad, in the clock's units. */
 int64_t tare_series_taken_off(const struct tare_series *series);
 
 #endif

@@ -103,7 +103,7 @@ enum tare_status tare_tally_merge(struct tare_tally *tally, const struct tare_ta
     return TARE_OK;
 }
 
-static int64_t percentile_ns(const struct tare_tally *tally, int percent)
+int64_t tare_tally_percentile_ns(const struct tare_tally *tally, int percent)
 {
     int64_t before = tare_percentile_index(tally->count, percent);
     unsigned number = 0;
@@ -113,6 +113,15 @@ static int64_t percentile_ns(const struct tare_tally *tally, int percent)
             return bucket->max_ns;
     }
     return tally->max_ns;
+}
+
+double tare_tally_share_within(const struct tare_tally *tally, int64_t limit_ns)
+{
+    int64_t within = 0;
+    unsigned number = 0;
+    for (const struct tare_bucket *bucket; (bucket = next_bucket(tally, &number));)
+        within += bucket->max_ns <= limit_ns ? bucket->count : 0;
+    return (double)within / (double)tally->count;
 }
 
 static int64_t mean_ns(const struct tare_tally *tally)
@@ -133,8 +142,8 @@ struct tare_summary tare_tally_summary(const struct tare_tally *tally)
     return (struct tare_summary){
         .count = tally->count,
         .min_ns = tally->min_ns,
-        .p50_ns = percentile_ns(tally, 50),
-        .p99_ns = percentile_ns(tally, 99),
+        .p50_ns = tare_tally_percentile_ns(tally, 50),
+        .p99_ns = tare_tally_percentile_ns(tally, 99),
         .max_ns = tally->max_ns,
         .mean_ns = mean_ns(tally),
     };

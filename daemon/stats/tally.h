@@ -26,6 +26,9 @@ enum tare_status tare_tally_add(struct tare_tally *tally, int64_t late_ns);
 enum tare_status tare_tally_merge(struct tare_tally *tally, const struct tare_tally *other);
 
 struct tare_summary tare_tally_summary(const struct tare_tally *tally);
+/* These need a count above 0. */
+int64_t tare_tally_percentile_ns(const struct tare_tally *tally, int percent);
+double tare_tally_share_within(const struct tare_tally *tally, int64_t limit_ns);
 /** Bins are a multiple of step_ns wide: pass the resolution of the values. */
 void tare_tally_histogram(const struct tare_tally *tally, int64_t step_ns,
                           struct tare_histogram *histogram);

@@ -17,6 +17,7 @@ static struct {
     tare_port_clock clock;
     volatile uint32_t end;
     volatile bool done, other_done;
+    uint16_t abilities;
     uint16_t other_spins;
     uint16_t periods_left;
     uint32_t period;
@@ -145,7 +146,7 @@ static uint32_t time_interrupt(uint32_t request, bool whole)
 
 static void await_callback(const struct tare_plan *plan)
 {
-    if (plan->flags & TARE_PLAN_LOAD)
+    if ((plan->flags & TARE_PLAN_LOAD) && !(trial.abilities & TARE_CAN_TASK_CALLBACKS))
         count_until_done(UINT32_MAX);
     tare_port_wait(&trial.done);
 }
@@ -252,6 +253,10 @@ static uint32_t time_one(const struct tare_plan *plan, uint32_t request)
     case TARE_OP_SET:
         start = mark ? mark_set(clock, request) : time_set(clock, request);
         await_callback(plan);
+#ifdef tare_port_alarm_delay
+        if (plan->flags & TARE_PLAN_ALARM)
+            return (uint32_t)tare_port_alarm_delay(clock);
+#endif
         break;
     case TARE_OP_SLEEP:
         start = mark ? mark_sleep(clock, request) : time_sleep(clock, request);
@@ -308,8 +313,9 @@ static void relative_period(void *unused)
 }
 
 /* Uses the service's callbacks where it has them, and else a thread that sleeps. */
-static void run_periods(uint8_t op, uint16_t abilities)
+static void run_periods(uint8_t op)
 {
+    const uint16_t abilities = trial.abilities;
     bool (*callback)(void *) = op == TARE_OP_EVERY_EMPTY ? empty_period : stamped_period;
     tare_port_periodic periodic = {0};
     tare_port_schedule schedule;
@@ -332,8 +338,7 @@ static void run_periods(uint8_t op, uint16_t abilities)
     tare_port_wait(&trial.done);
 }
 
-static void time_periods(const struct tare_plan *plan, uint16_t abilities, uint32_t *elapsed,
-                         uint8_t count)
+static void time_periods(const struct tare_plan *plan, uint32_t *elapsed, uint8_t count)
 {
     bool empty = plan->op == TARE_OP_EVERY_EMPTY;
     trial.done = false;
@@ -341,7 +346,7 @@ static void time_periods(const struct tare_plan *plan, uint16_t abilities, uint3
     trial.periods_left = empty ? plan->span : count;
     trial.stamps = elapsed;
     uint32_t last = tare_port_read(trial.clock);
-    run_periods(plan->op, abilities);
+    run_periods(plan->op);
     for (uint8_t i = 0; i < count; i++) {
         uint32_t at = empty ? trial.end : elapsed[i];
         elapsed[i] = at - last;
@@ -355,13 +360,14 @@ void tare_measure(const struct tare_probe_clock *clock, const struct tare_plan *
     tare_port_timer pending[PENDING_TIMERS];
     uint8_t pending_count = plan->flags & TARE_PLAN_PENDING ? PENDING_TIMERS : 0;
     trial.clock = clock->handle;
+    trial.abilities = (uint16_t)clock->abilities;
 
     for (uint8_t i = 0; i < pending_count; i++) {
         tare_port_timer_init(&pending[i], other_fires);
         tare_port_set(trial.clock, &pending[i], clock->hz * (2U + i));
     }
     if (plan->op >= TARE_OP_EVERY_ABSOLUTE)
-        time_periods(plan, (uint16_t)clock->abilities, elapsed, count);
+        time_periods(plan, elapsed, count);
     else
         time_each(plan, cursor, elapsed, count);
     for (uint8_t i = 0; i < pending_count; i++)

@@ -14,6 +14,8 @@
  *   void      tare_port_sleep_next(clock, &schedule, period)
  *   void      tare_port_periodic_start(clock, &periodic, period, callback)    TARE_CAN_PERIODIC
  *   void      tare_port_mark(bool high)                                       TARE_CAN_MARK
+ *   int32_t   tare_port_alarm_delay(clock)     a macro, where there is one     TARE_CAN_ALARM
+ *             the last timer's counts from its hardware alarm to the service's reading of the clock
  *
  * Callbacks take a void pointer that they ignore; a periodic one returns false to stop. A call is
  * made only on a clock that has its ability, so the others may be empty. */

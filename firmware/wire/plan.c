@@ -29,6 +29,11 @@ bool tare_plan_possible(const struct tare_plan *plan, uint32_t abilities)
         needs |= TARE_CAN_COLD;
     if (plan->flags & TARE_PLAN_MARK)
         needs |= TARE_CAN_MARK;
+    if (plan->flags & TARE_PLAN_ALARM)
+        needs |= TARE_CAN_ALARM;
+    if ((plan->op == TARE_OP_ENTRY || plan->op == TARE_OP_EXPIRY) &&
+        (abilities & TARE_CAN_TASK_CALLBACKS))
+        return false;
     return (abilities & needs) == needs;
 }
 
@@ -98,7 +103,8 @@ uint32_t tare_plan_rung_below(uint32_t request)
 
 bool tare_plan_is_relative(const struct tare_plan *plan)
 {
-    return plan->op >= TARE_OP_SET && !(plan->flags & (TARE_PLAN_FINE | TARE_PLAN_SPUN));
+    return plan->op >= TARE_OP_SET &&
+           !(plan->flags & (TARE_PLAN_FINE | TARE_PLAN_SPUN | TARE_PLAN_ALARM));
 }
 
 uint32_t tare_plan_expected(uint32_t request, uint32_t clock_hz, uint32_t watch_hz)

@@ -36,13 +36,14 @@ enum tare_plan_flag {
     TARE_PLAN_WATCHDOG = 1 << 5, /* The batch takes under half a second, or resets the board. */
     TARE_PLAN_LADDER = 1 << 6,   /* Requests fall from `base` towards 1, `span` times each. */
     TARE_PLAN_PRECISE = 1 << 7,  /* A set or a sleep is a precise one. */
-    TARE_PLAN_FINE = 1 << 8, /* With that: a sample is the whole wait, on the precise counter. */
-    TARE_PLAN_SPUN = 1 << 9, /* With that: a sample is the wait's spin, on the precise counter. */
+    TARE_PLAN_FINE = 1 << 8,   /* With that: a sample is the whole wait, on the precise counter. */
+    TARE_PLAN_SPUN = 1 << 9,   /* With that: a sample is the wait's spin, on the precise counter. */
+    TARE_PLAN_ALARM = 1 << 10, /* A sample is tare_port_alarm_delay(), after a set. */
 };
 
 /** A probe refuses a flag that it does not know. A new flag comes with a new ability, so the daemon
  *  never sends it to an older probe. Each set has room for 16. */
-#define TARE_PLAN_FLAGS_KNOWN (2U * TARE_PLAN_SPUN - 1)
+#define TARE_PLAN_FLAGS_KNOWN (2U * TARE_PLAN_ALARM - 1)
 
 /** What a clock can do. */
 enum tare_ability {
@@ -56,6 +57,8 @@ enum tare_ability {
     TARE_CAN_WATCHDOG = 1 << 7,
     TARE_CAN_PRECISE = 1 << 8, /* Precise sleeps wait on this clock, whose unit is 1 us. */
     TARE_CAN_PRECISE_SET = 1 << 9,
+    TARE_CAN_TASK_CALLBACKS = 1 << 10, /* They run in a task, which a busy probe would starve. */
+    TARE_CAN_ALARM = 1 << 11,
 };
 
 /** The arguments of a `run` request. Times are in the clock's units. */

@@ -12,13 +12,19 @@
 static const struct tare_job quick = {.quick = true};
 static struct plant plant;
 
-static const struct tare_profile *calibrate(struct plant planted, struct tare_job job)
+static const struct tare_profile *run(struct plant planted, struct tare_job job)
 {
     plant_free(&plant);
     plant = planted;
     plant.clock_hz += plant.clock_hz ? 0 : 1000000;
     plant_run(&plant, job, NULL);
     assert_string_equal(plant.fault.text, "");
+    return &plant.result;
+}
+
+static const struct tare_profile *calibrate(struct plant planted, struct tare_job job)
+{
+    run(planted, job);
     assert_int_equal(plant.result.status, TARE_VERIFIED);
     assert_true(plant_least_ns(&plant, plant.result.adjust, true) >= 0);
     return &plant.result;
@@ -127,7 +133,9 @@ static void a_timer_that_needs_no_constant_is_not_called_early(void **state)
 {
     (void)state;
     const struct tare_profile *result =
-        calibrate((struct plant){.tick_ns = US, .read_ns = 300, .overhead_ns = {10, 10}}, quick);
+        run((struct plant){.tick_ns = US, .read_ns = 300, .overhead_ns = {10, 10}}, quick);
+    assert_int_equal(result->status, TARE_UNVERIFIED);
+    assert_int_equal(result->verification.early, 0);
     assert_int_equal(result->adjust.set + result->adjust.sleep, 0);
 }
 
