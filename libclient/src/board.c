@@ -23,16 +23,15 @@ enum tare_status tare_board_get(struct tare_client *client, const char *name,
 enum tare_status tare_board_accept(struct tare_client *client, const char *name, const char *clock,
                                    struct tare_value **reply)
 {
-    char board_path[TARE__PATH_SIZE] = "/v1", path[TARE__PATH_SIZE + sizeof("/accept")];
+    char path[TARE__PATH_SIZE];
     struct tare_value *body = tare_value_new();
     struct tare__request request = {.method = "POST", .path = path, .body = body};
 
     if (reply)
         *reply = NULL;
     enum tare_status status = tare_value_set_text(body, "clock", clock) == TARE_OK
-                                  ? tare__path_add(client, board_path, "boards", name)
+                                  ? tare__path_to(client, path, "boards", name, "accept")
                                   : tare__fail_memory(client);
-    snprintf(path, sizeof(path), "%s/accept", board_path);
     if (status == TARE_OK)
         status = tare__object(client, &request, reply);
     tare_value_free(body);

@@ -60,6 +60,9 @@ enum tare_status tare__list(struct tare_client *client, const char *path,
 /** Appends "/collection/name" to a path of TARE__PATH_SIZE bytes, with the name escaped. */
 enum tare_status tare__path_add(struct tare_client *client, char *path, const char *collection,
                                 const char *name);
+/** Sets such a path to "/v1/collection/name/action". */
+enum tare_status tare__path_to(struct tare_client *client, char *path, const char *collection,
+                               const char *name, const char *action);
 /** The whole URL of a request, to release with curl_url_cleanup(). */
 enum tare_status tare__url_make(struct tare_client *client, const struct tare__request *request,
                                 CURLU **url);

@@ -17,13 +17,12 @@ static const char *run_path(char *path, int64_t id, const char *rest)
 enum tare_status tare_run_start(struct tare_client *client, const char *unit,
                                 const struct tare_value *job, struct tare_value **run)
 {
-    char unit_path[TARE__PATH_SIZE] = "/v1", path[TARE__PATH_SIZE + sizeof("/runs")];
+    char path[TARE__PATH_SIZE];
     struct tare__request request = {.method = "POST", .path = path, .body = job};
 
     if (run)
         *run = NULL;
-    enum tare_status status = tare__path_add(client, unit_path, "units", unit);
-    snprintf(path, sizeof(path), "%s/runs", unit_path);
+    enum tare_status status = tare__path_to(client, path, "units", unit, "runs");
     return status == TARE_OK ? tare__object(client, &request, run) : status;
 }
 

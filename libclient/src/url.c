@@ -108,6 +108,16 @@ enum tare_status tare__path_add(struct tare_client *client, char *path, const ch
     return TARE_OK;
 }
 
+enum tare_status tare__path_to(struct tare_client *client, char *path, const char *collection,
+                               const char *name, const char *action)
+{
+    snprintf(path, TARE__PATH_SIZE, "/v1");
+    enum tare_status status = tare__path_add(client, path, collection, name);
+    size_t used = strlen(path);
+    snprintf(path + used, TARE__PATH_SIZE - used, "/%s", action);
+    return status;
+}
+
 static enum tare_status add_parameter(struct tare_client *client, CURLU *url, const char *key,
                                       const struct tare_value *member)
 {
