@@ -1,11 +1,14 @@
 """Named tokens, uploads, schedules, notifications and the lab file."""
+import contextlib
 import getpass
 import hashlib
+import http.client
 import json
 import os
 import random
 import re
 import subprocess
+import threading
 
 import pytest
 
@@ -16,6 +19,7 @@ from service import BEARER, FAILING_UNIT, Remote, import_table, read_to_end, sta
 pytest_plugins = ["client_fixtures", "rig_fixtures"]
 
 UPLOAD = "/v1/units/u/uploads"
+GOOD = {"name": "a", "link": "tcp:127.0.0.1:1"}
 
 
 def add_token(daemon, name, role):
@@ -238,7 +242,33 @@ def test_a_lab_file_makes_another_lab_alike_and_then_changes_nothing(daemon, sta
     assert other.tare("lab", "apply", file, "--prune").stdout == "Nothing to change.\n"
 
 
-GOOD = {"name": "a", "link": "tcp:127.0.0.1:1"}
+def test_acknowledged_writes_survive_kills_and_leave_no_half(daemon, scratch):
+    add_held_unit(daemon, scratch)
+    held, chance, tokens, runs = daemon.get("/v1/lab")["units"], random.Random(3), set(), set()
+
+    def write_until_killed():
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            while True:
+                name = f"n{chance.getrandbits(40)}"
+                tokens.add(daemon.post("/v1/tokens", {"name": name, "role": "trial"})["name"])
+                runs.add(daemon.post(UPLOAD, b"image" * 20000)["id"])
+                units = [{**GOOD, "name": f"{name}-{n}"} for n in range(50)]
+                daemon.request("PUT", "/v1/lab?prune=1", {"units": held + units})
+
+    for _ in range(2):  # A third kill would fail the run that is under way.
+        before = len(runs)
+        writer = threading.Thread(target=write_until_killed)
+        writer.start()
+        wait_for(lambda: len(runs) > before + 2, "some writes")
+        daemon.kill()
+        writer.join()
+        daemon.start()
+        queued = {run["id"] for run in daemon.get("/v1/runs?limit=1000")["items"]}
+        assert runs <= queued and len(images_of(daemon)) == len(queued)
+        assert {image.stat().st_size for image in images_of(daemon)} == {100000}
+        assert tokens <= {token["name"] for token in daemon.get("/v1/tokens")["items"]}
+        names = [unit["name"] for unit in daemon.get("/v1/lab")["units"]]
+        assert len(names) == 51 and len({name.split("-")[0] for name in names}) == 2
 
 
 @pytest.mark.parametrize("content, cause", [
