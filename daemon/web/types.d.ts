@@ -81,7 +81,10 @@ interface Run {
   unit?: string;
   board?: string;
   origin: string;
-  request: { quick?: boolean; scheduled?: boolean; name?: string; adjust?: Constants };
+  request: {
+    quick?: boolean; scheduled?: boolean; trial?: boolean; name?: string; adjust?: Constants;
+  };
+  requested_by?: string;
   created_at: string;
   started_at?: string;
   finished_at?: string;

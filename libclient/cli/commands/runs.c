@@ -10,11 +10,6 @@
 
 #define DEFAULT_LIMIT 20
 
-static const char *kind_of(const struct tare_value *run)
-{
-    return tare_value_flag(run, "request.trial") ? "trial" : cli_text(run, "kind");
-}
-
 static struct cli_figure time_taken(const struct tare_value *run)
 {
     int64_t start_s = cli_parse_time(cli_text(run, "started_at"));
@@ -57,7 +52,7 @@ static void show_runs(struct cli_call *call, const struct tare_value *runs)
     TARE_EACH (run, runs, NULL) {
         char *state = describe_findings(call, run);
         cli_cell(table, CLI_BOLD, "%" PRId64, cli_int(run, "id"));
-        cli_cell_text(table, kind_of(run));
+        cli_cell_text(table, cli_run_kind(run));
         cli_cell_text(table, cli_text(run, "unit"));
         cli_cell_text(table, cli_text(run, "board"));
         cli_cell_word(table, cli_text(run, "status"));
@@ -108,7 +103,7 @@ static void show_run(struct cli_call *call, const struct tare_value *run)
     char *state = describe_state(run);
 
     cli_styled(CLI_BOLD, "Run %" PRId64, cli_int(run, "id"));
-    cli_print(", %s: ", kind_of(run));
+    cli_print(", %s: ", cli_run_kind(run));
     cli_styled(cli_style_of(status), "%s\n", status);
     if (*state)
         cli_field(tare_run_ended(run) ? "Cause" : "Stage", CLI_PLAIN, "%s", state);

@@ -41,7 +41,7 @@ static bool show_run(struct watch *watch, const struct tare_value *run)
         return false;
     memcpy(told, now, sizeof(now));
     begin_line();
-    cli_print("run %" PRId64 ", %s %s: ", id, cli_text(run, "kind"),
+    cli_print("run %" PRId64 ", %s %s: ", id, cli_run_kind(run),
               tare_value_text(run, "unit", cli_text(run, "board")));
     cli_styled(cli_style_of(status), "%s", status);
     cli_print("%s%s\n", *detail ? ", " : "", detail);

@@ -6,6 +6,11 @@
 #include "await.h"
 #include "show.h"
 
+const char *cli_run_kind(const struct tare_value *run)
+{
+    return tare_value_flag(run, "request.trial") ? "trial" : cli_text(run, "kind");
+}
+
 static void show_names(const struct tare_value *run, const struct tare_value *result)
 {
     cli_styled(CLI_BOLD, "%s %s", cli_text(result, "board"), cli_text(result, "clock"));

@@ -40,6 +40,8 @@ enum cli_naming {
 void cli_profile_row(struct cli_table *table, const struct tare_value *profile,
                      enum cli_naming naming);
 
+/** "trial", or else its kind. */
+const char *cli_run_kind(const struct tare_value *run);
 /** The results of a calibration or an import, each with its sentence. Asks the daemon what
  *  is current now. */
 void cli_show_results(struct cli_call *call, const struct tare_value *run);

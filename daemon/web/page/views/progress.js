@@ -43,7 +43,8 @@ export const cancelButton = run =>
 
 /** @param {Run} run */
 export const describeJob = ({ kind, request }) =>
-  [request.scheduled && 'scheduled', request.quick && 'quick', kind].filter(Boolean).join(' ');
+  [request.scheduled && 'scheduled', request.quick && 'quick', request.trial ? 'trial' : kind]
+    .filter(Boolean).join(' ');
 
 /** @param {Run} run */
 export const took = ({ started_at: start, finished_at: end }) =>

@@ -24,6 +24,8 @@ export function downloads(run) {
 /** @param {Run} run */
 function outcome(run) {
   if (isActive(run)) return card('Progress', progressBar(run));
+  if (run.request.trial && run.status === 'done')
+    return banner('plain', 'A trial', 'No profile was changed.');
   if (run.status === 'cancelled') return banner('plain', 'Cancelled', 'No profile was changed.');
   if (run.status === 'rejected' && !(run.results || []).length)
     return banner('bad', 'Rejected', sentence(run.error));
@@ -51,6 +53,7 @@ export const runView = {
       runBadge(run),
       run.unit ? link(runsLink({ unit: run.unit }), run.unit) : h('span', {}, run.request.name),
       h('span', {}, run.origin),
+      run.requested_by && h('span', {}, `asked by ${run.requested_by}`),
       run.attempts > 1 && h('span', {}, `${run.attempts} attempts`),
       took(run) && h('span', {}, `took ${took(run)}`),
       ago(run.finished_at || run.created_at),
