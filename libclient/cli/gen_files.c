@@ -10,7 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define TEXT_MAX (1 << 20)
 #define LINKS_MAX 40
 #define LOCK_WAIT_MS 30000
 #define LOCK_STEP_MS 10
@@ -36,12 +35,13 @@ char *gen_read(const char *path, size_t *size, struct cli_error *err)
         err->status = missing ? CLI_NOT_FOUND : CLI_FAILED;
         return NULL;
     }
-    char *text = cli_need(malloc(TEXT_MAX + 2));
-    *size = fread(text, 1, TEXT_MAX + 1, file);
+    char *text = cli_need(malloc(GEN_READ_MAX + 2));
+    *size = fread(text, 1, GEN_READ_MAX + 1, file);
     text[*size] = '\0';
     const bool good =
         ferror(file) ? fail_errno("read", path, err)
-                     : *size <= TEXT_MAX || CLI_ERROR(err, CLI_FAILED, "%s is over 1 MiB", path);
+                     : *size <= GEN_READ_MAX ||
+                           CLI_ERROR(err, CLI_FAILED, "%s is over %d MiB", path, GEN_READ_MIB_MAX);
 
     fclose(file);
     if (good)

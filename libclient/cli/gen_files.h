@@ -32,6 +32,9 @@ bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct ta
 enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *batch,
                          const struct tare_output *output, struct tare_value *report);
 
+#define GEN_READ_MIB_MAX 16
+#define GEN_READ_MAX ((size_t)GEN_READ_MIB_MAX << 20)
+
 /** The text, to release with free(). A missing file fails with CLI_NOT_FOUND. */
 char *gen_read(const char *path, size_t *size, struct cli_error *err);
 bool gen_read_lock(const char *path, struct tare_lock *lock, struct cli_error *err);

@@ -7,6 +7,8 @@
 #include "gen_files.h"
 #include "verdict.h"
 
+#define FILTER_FACTS_MAX 2500 /* Escaped, they fit in the 8 KiB URL that proxies allow. */
+
 bool gen_read_board(const struct tare_value *board, struct tare_entries *entries,
                     struct cli_error *err)
 {
@@ -27,9 +29,60 @@ void gen_source_free(struct gen_source *source)
     free(source->lab.items);
 }
 
+/* NULL if the query names no build. */
+static struct tare_value *build_filter(const struct tare_query *query)
+{
+    char *facts = NULL;
+
+    for (size_t i = 0; i < query->facts->count; i++)
+        cli_join(&facts, "\n", "%s=%s", query->facts->items[i].key, query->facts->items[i].value);
+    const bool by_facts = facts && strlen(facts) <= FILTER_FACTS_MAX;
+    const bool by_id =
+        query->build && tare_word_check("build", query->build, &(struct cli_error){0});
+    struct tare_value *filter = by_facts || by_id ? cli_need(tare_value_new()) : NULL;
+
+    if (by_facts)
+        cli_must(tare_value_set_text(filter, "facts", facts));
+    if (by_id)
+        cli_must(tare_value_set_text(filter, "build", query->build));
+    free(facts);
+    return filter;
+}
+
+static bool has_match(const struct tare_value *board, struct tare_query query)
+{
+    struct tare_entries entries = {0};
+    struct tare_entry entry;
+    struct cli_error ignored;
+
+    if (!query.clock)
+        query.clock = tare_board_default_clock(board);
+    const bool found = query.clock && gen_read_board(board, &entries, &ignored) &&
+                       tare_match(&entries, &query, &entry, &ignored) == TARE_MATCH_FOUND;
+
+    free(entries.items);
+    return found;
+}
+
+/* A board may have thousands of builds. The others are needed only to explain a refusal, or to
+ * stand in for a build that was never measured. */
+static enum tare_status get_board(const struct gen_source *source, const struct tare_query *query,
+                                  struct tare_value **board)
+{
+    struct tare_value *filter = build_filter(query);
+    enum tare_status status = tare_board_find(source->call->client, query->board, filter, board);
+
+    if (status == TARE_OK && filter && !has_match(*board, *query)) {
+        tare_value_free(*board);
+        status = tare_board_get(source->call->client, query->board, board);
+    }
+    tare_value_free(filter);
+    return status;
+}
+
 /* `locked` is what the lock file said. That it is for another build matters more than that the
  * daemon is away. */
-static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
+static enum cli_exit ask_daemon(struct gen_source *source, const struct tare_query *query,
                                 const struct cli_error *locked)
 {
     struct cli_call *call = source->call;
@@ -37,23 +90,20 @@ static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
     struct cli_error err;
     enum cli_exit outcome;
 
-    if (source->asked)
-        return CLI_DONE;
-    const enum tare_status status = tare_board_get(call->client, board, &reply);
+    const enum tare_status status = get_board(source, query, &reply);
     if (status != TARE_OK && locked && locked->status == CLI_REFUSED) {
         outcome = gen_fail(locked);
         cli_hint("the daemon was no help: %s", tare_client_error(call->client));
         return outcome;
     }
     if (status != TARE_OK) {
-        outcome = cli_check_board(call, status, board);
+        outcome = cli_check_board(call, status, query->board);
         if (status == TARE_ERR_NOT_FOUND)
             cli_hint(
                 "for a new board, flash its probe, then `tare unit add` and `tare calibrate`. "
                 "Until then --uncalibrated (in CMake and Make, TARE_UNCALIBRATED=1) gives zeros.");
         return outcome;
     }
-    source->asked = true;
     outcome = gen_read_board(reply, &source->lab, &err) ? CLI_DONE : gen_fail(&err);
     tare_value_free(reply);
     return outcome;
@@ -62,7 +112,7 @@ static enum cli_exit ask_daemon(struct gen_source *source, const char *board,
 static enum cli_exit from_daemon(struct gen_source *source, struct tare_query query,
                                  const struct cli_error *locked, struct tare_entry *entry)
 {
-    enum cli_exit outcome = ask_daemon(source, query.board, locked);
+    enum cli_exit outcome = ask_daemon(source, &query, locked);
     struct cli_error err;
 
     if (outcome != CLI_DONE)
@@ -90,14 +140,14 @@ static enum cli_exit from_daemon(struct gen_source *source, struct tare_query qu
 }
 
 /* The lock's only clock is the default, unless the daemon is there and says otherwise. */
-static const char *locked_clock(struct gen_source *source, const char *board, struct cli_error *err)
+static const char *locked_clock(struct gen_source *source, const struct tare_query *query,
+                                struct cli_error *err)
 {
-    const char *clock = tare_default_clock(&source->lock.entries, board, err);
-    struct cli_call *call = source->call;
+    const char *clock = tare_default_clock(&source->lock.entries, query->board, err);
     struct tare_value *reply;
 
     if (!clock || strcmp(clock, TARE_DEFAULT_CLOCK) == 0 || source->offline ||
-        tare_board_get(call->client, board, &reply) != TARE_OK)
+        get_board(source, query, &reply) != TARE_OK)
         return clock;
     const char *preferred = tare_board_default_clock(reply);
 
@@ -131,7 +181,7 @@ static enum cli_exit find(struct gen_source *source, struct tare_query query,
 
     if (!source->lock_path)
         return from_daemon(source, query, NULL, entry);
-    if (locked.clock || (locked.clock = locked_clock(source, query.board, &err)))
+    if (locked.clock || (locked.clock = locked_clock(source, &query, &err)))
         match = tare_match(pinned, &locked, entry, &err);
     else if (err.status == CLI_USAGE)
         match = TARE_MATCH_REFUSED;
@@ -174,25 +224,26 @@ static enum cli_exit find_leads(struct gen_source *source, struct tare_query que
 {
     struct cli_error err = {0}, ignored;
     struct tare_value *reply = NULL;
+    bool answered = false;
 
     query.allow = (query.allow | TARE_ALLOW_UNVERIFIED) & ~(unsigned)TARE_ALLOW_OTHER_BUILD;
     struct tare_query locked = query;
 
     if (!locked.clock && source->lock_path)
-        locked.clock = locked_clock(source, query.board, &err);
+        locked.clock = locked_clock(source, &query, &err);
     if (!source->update && match_leads(&source->lock.entries, &locked, entry, &err))
         return CLI_DONE;
-    if (!source->offline && !source->asked) {
-        const enum tare_status status = tare_board_get(source->call->client, query.board, &reply);
+    if (!source->offline) {
+        const enum tare_status status = get_board(source, &query, &reply);
 
         if (status == TARE_ERR_STOPPED || (status != TARE_OK && source->update))
             return cli_check_board(source->call, status, query.board);
         if (status != TARE_OK && err.status != CLI_REFUSED)
             cli_error_set(&err, CLI_FAILED, "%s", tare_client_error(source->call->client));
-        source->asked = reply && gen_read_board(reply, &source->lab, &err);
+        answered = reply && gen_read_board(reply, &source->lab, &err);
         tare_value_free(reply);
     }
-    if (source->asked && match_leads(&source->lab, &query, entry, &err)) {
+    if (answered && match_leads(&source->lab, &query, entry, &err)) {
         if (entry->verdict.health != TARE_HEALTH_OK)
             cli_warn("the leads of %s %s may be out of date: %s", entry->board, entry->clock,
                      entry->verdict.reason);
@@ -215,6 +266,7 @@ enum cli_exit gen_source_find(struct gen_source *source, const struct tare_query
 {
     enum cli_exit outcome = source->offline ? CLI_DONE : cli_connect(source->call);
 
+    source->lab.count = 0;
     if (outcome == CLI_DONE && query->leads_only)
         return find_leads(source, *query, entry);
     if (outcome == CLI_DONE)

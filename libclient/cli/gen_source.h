@@ -11,9 +11,8 @@ struct gen_source {
     bool offline, update;
 
     struct tare_lock lock;
-    struct tare_entries lab; /* The board's current profiles, once they were needed. */
-    bool asked;
-    bool fresh; /* An entry came from the daemon, so the lock may lack it. */
+    struct tare_entries lab; /* The current profiles that the last query needed. */
+    bool fresh;              /* An entry came from the daemon, so the lock may lack it. */
 };
 
 /** Finds the entry for a query, whose clock may be NULL. Reports its own failure. */

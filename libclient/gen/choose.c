@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ENTRIES_MAX 2048
 #define BUILDS_SHOWN 3
 
 #define EACH_OF_CLOCK(entry, entries, query)                                              \
@@ -34,8 +33,6 @@ bool tare_entries_add(struct tare_entries *entries, const struct tare_value *jso
 {
     const size_t count = entries->count;
 
-    if (count == ENTRIES_MAX)
-        return CLI_ERROR(err, CLI_FAILED, "there are more than %d entries", ENTRIES_MAX);
     if ((count & (count - 1)) == 0) /* Full: the room is a power of two. */
         entries->items =
             cli_need(reallocarray(entries->items, count ? 2 * count : 1, sizeof *entries->items));
@@ -162,10 +159,11 @@ static void explain_others(const struct tare_entries *entries, const struct tare
                   query->build ? "the build " : "this build", query->build ? query->build : "");
     for (size_t distance = 0; distance <= query->facts->count; distance++) {
         EACH_OF_CLOCK (entry, entries, query) {
-            if (entry->other_build ||
+            if (shown == BUILDS_SHOWN || entry->other_build ||
                 tare_facts_distance(query->facts, &entry->facts) != distance ||
-                !first_of_build(entries, query, entry) || shown++ >= BUILDS_SHOWN)
+                !first_of_build(entries, query, entry))
                 continue;
+            shown++;
             cli_error_add(err, distance ? "\nbuild %s differs:" : "\nthere is build %s",
                           entry->build);
             tare_facts_explain(query->facts, &entry->facts, err);
@@ -183,6 +181,8 @@ static void explain_several(const struct tare_entries *entries, const struct tar
                   "%s %s has several builds; say which with --fact or --build:", query->board,
                   query->clock);
     EACH_OF_CLOCK (entry, entries, query) {
+        if (strlen(err->text) == sizeof err->text - 1)
+            return;
         if (fit(entry, query) < 2 || !first_of_build(entries, query, entry))
             continue;
         cli_error_add(err, "\n  %s ", entry->build);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define ENTRIES_MAX 2048
 #define ABOUT "Timer constants, pinned by tare gen. Commit this; change it with tare gen --update."
 
 static int line_of(const char *text, const char *at)
@@ -89,6 +90,9 @@ static bool same_build(const struct tare_entry *a, const struct tare_entry *b)
 static bool read_entry(struct tare_entries *entries, const struct tare_value *json,
                        struct cli_error *err)
 {
+    if (entries->count == ENTRIES_MAX)
+        return CLI_ERROR(err, CLI_FAILED, "a lock file holds at most %d entries: " TARE_LOCK_PRUNE,
+                         ENTRIES_MAX);
     if (!check_keys(json, err) || !tare_entries_add(entries, json, err))
         return false;
     const struct tare_entry *last = &entries->items[entries->count - 1];

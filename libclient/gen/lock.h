@@ -5,6 +5,7 @@
 #include "choose.h"
 
 #define TARE_LOCK_VERSION 1
+#define TARE_LOCK_PRUNE "drop old builds with --update --prune"
 
 /** Zeroed, it is an empty lock. */
 struct tare_lock {

@@ -229,6 +229,10 @@ enum tare_status tare_board_list(struct tare_client *client, struct tare_value *
 /** The board's clocks, each with a summary of the current profile of every build and origin. */
 enum tare_status tare_board_get(struct tare_client *client, const char *name,
                                 struct tare_value **board);
+/** The same for some builds. The filter takes `build`, an id, and `facts`, lines of KEY=VALUE that
+ *  a build must all state. Every clock is still listed. An older daemon gives all builds. */
+enum tare_status tare_board_find(struct tare_client *client, const char *name,
+                                 const struct tare_value *filter, struct tare_value **board);
 /** The name of the default clock in such a reply; NULL if there are several and no "usec". */
 const char *tare_board_default_clock(const struct tare_value *board);
 

@@ -11,8 +11,14 @@ enum tare_status tare_board_list(struct tare_client *client, struct tare_value *
 enum tare_status tare_board_get(struct tare_client *client, const char *name,
                                 struct tare_value **board)
 {
+    return tare_board_find(client, name, NULL, board);
+}
+
+enum tare_status tare_board_find(struct tare_client *client, const char *name,
+                                 const struct tare_value *filter, struct tare_value **board)
+{
     char path[TARE__PATH_SIZE] = "/v1";
-    struct tare__request request = {.method = "GET", .path = path};
+    struct tare__request request = {.method = "GET", .path = path, .query = filter};
 
     if (board)
         *board = NULL;

@@ -31,7 +31,7 @@ class Handler(BaseHTTPRequestHandler):
             return self.server.verdicts.get(question["build"])
         if self.path.split("?")[0].endswith("/profile"):
             return profiles[0]
-        board = self.path.removeprefix("/v1/boards/")
+        board = self.path.split("?")[0].removeprefix("/v1/boards/")
         profiles = [each for each in profiles if each["board"] == board]
         return profiles and {"name": board, "clocks": [
             {"name": name, "profiles": [each for each in profiles if each["clock"] == name]}

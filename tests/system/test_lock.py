@@ -184,6 +184,34 @@ def test_keys_of_a_later_version_survive(mock, lock):
     assert json.loads(lock.read_text())["entries"][0]["later"] == 7
 
 
+def fill(lock, count, **more):
+    whole = json.loads(lock.read_text())
+    whole["entries"] = [{**whole["entries"][0], "board": f"b{n}", **more} for n in range(count)]
+    lock.write_text(json.dumps(whole, separators=(",", ":")))
+
+
+def test_a_large_lock_is_read_back(mock, lock):
+    fill(lock, 2047, note="x" * 500)
+    expected = mock.gen(LOCK).stdout
+    assert lock.stat().st_size > 1 << 20 and mock.gen(LOCK, "--offline").stdout == expected
+
+
+@pytest.mark.parametrize("count, note, limit", [(2048, 0, "2048 entries"),
+                                                (1, (16 << 20) - 700, "16 MiB")])
+def test_no_lock_is_written_that_could_not_be_read(mock, lock, count, note, limit):
+    fill(lock, count, note="x" * note)
+    before = lock.read_bytes()
+    error = mock.gen(LOCK, status=1).stderr
+    assert limit in error and "--prune" in error and lock.read_bytes() == before
+    mock.tare("gen", "b0", LOCK, "--offline")
+
+
+def test_a_board_may_have_more_builds_than_a_lock(mock):
+    mock.profiles = [profile(n, build={"id": f"{n:08x}", "facts": {"opt": str(n)}}, set_=n)
+                     for n in range(1, 2100)]
+    assert mock.constants("--fact=opt=2077")["ADJUST_SET"] == 2077
+
+
 def twice(text):
     whole = json.loads(text)
     return json.dumps({**whole, "entries": whole["entries"] * 2})

@@ -156,8 +156,12 @@ static bool stage_lock(struct job *job, enum tare_pinning pinning, struct cli_er
         return false;
     if (!tare_lock_pin(&source->lock, job->entries, job->request.count, pinning, &text, err))
         return false;
+    const size_t size = text ? strlen(text) : 0;
     const bool good =
-        !text || gen_batch_stage(&job->batch, source->lock_path, text, strlen(text), err);
+        size > GEN_READ_MAX
+            ? CLI_ERROR(err, CLI_FAILED, "%s would be over %d MiB: " TARE_LOCK_PRUNE,
+                        source->lock_path, GEN_READ_MIB_MAX)
+            : !text || gen_batch_stage(&job->batch, source->lock_path, text, size, err);
 
     free(text);
     return good;
