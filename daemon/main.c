@@ -1,5 +1,6 @@
 /* tared: starts the store, the API and the queue, and stops them in turn. */
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include "backup.h"
+#include "descriptors.h"
 #include "notifier.h"
 #include "options.h"
 #include "sockets.h"
@@ -113,6 +115,7 @@ static enum tare_status start(struct service *service, const struct tare_options
     if (tare_store_open(loop, options->folder, &service->store, err) ||
         tare_api_start(loop, service->store, &options->api, &service->api, err))
         return err->status;
+    tare_backup_sweep(options->folder);
     if (options->on_event)
         tare_notifier_start(&service->notifier, &service->reaper, service->store, options->on_event,
                             options->event_timeout_s);
@@ -130,6 +133,10 @@ static enum tare_status serve(const struct tare_options *options, struct tare_er
 {
     /* Enough for every import that the API admits, with some left for opening ports. */
     setenv("UV_THREADPOOL_SIZE", "24", 0);
+    /* Else glibc gives each thread an arena of its own, and each keeps the most that it has used.
+     */
+    mallopt(M_ARENA_MAX, 2);
+    tare_descriptors_raise_limit(options->api.max_connections);
     struct service service = {0};
     const int code = uv_loop_init(&service.loop);
     if (code != 0)

@@ -1,5 +1,6 @@
 #include "child.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -211,7 +212,9 @@ enum tare_status tare_child_start(struct tare_reaper *reaper, const char *comman
     int error = tare_group_spawn(command, settings, input, &self->group);
     if (error) {
         free(self);
-        return tare_fail(err, TARE_ERR_SYSTEM, "cannot start /bin/sh: %s", strerror(error));
+        bool may_pass = error == EMFILE || error == ENFILE || error == EAGAIN || error == ENOMEM;
+        return tare_fail(err, may_pass ? TARE_ERR_BUSY : TARE_ERR_SYSTEM,
+                         "cannot start /bin/sh: %s", strerror(error));
     }
     self->reaper = reaper;
     self->events = *events;

@@ -31,7 +31,8 @@ struct tare_child_events {
     void (*on_gone)(void *context);
 };
 
-/** `settings` are "NAME=value", up to a NULL. Without `input`, the command reads /dev/null. */
+/** `settings` are "NAME=value", up to a NULL. Without `input`, the command reads /dev/null.
+ *  Fails with TARE_ERR_BUSY for lack of descriptors or processes. */
 enum tare_status tare_child_start(struct tare_reaper *reaper, const char *command,
                                   char *const *settings, bool input,
                                   const struct tare_child_events *events, struct tare_child **child,

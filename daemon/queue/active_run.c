@@ -75,7 +75,7 @@ static enum tare_status write_record(struct tare_db *db, void *context, struct t
     if (status == TARE_OK && log && log[0] && active->store_error.status == TARE_OK)
         status = tare_db_run_log(db, active->run.id, log, err);
     if (status == TARE_OK)
-        status = tare_db_release_set_pending(db, active->run.id, false, err);
+        status = tare_db_release_set_pending(db, active->run.id, active->result.release_owed, err);
     /* A cancellation is stored when it is asked for, so the run may have ended already. */
     if (status == TARE_OK && !active->release_only && stored.status == TARE_RUN_RUNNING)
         status = finish_or_retry(db, active, err);
@@ -157,6 +157,7 @@ void tare_active_run_start(struct tare_active_run *active, struct tare_run_conte
         .unit = &active->unit,
         .run = &active->run,
         .release_only = active->release_only,
+        .shutting_down = &active->shutting_down,
         .result = &active->result,
         .context = active,
         .on_progress = on_progress,

@@ -48,6 +48,7 @@ static void note_failure(struct tare_attempt *self, const struct tare_error *err
 {
     struct tare_attempt_result *result = self->params.result;
     if (self->step >= RELEASE) {
+        result->release_owed = err->status == TARE_ERR_BUSY;
         tare_warn(&result->outcome.warnings, "%s", err->text);
         tare_log(TARE_LOG_WARNING, "unit %s: %s", self->params.unit->name, err->text);
     } else if (result->failure.status == TARE_OK) {
@@ -106,6 +107,7 @@ static bool start_hook(struct tare_attempt *self, enum tare_hook hook)
         .link = self->link,
         .baud = self->baud,
         .await_port = hook == TARE_HOOK_RESET && self->flashed,
+        .shutting_down = self->params.shutting_down,
         .log = self->log,
         .context = self,
         .on_done = on_hook_done,

@@ -12,7 +12,8 @@ struct tare_attempt_result {
     struct tare_outcome outcome;
     struct tare_error failure; /* TARE_OK if there was none; TARE_ERR_CANCELLED after a stop. */
     bool retryable;
-    char *log; /* May be NULL. */
+    bool release_owed; /* The release hook could not start before a shutdown. */
+    char *log;         /* May be NULL. */
 };
 
 /** What it points to is borrowed until on_end. */
@@ -22,6 +23,7 @@ struct tare_attempt_params {
     const struct tare_unit *unit;
     const struct tare_run *run;
     bool release_only; /* An earlier daemon died with the unit acquired. */
+    const bool *shutting_down;
     struct tare_attempt_result *result;
 
     void *context;

@@ -5,7 +5,9 @@
 #include <sys/param.h>
 #include <time.h>
 
+#include "descriptors.h"
 #include "image_file.h"
+#include "log.h"
 
 #define FIRST_PAUSE_MS 50
 #define LONGEST_PAUSE_MS 1000
@@ -17,7 +19,7 @@ struct tare_connection {
     uv_timer_t timer; /* The pause between connections, then the dialect's. */
     uint64_t give_up_ms, pause_ms;
     int references; /* The timer, the link, a look-up and the reading of the image. */
-    bool under_way, link_broke, ending;
+    bool under_way, link_broke, waiting, ending;
     struct tare_error failure;
     uv_work_t image_work;
     struct tare_image_label image;
@@ -227,6 +229,14 @@ static void on_closed(void *context)
 static void connect_link(uv_timer_t *timer)
 {
     struct tare_connection *self = timer->data;
+    if (!tare_descriptors_available()) {
+        if (!self->waiting)
+            tare_log(TARE_LOG_WARNING, "a link has to wait: too many files are open");
+        self->waiting = true;
+        self->give_up_ms += LONGEST_PAUSE_MS; /* The link is not to blame. */
+        uv_timer_start(timer, connect_link, LONGEST_PAUSE_MS, 0);
+        return;
+    }
     const struct tare_link_events events = {self, on_open, on_bytes, on_down, on_closed};
     self->link =
         tare_link_open(self->params.reaper, &self->params.address, self->params.job.baud, &events);

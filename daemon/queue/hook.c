@@ -6,11 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "descriptors.h"
+#include "log.h"
 #include "tail.h"
 #include "tty.h"
 
 #define PORT_TIMEOUT_MS 5000
-#define PORT_PAUSE_MS 200
+#define PAUSE_MS 200
 
 struct tare_hook_call {
     struct tare_hook_params params;
@@ -20,7 +22,7 @@ struct tare_hook_call {
     uint64_t started_ms;
     struct tare_child *child;
     int references; /* The timer, the search and the child. */
-    bool done, stopped;
+    bool done, stopped, waiting;
     struct tare_tail output, errors;
 
     uv_work_t search; /* For the device behind the link. Its thread writes the next two. */
@@ -136,6 +138,23 @@ static void fill_settings(const struct tare_hook_call *self, struct settings *se
         set(settings, "TARE_ADDRESS=");
 }
 
+static void begin(uv_timer_t *timer);
+
+static void wait_for_resources(struct tare_hook_call *self, const char *cause)
+{
+    const struct tare_hook_params *params = &self->params;
+    struct tare_error err;
+    tare_fail(&err, TARE_ERR_BUSY, "the %s hook has to wait: %s", tare_hook_name(params->hook),
+              cause);
+    if (!self->waiting)
+        tare_log(TARE_LOG_WARNING, "unit %s: %s", params->unit->name, err.text);
+    self->waiting = true;
+    if (*params->shutting_down)
+        params->on_done(params->context, &err);
+    else
+        uv_timer_start(&self->timer, begin, PAUSE_MS, 0);
+}
+
 static void run_command(struct tare_hook_call *self)
 {
     const struct tare_hook_params *params = &self->params;
@@ -150,7 +169,7 @@ static void run_command(struct tare_hook_call *self)
     for (size_t i = 0; i < settings.count; i++)
         free(settings.items[i]);
     if (status != TARE_OK) {
-        fail_to_start(self, err.text);
+        (status == TARE_ERR_BUSY ? wait_for_resources : fail_to_start)(self, err.text);
         return;
     }
     self->references++;
@@ -163,8 +182,6 @@ static void find_port(uv_work_t *search)
     self->port_error.status = tare_tty_find(&self->address, self->port, &self->port_error);
 }
 
-static void begin(uv_timer_t *timer);
-
 /* Flashing tools ignore port locks, so check for them. An absent port is fine: a debugger needs
  * none, and the hook may be what brings it back. */
 static void check_port(struct tare_hook_call *self)
@@ -175,7 +192,7 @@ static void check_port(struct tare_hook_call *self)
     bool busy = status == TARE_ERR_BUSY && touches_board;
     bool awaited = status == TARE_ERR_LINK && self->params.await_port;
     if ((busy || awaited) && elapsed_ms(self) < PORT_TIMEOUT_MS)
-        uv_timer_start(&self->timer, begin, PORT_PAUSE_MS, 0);
+        uv_timer_start(&self->timer, begin, PAUSE_MS, 0);
     else if (busy || (status == TARE_ERR_CONFLICT && touches_board))
         fail_to_start(self, self->port_error.text);
     else
@@ -195,7 +212,9 @@ static void begin(uv_timer_t *timer)
 {
     struct tare_hook_call *self = timer->data;
     enum tare_scheme scheme = self->address.scheme;
-    if (self->has_address && (scheme == TARE_SCHEME_SERIAL || scheme == TARE_SCHEME_USB)) {
+    if (!tare_descriptors_available()) {
+        wait_for_resources(self, "too many files are open");
+    } else if (self->has_address && (scheme == TARE_SCHEME_SERIAL || scheme == TARE_SCHEME_USB)) {
         self->references++;
         uv_queue_work(timer->loop, &self->search, find_port, on_port_found);
     } else {

@@ -17,10 +17,13 @@ struct tare_hook_params {
     const char *link;
     uint32_t baud;
     bool await_port; /* The board has just been flashed, and its port may not be back yet. */
+    const bool *shutting_down;
     FILE *log;
 
     void *context;
-    /** The command has ended or is overdue, and its output is in the log. NULL on success. */
+    /** The command has ended or is overdue, and its output is in the log. NULL on success. A call
+     *  waits for the descriptors and processes that it needs; TARE_ERR_BUSY if a shutdown ends
+     * that. */
     void (*on_done)(void *context, const struct tare_error *err);
     /** Last, after a stop: its processes have gone, and the call is freed. */
     void (*on_closed)(void *context);

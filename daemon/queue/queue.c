@@ -4,17 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/resource.h>
 
 #include "active_run.h"
 #include "address.h"
+#include "descriptors.h"
 #include "dialects.h"
 #include "log.h"
 
-#define DESCRIPTORS_WANTED 16384 /* A run holds up to ten. */
-#define POLL_RETRY_MS 2000       /* After the store has failed. */
+#define ACTIVE_MAX 256     /* Each holds its samples in memory. */
+#define POLL_RETRY_MS 2000 /* After the store has failed. */
 #define SHORTEST_SLEEP_MS 20
-/* Due times are by the wall clock, which may be set meanwhile. */
+/* Schedules go by the wall clock, which may be set meanwhile. */
 #define LONGEST_SLEEP_MS 3600000
 
 /* The task that looks for work in the store. */
@@ -30,6 +30,7 @@ struct poll {
 struct tare_queue {
     struct tare_run_context shared;      /* First, so that a pointer to it is one to the queue. */
     struct tare_active_run *active_runs; /* Oldest first. */
+    unsigned active_count;
     uv_timer_t timer;
     struct poll poll;
     bool polling, woken, store_failing, stopping, closing;
@@ -90,6 +91,7 @@ static struct tare_active_run **link_to(struct tare_queue *queue,
 static void add_active(struct tare_queue *queue, struct tare_active_run *active)
 {
     *link_to(queue, NULL) = active;
+    queue->active_count++;
     if (queue->stopping)
         tare_active_run_stop(active, true);
     start_next_on(queue, active->unit.name);
@@ -102,11 +104,17 @@ static void on_timer_closed(uv_handle_t *timer)
     free(queue);
 }
 
+/* Further runs stay queued until one ends. */
+static bool is_full(const struct tare_queue *queue)
+{
+    return queue->active_count >= ACTIVE_MAX || queue->active_count >= tare_descriptors_for_runs();
+}
+
 void tare_queue_wake(struct tare_queue *queue)
 {
     if (queue->polling) {
         queue->woken = true;
-    } else if (!queue->stopping) {
+    } else if (!queue->stopping && !is_full(queue)) {
         queue->polling = true;
         queue->woken = false;
         uv_timer_stop(&queue->timer);
@@ -155,20 +163,12 @@ static void on_run_end(struct tare_run_context *shared, struct tare_active_run *
 {
     struct tare_queue *queue = (struct tare_queue *)shared;
     *link_to(queue, active) = active->next;
+    queue->active_count--;
     start_next_on(queue, active->unit.name);
     free(active);
     if (!queue->active_runs)
         malloc_trim(0); /* Give back what the runs used. */
     tare_queue_wake(queue);
-}
-
-static void allow_many_descriptors(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < DESCRIPTORS_WANTED) {
-        limit.rlim_cur = MIN(limit.rlim_max, DESCRIPTORS_WANTED);
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
 }
 
 struct tare_queue *tare_queue_start(struct tare_reaper *reaper, struct tare_store *store,
@@ -177,7 +177,6 @@ struct tare_queue *tare_queue_start(struct tare_reaper *reaper, struct tare_stor
     struct tare_queue *queue = calloc(1, sizeof(*queue));
     if (!queue)
         return NULL;
-    allow_many_descriptors();
     queue->shared = (struct tare_run_context){.reaper = reaper,
                                               .store = store,
                                               .on_progress = on_progress,
