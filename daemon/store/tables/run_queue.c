@@ -10,9 +10,11 @@
     "  WHERE unit = units.name AND (finished_s = 0 OR release_owed))"                         \
     " WHERE status = 'queued' AND NOT release_owed"
 
-/* When the last run of a kind ended; 0 if there was none. Trials count for nothing here. */
-#define LAST_ENDED(kind)                                                 \
-    "coalesce((SELECT finished_s FROM runs INDEXED BY runs_for_schedule" \
+/* When the last run of a kind ended; 0 if there was none, or if the wall clock (?1, in ms) has
+ * since been set back to before it. Trials count for nothing here. */
+#define LAST_ENDED(kind)                                          \
+    "coalesce((SELECT iif(finished_s * 1000 > ?1, 0, finished_s)" \
+    " FROM runs INDEXED BY runs_for_schedule"                     \
     " WHERE unit = units.name AND kind = '" kind "' AND NOT trial ORDER BY id DESC), 0)"
 #define LAST_CALIBRATED LAST_ENDED("calibrate")
 #define LAST_VERIFIED LAST_ENDED("verify")
@@ -31,10 +33,11 @@
 
 #define WAITING_IMAGES_MAX (INT64_C(1) << 30)
 
-static int64_t now_ms(void)
+/* Schedules go by the wall clock. A retry's due_ms is monotonic, and a restart clears it. */
+static int64_t now_ms(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
 }
 
@@ -95,7 +98,7 @@ enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, str
 {
     for (;;) {
         const int64_t id = tare_sql_int(db, "SELECT min(runs.id)" FROM_STARTABLE " AND due_ms <= ?",
-                                        VALUES(INT(now_ms())));
+                                        VALUES(INT(now_ms(CLOCK_MONOTONIC))));
         enum tare_status status = get_with_unit(db, id, run, unit, err);
         struct tare_error refusal;
         if (status != TARE_OK || !id)
@@ -128,7 +131,7 @@ enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *c
     if (!tare_sql_exec(db,
                        "UPDATE runs SET status = 'queued', error = ?2, due_ms = ?3"
                        " WHERE id = ?1 AND status = 'running'",
-                       VALUES(INT(id), TEXT(error), INT(now_ms() + delay_ms))))
+                       VALUES(INT(id), TEXT(error), INT(now_ms(CLOCK_MONOTONIC) + delay_ms))))
         return db->failure.status
                    ? tare_sql_status(db, err)
                    : tare_fail(err, TARE_ERR_CONFLICT, "run %lld is not running", (long long)id);
@@ -150,7 +153,6 @@ enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, stru
         else
             status = tare_db_run_finish(db, id, NULL, &stopped, err);
     }
-    /* The wall clock may have been set back meanwhile. */
     tare_sql_exec(db, "UPDATE runs SET due_ms = 0 WHERE status = 'queued' AND due_ms", NULL);
     return status == TARE_OK ? tare_sql_status(db, err) : status;
 }
@@ -158,9 +160,9 @@ enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, stru
 enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
 {
     for (;;) {
-        struct tare_row row =
-            tare_sql_query(db, "SELECT name, kind" FROM_SCHEDULED " WHERE due_s <= ? LIMIT 1",
-                           VALUES(INT(now_ms() / 1000)));
+        struct tare_row row = tare_sql_query(
+            db, "SELECT name, kind" FROM_SCHEDULED " WHERE due_s * 1000 <= ?1 LIMIT 1",
+            VALUES(INT(now_ms(CLOCK_REALTIME))));
         if (!tare_row_next(&row))
             return tare_sql_status(db, err);
         struct tare_run run = {.request = {.scheduled = true, .by = "schedule"}};
@@ -175,10 +177,10 @@ enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
 enum tare_status tare_db_next_due(struct tare_db *db, int64_t *after_ms, struct tare_error *err)
 {
     *after_ms = tare_sql_int(db,
-                             "SELECT coalesce(max(min(due_ms) - ?, 0), -1) FROM ("
-                             "SELECT due_ms" FROM_STARTABLE " UNION ALL "
-                             "SELECT due_s * 1000" FROM_SCHEDULED ")",
-                             VALUES(INT(now_ms())));
+                             "SELECT coalesce(max(min(after_ms), 0), -1) FROM ("
+                             "SELECT due_ms - ?2 AS after_ms" FROM_STARTABLE " UNION ALL "
+                             "SELECT due_s * 1000 - ?1" FROM_SCHEDULED ")",
+                             VALUES(INT(now_ms(CLOCK_REALTIME)), INT(now_ms(CLOCK_MONOTONIC))));
     return tare_sql_status(db, err);
 }
 
