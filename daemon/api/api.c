@@ -48,11 +48,17 @@ static enum tare_status start_listeners(struct tare_api *api, struct tare_error 
     return TARE_OK;
 }
 
-static void on_closer_closed(uv_handle_t *handle)
+static void on_events_closed(uv_handle_t *handle)
 {
     struct tare_api *api = handle->data;
     api->on_stopped(api->stopper);
     free(api);
+}
+
+static void on_closer_closed(uv_handle_t *handle)
+{
+    struct tare_api *api = handle->data;
+    tare_events_close(&api->events, on_events_closed, api);
 }
 
 static void close_if_idle(uv_async_t *closer)
@@ -83,6 +89,7 @@ enum tare_status tare_api_start(uv_loop_t *loop, struct tare_store *store,
     api->routes = tare_routes;
     api->started_ns = uv_hrtime();
     tare_policy_init(&api->policy, &api->options);
+    STAILQ_INIT(&api->awaiting_turn);
     tare_events_init(&api->events, loop);
     uv_async_init(loop, &api->closer, close_if_idle);
     api->closer.data = api;
@@ -103,6 +110,6 @@ void tare_api_stop(struct tare_api *api, void (*on_stopped)(void *context), void
     api->on_stopped = on_stopped;
     api->stopper = context;
     api->stopping = true;
-    tare_events_close(&api->events);
+    tare_events_end(&api->events);
     uv_async_send(&api->closer);
 }

@@ -216,3 +216,12 @@ cJSON *tare_json_finish(cJSON *object, bool complete)
     cJSON_Delete(object);
     return NULL;
 }
+
+cJSON *tare_json_flatten(cJSON *item)
+{
+    char *text = cJSON_PrintUnformatted(item);
+    cJSON_Delete(item);
+    item = cJSON_CreateRaw(text);
+    free(text);
+    return item;
+}

@@ -61,5 +61,7 @@ bool tare_json_add_time(cJSON *object, const char *key, int64_t unix_s);
 
 /** Ends a chain of adds: returns the object if `complete`, else deletes it and returns NULL. */
 cJSON *tare_json_finish(cJSON *object, bool complete);
+/** Replaces an item by its text, which takes a tenth of the memory and can only be printed. */
+cJSON *tare_json_flatten(cJSON *item);
 
 #endif

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "log.h"
 #include "reply.h"
 
-#define BLOCK_BYTES 65536
+#define BLOCK_BYTES 32768
 
 static void clear_download(void *state)
 {
@@ -14,12 +15,18 @@ static void clear_download(void *state)
     free(download->bytes);
 }
 
+static enum tare_status hold_part(struct tare_request *request, struct tare_error *err)
+{
+    (void)err;
+    const struct tare_download *download = request->state;
+    tare_client_hold(request->client, download->count + BLOCK_BYTES);
+    return TARE_OK;
+}
+
 static enum tare_status fetch_part(struct tare_request *request, struct tare_error *err)
 {
     struct tare_download *download = request->state;
-    free(download->bytes);
-    download->bytes = NULL;
-    download->count = download->sent = 0;
+    tare_request_then(request, TARE_ON_LOOP, hold_part);
     const enum tare_status status = download->fetch(request, err);
     download->parts++;
     return status;
@@ -32,6 +39,8 @@ static ssize_t read_block(void *context, uint64_t position, char *to, size_t roo
     struct tare_download *download = request->state;
     if (request->suspended)
         return 0;
+    if (request->failure.status) /* It is too late to tell the client why. */
+        tare_log(TARE_LOG_ERROR, "%s was cut short: %s", request->path, request->failure.text);
     if (request->failure.status || request->api->stopping)
         return MHD_CONTENT_READER_END_WITH_ERROR;
     const size_t left = download->count - download->sent, count = left < room ? left : room;
@@ -43,6 +52,9 @@ static ssize_t read_block(void *context, uint64_t position, char *to, size_t roo
     }
     if (download->ended)
         return MHD_CONTENT_READER_END_OF_STREAM;
+    free(download->bytes);
+    download->bytes = NULL;
+    download->count = download->sent = 0;
     tare_request_then(request, TARE_IN_READ, fetch_part);
     tare_request_proceed(request);
     return 0;

@@ -3,65 +3,45 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "log.h"
 #include "reply.h"
 
 #define HEARTBEAT_MS 10000 /* Also how we learn that a quiet reader has gone. */
-#define BACKLOG_MAX ((size_t)1 << 20)
-#define BLOCK_BYTES 16384
+#define BLOCK_BYTES 4096
+#define GREETING "retry: 2000\n\n"
 
 struct tare_stream {
     struct tare_request *request;
-    char *backlog;
-    size_t count, sent;
+    uint64_t sent; /* Counted as the events' `written` is. */
     bool dropped;
     LIST_ENTRY(tare_stream) link;
 };
 
-static void forget_backlog(struct tare_stream *stream)
+/* The reader is disconnected, so that it knows that it has missed events. */
+static void drop(struct tare_stream *stream, const char *why)
 {
-    free(stream->backlog);
-    stream->backlog = NULL;
-    stream->count = stream->sent = 0;
-}
-
-/* A slow reader is disconnected, so that it knows that it has missed events. */
-static void drop(struct tare_stream *stream)
-{
-    tare_log(TARE_LOG_WARNING, "dropped an event reader that had fallen behind");
+    tare_log(TARE_LOG_WARNING, "dropped an event reader %s", why);
     stream->dropped = true;
     stream->request->api->events.dropped++;
-    forget_backlog(stream);
     tare_client_drop(stream->request->client);
-}
-
-static void append(struct tare_stream *stream, const char *text)
-{
-    if (stream->dropped)
-        return;
-    if (stream->sent) {
-        stream->count -= stream->sent;
-        memmove(stream->backlog, stream->backlog + stream->sent, stream->count);
-        stream->sent = 0;
-    }
-    const size_t size = text ? stream->count + strlen(text) : SIZE_MAX;
-    char *grown = size <= BACKLOG_MAX ? realloc(stream->backlog, size + 1) : NULL;
-    if (grown) {
-        memcpy(grown + stream->count, text, size - stream->count + 1);
-        stream->backlog = grown;
-        stream->count = size;
-    } else {
-        drop(stream);
-    }
     tare_request_resume(stream->request);
 }
 
+/* NULL stands for an event that could not be made, which every reader then misses. */
 static void broadcast(struct tare_events *events, const char *text)
 {
+    for (const char *at = text; at && *at; at++)
+        events->backlog[events->written++ % sizeof events->backlog] = *at;
     struct tare_stream *stream;
     LIST_FOREACH(stream, &events->streams, link)
-    append(stream, text);
+    {
+        if (text && events->written - stream->sent <= sizeof events->backlog)
+            tare_request_resume(stream->request);
+        else if (!stream->dropped)
+            drop(stream, "that had fallen behind");
+    }
 }
 
 void tare_events_send(struct tare_events *events, const char *name, cJSON *data)
@@ -85,17 +65,20 @@ static void beat(uv_timer_t *heartbeat)
 
 static ssize_t read_block(void *context, uint64_t position, char *to, size_t room)
 {
-    (void)position;
     struct tare_stream *stream = context;
+    const struct tare_events *events = &stream->request->api->events;
     if (stream->dropped)
         return MHD_CONTENT_READER_END_WITH_ERROR;
-    const size_t left = stream->count - stream->sent, count = left < room ? left : room;
+    if (position < strlen(GREETING))
+        return stpncpy(to, &GREETING[position], room) - to;
+    const size_t start = stream->sent % sizeof events->backlog;
+    const size_t count =
+        MIN(events->written - stream->sent, MIN(room, sizeof events->backlog - start));
     if (count) {
-        memcpy(to, stream->backlog + stream->sent, count);
+        memcpy(to, events->backlog + start, count);
         stream->sent += count;
         return (ssize_t)count;
     }
-    forget_backlog(stream);
     if (stream->request->api->stopping)
         return MHD_CONTENT_READER_END_OF_STREAM;
     tare_request_suspend(stream->request);
@@ -107,7 +90,24 @@ static void clear_stream(void *state)
     struct tare_stream *stream = state;
     LIST_REMOVE(stream, link);
     stream->request->api->events.count--;
-    free(stream->backlog);
+}
+
+/* A stream has no deadline, so streams must not take all of a listener's connections. The reader
+ * that is furthest behind goes, or else the oldest. */
+static void make_room(struct tare_events *events, const struct tare_listener *listener)
+{
+    struct tare_stream *stream, *slowest = NULL;
+    unsigned count = 0;
+    LIST_FOREACH(stream, &events->streams, link)
+    {
+        if (stream->dropped || stream->request->client->listener != listener)
+            continue;
+        count++;
+        if (!slowest || stream->sent <= slowest->sent)
+            slowest = stream;
+    }
+    if (slowest && count >= listener->max_connections * 7 / 8)
+        drop(slowest, "to make room for another");
 }
 
 enum tare_status tare_events_subscribe(struct tare_request *request, struct tare_error *err)
@@ -116,11 +116,12 @@ enum tare_status tare_events_subscribe(struct tare_request *request, struct tare
     struct tare_stream *stream = tare_request_state(request, sizeof *stream, clear_stream);
     if (!stream)
         return tare_fail_memory(err);
+    make_room(events, request->client->listener);
     stream->request = request;
+    stream->sent = events->written;
     LIST_INSERT_HEAD(&events->streams, stream, link);
     if (events->count++ == 0)
         uv_timer_start(&events->heartbeat, beat, HEARTBEAT_MS, HEARTBEAT_MS);
-    append(stream, "retry: 2000\n\n");
     if (tare_reply_with(request, "text/event-stream",
                         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, read_block,
                                                           stream, NULL),
@@ -132,15 +133,19 @@ enum tare_status tare_events_subscribe(struct tare_request *request, struct tare
 
 void tare_events_init(struct tare_events *events, uv_loop_t *loop)
 {
-    *events = (struct tare_events){0};
     uv_timer_init(loop, &events->heartbeat);
     events->heartbeat.data = events;
 }
 
-void tare_events_close(struct tare_events *events)
+void tare_events_end(struct tare_events *events)
 {
-    uv_close((uv_handle_t *)&events->heartbeat, NULL);
     struct tare_stream *stream;
     LIST_FOREACH(stream, &events->streams, link)
     tare_request_resume(stream->request);
+}
+
+void tare_events_close(struct tare_events *events, uv_close_cb on_closed, void *context)
+{
+    events->heartbeat.data = context;
+    uv_close((uv_handle_t *)&events->heartbeat, on_closed);
 }

@@ -3,15 +3,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "descriptors.h"
 #include "log.h"
 #include "server.h"
 
 #define SWEEP_MS 1000
 /* The most that a request's head may take. The library clears it all for each request. */
 #define CONNECTION_BYTES ((size_t)16 << 10)
+#define HELD_BYTES_MAX ((size_t)32 << 20)
 
 static void on_again(uv_idle_t *again);
 
@@ -46,8 +49,31 @@ void tare_client_expect(struct tare_client *client)
     client->deadline_ms = uv_now(api->loop) + api->options.client_timeout_s * UINT64_C(1000);
 }
 
+static void set_held(struct tare_client *client, size_t bytes)
+{
+    struct tare_listener *listener = client->listener;
+    if (client->held_bytes)
+        TAILQ_REMOVE(&listener->holders, client, holder_link);
+    if (bytes)
+        TAILQ_INSERT_TAIL(&listener->holders, client, holder_link);
+    listener->held_bytes += bytes - client->held_bytes;
+    client->held_bytes = bytes;
+}
+
+void tare_client_hold(struct tare_client *client, size_t bytes)
+{
+    struct tare_listener *listener = client->listener;
+    set_held(client, bytes);
+    while (bytes && listener->held_bytes > HELD_BYTES_MAX &&
+           TAILQ_FIRST(&listener->holders) != client) {
+        tare_log(TARE_LOG_WARNING, "dropped a slow client, to make room for other replies");
+        tare_client_drop(TAILQ_FIRST(&listener->holders));
+    }
+}
+
 void tare_client_drop(struct tare_client *client)
 {
+    set_held(client, 0);
     client->deadline_ms = 0;
     shutdown(client->socket, SHUT_RDWR); /* The daemon sees the end, and closes it. */
 }
@@ -100,6 +126,7 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
         *slot = add_client(context, connection);
     } else if (client) {
+        set_held(client, 0);
         LIST_REMOVE(client, link);
         tare_listener_wake(context); /* At its limit the daemon has stopped listening. */
         free(client);
@@ -124,7 +151,7 @@ static struct MHD_Daemon *start_daemon(struct tare_listener *listener, int socke
         0, NULL, NULL, handler->advance, NULL,
         MHD_OPTION_EXTERNAL_LOGGER, on_library_log, NULL,
         MHD_OPTION_LISTEN_SOCKET, socket,
-        MHD_OPTION_CONNECTION_LIMIT, options->max_connections,
+        MHD_OPTION_CONNECTION_LIMIT, listener->max_connections,
         MHD_OPTION_CONNECTION_TIMEOUT, options->client_timeout_s,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, listener,
@@ -145,6 +172,12 @@ enum tare_status tare_listener_start(struct tare_api *api, int socket, bool loca
     }
     listener->api = api;
     listener->local = local;
+    listener->max_connections =
+        MIN(api->options.max_connections, tare_descriptors_for_connections());
+    if (listener->max_connections < api->options.max_connections)
+        tare_log(TARE_LOG_WARNING, "the limit on open files leaves room for only %u connections",
+                 listener->max_connections);
+    TAILQ_INIT(&listener->holders);
     uv_idle_init(api->loop, &listener->again);
     uv_timer_init(api->loop, &listener->sweeper);
     listener->poll.data = listener->again.data = listener->sweeper.data = listener;

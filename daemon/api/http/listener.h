@@ -18,18 +18,23 @@ struct tare_client {
     struct tare_listener *listener;
     int socket;
     uint64_t deadline_ms; /* 0 while the client waits for us. */
+    size_t held_bytes;
     LIST_ENTRY(tare_client) link;
+    TAILQ_ENTRY(tare_client) holder_link;
 };
 
 struct tare_listener {
     struct tare_api *api;
     bool local;
+    unsigned max_connections;
     struct MHD_Daemon *daemon;
     uv_poll_t poll;
     uv_idle_t again;
     uv_timer_t sweeper;
     unsigned open_handles;
     LIST_HEAD(, tare_client) clients;
+    TAILQ_HEAD(, tare_client) holders; /* Those with held_bytes, longest waiting first. */
+    size_t held_bytes;
 };
 
 /** Takes the socket. After a failure, *listener may be set and must still be closed. */
@@ -43,6 +48,10 @@ void tare_listener_close(struct tare_listener *listener);
 
 /** Gives a client one timeout from now to get on with its request. */
 void tare_client_expect(struct tare_client *client);
+/** Notes how much memory now waits on a client: a part of its request, or a reply that it has yet
+ *  to take. If its listener then holds too much, the clients that have waited longest are dropped.
+ */
+void tare_client_hold(struct tare_client *client, size_t bytes);
 void tare_client_drop(struct tare_client *client);
 
 #endif

@@ -1,11 +1,13 @@
 #include "page.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "query.h"
 #include "reply.h"
 
 #define LIMIT_DEFAULT 100
+#define FULL_BYTES ((size_t)2 << 20) /* The item that reaches this is the page's last. */
 
 static enum tare_status read_cursor(struct tare_request *request, const struct tare_list *list,
                                     struct tare_page_cursor *cursor, struct tare_error *err)
@@ -37,17 +39,21 @@ enum tare_status tare_reply_page(struct tare_request *request, const struct tare
         tare_reply_json(request, cJSON_CreateObject(), err))
         return err->status;
     cJSON *items = cJSON_AddArrayToObject(request->json, "items");
+    size_t bytes = 0;
     for (int64_t count = 0;; count++) {
         struct tare_page_cursor last = cursor;
         cJSON *item = NULL;
         const enum tare_status status = list->next(request, filter, &cursor, &item, err);
         if (status != TARE_OK)
             return status == TARE_ERR_NOT_FOUND ? finish(request, list, NULL, err) : status;
-        if (count == limit || count == list->limit_max) {
+        if (count == limit || count == list->limit_max || bytes >= FULL_BYTES) {
             cJSON_Delete(item);
             return finish(request, list, &last, err);
         }
+        if (!request->next) /* Else that step may have more to add to it. */
+            item = tare_json_flatten(item);
         if (!tare_json_add(items, NULL, item))
             return tare_fail_memory(err);
+        bytes += cJSON_IsRaw(item) ? strlen(item->valuestring) : 0;
     }
 }

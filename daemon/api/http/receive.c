@@ -39,6 +39,19 @@ static void *begin(void *context, const char *uri, struct MHD_Connection *connec
     return request;
 }
 
+/* Frees what the reply was made from. Safe to call twice. */
+static void free_inputs(struct tare_request *request)
+{
+    if (request->state && request->free_state)
+        request->free_state(request->state);
+    free(request->state);
+    tare_upload_close(request);
+    cJSON_Delete(request->body);
+    free(request->text);
+    request->state = request->text = NULL;
+    request->body = NULL;
+}
+
 static void end(void *context, struct MHD_Connection *connection, void **slot,
                 enum MHD_RequestTerminationCode code)
 {
@@ -48,13 +61,9 @@ static void end(void *context, struct MHD_Connection *connection, void **slot,
         return;
     *slot = NULL;
     tare_client_expect(request->client);
+    tare_client_hold(request->client, 0);
     tare_reply_discard(request);
-    if (request->state && request->free_state)
-        request->free_state(request->state);
-    free(request->state);
-    tare_upload_close(request);
-    cJSON_Delete(request->body);
-    free(request->text);
+    free_inputs(request);
     free(request);
 }
 
@@ -124,6 +133,7 @@ static enum tare_status take_text(struct tare_request *request, const char *byte
         return tare_fail_memory(err);
     memcpy(grown + request->length, bytes, *count);
     request->text = grown;
+    tare_client_hold(request->client, request->length + *count);
     *count = 0;
     return TARE_OK;
 }
@@ -149,13 +159,14 @@ static enum MHD_Result take_body(struct tare_request *request, const char *bytes
     return MHD_YES;
 }
 
-static enum tare_status parse_body(struct tare_request *request, struct tare_error *err)
+/* Part of the first step, as a parsed body can take 40 times the memory while it waits. */
+static enum tare_status parse_and_begin(struct tare_request *request, struct tare_error *err)
 {
     request->body = request->length ? tare_json_parse(request->text, request->length, err)
                                     : tare_json_parse("{}", 2, err);
     if (request->body)
         return cJSON_IsObject(request->body)
-                   ? TARE_OK
+                   ? request->route->first(request, err)
                    : tare_reply_malformed(request, err, "the body must be a JSON object");
     if (err->status == TARE_ERR_INVALID)
         request->status = MHD_HTTP_BAD_REQUEST;
@@ -169,11 +180,12 @@ static void dispatch(struct tare_request *request)
     struct tare_error *failure = &request->failure;
     /* A token may have been revoked while the body came in. */
     if (failure->status || check_running(request, failure) ||
-        (request->length && admit(request, failure)) ||
-        (is_write(request) && !request->spool && parse_body(request, failure)))
+        (request->length && admit(request, failure)))
         return;
-    tare_request_then(request, request->route->place, request->route->first);
-    tare_request_proceed(request);
+    const bool has_json = is_write(request) && !request->spool;
+    tare_request_then(request, request->route->place,
+                      has_json ? parse_and_begin : request->route->first);
+    (request->spool ? tare_upload_proceed : tare_request_proceed)(request);
 }
 
 static void add_error_headers(struct tare_request *request)
@@ -200,6 +212,10 @@ static enum MHD_Result answer(struct tare_request *request)
         request->failure.status == TARE_ERR_SYSTEM || request->failure.status == TARE_ERR_DISK_FULL;
     tare_log(our_fault ? TARE_LOG_ERROR : TARE_LOG_DEBUG, "%s %s: %u %s", request->method,
              request->path, status, request->failure.text);
+    if (request->response_bytes) {
+        free_inputs(request);
+        tare_client_hold(request->client, request->response_bytes);
+    }
     return MHD_queue_response(request->connection, status, request->response);
 }
 

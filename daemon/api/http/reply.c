@@ -30,6 +30,7 @@ void tare_reply_discard(struct tare_request *request)
         MHD_destroy_response(request->response);
     cJSON_Delete(request->json);
     request->response = NULL;
+    request->response_bytes = 0;
     request->json = NULL;
     request->shared = false;
 }
@@ -45,11 +46,15 @@ enum tare_status tare_reply_with(struct tare_request *request, const char *type,
 enum tare_status tare_reply_text(struct tare_request *request, const char *type, char *text,
                                  struct tare_error *err)
 {
+    const size_t size = text ? strlen(text) : 0;
     struct MHD_Response *response =
-        text ? MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_FREE) : NULL;
+        text ? MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_FREE) : NULL;
     if (!response)
         free(text);
-    return tare_reply_with(request, type, response, err);
+    if (tare_reply_with(request, type, response, err))
+        return TARE_ERR_SYSTEM;
+    request->response_bytes = size;
+    return TARE_OK;
 }
 
 enum tare_status tare_reply_empty(struct tare_request *request, struct tare_error *err)

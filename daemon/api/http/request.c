@@ -46,6 +46,7 @@ void tare_request_suspend(struct tare_request *request)
         return;
     request->suspended = true;
     request->client->deadline_ms = 0;
+    tare_client_hold(request->client, 0);
     MHD_suspend_connection(request->connection);
 }
 

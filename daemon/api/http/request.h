@@ -27,6 +27,7 @@ struct tare_upload {
     uint64_t bytes_max;
     const char *limit; /* The same, for a message. */
     tare_step *check;  /* Runs on the loop, before any of the file is received. */
+    bool takes_turns;  /* Reading it can take much memory, so only a few are read at once. */
 };
 
 struct tare_route {
@@ -64,11 +65,13 @@ struct tare_request {
     const char *needs; /* For a failure: the parameter that is missing. */
     cJSON *json;       /* Sent if there is no `response` after the last step. */
     struct MHD_Response *response;
+    size_t response_bytes;     /* Its size, if it is all in memory and is this request's own. */
     bool shared;               /* The response is not ours to destroy. */
     struct tare_error failure; /* If its status is set, it is the reply. */
 
-    /* Private to request.c and receive.c. */
-    bool has_encoded_separator, received, suspended;
+    /* Private to this folder. */
+    bool has_encoded_separator, received, suspended, has_turn;
+    STAILQ_ENTRY(tare_request) turn_link;
     char *text;
     uint64_t length, paced_at;
     enum tare_place place;

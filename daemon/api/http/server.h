@@ -23,7 +23,9 @@ struct tare_api {
     uint64_t started_ns;
     uint64_t replies[6]; /* By the first digit of the status. */
     unsigned uploads;    /* Under way. */
-    unsigned deferred;   /* Requests whose work is off the loop. */
+    unsigned deferred;   /* Requests whose work is off the loop, or that await a turn. */
+    unsigned turns;      /* Uploads that have one. */
+    STAILQ_HEAD(, tare_request) awaiting_turn;
 
     _Atomic bool stopping;
     uv_async_t closer; /* Closes the API if nothing is deferred any more. */

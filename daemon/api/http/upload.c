@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #define UPLOADS_MAX 16
+#define TURNS_MAX 2
 
 static enum tare_status check_size(const struct tare_upload *upload, uint64_t size,
                                    struct tare_error *err)
@@ -48,6 +49,31 @@ enum tare_status tare_upload_take(struct tare_request *request, const char *byte
     return TARE_OK;
 }
 
+static void hand_out_turns(struct tare_api *api)
+{
+    struct tare_request *request;
+    while (api->turns < TURNS_MAX && (request = STAILQ_FIRST(&api->awaiting_turn))) {
+        STAILQ_REMOVE_HEAD(&api->awaiting_turn, turn_link);
+        api->deferred--;
+        api->turns++;
+        request->has_turn = true;
+        tare_request_proceed(request);
+    }
+}
+
+void tare_upload_proceed(struct tare_request *request)
+{
+    struct tare_api *api = request->api;
+    if (!request->route->upload->takes_turns) {
+        tare_request_proceed(request);
+        return;
+    }
+    tare_request_suspend(request);
+    api->deferred++;
+    STAILQ_INSERT_TAIL(&api->awaiting_turn, request, turn_link);
+    hand_out_turns(api);
+}
+
 void tare_upload_close(struct tare_request *request)
 {
     if (!request->spool)
@@ -55,4 +81,7 @@ void tare_upload_close(struct tare_request *request)
     request->api->uploads--;
     tare_spool_abandon(request->spool, request->api->loop);
     free(request->spool);
+    request->spool = NULL;
+    request->api->turns -= request->has_turn;
+    hand_out_turns(request->api);
 }

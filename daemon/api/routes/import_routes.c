@@ -9,8 +9,8 @@
 #include "reply.h"
 #include "routes.h"
 
-#define CHUNK_BYTES ((size_t)1 << 20)
-#define CHUNKS_AT_ONCE 8 /* For each transaction, so that other writes get their turn. */
+#define CHUNK_BYTES ((size_t)128 << 10) /* A download holds one in memory. */
+#define CHUNKS_AT_ONCE 64 /* For each transaction, so that other writes get their turn. */
 
 struct import {
     struct tare_api *api;
@@ -61,7 +61,8 @@ static enum tare_status read_options(struct tare_request *request, struct tare_e
     return TARE_OK;
 }
 
-const struct tare_upload tare_imports_upload = {TARE_IMPORT_BYTES_MAX, "8 GiB", read_options};
+const struct tare_upload tare_imports_upload = {TARE_IMPORT_BYTES_MAX, "8 GiB", read_options,
+                                                .takes_turns = true};
 
 static enum tare_status read_at(void *context, uint64_t offset, void *to, size_t count,
                                 struct tare_error *err)

@@ -149,7 +149,7 @@ static enum tare_status read_query(struct tare_request *request, struct tare_err
     return check_job(request, *kind ? kind : "calibrate", &upload->run, err);
 }
 
-const struct tare_upload tare_image_upload = {64 << 20, "64 MiB", read_query};
+const struct tare_upload tare_image_upload = {64 << 20, "64 MiB", read_query, .takes_turns = false};
 
 static enum tare_status hand_image_over(struct tare_request *request, struct tare_error *err)
 {

@@ -48,7 +48,7 @@ static enum tare_status read_options(struct tare_request *request, struct tare_e
     return tare_query_flag(request, "prune", &self->prune, err);
 }
 
-const struct tare_upload tare_lab_upload = {2 << 20, "2 MiB", read_options};
+const struct tare_upload tare_lab_upload = {2 << 20, "2 MiB", read_options, .takes_turns = true};
 
 /* Takes the keys, which may be NULL. */
 static enum tare_status report(struct application *self, const char *unit, const char *action,

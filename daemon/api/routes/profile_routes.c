@@ -58,6 +58,7 @@ static enum tare_status keep_and_send(struct tare_request *request, struct tare_
         tare_cache_put(&request->api->cache, &miss->entry, miss->generation);
     tare_reply_check_etag(request, miss->entry.etag);
     request->response = make_response(miss); /* The cache's may be gone before it is queued. */
+    request->response_bytes = strlen(miss->text);
     return request->response ? TARE_OK : tare_fail_memory(err);
 }
 
