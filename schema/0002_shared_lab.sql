@@ -19,3 +19,11 @@ ALTER TABLE runs ADD COLUMN retracted_by TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN upload_bytes INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN upload_sha256 TEXT NOT NULL DEFAULT '';
 CREATE INDEX runs_for_schedule ON runs (unit, kind) WHERE NOT trial;
+
+-- Checksums (checksum.h). Older samples and files get none: there may be gigabytes of them.
+ALTER TABLE profiles ADD COLUMN crc32 INTEGER;
+ALTER TABLE results ADD COLUMN crc32 INTEGER;
+ALTER TABLE series ADD COLUMN crc32 INTEGER;
+ALTER TABLE chunks ADD COLUMN crc32 INTEGER;
+UPDATE profiles SET crc32 = crc32(body);
+UPDATE results SET crc32 = crc32(body);

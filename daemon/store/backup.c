@@ -1,5 +1,6 @@
 #include "backup.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -9,28 +10,71 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "checksum.h"
 #include "database.h"
 #include "log.h"
 
 #define NAME_SIZE (PATH_MAX + 32) /* A path and a suffix. */
+#define LINK_NAME "copy.partial-"
 
-/* Writes a compact copy beside `path`, under the name that it leaves in `partial`. */
-static enum tare_status copy_beside(struct tare_db *db, const char *path, char partial[NAME_SIZE],
-                                    struct tare_error *err)
+/* A copy that is being written. A symbolic link in the state folder points to it meanwhile, so that
+ * the next start can find what a kill has left. Both names end alike. */
+struct partial {
+    char path[NAME_SIZE], link[NAME_SIZE];
+};
+
+static void discard(const struct partial *partial)
 {
-    snprintf(partial, NAME_SIZE, "%s.partial-XXXXXX", path);
-    const int file = mkostemp(partial, O_CLOEXEC);
+    char journal[NAME_SIZE + 8];
+    snprintf(journal, sizeof journal, "%s-journal", partial->path);
+    unlink(journal);
+    unlink(partial->path);
+    unlink(partial->link);
+}
+
+void tare_backup_sweep(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        struct partial partial = {0};
+        snprintf(partial.link, NAME_SIZE, "%s/%s", folder, entry->d_name);
+        if (strncmp(entry->d_name, LINK_NAME, strlen(LINK_NAME)) != 0 ||
+            readlink(partial.link, partial.path, NAME_SIZE - 1) < 0)
+            continue;
+        const char *ending = strrchr(partial.path, '.');
+        if (ending && strcmp(ending, strrchr(partial.link, '.')) == 0) {
+            tare_log(TARE_LOG_INFO, "removing the unfinished copy %s", partial.path);
+            discard(&partial);
+        }
+    }
+    if (listing)
+        closedir(listing);
+}
+
+/* Writes a compact copy beside `path`, which is absolute. */
+static enum tare_status copy_beside(struct tare_db *db, const char *folder, const char *path,
+                                    struct partial *partial, struct tare_error *err)
+{
+    uint32_t number = 0;
+    uv_random(NULL, NULL, &number, sizeof number, 0, NULL);
+    snprintf(partial->path, NAME_SIZE, "%s.partial-%08x", path, number);
+    snprintf(partial->link, NAME_SIZE, "%s/" LINK_NAME "%08x", folder, number);
+    /* A full state folder must not stop a backup to another disk. */
+    if (symlink(partial->path, partial->link) != 0)
+        tare_log(TARE_LOG_WARNING, "a kill now would leave %s behind", partial->path);
+    const int file = open(partial->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0640);
     if (file < 0) {
         if (tare_fail_errno(err, errno, "cannot write %s", path) != TARE_ERR_DISK_FULL)
             err->status = TARE_ERR_INVALID; /* The caller chose the path. */
+        unlink(partial->link);
         return err->status;
     }
     fchmod(file, 0640);
     close(file);
-    tare_sql_exec(db, "VACUUM INTO ?", VALUES(TEXT(partial)));
-    if (tare_sql_status(db, err) == TARE_OK && tare_path_sync(partial, err) == TARE_OK)
+    tare_sql_exec(db, "VACUUM INTO ?", VALUES(TEXT(partial->path)));
+    if (tare_sql_status(db, err) == TARE_OK && tare_path_sync(partial->path, err) == TARE_OK)
         return TARE_OK;
-    unlink(partial);
+    discard(partial);
     return err->status;
 }
 
@@ -39,15 +83,16 @@ static enum tare_status already_there(const char *path, struct tare_error *err)
     return tare_fail(err, TARE_ERR_CONFLICT, "%s exists already: a backup replaces no file", path);
 }
 
-static enum tare_status rename_new(char *partial, const char *path, struct tare_error *err)
+static enum tare_status rename_new(struct partial *partial, const char *path,
+                                   struct tare_error *err)
 {
     /* Not every file system takes the flag; NFS has links instead. */
-    const bool moved = renameat2(AT_FDCWD, partial, AT_FDCWD, path, RENAME_NOREPLACE) == 0 ||
-                       (errno == EINVAL && link(partial, path) == 0);
+    const bool moved = renameat2(AT_FDCWD, partial->path, AT_FDCWD, path, RENAME_NOREPLACE) == 0 ||
+                       (errno == EINVAL && link(partial->path, path) == 0);
     const int cause = errno;
-    unlink(partial);
+    discard(partial);
     if (moved)
-        return tare_path_sync(dirname(partial), err);
+        return tare_path_sync(dirname(partial->path), err);
     return cause == EEXIST ? already_there(path, err)
                            : tare_fail_errno(err, cause, "cannot write %s", path);
 }
@@ -64,6 +109,14 @@ static bool named_as_journal(const char *path)
     return access(database, F_OK) == 0;
 }
 
+/* A backup that --restore would refuse must not take the place of older, good ones. */
+static enum tare_status check_source(struct tare_db *db, struct tare_error *err)
+{
+    if (tare_checksum_bodies_intact(db) || db->failure.status)
+        return tare_sql_status(db, err);
+    return tare_fail(err, TARE_ERR_SYSTEM, "the database is damaged: restore an earlier backup");
+}
+
 enum tare_status tare_backup_make(const char *folder, const char *path, int64_t *size,
                                   struct tare_error *err)
 {
@@ -73,11 +126,13 @@ enum tare_status tare_backup_make(const char *folder, const char *path, int64_t 
     if (named_as_journal(path))
         return tare_fail(err, TARE_ERR_INVALID, "SQLite would take %s for a journal, and delete it",
                          path);
-    char source[PATH_MAX], partial[NAME_SIZE];
+    char source[PATH_MAX];
+    struct partial partial;
     struct tare_db db = {0};
     const bool failed = tare_database_path(folder, source, err) ||
                         tare_sql_open(&db, source, SQLITE_OPEN_READONLY, err) ||
-                        copy_beside(&db, path, partial, err) || rename_new(partial, path, err);
+                        check_source(&db, err) || copy_beside(&db, folder, path, &partial, err) ||
+                        rename_new(&partial, path, err);
     tare_sql_close(&db);
     if (failed)
         return err->status;
@@ -95,7 +150,8 @@ static enum tare_status open_backup(struct tare_db *db, const char *path, struct
         return err->status;
     if (!tare_sql_int(db, "PRAGMA user_version", NULL))
         return tare_fail(err, TARE_ERR_REFUSED, "%s is empty", path);
-    if (!tare_sql_int(db, "SELECT integrity_check = 'ok' FROM pragma_integrity_check", NULL))
+    if (!tare_sql_int(db, "SELECT integrity_check = 'ok' FROM pragma_integrity_check", NULL) ||
+        !tare_checksum_bodies_intact(db))
         return tare_fail(err, TARE_ERR_REFUSED, "%s is damaged", path);
     return TARE_OK;
 }
@@ -122,18 +178,22 @@ static enum tare_status move_aside(const char *database, struct tare_error *err)
 
 enum tare_status tare_backup_restore(const char *folder, const char *path, struct tare_error *err)
 {
-    char database[PATH_MAX], partial[NAME_SIZE];
+    char absolute[PATH_MAX], database[PATH_MAX];
+    struct partial partial;
     struct tare_db db = {0};
     int lock;
+    if (!realpath(folder, absolute))
+        return tare_fail_errno(err, errno, "cannot open %s", folder);
     if (tare_folder_lock(folder, &lock, err) != TARE_OK)
         return err->status;
-    bool failed = tare_database_path(folder, database, err) || open_backup(&db, path, err) ||
-                  copy_beside(&db, database, partial, err);
+    tare_backup_sweep(folder);
+    bool failed = tare_database_path(absolute, database, err) || open_backup(&db, path, err) ||
+                  copy_beside(&db, folder, database, &partial, err);
     tare_sql_close(&db);
     if (!failed) {
-        failed = move_aside(database, err) || rename_new(partial, database, err);
+        failed = move_aside(database, err) || rename_new(&partial, database, err);
         if (failed)
-            unlink(partial);
+            discard(&partial);
     }
     close(lock);
     return failed ? err->status : TARE_OK;

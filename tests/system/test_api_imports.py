@@ -93,7 +93,7 @@ def test_chunks_that_a_crash_left_are_cleared_at_the_next_start(daemon):
     daemon.kill()
     database = daemon.state / "tare.db"
     sql(database, "INSERT INTO originals (id, size) VALUES (9, 1)")
-    sql(database, "INSERT INTO chunks VALUES (9, 0, x'00')")
+    sql(database, "INSERT INTO chunks (original, start, bytes) VALUES (9, 0, x'00')")
     daemon.start().stop()
     assert sql(database, "SELECT original FROM chunks") == [(1,)]
 

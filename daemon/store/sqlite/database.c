@@ -6,6 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "checksum.h"
 #include "log.h"
 #include "schema.h"
 
@@ -99,7 +100,8 @@ int64_t tare_database_size(struct tare_db *db)
 static enum tare_status check_pages(struct tare_db *db, const char *path, struct tare_error *err)
 {
     if (tare_database_size(db) > CHECKED_BYTES_MAX ||
-        tare_sql_int(db, "SELECT quick_check = 'ok' FROM pragma_quick_check", NULL))
+        (tare_sql_int(db, "SELECT quick_check = 'ok' FROM pragma_quick_check", NULL) &&
+         tare_checksum_bodies_intact(db)))
         return TARE_OK;
     if (db->failure.status)
         return unusable(db, path, err);
@@ -142,8 +144,12 @@ enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,
     }
     tare_sql_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                         "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF;"
-                        "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216");
-    return tare_database_migrate(db, tare_migrations, tare_store_version(), err);
+                        "PRAGMA journal_size_limit = 16777216");
+    if (tare_database_migrate(db, tare_migrations, tare_store_version(), err))
+        return err->status;
+    /* Not sooner: a migration's statement journal can be as large as a table. */
+    tare_sql_script(db, "PRAGMA temp_store = MEMORY");
+    return tare_sql_status(db, err);
 }
 
 enum tare_status tare_database_open_reader(struct tare_db *db, const char *path,

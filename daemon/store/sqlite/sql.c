@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "checksum.h"
+
 #define BUSY_TIMEOUT_MS 5000 /* Only a tool from outside, such as sqlite3, can make us wait. */
 
 void tare_sql_check(struct tare_db *db, int code)
@@ -135,8 +137,10 @@ enum tare_status tare_sql_open(struct tare_db *db, const char *path, int flags,
 {
     *db = (struct tare_db){.last_change = &db->changes};
     tare_sql_check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL));
-    if (!db->failure.status)
-        sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    if (db->failure.status)
+        return tare_sql_status(db, err);
+    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    tare_checksum_register(db);
     return tare_sql_status(db, err);
 }
 

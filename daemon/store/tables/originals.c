@@ -10,8 +10,8 @@ enum tare_status tare_db_original_append(struct tare_db *db, int64_t *original, 
     if (!*original)
         *original = tare_sql_int(db, "INSERT INTO originals DEFAULT VALUES RETURNING id", NULL);
     tare_sql_exec(db,
-                  "INSERT INTO chunks (original, start, bytes)"
-                  " VALUES (?1, (SELECT size FROM originals WHERE id = ?1), ?2)",
+                  "INSERT INTO chunks (original, start, bytes, crc32)"
+                  " VALUES (?1, (SELECT size FROM originals WHERE id = ?1), ?2, crc32(?2))",
                   VALUES(INT(*original), BLOB(bytes, count)));
     tare_sql_exec(db, "UPDATE originals SET size = size + ?2 WHERE id = ?1",
                   VALUES(INT(*original), INT(count)));
@@ -36,9 +36,11 @@ enum tare_status tare_db_original_size(struct tare_db *db, int64_t run, int64_t 
 enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t start, char **bytes,
                                        size_t *count, struct tare_error *err)
 {
-    struct tare_row row = tare_sql_query(
-        db, "SELECT bytes FROM originals JOIN chunks ON original = id WHERE run = ? AND start = ?",
-        VALUES(INT(run), INT(start)));
+    struct tare_row row =
+        tare_sql_query(db,
+                       "SELECT intact(bytes, crc32) FROM originals JOIN chunks ON original = id"
+                       " WHERE run = ? AND start = ?",
+                       VALUES(INT(run), INT(start)));
     if (!tare_row_next(&row))
         return tare_sql_missing(db, err, "run %lld has no such chunk", (long long)run);
     const void *stored = tare_row_blob(&row, count);

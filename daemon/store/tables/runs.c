@@ -132,7 +132,7 @@ static void keep_trial_result(struct tare_db *db, const struct tare_run *run,
     result.created_s = run->finished_s;
     result.origin = run->origin;
     char *body = tare_body_encode(db, &result);
-    tare_sql_exec(db, "INSERT INTO results (run, body) VALUES (?, ?)",
+    tare_sql_exec(db, "INSERT INTO results (run, body, crc32) VALUES (?1, ?2, crc32(?2))",
                   VALUES(INT(run->id), TEXT(body)));
     free(body);
 }
@@ -236,9 +236,10 @@ enum tare_status tare_db_run_notes(struct tare_db *db, int64_t id, char **log,
 enum tare_status tare_db_result_next(struct tare_db *db, int64_t run, int64_t *key,
                                      struct tare_profile *result, struct tare_error *err)
 {
-    struct tare_row row = tare_sql_query(
-        db, "SELECT id, body FROM results WHERE run = ? AND id > ? ORDER BY id LIMIT 1",
-        VALUES(INT(run), INT(*key)));
+    struct tare_row row = tare_sql_query(db,
+                                         "SELECT id, intact(body, crc32) FROM results"
+                                         " WHERE run = ? AND id > ? ORDER BY id LIMIT 1",
+                                         VALUES(INT(run), INT(*key)));
     if (!tare_row_next(&row))
         return tare_sql_missing(db, err, "run %lld has no such result", (long long)run);
     *key = tare_row_int(&row);
@@ -252,7 +253,8 @@ enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_pro
 {
     struct tare_row row = tare_sql_query(
         db,
-        "SELECT results.body FROM profiles AS p, runs JOIN results ON results.run = runs.id"
+        "SELECT intact(results.body, results.crc32)"
+        " FROM profiles AS p, runs JOIN results ON results.run = runs.id"
         " WHERE (p.board, p.clock, p.build, p.origin, p.revision) = (?1, ?2, ?3, ?4, ?5)"
         " AND json_extract(p.body, '$.spread.units') > 1"
         " AND (runs.board, runs.build, runs.origin) = (?1, ?3, ?4) AND unit = ?6"

@@ -22,8 +22,8 @@ static void insert_piece(struct tare_db *db, int64_t run, int64_t position,
     }
     tare_sql_exec(db,
                   "INSERT INTO series (run, position, continued, clock, stage, metric, condition,"
-                  " adjust_set, adjust_sleep, adjust_clock_start, samples)"
-                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  " adjust_set, adjust_sleep, adjust_clock_start, samples, crc32)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?11, crc32(?11))",
                   VALUES(INT(run), INT(position), INT(first > 0), TEXT(series->clock),
                          TEXT(tare_stage_names[series->labels.stage]),
                          TEXT(tare_metric_names[series->labels.metric]),
@@ -60,7 +60,7 @@ static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t posi
     struct tare_row row =
         tare_sql_query(db,
                        "SELECT continued, clock, stage, metric, condition, adjust_set,"
-                       " adjust_sleep, adjust_clock_start, samples FROM series"
+                       " adjust_sleep, adjust_clock_start, intact(samples, crc32) FROM series"
                        " WHERE run = ? AND position = ?",
                        VALUES(INT(run), INT(position)));
     if (!tare_row_next(&row))

@@ -1,0 +1,38 @@
+"""A flipped bit is never served as good, and a killed backup leaves nothing."""
+import json
+from http.client import IncompleteRead
+
+import pytest
+
+from lab import wait_for
+from service import connect, import_table, sql
+
+
+def test_damaged_samples_and_files_are_not_served(daemon):
+    import_table(daemon, 9)
+    sql(daemon.state / "tare.db", "UPDATE series SET samples = zeroblob(length(samples))")
+    sql(daemon.state / "tare.db", "UPDATE chunks SET bytes = zeroblob(length(bytes))")
+    assert "damaged" in daemon.request("GET", "/v1/runs/1/samples").json["detail"]
+    with pytest.raises(IncompleteRead):
+        daemon.request("GET", "/v1/runs/1/original")
+    assert "damaged" in daemon.log.read_text()
+
+
+def test_the_next_start_removes_what_a_killed_backup_left(daemon, scratch):
+    sql(daemon.state / "tare.db", "CREATE TABLE ballast AS SELECT zeroblob(30000000)")
+    folder = scratch / "backups"
+    folder.mkdir()
+    (folder / "mine.db.partial-abcdef").touch()
+    for number in range(20):  # Until the kill comes in time.
+        with connect(daemon) as client:
+            body = json.dumps({"path": str(folder / f"{number}.db")})
+            client.sendall(f"POST /v1/backups HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}"
+                           f"\r\n\r\n{body}".encode())
+            wait_for(lambda: list(folder.glob(f"{number}.db*")), "the backup to begin")
+            daemon.kill()
+        left = list(folder.glob(f"{number}.db.partial-*"))
+        daemon.start()
+        if left:
+            break
+    assert left and [path.name for path in folder.glob("*partial*")] == ["mine.db.partial-abcdef"]
+    assert not [path for path in daemon.state.iterdir() if path.is_symlink()]
