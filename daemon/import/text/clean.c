@@ -22,16 +22,32 @@ static int escaped_byte(const char *at, const char *end)
     return hex_value(at[1]) * 16 + hex_value(at[2]);
 }
 
-bool tare_is_quoted_printable(struct tare_span text)
+/* Mailers leave letters and digits as they are, and also a space after a word but for a line's
+ * last. The bytes from 0x80 to 0x9f only continue a character. */
+static bool needs_escape(int byte, struct tare_span text, const char *at)
 {
+    const bool chained = at - text.at >= 3 && at[-3] == '=';
+    if (byte == ' ')
+        return chained || at == text.at || at[-1] == ' ' || at + 3 == tare_span_trim(text).end ||
+               (at + 3 < text.end && at[3] == '=');
+    if (byte >= 0x80)
+        return byte >= 0xa0 || chained;
+    return byte > 0 && tare_is_one_of((char)byte, "=>.\t\n\r\f\x1b");
+}
+
+enum tare_encoded tare_quoted_printable(struct tare_span text)
+{
+    enum tare_encoded encoded = TARE_MAYBE_ENCODED;
     for (const char *at = text.at; (at = memchr(at, '=', (size_t)(text.end - at))); at++) {
-        int byte = escaped_byte(at, text.end);
-        if (byte >= 0xa0 || (byte > 0 && tare_is_one_of((char)byte, "=>.\t\n\r\f\x1b")))
-            return true;
-        if (byte == ' ' && (at == text.at || at[-1] == ' '))
-            return true;
+        const int byte = escaped_byte(at, text.end);
+        if (!needs_escape(byte, text, at))
+            return TARE_NOT_ENCODED;
+        const bool has_key = at > text.at && (tare_is_word(at[-1]) || at[-1] == ']');
+        const bool value_ends = at + 3 == text.end || tare_is_one_of(at[3], " \t,;:|)]");
+        if (!has_key || !value_ends)
+            encoded = TARE_ENCODED;
     }
-    return false;
+    return encoded;
 }
 
 size_t tare_clean_quoted_printable(char *text, size_t length)

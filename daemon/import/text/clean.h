@@ -4,8 +4,14 @@
 
 #include "span.h"
 
-/** Whether the text has an escape that only quoted-printable can have made: "min=39" has none. */
-bool tare_is_quoted_printable(struct tare_span text);
+enum tare_encoded {
+    TARE_NOT_ENCODED,   /* Some '=' is not as a mailer writes it, as in "min=39". */
+    TARE_MAYBE_ENCODED, /* It has no '=', or only ones like "worker=09". */
+    TARE_ENCODED
+};
+
+/** Whether the text is quoted-printable. */
+enum tare_encoded tare_quoted_printable(struct tare_span text);
 size_t tare_clean_quoted_printable(char *text, size_t length);
 /** Takes "=20" off the end, unless it is a value. */
 size_t tare_clean_encoded_spaces(const char *text, size_t length);

@@ -4,7 +4,7 @@
 
 #include "clean.h"
 
-/* Where mailers break. A shorter line that ends in " =" is more likely an assignment. */
+/* Where mailers break. A shorter line that ends in "=" is more likely an assignment. */
 #define SOFT_BREAK_COLUMN_MAX 76
 #define SOFT_BREAK_COLUMN_MIN 60
 
@@ -39,14 +39,15 @@ static void deliver(struct tare_lines *lines, struct tare_line line)
     lines->on_line(lines->context, &line);
 }
 
-static size_t decode(struct tare_lines *lines, size_t length, bool surely)
+static size_t decode(struct tare_lines *lines, size_t length, bool joined)
 {
     if (lines->verbatim && !lines->quoted_printable)
         return length;
     /* A reply that quotes undecoded mail is encoded twice. */
-    for (int pass = 0; pass < 2; pass++, surely = false) {
-        if (!surely &&
-            !tare_is_quoted_printable((struct tare_span){lines->text, lines->text + length}))
+    for (int pass = 0; pass < 2; pass++, joined = false) {
+        const enum tare_encoded encoded =
+            tare_quoted_printable((struct tare_span){lines->text, lines->text + length});
+        if (encoded < (joined || lines->verbatim ? TARE_MAYBE_ENCODED : TARE_ENCODED))
             break;
         lines->quoted_printable = true;
         length = tare_clean_quoted_printable(lines->text, length);
@@ -120,7 +121,9 @@ static size_t soft_break(const struct tare_lines *lines)
     if (length < 2 || (lines->verbatim && !lines->quoted_printable))
         return 0;
     if (end[-1] == '=' && end[-2] != '=') {
-        bool soft = lines->quoted_printable || end[-2] != ' ' || length >= SOFT_BREAK_COLUMN_MIN;
+        const bool soft =
+            (lines->quoted_printable || length >= SOFT_BREAK_COLUMN_MIN) &&
+            tare_quoted_printable((struct tare_span){start, end - 1}) != TARE_NOT_ENCODED;
         return soft ? padding + 1 : 0;
     }
     bool encoded_twice = length >= 3 && end - lines->text > SOFT_BREAK_COLUMN_MAX &&
@@ -128,9 +131,27 @@ static size_t soft_break(const struct tare_lines *lines)
     return encoded_twice ? padding + 3 : 0;
 }
 
+/* A line that is not encoded shows that the one before it ended in "=" by chance. */
+static void undo_false_break(struct tare_lines *lines)
+{
+    const size_t first = lines->joined;
+    struct tare_span next =
+        tare_span_trim((struct tare_span){lines->text + first, lines->text + lines->length});
+    if (!first || next.at == next.end)
+        return;
+    next.end -= next.end[-1] == '=';
+    if (tare_quoted_printable(next) != TARE_NOT_ENCODED)
+        return;
+    lines->joined = 0;
+    clean(lines, first, (struct tare_line){0});
+    lines->length -= first;
+    memmove(lines->text, lines->text + first, lines->length);
+}
+
 static void end_buffered_line(struct tare_lines *lines, bool open)
 {
     strip_continuation(lines);
+    undo_false_break(lines);
     size_t mark = open ? 0 : soft_break(lines);
     if (mark) {
         lines->joined = lines->length -= mark;
