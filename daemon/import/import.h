@@ -12,6 +12,8 @@
 #define TARE_IMPORT_INFLATED_MAX (UINT64_C(32) << 30)
 #define TARE_IMPORT_READINGS_MAX 4096
 #define TARE_IMPORT_CHANNELS_MAX 1024
+/** The memory of all distributions. A series takes 2 KiB for each power of two that it spans. */
+#define TARE_IMPORT_TALLIES_MAX ((size_t)56 << 20)
 /** Raw samples kept from one file. Counts, minima and maxima cover all of them regardless. */
 #define TARE_IMPORT_SAMPLES_KEPT 131072
 /** Pulses kept for pairing with a marker-mode run. */
@@ -39,6 +41,7 @@ struct tare_import_options {
     const char *channel;
     const char *metric; /* "set" or "sleep" (the default): what a capture or a table timed. */
     int64_t request_ns; /* What a capture's pulses, or a lone column of times, were meant to be. */
+    bool active_low;    /* A capture's pulses are its low periods. */
     bool pairing;       /* Keep a capture's pulse widths, for tare_pin_refine(). */
 };
 
@@ -54,16 +57,24 @@ enum tare_need {
 /** "board", "time_unit", "channel" or "request"; NULL for nothing. */
 const char *tare_need_name(enum tare_need need);
 
+/** What a reading's figures are. */
+enum tare_figures {
+    TARE_WHOLE_LATENESS,
+    TARE_GRAVITY,      /* What a tuner chose for the kernel to take off: an overhead alone. */
+    TARE_AFTER_GRAVITY /* What is left with some gravity in force: lateness, and no overhead. */
+};
+
 /** One metric of one thread of one run in the file: a member of `series` in JSON.
  *  An integer that the file does not give is TARE_UNMEASURED, a text is empty. */
 struct tare_reading {
     const char *format; /* Static. */
     enum tare_metric metric;
     enum tare_condition mode; /* Absolute, relative or unstated. */
-    int64_t run;              /* From 1, in file order. */
+    enum tare_figures figures;
+    int64_t run; /* From 1, in file order. */
     int64_t thread;
-    enum tare_origin origin; /* The format's usual one. */
-    char board[TARE_NAME_SIZE];
+    enum tare_origin origin;    /* The format's usual one. */
+    char board[TARE_NAME_SIZE]; /* As a table has it, it may be no valid name. */
     char channel[TARE_NAME_SIZE];
     char version[TARE_NAME_SIZE]; /* Of the operating system. */
     struct tare_summary lateness; /* Over all requests, with adjust_ns added back. */
@@ -80,7 +91,7 @@ struct tare_reading {
 struct tare_channel {
     char name[TARE_NAME_SIZE];
     int64_t rising, falling;
-    int64_t pulses, shortest_ns, longest_ns; /* Whole high pulses. */
+    int64_t pulses, shortest_ns, longest_ns; /* Whole ones: high, or low by the option. */
 };
 
 /** Owns all that it points to. */
@@ -90,7 +101,7 @@ struct tare_report {
     size_t reading_count;
     struct tare_channel *channels; /* Of a logic capture. */
     size_t channel_count;
-    int64_t *widths_ns; /* With options->pairing: the chosen channel's high pulses, in order. */
+    int64_t *widths_ns; /* With options->pairing: the chosen channel's pulses, in order. */
     size_t width_count;
     struct tare_warnings warnings;
     enum tare_need needs;

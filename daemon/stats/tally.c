@@ -42,10 +42,12 @@ static inline enum tare_status count_value(struct tare_tally *tally, int64_t lat
         return TARE_ERR_TOO_LARGE;
     unsigned number = bucket_of(late_ns);
     struct tare_bucket **row = &tally->rows[number / ROW_SIZE];
-    if (!*row)
+    if (!*row) {
         *row = calloc(ROW_SIZE, sizeof **row);
-    if (!*row)
-        return TARE_ERR_SYSTEM;
+        if (!*row)
+            return TARE_ERR_SYSTEM;
+        tally->bytes += ROW_SIZE * sizeof **row;
+    }
     struct tare_bucket *bucket = *row + number % ROW_SIZE;
     if (bucket->count == 0 || late_ns > bucket->max_ns)
         bucket->max_ns = late_ns;
@@ -101,6 +103,16 @@ enum tare_status tare_tally_merge(struct tare_tally *tally, const struct tare_ta
         tally->min_ns = other->min_ns;
     add_to_sum(tally, other->sum_high, other->sum_low);
     return TARE_OK;
+}
+
+enum tare_status tare_tally_merge_raised(struct tare_tally *tally, const struct tare_tally *other,
+                                         int64_t by_ns)
+{
+    enum tare_status status = TARE_OK;
+    unsigned number = 0;
+    for (const struct tare_bucket *bucket; !status && (bucket = next_bucket(other, &number));)
+        status = tare_tally_add_many(tally, bucket->max_ns + by_ns, bucket->count);
+    return status;
 }
 
 int64_t tare_tally_percentile_ns(const struct tare_tally *tally, int percent)

@@ -8,10 +8,11 @@
 
 #define TARE_TALLY_ROWS 116
 
-/** Starts zeroed, and may be moved by assignment. The first three fields may be read. */
+/** Starts zeroed, and may be moved by assignment. The first four fields may be read. */
 struct tare_tally {
     int64_t count;
     int64_t min_ns, max_ns; /* Once count is above 0. */
+    size_t bytes;           /* That it has allocated. */
     uint64_t sum_low;       /* The sum has 128 bits. */
     int64_t sum_high;
     struct tare_bucket *rows[TARE_TALLY_ROWS];
@@ -24,6 +25,9 @@ enum tare_status tare_tally_add_many(struct tare_tally *tally, int64_t late_ns, 
 enum tare_status tare_tally_add(struct tare_tally *tally, int64_t late_ns);
 /** Adds all that `other` has counted. Fails as above, but may have added a part. */
 enum tare_status tare_tally_merge(struct tare_tally *tally, const struct tare_tally *other);
+/** The same, with each value raised. Leaves the mean only within 1 %. */
+enum tare_status tare_tally_merge_raised(struct tare_tally *tally, const struct tare_tally *other,
+                                         int64_t by_ns);
 
 struct tare_summary tare_tally_summary(const struct tare_tally *tally);
 /* These need a count above 0. */

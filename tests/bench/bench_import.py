@@ -67,6 +67,13 @@ def write_capture(path, samples):
     return path
 
 
+def write_json(path):
+    bins = {str(late): 1 for late in range(1_250_000)}
+    path.write_text(json.dumps({"resolution_in_ns": 1, "thread": {"0": {
+        "histogram": bins, "cycles": len(bins), "min": 0, "max": len(bins) - 1}}}))
+    return path
+
+
 def measure(*command):
     """Seconds of processor time."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env={"LC_ALL": "C"})
@@ -137,6 +144,7 @@ def main():
         captures = [store(folder, f"sigrok, 10^{power} samples",
                           write_capture(folder / "a.sr", 10**power), "--request", "990us")
                     for power in (8, 9)]
+        store(folder, "cyclictest JSON, 16 MB", write_json(folder / "text"))
         growth("text", *texts)
         growth("capture", *captures)
 

@@ -1,5 +1,26 @@
 #include "archive.h"
 
+#include <endian.h>
+
+/* libzip keeps an archive's whole directory in memory. A session at its limit has 8,192 members. */
+#define DIRECTORY_BYTES_MAX (16 << 20)
+#define MEMBERS_MAX 200000
+
+/* Of the bytes that are read to open an archive. Only one with ZIP64's closing record can have
+ * more than 65,535 members, and libzip makes room for as many as that states. */
+static bool is_too_large(struct tare_archive *archive, const char *bytes, size_t count)
+{
+    const size_t members_at = 32;
+    const char *record = memmem(bytes, count, "PK\6\6", 4);
+    uint64_t members = 0;
+    if (record && members_at + sizeof members <= (size_t)(bytes + count - record))
+        memcpy(&members, record + members_at, sizeof members);
+    archive->directory_bytes += count;
+    /* The four bytes occur in packed data too, but then no member count that fits the file. */
+    return archive->directory_bytes > DIRECTORY_BYTES_MAX ||
+           (le64toh(members) > MEMBERS_MAX && le64toh(members) < archive->source->size);
+}
+
 static zip_int64_t read_source(struct tare_archive *archive, void *to, zip_uint64_t count)
 {
     const struct tare_source *source = archive->source;
@@ -9,6 +30,10 @@ static zip_int64_t read_source(struct tare_archive *archive, void *to, zip_uint6
     enum tare_status status =
         count ? source->read_at(source->context, archive->offset, to, (size_t)count, &err)
               : TARE_OK;
+    if (status == TARE_OK && !archive->is_open && is_too_large(archive, to, (size_t)count))
+        status = tare_fail(&err, TARE_ERR_TOO_LARGE,
+                           "the ZIP archive has more than %d members, or %d MiB of their names",
+                           MEMBERS_MAX, DIRECTORY_BYTES_MAX >> 20);
     if (status != TARE_OK) {
         tare_parser_fail(archive->parser, status, "%s", err.text);
         zip_error_set(&archive->error, ZIP_ER_READ, 0);
@@ -67,6 +92,7 @@ zip_t *tare_archive_open(struct tare_archive *archive)
                          zip_error_strerror(&error));
         zip_source_free(source);
     }
+    archive->is_open = true;
     zip_error_fini(&error);
     return zip;
 }

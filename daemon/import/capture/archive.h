@@ -10,7 +10,8 @@
 struct tare_archive {
     struct tare_parser *parser;
     const struct tare_source *source;
-    uint64_t offset;
+    bool is_open;
+    uint64_t offset, directory_bytes;
     zip_error_t error;
 };
 

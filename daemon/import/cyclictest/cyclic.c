@@ -71,27 +71,6 @@ static const char *fault(const struct tare_cyclic_figures *figures)
     return has_min || has_max ? NULL : "neither its least nor its greatest latency is there";
 }
 
-/* Percentiles hold only if the tally has every sample up to the 99th. */
-static void take_percentiles(struct tare_parser *parser, struct tare_reading *reading)
-{
-    struct tare_summary *lateness = &reading->lateness;
-    int64_t overflows = reading->overflows > 0 ? reading->overflows : 0;
-    if (reading->tally.count != lateness->count - overflows ||
-        (overflows &&
-         (overflows >= lateness->count / 100 || lateness->max_ns == TARE_UNMEASURED))) {
-        tare_tally_free(&reading->tally);
-        return;
-    }
-    if (overflows)
-        tare_parser_check(parser,
-                          tare_tally_add_many(&reading->tally, lateness->max_ns, overflows));
-    struct tare_summary tallied = tare_tally_summary(&reading->tally);
-    lateness->p50_ns = tallied.p50_ns;
-    lateness->p99_ns = tallied.p99_ns;
-    if (lateness->mean_ns == TARE_UNMEASURED && !overflows)
-        lateness->mean_ns = tallied.mean_ns;
-}
-
 void tare_cyclic_submit(struct tare_parser *parser, struct tare_reading *reading,
                         struct tare_cyclic_figures figures)
 {
@@ -123,6 +102,6 @@ void tare_cyclic_submit(struct tare_parser *parser, struct tare_reading *reading
     if (fabs(figures.mean * (double)unit_ns) <= (double)TARE_FIGURE_MAX_NS)
         reading->lateness.mean_ns = llround(figures.mean * (double)unit_ns);
     if (figures.count != TARE_UNMEASURED)
-        take_percentiles(parser, reading);
+        tare_reading_use_tally(parser, reading);
     tare_reading_submit(parser, reading);
 }

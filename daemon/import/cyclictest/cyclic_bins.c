@@ -21,8 +21,7 @@ static void commit_row(struct tare_parser *parser, struct tare_bins *bins)
     uint64_t others = 0;
     for (size_t i = 1; i < filled; i++) {
         if (row[i].value)
-            tare_parser_check(parser,
-                              tare_tally_add_many(&bins->tallies[i - 1], late_ns, row[i].value));
+            tare_parser_count(parser, &bins->tallies[i - 1], late_ns, row[i].value);
         others += i < bins->columns ? (uint64_t)row[i].value : 0;
     }
     bins->last_is_no_sum |= others != (uint64_t)row[bins->columns].value;

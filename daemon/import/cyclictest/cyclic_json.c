@@ -1,5 +1,6 @@
 #include "cyclic_json.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +12,10 @@
 #define FORMAT "cyclictest-json"
 /* What has shown no key of rt-tests by now is no document of theirs. */
 #define UNSURE_MAX 4096
+/* cJSON takes some 100 bytes for a value. So it is given each histogram, which lies this deep, as
+ * one string of numbers, and the other values are limited. A thread has fewer than ten. */
+#define HISTOGRAM_DEPTH 4
+#define VALUES_MAX 100000
 
 static bool has_known_key(struct tare_span text)
 {
@@ -61,14 +66,20 @@ static void append(struct tare_cyclic_json *json, struct tare_span rest)
     do {
         char c = *rest.at;
         size_t skipped = 0;
+        const bool was_in_bins = json->depth >= HISTOGRAM_DEPTH;
         if (json->in_string) {
             json->in_string = json->escaped || c != '"';
             json->escaped = !json->escaped && c == '\\';
         } else {
             json->in_string = c == '"';
             json->depth += (c == '{') - (c == '}');
+            json->values += !was_in_bins && (c == ',' || c == '[' || c == '{');
             skipped = c == '-' || tare_is_letter(c) ? not_a_number_length(rest) : 0;
         }
+        if (was_in_bins != (json->depth >= HISTOGRAM_DEPTH))
+            c = '"';
+        else if (was_in_bins && tare_is_one_of(c, "\"\\:,"))
+            c = ' ';
         to = skipped ? mempcpy(to, "null", 4) : mempcpy(to, &c, 1);
         rest.at += skipped ? skipped : 1;
     } while (rest.at < rest.end && json->depth > 0);
@@ -98,6 +109,11 @@ bool tare_cyclic_json_line(struct tare_parser *parser, struct tare_cyclic_json *
     if (!line->spliced)
         json->text[json->length++] = ' ';
     json->sure = json->sure || has_known_key(text);
+    if (json->sure && json->values > VALUES_MAX)
+        tare_parser_fail(parser, TARE_ERR_TOO_LARGE,
+                         "the JSON from line %" PRId64 " has more than %d values besides its "
+                         "histograms, which cyclictest's does not",
+                         json->first_line, VALUES_MAX);
     if (!json->sure && (json->depth == 0 || json->length > UNSURE_MAX))
         forget(json);
     return json->sure;
@@ -105,14 +121,14 @@ bool tare_cyclic_json_line(struct tare_parser *parser, struct tare_cyclic_json *
 
 bool tare_cyclic_json_ready(const struct tare_cyclic_json *json)
 {
-    return json->sure && json->depth == 0;
+    return json->sure && json->depth == 0 && json->values <= VALUES_MAX;
 }
 
 /* A whole number that is not negative, or -1. */
-static int64_t parse_count(const char *text)
+static int64_t parse_count(struct tare_span text)
 {
     int64_t value;
-    return tare_decimal_plain(tare_span_of(text), 1, &value) && value >= 0 ? value : -1;
+    return tare_decimal_plain(text, 1, &value) && value >= 0 ? value : -1;
 }
 
 static double number_of(const cJSON *item)
@@ -136,20 +152,21 @@ static int64_t integer_of(const cJSON *item)
 static int64_t read_bins(struct tare_parser *parser, struct tare_reading *reading,
                          const cJSON *bins, int64_t cycles)
 {
-    if (!cJSON_IsObject(bins) || cycles <= 0)
+    if (!cJSON_IsString(bins) || cycles <= 0)
         return TARE_UNMEASURED;
-    for (const cJSON *bin = bins->child; bin; bin = bin->next) {
-        int64_t late_ns = tare_scale(parse_count(bin->string), reading->resolution_ns);
-        int64_t count = integer_of(bin);
+    struct tare_span rest = tare_span_of(bins->valuestring);
+    for (struct tare_span bin; bin = tare_span_token(&rest), bin.at < bin.end;) {
+        int64_t late_ns = tare_scale(parse_count(bin), reading->resolution_ns);
+        int64_t count = parse_count(tare_span_token(&rest));
         if (late_ns < 0 || count < 0 || count > cycles - reading->tally.count) {
             tare_parser_warn(parser,
-                             "the histogram of thread %" PRId64 " is left out: bin \"%.20s\" "
+                             "the histogram of thread %" PRId64 " is left out: bin \"%.*s\" "
                              "is no number, or does not fit the cycles",
-                             reading->thread, bin->string);
+                             reading->thread, TARE_SPAN_ARGS(bin));
             tare_tally_free(&reading->tally);
             return TARE_UNMEASURED;
         }
-        tare_parser_check(parser, tare_tally_add_many(&reading->tally, late_ns, count));
+        tare_parser_count(parser, &reading->tally, late_ns, count);
     }
     return cycles - reading->tally.count;
 }
@@ -178,7 +195,7 @@ static void read_threads(struct tare_parser *parser, struct tare_reading *blank,
 {
     const cJSON *in_order[TARE_CYCLIC_THREADS_MAX] = {0};
     for (const cJSON *thread = threads->child; thread; thread = thread->next) {
-        int64_t index = parse_count(thread->string);
+        int64_t index = parse_count(tare_span_of(thread->string));
         if (index >= 0 && index < TARE_CYCLIC_THREADS_MAX)
             in_order[index] = thread;
         else
@@ -186,7 +203,7 @@ static void read_threads(struct tare_parser *parser, struct tare_reading *blank,
                              thread->string, TARE_CYCLIC_THREADS_MAX - 1);
     }
     for (blank->thread = 0; blank->thread < TARE_CYCLIC_THREADS_MAX; blank->thread++)
-        if (in_order[blank->thread])
+        if (in_order[blank->thread] && !tare_parser_stopped(parser))
             read_thread(parser, *blank, in_order[blank->thread]);
 }
 
@@ -259,9 +276,12 @@ static void read_document(struct tare_parser *parser, const cJSON *root)
 void tare_cyclic_json_read(struct tare_parser *parser, struct tare_cyclic_json *json)
 {
     const char *stop = json->text;
+    errno = 0;
     cJSON *root = cJSON_ParseWithLengthOpts(json->text, json->length, &stop, false);
     if (root) {
         read_document(parser, root);
+    } else if (errno == ENOMEM) {
+        tare_parser_check(parser, TARE_ERR_SYSTEM);
     } else {
         struct tare_span before = {stop - json->text > 40 ? stop - 40 : json->text, stop};
         tare_parser_fail(parser, TARE_ERR_INVALID,

@@ -5,14 +5,14 @@
 #include "lines.h"
 #include "parser.h"
 
-/** Of one document, without its indentation. Each byte may cost a dozen to parse. */
+/** Of one document, without its indentation. */
 #define TARE_CYCLIC_JSON_MAX (16 << 20)
 
 /** Starts zeroed. */
 struct tare_cyclic_json {
     char *text;
     size_t length, capacity;
-    int64_t first_line, depth;
+    int64_t first_line, depth, values;
     bool in_string, escaped;
     bool sure; /* It has a key of rt-tests, and is not just a brace in some log. */
 };

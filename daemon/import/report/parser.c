@@ -108,6 +108,21 @@ void tare_parser_end(struct tare_parser *parser)
         tare_warn(&report->warnings, "%" PRId64 " lines were dropped in all", parser->dropped);
 }
 
+void tare_parser_count(struct tare_parser *parser, struct tare_tally *tally, int64_t late_ns,
+                       int64_t weight)
+{
+    const size_t before = tally->bytes;
+    const enum tare_status status =
+        weight == 1 ? tare_tally_add(tally, late_ns) : tare_tally_add_many(tally, late_ns, weight);
+    parser->tally_bytes += tally->bytes - before;
+    if (status != TARE_OK)
+        tare_parser_check(parser, status);
+    else if (parser->tally_bytes > TARE_IMPORT_TALLIES_MAX)
+        tare_parser_fail(parser, TARE_ERR_TOO_LARGE,
+                         "the file's distributions take more than %zu MiB: split it",
+                         TARE_IMPORT_TALLIES_MAX >> 20);
+}
+
 void tare_reading_init(struct tare_reading *reading, const char *format, enum tare_metric metric)
 {
     *reading = (struct tare_reading){
@@ -131,19 +146,60 @@ void tare_reading_add(struct tare_parser *parser, struct tare_reading *reading, 
         reading->request_ns = request_ns;
     else if (reading->request_ns != request_ns)
         reading->request_ns = TARE_UNMEASURED;
-    enum tare_status status = tare_tally_add(&reading->tally, late_ns);
-    if (status == TARE_OK && parser->samples_kept < TARE_IMPORT_SAMPLES_KEPT) {
+    tare_parser_count(parser, &reading->tally, late_ns, 1);
+    if (parser->samples_kept < TARE_IMPORT_SAMPLES_KEPT) {
         parser->samples_kept++;
-        status = tare_series_append(&reading->samples, (struct tare_sample){request_ns, late_ns});
+        tare_parser_check(parser, tare_series_append(&reading->samples,
+                                                     (struct tare_sample){request_ns, late_ns}));
     }
-    if (status != TARE_OK)
-        tare_parser_check(parser, status);
 }
 
 void tare_reading_set(struct tare_reading *reading, int64_t late_ns)
 {
     reading->lateness.count = 1;
     reading->lateness.min_ns = reading->lateness.max_ns = late_ns;
+}
+
+void tare_take_percentiles(struct tare_summary *lateness, const struct tare_tally *tally)
+{
+    const struct tare_summary tallied = tare_tally_summary(tally);
+    lateness->p50_ns = tallied.p50_ns > lateness->min_ns ? tallied.p50_ns : lateness->min_ns;
+    lateness->p99_ns = tallied.p99_ns > lateness->min_ns ? tallied.p99_ns : lateness->min_ns;
+}
+
+void tare_reading_use_tally(struct tare_parser *parser, struct tare_reading *reading)
+{
+    struct tare_summary *lateness = &reading->lateness;
+    const int64_t overflows = reading->overflows > 0 ? reading->overflows : 0;
+    if (lateness->count <= 0 || reading->tally.count != lateness->count - overflows ||
+        (overflows &&
+         (overflows >= lateness->count / 100 || lateness->max_ns == TARE_UNMEASURED))) {
+        tare_tally_free(&reading->tally);
+        return;
+    }
+    if (overflows)
+        tare_parser_count(parser, &reading->tally, lateness->max_ns, overflows);
+    tare_take_percentiles(lateness, &reading->tally);
+    if (lateness->mean_ns == TARE_UNMEASURED && !overflows)
+        lateness->mean_ns = tare_tally_summary(&reading->tally).mean_ns;
+}
+
+/* People write "Pico W" for a board, and "UNO" in one place but "uno" in the next. */
+static void name_board(struct tare_parser *parser, char board[TARE_NAME_SIZE])
+{
+    char name[TARE_NAME_SIZE];
+    TARE_TEXT_SET(name, board);
+    for (char *space = name; (space = strchr(space, ' '));)
+        *space = '-';
+    for (size_t i = 0; i < parser->report->reading_count; i++)
+        if (strcasecmp(name, parser->report->readings[i].board) == 0)
+            TARE_TEXT_SET(name, parser->report->readings[i].board);
+    struct tare_error fault;
+    if (tare_name_check("board", name, &fault) != TARE_OK)
+        tare_parser_warn(parser, "%s", fault.text);
+    else if (strcmp(name, board) != 0)
+        tare_parser_warn(parser, "the board '%s' is read as '%s'", board, name);
+    memcpy(board, name, strlen(name) + 1);
 }
 
 static bool make_room(struct tare_parser *parser)
@@ -170,6 +226,8 @@ void tare_reading_submit(struct tare_parser *parser, struct tare_reading *readin
         return;
     }
     reading->run = parser->runs;
+    if (*reading->board)
+        name_board(parser, reading->board);
     tare_parser_recognise(parser, reading->format);
     if (reading->rejection)
         tare_parser_warn(parser, "run %" PRId64 " is rejected: %s", reading->run,

@@ -28,7 +28,7 @@ struct tare_parser {
     bool read_again;
     int64_t runs, dropped;
     int64_t redraw_line; /* The latest line that overwrote earlier ones. */
-    size_t samples_kept;
+    size_t samples_kept, tally_bytes;
     /* What RIOT's build and boot messages have said of the output that follows. */
     char riot_board[TARE_NAME_SIZE], riot_version[TARE_NAME_SIZE];
 };
@@ -62,6 +62,10 @@ void tare_parser_note_metric(struct tare_parser *parser);
 /** Adds the warnings that sum up the pass. */
 void tare_parser_end(struct tare_parser *parser);
 
+/** tare_tally_add_many() that fails the pass, also past TARE_IMPORT_TALLIES_MAX. */
+void tare_parser_count(struct tare_parser *parser, struct tare_tally *tally, int64_t late_ns,
+                       int64_t weight);
+
 /** Nothing measured yet. `format` must be static. */
 void tare_reading_init(struct tare_reading *reading, const char *format, enum tare_metric metric);
 /** Counts a sample, and keeps it while there is room. request_ns may be TARE_UNMEASURED. */
@@ -69,11 +73,16 @@ void tare_reading_add(struct tare_parser *parser, struct tare_reading *reading, 
                       int64_t late_ns);
 /** Makes it a lone figure. */
 void tare_reading_set(struct tare_reading *reading, int64_t late_ns);
+/** Completes its summary from its tally, which has all samples but its overflows. Empties the tally
+ *  if that is not so, or if the 99th percentile lies among the overflows. */
+void tare_reading_use_tally(struct tare_parser *parser, struct tare_reading *reading);
 /** Moves it into the report, as part of the latest run, and leaves it owning nothing. Its summary
  *  comes from its tally unless it has one. A reading of nothing is only freed. */
 void tare_reading_submit(struct tare_parser *parser, struct tare_reading *reading);
 void tare_reading_free(struct tare_reading *reading);
 
+/** Sets p50_ns and p99_ns. A bin's lower edge may lie below the least sample, but they do not. */
+void tare_take_percentiles(struct tare_summary *lateness, const struct tare_tally *tally);
 /** value * unit_ns; TARE_UNMEASURED if the value is, or the product is past TARE_FIGURE_MAX_NS. */
 int64_t tare_scale(int64_t value, int64_t unit_ns);
 /** The nanoseconds in a unit such as "us", "µs" or "Seconds"; 0 if it is none. */
