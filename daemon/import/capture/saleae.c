@@ -61,7 +61,7 @@ bool tare_saleae_fits(const struct tare_layout *layout, const struct tare_cells 
     for (size_t i = 0; i < row->count; i++)
         levels += i != time->index && read_level(row->items[i]) != TARE_LEVEL_UNKNOWN;
     /* Other columns are passed over, unless they may be times themselves. */
-    if (time->ambiguous || tare_layout_has_times(layout))
+    if (time->rival || tare_layout_has_times(layout))
         return levels && levels + 1 == layout->column_count;
     return levels > 0;
 }

@@ -160,6 +160,12 @@ enum tare_status tare_import_outcome(struct tare_report *report,
             return tare_fail(err, TARE_ERR_INVALID,
                              "the file does not say which board was measured: give --board");
         }
+        struct tare_error fault;
+        if (tare_name_check("board", place.board, &fault) != TARE_OK) {
+            report->needs = grouping.several_boards ? TARE_NEEDS_NOTHING : TARE_NEEDS_BOARD;
+            return tare_fail(err, TARE_ERR_INVALID, "%s; change it in the file%s", fault.text,
+                             grouping.several_boards ? "" : ", or give --board");
+        }
         enum tare_status status = add_result(&grouping, &report->readings[i], &place, outcome, err);
         if (status != TARE_OK)
             return status;

@@ -99,8 +99,11 @@ int64_t tare_cell_unit_ns(struct tare_span name)
     int64_t unit_ns = 0;
     for (const char *start = name.at; name.at < name.end;) {
         struct tare_span word = tare_cell_word(&name);
-        /* Not the "s" of "timer's", nor one whose micro sign was lost in another encoding. */
-        bool attached = word.at > start && tare_is_one_of(word.at[-1], "'?");
+        /* Not the "s" of "timer's", nor one whose micro sign was lost in another encoding, nor
+         * that of a time in the name, as in "latency_1ms". */
+        const char *before = word.at - (word.at > start + 1 && word.at[-1] == ' ');
+        bool attached =
+            word.at > start && (tare_is_one_of(word.at[-1], "'?") || tare_is_digit(before[-1]));
         if (!attached && tare_unit_ns(word))
             unit_ns = tare_unit_ns(word);
     }

@@ -7,6 +7,7 @@
 /** A capture's channels and its time. Further cells are left in the last. */
 #define TARE_CELLS_MAX (TARE_IMPORT_CHANNELS_MAX + 2)
 
+#define TARE_SEPARATORS "\t;|,"
 /** Separators besides those that stand for themselves. */
 #define TARE_BY_SPACE ' '  /* White space. A unit stays with what it follows. */
 #define TARE_BY_GAP '\x01' /* A tab, or two spaces or more. */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "decimal.h"
+#include "row_kind.h"
 #include "saleae.h"
 #include "table.h"
 
@@ -21,6 +21,10 @@ struct tare_finder {
     } kind;
     int search_lines;
     bool past_comments;
+    int64_t remark_line;     /* One since the table's last row, or 0. */
+    int64_t end_line;        /* What ended the table, or 0. */
+    struct tare_error fault; /* Why the first table that could not be read was not. */
+    int64_t labelled_line;   /* The first that has a time after its name. */
 
     /* The header that waits for a row to fit it. */
     int rows_to_try;
@@ -46,69 +50,50 @@ struct tare_finder *tare_finder_open(struct tare_parser *parser)
     return finder;
 }
 
-static bool is_number(struct tare_span text)
-{
-    struct tare_decimal number;
-    if (!tare_decimal_read(text, '.', 1, &number))
-        return false;
-    return number.end == text.end || tare_decimal_unit_ns(text, &number);
-}
-
-/* cyclictest's histogram is not a table of samples, whatever stands above it. */
-static bool is_padded_bin(struct tare_span text)
-{
-    struct tare_span first = tare_span_token(&text);
-    return tare_span_length(first) == 6 && *first.at == '0' && tare_is_digit(first.at[1]);
-}
-
-static bool has_a_time(const struct tare_layout *layout, const struct tare_cells *cells)
-{
-    for (enum tare_role role = 0; role <= TARE_COLUMN_LATE; role++)
-        if (layout->columns[role].present &&
-            is_number(tare_cell(cells, layout->columns[role].index)))
-            return true;
-    return false;
-}
-
-/* Under a sentence, a line of a log may have a number in the right place, but also words. */
-static bool fits_table(const struct tare_layout *layout, const struct tare_cells *cells)
-{
-    if (!tare_layout_has_times(layout) || !has_a_time(layout, cells))
-        return false;
-    if (layout->separator != TARE_BY_SPACE)
-        return true;
-    for (enum tare_role role = 0; role <= TARE_COLUMN_LATE; role++)
-        if (layout->columns[role].present &&
-            !is_number(tare_cell(cells, layout->columns[role].index)))
-            return false;
-    for (size_t i = 0; i < cells->count && !layout->columns[TARE_COLUMN_REQUEST].present; i++)
-        if (!is_number(cells->items[i]))
-            return false;
-    return cells->count == layout->column_count;
-}
-
-/* There, words that only spaces divide are a sentence. */
+/* There, words that only spaces divide are a sentence, and bars divide the tools' own columns. */
 static bool is_in_log(const struct tare_finder *finder)
 {
+    const struct tare_layout *layout = &finder->layout;
+    const bool has_both =
+        layout->columns[TARE_COLUMN_REQUEST].present && tare_layout_has_times(layout);
     return finder->kind == NOTHING && finder->parser->report->format &&
-           finder->layout.separator == TARE_BY_SPACE;
+           (layout->separator == TARE_BY_SPACE || (layout->separator == '|' && !has_both));
 }
 
-static void start_table(struct tare_finder *finder)
+static struct tare_span header_text(const struct tare_finder *finder)
 {
+    return (struct tare_span){finder->header, finder->header + finder->header_length};
+}
+
+/* The header that waits is given up. Any rows under it are not those of a table above. */
+static void pass_over_table(struct tare_finder *finder, const char *why)
+{
+    if (finder->fault.status == TARE_OK)
+        tare_fail(&finder->fault, TARE_ERR_INVALID, "the table at line %" PRId64 " is not read: %s",
+                  finder->header_line, why);
+    finder->rows_to_try = 0;
+    finder->end_line = finder->end_line ? finder->end_line : finder->header_line;
+}
+
+static bool start_table(struct tare_finder *finder)
+{
+    struct tare_error err;
+    if (tare_layout_check(&finder->layout, finder->parser->options->request_ns, &err) != TARE_OK) {
+        pass_over_table(finder, err.text);
+        return false;
+    }
     tare_table_end(&finder->table, false);
-    memset(&finder->table, 0, offsetof(struct tare_table, groups));
-    finder->table.parser = finder->parser;
-    finder->table.layout = finder->layout;
+    tare_table_start(&finder->table, finder->parser, &finder->layout);
     finder->kind = TABLE;
     finder->rows_to_try = 0;
+    finder->end_line = finder->remark_line = 0;
+    return true;
 }
 
 static void start_capture(struct tare_finder *finder)
 {
     struct tare_layout same;
-    tare_layout_read((struct tare_span){finder->header, finder->header + finder->header_length},
-                     &finder->header_cells, &same);
+    tare_layout_read(header_text(finder), &finder->header_cells, &same);
     tare_saleae_start(&finder->saleae, finder->parser, &finder->layout, &finder->header_cells,
                       &finder->cells);
     finder->kind = CAPTURE;
@@ -136,9 +121,9 @@ static void try_without_header(struct tare_finder *finder, const struct tare_lin
     const struct tare_cells *cells = &finder->cells;
     for (const char *separator = "\t;, "; *separator; separator++) {
         tare_cells_split(line->text, *separator, &finder->cells);
-        bool pair = cells->count == 2 && is_number(cells->items[1]);
+        bool pair = cells->count == 2 && tare_is_number(cells->items[1]);
         bool lone = cells->count == 1 && *separator == ' ' && finder->parser->options->request_ns;
-        if (!(pair || lone) || !is_number(cells->items[0]))
+        if (!(pair || lone) || !tare_is_number(cells->items[0]))
             continue;
         finder->layout =
             (struct tare_layout){.separator = *separator, .column_count = cells->count};
@@ -166,44 +151,61 @@ static bool take_units(struct tare_finder *finder, const struct tare_line *line)
 {
     struct tare_layout own;
     bool heads = tare_layout_read(line->text, &finder->header_cells, &own) &&
-                 (tare_layout_has_times(&own) || !own.columns[TARE_COLUMN_TIME].ambiguous);
+                 (tare_layout_has_times(&own) || !own.columns[TARE_COLUMN_TIME].rival);
     return !heads && tare_layout_read_units(&finder->layout, &finder->cells);
+}
+
+/* Names under a header are its second row, or else it was only a title. */
+static void take_names(struct tare_finder *finder, const struct tare_line *line)
+{
+    const struct tare_layout *layout = &finder->layout;
+    struct tare_layout own;
+    if (layout->columns[TARE_COLUMN_TIME].present && !tare_layout_has_times(layout))
+        return;
+    if (!tare_row_is_names(layout, line->text, &finder->header_cells))
+        return;
+    finder->rows_to_try = 0;
+    if (layout->separator != TARE_BY_SPACE && layout->columns[TARE_COLUMN_REQUEST].present &&
+        tare_layout_has_times(layout) &&
+        !(tare_layout_read(line->text, &finder->header_cells, &own) &&
+          tare_layout_check(&own, true, NULL) == TARE_OK))
+        pass_over_table(finder, "its header has two rows: give each column one name with its "
+                                "unit, such as requested_us and actual_us");
 }
 
 /* True if the line is a row of units under the header. */
 static bool try_first_row(struct tare_finder *finder, const struct tare_line *line)
 {
-    const struct tare_layout *layout = &finder->layout;
+    struct tare_layout *layout = &finder->layout, lone;
     finder->rows_to_try--;
-    tare_cells_split(line->text, layout->separator, &finder->cells);
-    if (is_padded_bin(line->text))
+    tare_row_split(line->text, layout, &finder->cells);
+    if (tare_is_padded_bin(line->text))
         return false;
+    if (layout->separator == TARE_BY_SPACE && layout->column_count > 1 &&
+        tare_is_number(line->text) && finder->cells.count == 1 &&
+        tare_layout_read_lone(header_text(finder), &finder->header_cells, &lone))
+        *layout = lone;
     if (finder->kind == NOTHING && tare_saleae_fits(layout, &finder->cells) && !is_in_log(finder) &&
         !(tare_layout_has_times(layout) && layout->columns[TARE_COLUMN_TIME].index)) {
         start_capture(finder);
-    } else if (fits_table(layout, &finder->cells) && !is_in_log(finder)) {
-        start_table(finder);
+    } else if (tare_row_fits(layout, &finder->cells) && !is_in_log(finder)) {
+        if (!start_table(finder))
+            return false;
+    } else if (take_units(finder, line)) {
+        return true;
     } else {
-        bool units = take_units(finder, line);
-        if (!units && has_digit(line->text))
+        take_names(finder, line);
+        if (has_digit(line->text))
             finder->skipped_line = line->number;
-        return units;
+        return false;
     }
     if (finder->skipped_line)
         tare_parser_drop(finder->parser, finder->skipped_line, "it does not fit the header");
     return false;
 }
 
-/* A rule under a header, or a row of bare separators. */
-static bool is_ruler(struct tare_span text)
-{
-    while (text.at < text.end && !tare_is_word(*text.at) && (unsigned char)*text.at < 0x80)
-        text.at++;
-    return text.at == text.end;
-}
-
 /* Returns false while the row has a quote that is still open. */
-static bool split_row(struct tare_finder *finder, const struct tare_line *line, char separator)
+static bool split_row(struct tare_finder *finder, const struct tare_line *line)
 {
     size_t length = tare_span_length(line->text), held = finder->unfinished_length;
     struct tare_span text = line->text;
@@ -214,7 +216,7 @@ static bool split_row(struct tare_finder *finder, const struct tare_line *line, 
     if (held && fits)
         text = (struct tare_span){finder->unfinished,
                                   mempcpy(finder->unfinished + held, text.at, length)};
-    tare_cells_split(text, separator, &finder->cells);
+    tare_row_split(text, &finder->table.layout, &finder->cells);
     finder->unfinished_length = 0;
     if (!finder->cells.open_quote || !fits)
         return true;
@@ -229,17 +231,47 @@ static bool starts_with_digit(struct tare_span text)
     return text.at < text.end && tare_is_digit(*text.at);
 }
 
+/* Names, or a title such as "Code size:", start something else. Other remarks do not. */
+static bool ends_table(struct tare_finder *finder, struct tare_span text)
+{
+    return text.end[-1] == ':' || tare_span_starts(text, "## ") ||
+           tare_row_is_names(&finder->table.layout, text, &finder->header_cells);
+}
+
+/* Under the table's end, a line is only tried as the header of another. */
+static void read_line_below(struct tare_finder *finder, const struct tare_line *line)
+{
+    const struct tare_layout *layout = &finder->table.layout;
+    tare_row_split(line->text, layout, &finder->cells);
+    if (finder->cells.count == layout->column_count && tare_row_has_time(layout, &finder->cells))
+        tare_parser_warn(finder->parser,
+                         "the table ends at line %" PRId64 ": rows below that are read only "
+                         "under a header that names times",
+                         finder->end_line);
+    else
+        try_header(finder, line);
+}
+
 /* A line with no time in it may head another table, or be a remark or part of a log. */
 static bool read_table_line(struct tare_finder *finder, const struct tare_line *line)
 {
     const struct tare_layout *layout = &finder->table.layout;
     const struct tare_cells *cells = &finder->cells;
-    if (!split_row(finder, line, layout->separator))
+    if (!split_row(finder, line))
         return true;
     const struct tare_column *request = &layout->columns[TARE_COLUMN_REQUEST];
-    bool is_row = (request->present && starts_with_digit(tare_cell(cells, request->index))) ||
-                  has_a_time(layout, cells);
-    if (!is_row && try_header(finder, line))
+    const struct tare_span asked = tare_cell(cells, request->index);
+    const bool is_row =
+        (request->present && starts_with_digit(asked) && tare_is_digit(asked.end[-1])) ||
+        tare_row_has_time(layout, cells);
+    if (!is_row && ends_table(finder, line->text))
+        finder->end_line = line->number;
+    if (is_row && finder->remark_line && cells->count == 1 && layout->column_count > 1) {
+        finder->end_line = finder->remark_line; /* That was the header of a single column. */
+        return false;
+    }
+    finder->remark_line = is_row ? 0 : line->number;
+    if (!is_row && (try_header(finder, line) || finder->end_line))
         return false;
     if (!is_row && cells->count != layout->column_count && !starts_with_digit(line->text))
         return false;
@@ -247,27 +279,49 @@ static bool read_table_line(struct tare_finder *finder, const struct tare_line *
     return is_row;
 }
 
+/* Under one name, "1 470" is a thousand and more, or a row number and a time. */
+static void refuse_spaced_number(struct tare_finder *finder, const struct tare_line *line)
+{
+    const struct tare_layout *layout =
+        finder->rows_to_try ? &finder->layout : &finder->table.layout;
+    if (layout->column_count != 1 || layout->separator != TARE_BY_SPACE || is_in_log(finder) ||
+        (finder->end_line && !finder->rows_to_try))
+        return;
+    struct tare_span rest = line->text;
+    tare_span_token(&rest);
+    if (starts_with_digit(tare_span_trim(rest)) && tare_is_number(line->text))
+        tare_parser_fail(finder->parser, TARE_ERR_INVALID,
+                         "'%.*s' in line %" PRId64 " could be one number or two: take out the "
+                         "space, or name both columns",
+                         TARE_SPAN_ARGS(line->text), line->number);
+}
+
 static void search(struct tare_finder *finder, const struct tare_line *line)
 {
     finder->search_lines--;
-    if (!finder->past_comments && !finder->parser->report->format && !is_padded_bin(line->text))
+    if (!finder->past_comments && !finder->parser->report->format &&
+        !tare_is_padded_bin(line->text))
         try_without_header(finder, line);
     finder->past_comments |= *line->text.at != '#';
-    if (finder->kind == NOTHING)
-        try_header(finder, line);
+    if (finder->kind == NOTHING && !try_header(finder, line) && !finder->labelled_line &&
+        !finder->parser->report->format && tare_is_labelled_value(line->text))
+        finder->labelled_line = line->number;
 }
 
 bool tare_finder_line(struct tare_finder *finder, const struct tare_line *line)
 {
     if ((finder->kind == NOTHING && !finder->search_lines) ||
-        (is_ruler(line->text) && !finder->unfinished_length))
+        (tare_is_ruler(line->text) && !finder->unfinished_length))
         return false;
+    refuse_spaced_number(finder, line);
     if (finder->rows_to_try && try_first_row(finder, line))
         return false;
     if (finder->kind == NOTHING)
         search(finder, line);
-    if (finder->kind == TABLE)
+    if (finder->kind == TABLE && !finder->end_line)
         return read_table_line(finder, line);
+    if (finder->kind == TABLE)
+        read_line_below(finder, line);
     if (finder->kind != CAPTURE || !has_digit(line->text))
         return false;
     tare_cells_split(line->text, finder->saleae.layout.separator, &finder->cells);
@@ -275,17 +329,28 @@ bool tare_finder_line(struct tare_finder *finder, const struct tare_line *line)
     return true;
 }
 
-/* A header that no row fitted is the best clue to a file of no known format. */
-static void explain_header(const struct tare_finder *finder)
+/* The best clue to a file of no known format. A sentence has no units. */
+static void explain(const struct tare_finder *finder)
 {
-    if (finder->layout.separator == TARE_BY_SPACE)
-        return;
-    tare_parser_fail(finder->parser, TARE_ERR_INVALID,
-                     "line %" PRId64 " looks like the header of %s", finder->header_line,
-                     tare_layout_has_times(&finder->layout)
-                         ? "a table, but no row of times follows"
-                         : "a capture, but no row of a time and levels of 0 or 1 follows; a table "
-                           "needs columns named requested and actual");
+    const struct tare_layout *layout = &finder->layout;
+    const struct tare_column *columns = layout->columns;
+    const bool is_table = columns[TARE_COLUMN_ACTUAL].unit_ns ||
+                          columns[TARE_COLUMN_LATE].unit_ns ||
+                          (tare_layout_has_times(layout) && columns[TARE_COLUMN_REQUEST].present);
+    if (finder->fault.status != TARE_OK)
+        tare_parser_fail(finder->parser, TARE_ERR_INVALID, "%s", finder->fault.text);
+    else if (finder->labelled_line)
+        tare_parser_fail(finder->parser, TARE_ERR_INVALID,
+                         "the format is not known, and labelled values such as those in line "
+                         "%" PRId64 " are not read: print a header such as "
+                         "requested_us,actual_us once, and then only the numbers",
+                         finder->labelled_line);
+    else if (layout->separator != TARE_BY_SPACE && (is_table || columns[TARE_COLUMN_TIME].unit_ns))
+        tare_parser_fail(finder->parser, TARE_ERR_INVALID,
+                         "line %" PRId64 " looks like the header of %s", finder->header_line,
+                         is_table ? "a table, but no row of times follows"
+                                  : "a capture, but no row of a time and levels of 0 or 1 follows; "
+                                    "a table needs columns named requested and actual");
 }
 
 void tare_finder_close(struct tare_finder *finder)
@@ -299,7 +364,9 @@ void tare_finder_close(struct tare_finder *finder)
         tare_table_end(&finder->table, true);
     else if (finder->kind == CAPTURE)
         tare_saleae_end(&finder->saleae);
-    else if (finder->header_line && !finder->parser->report->format)
-        explain_header(finder);
+    if (!finder->parser->report->format)
+        explain(finder);
+    else if (finder->fault.status != TARE_OK)
+        tare_parser_warn(finder->parser, "%s", finder->fault.text);
     free(finder);
 }

@@ -2,72 +2,71 @@
 
 #include <inttypes.h>
 
-#include "decimal.h"
-
 #define FORMAT "table"
 
-struct row {
-    const struct tare_line *line;
-    const struct tare_cells *cells;
-    int64_t request_ns, late_ns;
-    struct tare_decimal last; /* The number in the last column, if that is read. */
-    bool last_is_read;
-};
+void tare_table_start(struct tare_table *table, struct tare_parser *parser,
+                      const struct tare_layout *layout)
+{
+    memset(table, 0, offsetof(struct tare_table, groups));
+    table->parser = parser;
+    table->layout = *layout;
+    table->marks.separator = layout->separator;
+    /* Beside a request and an actual time, a count numbers the rows, or says what they average. */
+    if (layout->measured == TARE_COLUMN_ACTUAL && layout->columns[TARE_COLUMN_REQUEST].present)
+        table->layout.columns[TARE_COLUMN_COUNT].present = false;
+    tare_parser_recognise(parser, FORMAT);
+}
 
-static struct tare_span cell_of(const struct tare_table *table, const struct row *row,
+static struct tare_span cell_of(const struct tare_table *table, const struct tare_row *row,
                                 enum tare_role role)
 {
     const struct tare_column *column = &table->layout.columns[role];
     return column->present ? tare_cell(row->cells, column->index) : tare_span_of("");
 }
 
-/* Where commas divide cells, a comma in a number more likely groups thousands. */
-static char choose_mark(const struct tare_table *table, struct tare_span text)
+static bool holds_minima(const struct tare_table *table)
 {
-    if (table->parser->hints.decimal_mark)
-        return table->parser->hints.decimal_mark;
-    if (table->shown_mark)
-        return table->shown_mark;
-    if (table->guessed_mark)
-        return table->guessed_mark;
-    return table->layout.separator != ',' && memchr(text.at, ',', tare_span_length(text)) ? ','
-                                                                                          : '.';
+    return table->layout.columns[table->layout.measured].content == TARE_HOLDS_MINIMA;
 }
 
-static void learn_mark(struct tare_table *table, const struct row *row, struct tare_span text,
-                       char used, const struct tare_decimal *number)
+/* What must be taken off a lateness that is a small negative number printed without a sign. It
+ * may have been divided into a larger unit since. 16 bits of nanoseconds are a usual lateness. */
+static int64_t wrap_ns(int64_t late_ns, int64_t unit_ns)
 {
-    struct tare_parser *parser = table->parser;
-    if (table->shown_mark || parser->hints.decimal_mark)
-        return;
-    table->shown_mark = number->mark;
-    if (number->mark && table->guessed_mark && number->mark != table->guessed_mark) {
-        parser->hints.decimal_mark = number->mark;
-        parser->read_again = true;
-    }
-    if (number->ambiguous && !table->guessed_mark) {
-        table->guessed_mark = used;
-        /* A point is in doubt only where semicolons hint at a language with decimal commas. */
-        if (table->layout.separator == ';' || memchr(text.at, ',', tare_span_length(text)))
-            table->guess_line = row->line->number;
-    }
+    for (int64_t span = INT64_C(1) << 32; late_ns > span / 2 && span < INT64_C(1) << 52;
+         span *= 1000)
+        if (late_ns < span && late_ns > span - span / 256)
+            return span;
+    const int64_t span = unit_ns << 16;
+    return unit_ns > 1 && late_ns < span && late_ns > span - span / 256 && late_ns % unit_ns == 0
+               ? span
+               : 0;
+}
+
+static void warn_wrapped(struct tare_parser *parser)
+{
+    tare_parser_warn(parser, "the table has negative numbers that wrapped around, as an unsigned "
+                             "type prints them: they are read as timers that fired early");
 }
 
 /* A unit in the cell goes before that in the header, and that before the option. */
-static bool read_time(struct tare_table *table, struct row *row, enum tare_role role, int64_t *ns)
+static bool read_time(struct tare_table *table, struct tare_row *row, enum tare_role role,
+                      struct tare_decimal *number)
 {
     struct tare_parser *parser = table->parser;
     const struct tare_column *column = &table->layout.columns[role];
-    struct tare_span text = cell_of(table, row, role);
-    const char mark = choose_mark(table, text);
+    const struct tare_span text = cell_of(table, row, role);
+    const char mark = tare_marks_choose(parser, &table->marks, text);
+    const bool is_late = role == TARE_COLUMN_LATE || role == TARE_COLUMN_LATE_MAX;
     int64_t unit_ns = column->unit_ns ? column->unit_ns : parser->unit_ns;
-    struct tare_decimal number;
-    bool good = tare_decimal_read(text, mark, unit_ns, &number);
-    if (good && number.end < text.end) {
-        unit_ns = tare_decimal_unit_ns(text, &number);
-        good = unit_ns && tare_decimal_read(text, mark, unit_ns, &number);
+    bool good = tare_decimal_read(text, mark, unit_ns, number);
+    if (good && number->end < text.end) {
+        unit_ns = tare_decimal_unit_ns(text, number);
+        good = unit_ns && tare_decimal_read(text, mark, unit_ns, number);
+    } else if (!good && is_late && (good = tare_decimal_wrapped(text, unit_ns, number))) {
+        warn_wrapped(parser);
     }
-    if (!good || (role != TARE_COLUMN_LATE && number.value < 0)) {
+    if (!good || (!is_late && number->value < 0)) {
         tare_parser_drop(parser, row->line->number, "'%.*s' in column %zu is no time",
                          TARE_SPAN_ARGS(text), column->index + 1);
         return false;
@@ -77,94 +76,80 @@ static bool read_time(struct tare_table *table, struct row *row, enum tare_role 
         table->need = TARE_NEEDS_TIME_UNIT;
         return false;
     }
-    learn_mark(table, row, text, mark, &number);
-    if (column->index + 1 == table->layout.column_count) {
-        row->last = number;
-        row->last_is_read = true;
+    if (role != TARE_COLUMN_REQUEST && wrap_ns(number->value, is_late ? unit_ns : 1)) {
+        number->value -= wrap_ns(number->value, unit_ns);
+        warn_wrapped(parser);
     }
-    *ns = number.value;
+    tare_marks_learn(parser, &table->marks, row->line->number, role, text, number);
+    if (column->index + 1 == table->layout.column_count && role <= TARE_COLUMN_LATE) {
+        row->last = *number;
+        row->last_role = role;
+        row->last_length = tare_span_length(text);
+    }
     return true;
 }
 
-static bool read_times(struct tare_table *table, struct row *row)
+static bool read_times(struct tare_table *table, struct tare_row *row)
 {
-    const struct tare_column *columns = table->layout.columns;
+    const enum tare_role measured = table->layout.measured;
     const int64_t option_ns = table->parser->options->request_ns;
-    bool has_actual = columns[TARE_COLUMN_ACTUAL].present;
-    struct tare_span request = cell_of(table, row, TARE_COLUMN_REQUEST);
-    row->request_ns = option_ns ? option_ns : TARE_UNMEASURED;
-    if (columns[TARE_COLUMN_REQUEST].present && (has_actual || request.at < request.end) &&
-        !read_time(table, row, TARE_COLUMN_REQUEST, &row->request_ns))
+    const struct tare_span asked = cell_of(table, row, TARE_COLUMN_REQUEST);
+    struct tare_decimal request = {.value = option_ns ? option_ns : TARE_UNMEASURED}, result;
+    if (table->layout.columns[TARE_COLUMN_REQUEST].present &&
+        (measured == TARE_COLUMN_ACTUAL || asked.at < asked.end) &&
+        !read_time(table, row, TARE_COLUMN_REQUEST, &request))
         return false;
-    if (has_actual && row->request_ns != TARE_UNMEASURED) {
-        bool good = read_time(table, row, TARE_COLUMN_ACTUAL, &row->late_ns);
-        row->late_ns -= row->request_ns;
-        return good;
-    }
-    if (columns[TARE_COLUMN_LATE].present)
-        return read_time(table, row, TARE_COLUMN_LATE, &row->late_ns);
-    table->need = TARE_NEEDS_REQUEST;
-    return false;
-}
-
-static bool is_last(const struct tare_table *table, enum tare_role role)
-{
-    const struct tare_column *column = &table->layout.columns[role];
-    return column->present && column->index + 1 == table->layout.column_count;
-}
-
-static size_t last_length(const struct tare_table *table, const struct row *row)
-{
-    return tare_span_length(tare_cell(row->cells, table->layout.column_count - 1));
-}
-
-/* A lost digit leaves a tenth of a time, or fewer decimals than all the rows before have. */
-static bool looks_cut(const struct tare_table *table, const struct row *row)
-{
-    if (row->last.mark && row->last.mark != choose_mark(table, tare_span_of("")))
-        return true;
-    if (table->rows > 1 && table->last_uniform && row->last.decimals < table->last_decimals)
-        return true;
-    if (is_last(table, TARE_COLUMN_LATE))
-        return table->rows > 1 && last_length(table, row) < table->last_shortest;
-    if (row->last.decimals)
-        return false;
-    if (is_last(table, TARE_COLUMN_REQUEST))
-        return row->late_ns / 8 >= row->request_ns && row->late_ns / 4 > table->latest_ns;
-    return row->late_ns < -(row->request_ns / 2);
-}
-
-/* Many files lack the last line end, so a last row is dropped only if it looks the part. */
-static bool is_whole(struct tare_table *table, const struct row *row)
-{
-    if (!row->line->open || !row->last_is_read || row->last.end != row->line->text.end)
-        return true;
-    if (looks_cut(table, row)) {
-        tare_parser_drop(table->parser, row->line->number,
-                         "it has no line end, and seems cut inside a number");
+    if (measured == TARE_COLUMN_ACTUAL && request.value == TARE_UNMEASURED) {
+        table->need = TARE_NEEDS_REQUEST;
         return false;
     }
-    if (!table->rows || row->last.decimals < table->last_decimals ||
-        (is_last(table, TARE_COLUMN_LATE) && last_length(table, row) < table->last_longest))
-        tare_parser_warn(table->parser,
-                         "line %" PRId64 " has no line end, and is taken to be whole",
-                         row->line->number);
+    if (!read_time(table, row, measured, &result))
+        return false;
+    row->request_ns = request.value;
+    row->late_ns = result.value;
+    if (measured == TARE_COLUMN_ACTUAL) {
+        tare_marks_compare(&table->marks, &request, &result);
+        row->late_ns -= request.value;
+    } else {
+        table->unlike_actual |= result.value < request.value || result.value / 2 >= request.value;
+    }
     return true;
 }
 
-static void note_row(struct tare_table *table, const struct row *row)
+/* TARE_UNMEASURED if the row does not give it. */
+static int64_t read_max_ns(struct tare_table *table, struct tare_row *row)
 {
-    size_t length = last_length(table, row);
-    bool first = table->rows++ == 0;
-    table->last_uniform =
-        first || (table->last_uniform && row->last.decimals == table->last_decimals);
-    table->last_decimals = row->last.decimals;
-    if (first || length < table->last_shortest)
-        table->last_shortest = length;
-    if (length > table->last_longest)
-        table->last_longest = length;
-    if (row->late_ns > table->latest_ns)
-        table->latest_ns = row->late_ns;
+    const bool by_actual = table->layout.measured == TARE_COLUMN_ACTUAL;
+    const enum tare_role role = by_actual ? TARE_COLUMN_ACTUAL_MAX : TARE_COLUMN_LATE_MAX;
+    struct tare_column *column = &table->layout.columns[role];
+    struct tare_decimal max;
+    if (!column->unit_ns)
+        column->unit_ns = table->layout.columns[table->layout.measured].unit_ns;
+    if (!column->present || column->rival || !read_time(table, row, role, &max))
+        return TARE_UNMEASURED;
+    max.value -= by_actual ? row->request_ns : 0;
+    return max.value < row->late_ns ? TARE_UNMEASURED : max.value;
+}
+
+/* Row numbers rise by even steps, and may start again. A histogram's bins rise. */
+static void add_bin(struct tare_table *table, const struct tare_row *row, struct tare_tally *bins)
+{
+    const struct tare_span text = cell_of(table, row, TARE_COLUMN_COUNT);
+    struct tare_decimal count;
+    if (!tare_decimal_read(text, '\0', 1, &count) || count.end != text.end || count.value < 0)
+        count.value = 0;
+    const int64_t step = count.value - table->count;
+    if (table->shape.rows == 2)
+        table->count_step = step;
+    if (table->shape.rows > 1) {
+        table->bins_fall |= row->late_ns <= table->late_ns;
+        table->counts_jump |=
+            table->count_step <= 0 || (step % table->count_step != 0 && count.value > 1) ||
+            (step <= 0 && count.value > 1) || (!table->bins_fall && step != table->count_step);
+    }
+    table->count = count.value;
+    table->late_ns = row->late_ns;
+    tare_parser_count(table->parser, bins, row->late_ns, count.value);
 }
 
 /* TARE_METRICS if it is neither. */
@@ -177,10 +162,10 @@ static enum tare_metric read_metric(const struct tare_table *table, struct tare_
     return tare_span_among(text, "sleep user") ? TARE_SLEEP : TARE_METRICS;
 }
 
-static struct tare_reading *find_group(struct tare_table *table, const struct row *row)
+static struct tare_table_group *find_group(struct tare_table *table, const struct tare_row *row)
 {
-    struct tare_span board = cell_of(table, row, TARE_COLUMN_BOARD);
-    struct tare_span kind = cell_of(table, row, TARE_COLUMN_METRIC);
+    const struct tare_span cell = cell_of(table, row, TARE_COLUMN_BOARD);
+    const struct tare_span kind = cell_of(table, row, TARE_COLUMN_METRIC);
     const enum tare_metric metric = read_metric(table, kind);
     if (metric == TARE_METRICS) {
         tare_parser_drop(table->parser, row->line->number, "'%.*s' is neither set nor sleep",
@@ -188,41 +173,56 @@ static struct tare_reading *find_group(struct tare_table *table, const struct ro
         return NULL;
     }
     for (size_t i = 0; i < table->group_count; i++)
-        if (tare_span_is(board, table->groups[i].board) && table->groups[i].metric == metric)
+        if (tare_span_is(cell, table->groups[i].reading.board) &&
+            table->groups[i].reading.metric == metric)
             return &table->groups[i];
 
-    char name[TARE_NAME_SIZE + 1];
-    struct tare_error err;
-    tare_span_copy(name, sizeof name, board);
-    if (*name && tare_name_check("board", name, &err) != TARE_OK)
-        tare_parser_fail(table->parser, err.status, "line %" PRId64 ": %s", row->line->number,
-                         err.text);
+    struct tare_table_group *group = &table->groups[table->group_count];
+    char board[TARE_NAME_SIZE];
+    tare_span_copy(board, sizeof board, cell);
+    if (!tare_span_is(cell, board))
+        tare_parser_fail(table->parser, TARE_ERR_INVALID,
+                         "line %" PRId64 ": the board's name is too long, or is not text",
+                         row->line->number);
     if (table->group_count == TARE_TABLE_GROUPS_MAX)
         tare_parser_fail(table->parser, TARE_ERR_TOO_LARGE,
                          "the table has more than %d pairs of board and metric",
                          TARE_TABLE_GROUPS_MAX);
     if (tare_parser_stopped(table->parser))
         return NULL;
-    struct tare_reading *group = &table->groups[table->group_count++];
-    tare_reading_init(group, FORMAT, metric);
-    TARE_TEXT_SET(group->board, name);
+    table->group_count++;
+    *group = (struct tare_table_group){.max_ns = -TARE_FIGURE_MAX_NS};
+    tare_reading_init(&group->reading, FORMAT, metric);
+    TARE_TEXT_SET(group->reading.board, board);
     return group;
 }
 
-static bool is_summary(const struct tare_cells *cells)
+static bool is_summary(struct tare_table *table, const struct tare_cells *cells)
 {
-    for (size_t i = 0; i < cells->count; i++)
-        if (cells->items[i].at < cells->items[i].end && tare_is_letter(*cells->items[i].at))
-            return tare_span_among(cells->items[i], "total sum mean average avg median min max");
+    const struct tare_span first = tare_cell(cells, 0);
+    if (!table->shape.rows)
+        table->is_numbered = first.at < first.end && tare_is_digit(*first.at);
+    for (size_t i = 0; i < cells->count; i++) {
+        struct tare_span cell = cells->items[i];
+        if (cell.at == cell.end || !tare_is_letter(*cell.at))
+            continue;
+        if (i == 0 && table->is_numbered) /* Such as "Std. dev." under the row numbers. */
+            return tare_cell_has(cell, "total sum mean average avg median min max minimum maximum "
+                                       "std stdev stddev sd jitter count samples n p percentile");
+        return tare_span_among(cell, "total sum mean average avg median min max");
+    }
     return false;
 }
 
-/* A remark may stand past the last heading, but a number there has pushed others out of place. */
-static bool is_overfull(const struct tare_layout *layout, const struct tare_cells *cells)
+/* A remark may stand past the last heading, but a number there has pushed others out of place.
+ * Between spaces, so has a cell that is missing. */
+static bool is_shifted(const struct tare_layout *layout, const struct tare_cells *cells)
 {
     for (size_t i = layout->column_count; i < cells->count; i++)
         if (cells->items[i].at < cells->items[i].end && tare_is_digit(*cells->items[i].at))
             return true;
+    if (layout->separator == TARE_BY_SPACE)
+        return cells->count < layout->column_count;
     return cells->count > layout->column_count && layout->separator == ',';
 }
 
@@ -230,48 +230,74 @@ void tare_table_row(struct tare_table *table, const struct tare_line *line,
                     const struct tare_cells *cells)
 {
     struct tare_parser *parser = table->parser;
-    struct row row = {.line = line, .cells = cells};
+    struct tare_row row = {.line = line, .cells = cells, .last_role = TARE_ROLES};
     const struct tare_layout *layout = &table->layout;
-    tare_parser_recognise(parser, FORMAT);
-    if (is_overfull(layout, cells)) {
+    if (is_shifted(layout, cells)) {
         tare_parser_drop(parser, line->number, "it has %zu cells under %zu headings%s",
                          cells->count, layout->column_count,
-                         layout->separator == ',' ? " (decimal commas need "
+                         layout->separator == ',' ? " (a comma in a number needs "
                                                     "quotes, or another separator)"
                                                   : "");
         return;
     }
-    if (is_summary(cells)) {
+    if (is_summary(table, cells)) {
         tare_parser_drop(parser, line->number, "it sums up other rows");
         return;
     }
-    if (!read_times(table, &row) || !is_whole(table, &row))
+    if (!read_times(table, &row) ||
+        !tare_row_is_whole(parser, &table->shape, &row,
+                           line->open ? tare_marks_choose(parser, &table->marks, tare_span_of(""))
+                                      : '.'))
         return;
-    note_row(table, &row);
-    struct tare_reading *group = find_group(table, &row);
-    if (group)
-        tare_reading_add(parser, group, row.request_ns, row.late_ns);
+    struct tare_table_group *group = find_group(table, &row);
+    if (!group)
+        return;
+    tare_reading_add(parser, &group->reading, row.request_ns, row.late_ns);
+    if (holds_minima(table)) {
+        const int64_t max_ns = read_max_ns(table, &row);
+        if (max_ns == TARE_UNMEASURED ||
+            (group->max_ns != TARE_UNMEASURED && max_ns > group->max_ns))
+            group->max_ns = max_ns;
+    } else if (layout->columns[TARE_COLUMN_COUNT].present) {
+        add_bin(table, &row, &group->bins);
+    }
+}
+
+/* Fails the pass if the counts could as well be row numbers. */
+static bool is_histogram(const struct tare_table *table)
+{
+    const struct tare_column *column = &table->layout.columns[TARE_COLUMN_COUNT];
+    if (!column->present || holds_minima(table))
+        return false;
+    const bool may_number_rows = tare_cell_has(tare_span_of(column->name), "count samples") &&
+                                 !table->counts_jump &&
+                                 (table->shape.rows > 1 || table->count <= 1);
+    if (column->rival)
+        tare_parser_fail(table->parser, TARE_ERR_INVALID,
+                         "column %zu, '%s', and column %zu both hold counts: keep one",
+                         column->index + 1, column->name, column->rival + 1);
+    else if (may_number_rows && !table->bins_fall && table->shape.rows > 1)
+        tare_parser_fail(table->parser, TARE_ERR_INVALID,
+                         "column %zu, '%s', could number the rows or count samples: name it "
+                         "'index' or 'frequency'",
+                         column->index + 1, column->name);
+    return !may_number_rows;
 }
 
 static void explain(const struct tare_table *table)
 {
     struct tare_parser *parser = table->parser;
-    const struct tare_column *columns = table->layout.columns;
-    if (table->guess_line && !table->shown_mark)
-        tare_parser_warn(parser,
-                         "numbers like the one in line %" PRId64 " could be read two ways: "
-                         "'%c' is taken for the decimal mark, and '%c' to group thousands",
-                         table->guess_line, table->guessed_mark,
-                         table->guessed_mark == '.' ? ',' : '.');
-    for (enum tare_role role = 0; role <= TARE_COLUMN_LATE; role++) {
-        if (columns[role].present && columns[role].ambiguous)
-            tare_parser_warn(parser,
-                             "other columns are named much like column %zu, which is the "
-                             "one that was read",
-                             columns[role].index + 1);
+    const struct tare_column *columns = table->layout.columns, *late = &columns[TARE_COLUMN_LATE];
+    tare_marks_judge(parser, &table->marks);
+    if (table->layout.measured == TARE_COLUMN_LATE && !table->unlike_actual &&
+        table->shape.rows > 1 && tare_cell_has(tare_span_of(late->name), "latency"))
+        tare_parser_fail(parser, TARE_ERR_INVALID,
+                         "column %zu, '%s', is a little above each request: name it 'actual' if "
+                         "it holds the whole time, or 'late' if only the excess",
+                         late->index + 1, late->name);
+    for (enum tare_role role = 0; role <= TARE_COLUMN_LATE; role++)
         if (columns[role].unit_ns && parser->unit_ns && columns[role].unit_ns != parser->unit_ns)
             tare_parser_warn(parser, "--time-unit is not used where the header states a unit");
-    }
     if (columns[TARE_COLUMN_REQUEST].present && parser->options->request_ns)
         tare_parser_warn(parser, "--request is not used: the table has the requests");
     if (!columns[TARE_COLUMN_METRIC].present)
@@ -290,6 +316,24 @@ static void ask(const struct tare_table *table)
                         "the table has actual times but no requested ones: give --request");
 }
 
+/* Minima and bins are not samples. */
+static void submit(struct tare_table *table, struct tare_table_group *group, bool histogram)
+{
+    struct tare_reading *reading = &group->reading;
+    if (holds_minima(table)) {
+        reading->lateness.count = TARE_UNMEASURED;
+        reading->lateness.min_ns = reading->tally.min_ns;
+        reading->lateness.max_ns = group->max_ns;
+    }
+    if (histogram || holds_minima(table)) {
+        tare_reading_free(reading);
+        reading->tally = group->bins;
+    } else {
+        tare_tally_free(&group->bins);
+    }
+    tare_reading_submit(table->parser, reading);
+}
+
 void tare_table_end(struct tare_table *table, bool last)
 {
     if (last || table->layout.columns[TARE_COLUMN_REQUEST].present)
@@ -297,11 +341,12 @@ void tare_table_end(struct tare_table *table, bool last)
     else if (table->need)
         tare_parser_warn(table->parser,
                          "rows above the table are left out: they lack a unit or a request");
-    if (table->group_count) {
-        table->parser->runs++;
-        explain(table);
-    }
+    if (!table->group_count)
+        return;
+    table->parser->runs++;
+    explain(table);
+    const bool histogram = is_histogram(table);
     for (size_t i = 0; i < table->group_count; i++)
-        tare_reading_submit(table->parser, &table->groups[i]);
+        submit(table, &table->groups[i], histogram);
     table->group_count = 0;
 }

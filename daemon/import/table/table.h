@@ -3,31 +3,38 @@
 #define TARE_TABLE_H
 
 #include "header.h"
+#include "last_row.h"
 #include "lines.h"
+#include "marks.h"
 
 /** Boards times metrics, in one table. */
 #define TARE_TABLE_GROUPS_MAX 64
 
-/** Starts zeroed but for the first two fields. */
 struct tare_table {
     struct tare_parser *parser;
     struct tare_layout layout;
-    char guessed_mark; /* What an ambiguous number was read with, if there was one. */
-    char shown_mark;   /* What the others have. */
-    int64_t guess_line;
+    struct tare_marks marks;
+    struct tare_row_shape shape;
     enum tare_need need;
     size_t unitless_column;
+    bool is_numbered;   /* The first row starts with a number. */
+    bool unlike_actual; /* Some lateness is not of its request's size. */
 
-    /* The rows so far, and their last column: what a last row that may be cut is held against. */
-    int64_t rows, latest_ns;
-    int last_decimals;
-    bool last_uniform; /* It has always had that many. */
-    size_t last_shortest, last_longest;
+    /* What tells a histogram's counts from row numbers. */
+    int64_t count, count_step, late_ns;
+    bool counts_jump, bins_fall;
 
     size_t group_count;
-    struct tare_reading groups[TARE_TABLE_GROUPS_MAX];
+    struct tare_table_group {
+        struct tare_reading reading; /* With each row as a sample. */
+        struct tare_tally bins;      /* With each row as a histogram's bin. */
+        int64_t max_ns;              /* Of a column of maxima. */
+    } groups[TARE_TABLE_GROUPS_MAX];
 };
 
+/** The layout has been checked. */
+void tare_table_start(struct tare_table *table, struct tare_parser *parser,
+                      const struct tare_layout *layout);
 void tare_table_row(struct tare_table *table, const struct tare_line *line,
                     const struct tare_cells *cells);
 /** Submits and frees. Fails for an option that it lacks, unless it is not the `last` table and may

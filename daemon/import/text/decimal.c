@@ -1,5 +1,7 @@
 #include "decimal.h"
 
+#include <stdlib.h>
+
 #define EXPONENT_MAX 99
 
 /* The digits and marks of a number, without its sign and exponent. */
@@ -153,6 +155,17 @@ bool tare_decimal_read(struct tare_span text, char mark, int64_t scale, struct t
         return false;
     number->value = negative ? -number->value : number->value;
     return true;
+}
+
+bool tare_decimal_wrapped(struct tare_span text, int64_t scale, struct tare_decimal *number)
+{
+    char digits[21], *end;
+    if (tare_span_length(text) != 20 || !tare_span_starts(text, "1844674407"))
+        return false;
+    tare_span_copy(digits, sizeof digits, text);
+    const int64_t value = (int64_t)strtoull(digits, &end, 10);
+    *number = (struct tare_decimal){.value = tare_scale(value, scale), .end = text.end};
+    return !*end && number->value != TARE_UNMEASURED;
 }
 
 int64_t tare_decimal_unit_ns(struct tare_span text, const struct tare_decimal *number)

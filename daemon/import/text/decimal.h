@@ -18,6 +18,8 @@ struct tare_decimal {
 bool tare_decimal_read(struct tare_span text, char mark, int64_t scale,
                        struct tare_decimal *number);
 
+/** Reads a small negative number that was printed as an unsigned one of 64 bits. */
+bool tare_decimal_wrapped(struct tare_span text, int64_t scale, struct tare_decimal *number);
 /** The unit that is all the rest of the text after the number; 0 if there is none. */
 int64_t tare_decimal_unit_ns(struct tare_span text, const struct tare_decimal *number);
 
