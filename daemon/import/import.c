@@ -13,9 +13,11 @@
 
 #define BLOCK_SIZE 32768
 
-#define KNOWN_FORMATS                                                                             \
-    "RIOT's ztimer_overhead, xtimer_usleep, ztimer_usleep and ztimer_ondemand_benchmark; "        \
-    "cyclictest's summary, histogram, JSON and -v; Xenomai autotune; EVL latmus -t; sigrok .sr; " \
+#define KNOWN_FORMATS                                                                      \
+    "RIOT's ztimer_overhead, xtimer_usleep, ztimer_usleep and ztimer_ondemand_benchmark; " \
+    "cyclictest's summary, histogram, JSON and -v; rtla timerlat; Xenomai's autotune and " \
+    "latency; "                                                                            \
+    "EVL latmus; sigrok .sr; "                                                             \
     "VCD; Saleae CSV; a table with columns named requested and actual"
 
 struct text {
@@ -174,6 +176,8 @@ static void read_file(struct tare_parser *parser, const struct tare_source *sour
                          "the format is not known. Known are: " KNOWN_FORMATS);
     if (parser->options->pairing && !parser->report->channel_count)
         tare_parser_fail(parser, TARE_ERR_INVALID, "only a logic capture can be paired with a run");
+    if (parser->options->active_low && !parser->report->channel_count)
+        tare_parser_warn(parser, "--active-low is not used: the file is no logic capture");
     tare_parser_end(parser);
 }
 

@@ -25,6 +25,8 @@ static cJSON *reading_to_json(const struct tare_reading *reading)
                     tare_json_add_int(object, "request_ns", reading->request_ns) &&
                     tare_json_add_int(object, "resolution_ns", reading->resolution_ns) &&
                     tare_json_add_int(object, "overflows", reading->overflows) &&
+                    (reading->figures != TARE_AFTER_GRAVITY ||
+                     cJSON_AddTrueToObject(object, "after_gravity")) &&
                     tare_json_add_text(object, "rejected", reading->rejection));
 }
 

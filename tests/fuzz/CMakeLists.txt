@@ -17,7 +17,8 @@ function(tare_fuzz name source seeds runs subject)
 endfunction()
 
 # Text finds its own reader, so these differ in the seeds that lead there.
-foreach(reader ztimer usleep ondemand cyclictest cyclictest_json gravity table saleae vcd)
+foreach(reader ztimer usleep ondemand cyclictest cyclictest_json gravity timerlat latency table
+        saleae vcd)
   tare_fuzz(${reader} fuzz_text.c ${reader} 1500 tare_import)
 endforeach()
 tare_fuzz(sigrok fuzz_sigrok.c sigrok 1500 tare_import)

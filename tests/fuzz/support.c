@@ -6,7 +6,7 @@
 
 static const struct tare_import_options option_sets[] = {
     {.board = "b"},
-    {.request_ns = 10000},
+    {.request_ns = 10000, .active_low = true},
     {.board = "b", .clock = "msec", .time_unit = "ns", .request_ns = 1000, .channel = "0"},
     {.board = "b", .time_unit = "s", .metric = "set"},
     {.pairing = true, .time_unit = "us"},

@@ -26,6 +26,7 @@ static void close_run(struct tare_parser *parser, void *state)
     for (size_t i = 0; i < run->count; i++) {
         struct tare_reading reading;
         tare_reading_init(&reading, run->format, run->gravities[i].context);
+        reading.figures = TARE_GRAVITY;
         tare_reading_set(&reading, run->gravities[i].ns);
         tare_reading_submit(parser, &reading);
     }

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "leads.h"
+
 /* The usable readings of one metric, taken together. */
 struct pool {
     size_t readings;
@@ -58,24 +60,22 @@ static enum tare_status add_reading(struct pool *pool, const struct tare_reading
 }
 
 static enum tare_status gather(const struct tare_reading *const *readings, size_t count,
-                               enum tare_metric metric, struct pool *pool)
+                               enum tare_metric metric, enum tare_figures left_out,
+                               struct pool *pool)
 {
     *pool =
         (struct pool){.lateness = TARE_NO_SUMMARY, .resolution_ns = 1, .baked_ns = TARE_UNMEASURED};
     enum tare_status status = TARE_OK;
     for (size_t i = 0; i < count && status == TARE_OK; i++)
-        if (readings[i] && readings[i]->metric == metric)
+        if (readings[i] && readings[i]->metric == metric && readings[i]->figures != left_out)
             status = add_reading(pool, readings[i]);
     if (!pool->readings)
         return status;
     double mean_ns = pool->sum_ns / (double)pool->lateness.count;
     if (fabs(mean_ns) <= (double)TARE_FIGURE_MAX_NS)
         pool->lateness.mean_ns = llround(mean_ns);
-    if (!pool->untallied) {
-        struct tare_summary tallied = tare_tally_summary(&pool->tally);
-        pool->lateness.p50_ns = tallied.p50_ns;
-        pool->lateness.p99_ns = tallied.p99_ns;
-    }
+    if (!pool->untallied)
+        tare_take_percentiles(&pool->lateness, &pool->tally);
     return status;
 }
 
@@ -87,8 +87,6 @@ static void free_pool(struct pool *pool)
 
 static enum tare_status describe_wait(const struct pool *pool, struct tare_wait *wait)
 {
-    if (!pool->readings)
-        return TARE_OK;
     wait->lateness = pool->lateness;
     if (!pool->untallied)
         tare_tally_histogram(&pool->tally, pool->resolution_ns, &wait->histogram);
@@ -100,6 +98,49 @@ static enum tare_status describe_wait(const struct pool *pool, struct tare_wait 
         status =
             tare_model_fit(samples->samples, samples->count, pool->resolution_ns, &wait->model);
     return status == TARE_ERR_SYSTEM ? status : TARE_OK;
+}
+
+/* A figure or a bin of 20 us stands for anything short of 21, and a lead has to cover that. */
+static enum tare_status derive_leads(const struct pool *pool, enum tare_metric wait,
+                                     struct tare_profile *profile)
+{
+    struct tare_tally upper = {0};
+    const enum tare_status status =
+        tare_tally_merge_raised(&upper, &pool->tally, pool->resolution_ns - 1);
+    if (status == TARE_OK)
+        tare_leads_derive(profile, wait, &upper, 1);
+    tare_tally_free(&upper);
+    return status;
+}
+
+/* A kernel's tools time its contexts. An interrupt is what a callback runs in, and a sleep ends in
+ * a thread. */
+static enum tare_status describe_waits(const struct tare_reading *const *readings, size_t count,
+                                       struct tare_profile *profile)
+{
+    static const struct {
+        enum tare_metric metric, wait;
+    } sources[] = {{TARE_SET, TARE_SET},
+                   {TARE_METRIC_IRQ, TARE_SET},
+                   {TARE_SLEEP, TARE_SLEEP},
+                   {TARE_METRIC_USER, TARE_SLEEP},
+                   {TARE_METRIC_KERNEL, TARE_SLEEP}};
+    bool described[TARE_WAITS] = {false};
+    enum tare_status status = TARE_OK;
+    for (size_t i = 0; i < TARE_COUNT(sources) && status == TARE_OK; i++) {
+        const enum tare_metric wait = sources[i].wait;
+        struct pool pool;
+        if (described[wait])
+            continue;
+        status = gather(readings, count, sources[i].metric, TARE_GRAVITY, &pool);
+        described[wait] = pool.readings > 0;
+        if (status == TARE_OK && pool.readings)
+            status = describe_wait(&pool, &profile->waits[wait]);
+        if (status == TARE_OK && !pool.untallied)
+            status = derive_leads(&pool, wait, profile);
+        free_pool(&pool);
+    }
+    return status;
 }
 
 /* Early in itself, a timer has no overhead to take off. */
@@ -124,7 +165,6 @@ static int64_t to_units(int64_t ns, int64_t unit_ns)
 static void derive(const struct pool pools[TARE_METRICS], struct tare_profile *profile)
 {
     const int64_t unit_ns = tare_clock_unit_ns(profile->clock);
-    profile->clock_hz = TARE_NS_PER_S / unit_ns;
     profile->overhead_ns.irq = tare_lesser(overhead_ns(&pools[TARE_SET], profile),
                                            overhead_ns(&pools[TARE_METRIC_IRQ], profile));
     profile->overhead_ns.kernel = overhead_ns(&pools[TARE_METRIC_KERNEL], profile);
@@ -163,15 +203,18 @@ enum tare_status tare_result_make(const struct tare_reading **readings, size_t c
                                   struct tare_profile *profile)
 {
     const char *reason = remove_rejected(readings, count);
+    profile->clock_hz = TARE_NS_PER_S / tare_clock_unit_ns(profile->clock);
     struct pool pools[TARE_METRICS] = {0};
     enum tare_status status = TARE_OK;
     bool has_least = false;
     for (enum tare_metric i = 0; i < TARE_METRICS && status == TARE_OK; i++) {
-        status = gather(readings, count, i, &pools[i]);
+        status = gather(readings, count, i, TARE_AFTER_GRAVITY, &pools[i]);
         has_least |= pools[i].lateness.min_ns != TARE_UNMEASURED;
     }
-    for (enum tare_metric wait = 0; wait < TARE_WAITS && status == TARE_OK; wait++)
-        status = describe_wait(&pools[wait], &profile->waits[wait]);
+    if (status == TARE_OK)
+        status = describe_waits(readings, count, profile);
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
+        has_least |= profile->waits[wait].lateness.min_ns != TARE_UNMEASURED;
     if (status == TARE_OK)
         derive(pools, profile);
     if (!has_least) {

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-#define RULES_MAX 64
+#define RULES_MAX 128
 /* A record that is still not whole after this much is taken as it is. */
 #define CARRY_MAX 600
 
 static const struct tare_log_reader *const readers[] = {
-    &tare_reader_cyclictest, &tare_reader_ztimer,  &tare_reader_usleep,
-    &tare_reader_ondemand,   &tare_reader_gravity, &tare_reader_riot_boot,
+    &tare_reader_cyclictest, &tare_reader_ztimer,    &tare_reader_usleep,   &tare_reader_ondemand,
+    &tare_reader_gravity,    &tare_reader_riot_boot, &tare_reader_timerlat, &tare_reader_latency,
 };
 
 struct tare_scanner {
@@ -20,7 +20,8 @@ struct tare_scanner {
         size_t reader;
     } entries[RULES_MAX];
     size_t entry_count;
-    uint64_t starting_with[256]; /* A bit for each entry. */
+    /* For each first byte, the numbers of its entries from 1, ending with 0. */
+    uint8_t starting_with[128][RULES_MAX + 1];
     bool adjacent;
 
     /* The start of a record that waits for the next line, and the line that it came from. */
@@ -39,8 +40,10 @@ static void index_rules(struct tare_scanner *scanner, size_t reader, const struc
             return;
         }
         const char initial[] = {*rule->opening, '\0'};
-        for (const char *at = *initial ? initial : "0123456789"; *at; at++)
-            scanner->starting_with[(unsigned char)*at] |= UINT64_C(1) << scanner->entry_count;
+        for (const char *at = *initial ? initial : "0123456789"; *at; at++) {
+            uint8_t *list = scanner->starting_with[(unsigned char)*at];
+            list[strlen((char *)list)] = (uint8_t)(scanner->entry_count + 1);
+        }
         scanner->entries[scanner->entry_count++] = (struct entry){rule, reader};
     }
 }
@@ -70,8 +73,8 @@ static void close_active(struct tare_scanner *scanner)
 static bool read_record(struct tare_scanner *scanner, struct tare_match *match)
 {
     const char *start = match->rest.at;
-    for (uint64_t bits = scanner->starting_with[(unsigned char)*start]; bits; bits &= bits - 1) {
-        const struct entry *entry = &scanner->entries[__builtin_ctzll(bits)];
+    for (const uint8_t *next = scanner->starting_with[(unsigned char)*start]; *next; next++) {
+        const struct entry *entry = &scanner->entries[*next - 1];
         match->which = entry->rule->which;
         bool taken = tare_match_take(match, entry->rule->opening, NULL) &&
                      entry->rule->read(scanner->parser, scanner->states[entry->reader], match);
@@ -112,7 +115,7 @@ static void scan(struct tare_scanner *scanner, struct tare_match match, bool fin
     scanner->carried = 0;
     while (match.rest.at < match.rest.end && !tare_parser_stopped(scanner->parser)) {
         char c = *match.rest.at;
-        if (scanner->starting_with[(unsigned char)c]) {
+        if ((signed char)c > 0 && *scanner->starting_with[(unsigned char)c]) {
             match.ran_out = false;
             match.final = final || tare_span_length(match.rest) > CARRY_MAX;
             match.adjacent = scanner->adjacent;

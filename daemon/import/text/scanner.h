@@ -26,7 +26,8 @@ struct tare_log_reader {
 };
 
 extern const struct tare_log_reader tare_reader_riot_boot, tare_reader_ztimer, tare_reader_usleep,
-    tare_reader_ondemand, tare_reader_cyclictest, tare_reader_gravity;
+    tare_reader_ondemand, tare_reader_cyclictest, tare_reader_gravity, tare_reader_timerlat,
+    tare_reader_latency;
 
 /** NULL if out of memory, which fails the pass. */
 struct tare_scanner *tare_scanner_open(struct tare_parser *parser);
