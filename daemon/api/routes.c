@@ -33,7 +33,8 @@ const struct tare_route tare_routes[] = {
     {"DELETE", "/v1/units/{unit}", TARE_MAY_WRITE, TARE_IN_WRITE, .first = tare_units_remove},
     {"GET", "/v1/lab", TARE_MAY_WRITE, TARE_IN_READ, .first = tare_lab_show},
     {"POST", "/v1/imports", TARE_MAY_WRITE, TARE_IN_READ, .first = tare_imports_add,
-     .parameters = " name board clock origin time_unit channel metric request_ns run dry_run ",
+     .parameters =
+         " name board clock origin time_unit channel metric request_ns active_low run dry_run ",
      .upload = &tare_imports_upload},
 
     {"POST", "/v1/units", TARE_MAY_ADMINISTER, TARE_IN_WRITE, .first = tare_units_add},

@@ -324,9 +324,9 @@ enum tare_status tare_run_original(struct tare_client *client, int64_t id, tare_
 /* ---- Imports ------------------------------------------------------------------------------- */
 
 /** Streams a log or a capture to the daemon, and gives its report. Options: name, board, clock,
- *  origin, time_unit, channel, metric, request_ns, run and dry_run. When one is missing, the
- * problem document names it in `needs`. The deadline is for a stall of the upload; reading the file
- * may then take ten minutes more, and a second for each megabyte. */
+ *  origin, time_unit, channel, metric, request_ns, active_low, run and dry_run. When one is
+ * missing, the problem document names it in `needs`. The deadline is for a stall of the upload;
+ * reading the file may then take ten minutes more, and a second for each megabyte. */
 enum tare_status tare_import_file(struct tare_client *client, const char *path,
                                   const struct tare_value *options, struct tare_value **report);
 /** The same from an open regular file, from its first byte. Leaves it open. */

@@ -49,6 +49,7 @@ static enum tare_status read_options(struct tare_request *request, struct tare_e
         tare_query_origin(request, &origin, err) ||
         tare_query_int(request, "request_ns", 1, INT64_MAX, &options->request_ns, err) ||
         tare_query_int(request, "run", 1, INT64_MAX, &import->job.paired_run, err) ||
+        tare_query_flag(request, "active_low", &options->active_low, err) ||
         tare_query_flag(request, "dry_run", &import->dry_run, err))
         return err->status;
     options->origin_given = tare_origin_parse(origin, &options->origin);
@@ -77,7 +78,7 @@ static enum tare_status read_at(void *context, uint64_t offset, void *to, size_t
 static void identify(struct import *import)
 {
     struct sha256_ctx hash = tare_spool_hash(import->spool);
-    char text[256];
+    char text[272];
     for (size_t i = 0; i < import->outcome.result_count; i++) {
         const struct tare_profile *result = &import->outcome.results[i];
         snprintf(text, sizeof text, "%s %s %s %lld", result->board, result->clock,
@@ -85,8 +86,9 @@ static void identify(struct import *import)
         sha256_update(&hash, strlen(text) + 1, (const uint8_t *)text);
     }
     const struct tare_import_options *options = &import->options;
-    snprintf(text, sizeof text, "%lld %.16s %.16s %.200s", (long long)options->request_ns,
-             options->time_unit, options->metric, options->channel);
+    snprintf(text, sizeof text, "%lld %.16s %.16s %.200s%s", (long long)options->request_ns,
+             options->time_unit, options->metric, options->channel,
+             options->active_low ? "\nlow" : "");
     sha256_update(&hash, strlen(text), (const uint8_t *)text);
     tare_digest_finish_hex(&hash, import->identity);
 }
@@ -139,6 +141,32 @@ static enum tare_status store_chunks(struct import *import, struct tare_db *db,
     return status;
 }
 
+/* Names are told apart by their case, which is seldom meant. */
+static enum tare_status warn_of_twins(struct import *import, struct tare_db *db,
+                                      struct tare_error *err)
+{
+    struct tare_warnings twins = {0};
+    char board[TARE_NAME_SIZE] = "";
+    enum tare_status status;
+    while ((status = tare_db_board_next(db, board, err)) == TARE_OK) {
+        for (size_t i = 0; i < import->outcome.result_count; i++) {
+            const char *new = import->outcome.results[i].board;
+            if (strcmp(new, board) != 0 && strcasecmp(new, board) == 0)
+                tare_warn(&twins,
+                          "%s is stored apart from the board %s: if they are one, give "
+                          "--board %s",
+                          new, board, board);
+        }
+    }
+    for (size_t i = 0; i < twins.count; i++) {
+        tare_warn(&import->outcome.warnings, "%s", twins.items[i]);
+        if (!tare_json_add(cJSON_GetObjectItem(import->report, "warnings"), NULL,
+                           cJSON_CreateString(twins.items[i])))
+            return tare_fail_memory(err);
+    }
+    return status == TARE_ERR_NOT_FOUND ? TARE_OK : status;
+}
+
 /* Runs until the file is in. It asks each time, for the same file may be arriving twice at once. */
 static enum tare_status store(struct tare_request *request, struct tare_error *err)
 {
@@ -156,7 +184,8 @@ static enum tare_status store(struct tare_request *request, struct tare_error *e
         tare_request_then(request, TARE_IN_WRITE, store);
         return TARE_OK;
     }
-    if (tare_db_import_add(request->db, &import->job, &import->outcome, import->attempted,
+    if (warn_of_twins(import, request->db, err) ||
+        tare_db_import_add(request->db, &import->job, &import->outcome, import->attempted,
                            import->identity, &id, err))
         return err->status;
     return send_run(request, id, false, err);

@@ -154,25 +154,46 @@ void tare_edges_level(struct tare_edges *edges, size_t channel, int64_t time, en
     enum tare_level before = trace->level;
     if (level == before)
         return;
-    bool rose = trace->rose;
+    const bool is_edge = before != TARE_LEVEL_UNKNOWN && level != TARE_LEVEL_UNKNOWN;
+    const bool is_whole = is_edge && trace->from_edge;
+    const int64_t since = trace->since;
     trace->level = level;
-    trace->rose = before == TARE_LOW && level == TARE_HIGH;
-    if (trace->rose) {
-        counts->rising++;
-        trace->rose_at = time;
+    trace->from_edge = is_edge;
+    trace->since = time;
+    counts->rising += is_edge && level == TARE_HIGH;
+    counts->falling += is_edge && level == TARE_LOW;
+    if (!is_whole)
+        return;
+    const int64_t width = time - since;
+    if ((before == TARE_LOW) != edges->parser->options->active_low) {
+        if (!trace->gaps++ || width < trace->shortest_gap)
+            trace->shortest_gap = width;
+        return;
     }
-    if (before != TARE_HIGH || level != TARE_LOW)
-        return;
-    counts->falling++;
-    if (!rose)
-        return;
-    int64_t width = time - trace->rose_at;
     if (!counts->pulses++ || width < trace->shortest)
         trace->shortest = width;
     if (width > trace->longest)
         trace->longest = width;
     if (edges->measuring)
         measure(edges, channel, width);
+}
+
+/* Warns if the periods between the pulses are much nearer to the request than the pulses are. */
+static void check_polarity(struct tare_edges *edges)
+{
+    const struct tare_import_options *options = edges->parser->options;
+    const struct tare_trace *trace = &edges->traces[edges->choice];
+    const int64_t gap_ns = trace->gaps ? to_ns(edges, trace->shortest_gap) : TARE_UNMEASURED;
+    if (gap_ns == TARE_UNMEASURED)
+        return;
+    const int64_t gap_off_ns = llabs(gap_ns - options->request_ns);
+    const int64_t pulse_off_ns = llabs(edges->reading.tally.min_ns);
+    if (gap_off_ns < options->request_ns && gap_off_ns < pulse_off_ns / 2 &&
+        pulse_off_ns > options->request_ns / 10)
+        tare_parser_warn(edges->parser, "the %s pulses fit the request better: %s --active-low",
+                         options->active_low ? "high" : "low",
+                         options->active_low ? "if those were timed, leave out"
+                                             : "if those were timed, give");
 }
 
 static void submit(struct tare_edges *edges)
@@ -183,6 +204,7 @@ static void submit(struct tare_edges *edges)
     if (edges->resolution_ns)
         reading->resolution_ns = edges->resolution_ns;
     parser->runs++;
+    check_polarity(edges);
     tare_parser_note_metric(parser);
     tare_reading_submit(parser, reading);
 }
@@ -206,8 +228,11 @@ static void conclude(struct tare_edges *edges)
     else if (pulsing > 1 && !has_channel_option(edges))
         ask_for_channel(edges, "several channels have pulses", true);
     else if (!edges->chosen || !report->channels[edges->choice].pulses)
-        tare_parser_fail(parser, TARE_ERR_NO_DATA, "%s has no whole high pulse",
-                         edges->chosen ? "that channel" : "the capture");
+        tare_parser_fail(parser, TARE_ERR_NO_DATA, "%s has no whole %s",
+                         edges->chosen ? "that channel" : "the capture",
+                         parser->options->active_low
+                             ? "low pulse"
+                             : "high pulse: for low ones, give --active-low");
     else if (!parser->options->pairing)
         submit(edges);
 }

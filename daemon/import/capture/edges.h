@@ -1,5 +1,5 @@
 /* A logic capture, from any format, as levels over time: counts each channel's edges, and turns the
- * high pulses of one channel into a reading. Times are ticks, of any length. */
+ * pulses of one channel into a reading. Times are ticks, of any length. */
 #ifndef TARE_EDGES_H
 #define TARE_EDGES_H
 
@@ -21,8 +21,9 @@ struct tare_edges {
 
     struct tare_trace {
         enum tare_level level;
-        bool rose; /* It is high, and that edge was seen. */
-        int64_t rose_at, shortest, longest;
+        bool from_edge; /* The level's start was seen. */
+        int64_t since, shortest, longest;
+        int64_t gaps, shortest_gap; /* Whole periods between pulses. */
     } * traces;
     bool measuring, chosen;
     size_t choice;

@@ -19,6 +19,7 @@ static enum cli_exit gather(struct cli_call *call, struct tare_value *options)
     cli_copy_text(call, "time-unit", options, "time_unit");
     cli_copy_text(call, "channel", options, "channel");
     cli_copy_text(call, "metric", options, "metric");
+    cli_copy_flag(call, "active-low", options, "active_low");
     cli_copy_flag(call, "dry-run", options, "dry_run");
     enum cli_exit status = cli_copy_duration(call, "request", 1, options, "request_ns");
     if (status == CLI_DONE)
@@ -26,11 +27,16 @@ static enum cli_exit gather(struct cli_call *call, struct tare_value *options)
     return status == CLI_DONE ? cli_connect(call) : status;
 }
 
+static const char *name_of(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 static void show(struct cli_call *call, const char *path, const struct tare_value *report)
 {
     const struct tare_value *run = tare_value_get(report, "run");
 
-    cli_styled(CLI_BOLD, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
+    cli_styled(CLI_BOLD, "%s", name_of(path));
     if (!run)
         cli_print(": read, and not stored\n");
     else
@@ -84,6 +90,8 @@ static enum cli_exit import_one(struct cli_call *call, const char *path,
     cli_tell_warnings(call->arg_count > 1 ? path : NULL, report);
     if (tare_value_get(report, "run"))
         status = cli_judge_run(tare_value_get(report, "run"));
+    else if (report && !tare_value_count(report, "series") && !tare_value_count(report, "channels"))
+        status = cli_fail(CLI_FAILED, "%s holds no measurement", name_of(path));
     if (call->json && call->arg_count > 1)
         merge(all, path, report, status);
     else if (call->json && report)
@@ -137,6 +145,7 @@ static const struct cli_option options[] = {
      .help = "what the figures are of (default: by the format)"},
     {.name = "time-unit", .value = "ns|us|ms|s", .help = "the unit of figures that have none"},
     {.name = "channel", .value = "NAME", .help = "the channel of a capture"},
+    {.name = "active-low", .help = "the pulses of a capture are its low periods"},
     {.name = "request", .value = "TIME", .help = "what each pulse was meant to last, such as 1ms"},
     {.name = "metric",
      .value = "set|sleep",
@@ -150,8 +159,9 @@ const struct cli_command cli_command_import = {
     .arguments = "FILE...",
     .summary = "read measurements that other tools saved",
     .details =
-        "Takes the logs of RIOT's timer tests, cyclictest, Xenomai's autotune and EVL's "
-        "latmus, logic captures (sigrok, VCD, Saleae CSV) and plain tables, and finds the "
+        "Takes the logs of RIOT's timer tests, cyclictest, rtla timerlat, Xenomai's autotune and "
+        "latency, and EVL's latmus, logic captures (sigrok, VCD, Saleae CSV) and plain tables, and "
+        "finds the "
         "format itself. FILE may be - for standard input. An import is unverified, and never "
         "displaces a verified profile.",
     .options = options,

@@ -147,7 +147,9 @@ static void show_series(const struct tare_value *report)
         cli_cell_figure(table, cli_duration_at(series, "min_ns"));
         cli_cell_figure(table, cli_duration_at(series, "mean_ns"));
         cli_cell_figure(table, cli_duration_at(series, "max_ns"));
-        cli_cell(table, CLI_DOUBTFUL, "%s", cli_text(series, "rejected"));
+        cli_cell(table, CLI_DOUBTFUL, "%s",
+                 tare_value_flag(series, "after_gravity") ? "after gravity"
+                                                          : cli_text(series, "rejected"));
     }
     cli_table_finish(table, 2);
 }
@@ -163,8 +165,6 @@ void cli_show_report(const struct tare_value *report)
         cli_cell_figure(table, cli_duration_at(channel, "shortest_ns"));
         cli_cell_figure(table, cli_duration_at(channel, "longest_ns"));
     }
-    if (cli_table_is_empty(table) && tare_value_count(report, "series") == 0)
-        cli_print("  It holds no measurement.\n");
     cli_table_finish(table, 2);
     show_series(report);
 }
