@@ -42,6 +42,17 @@ OWN = {
     "cyclictest_json/idle_thread.json": threads((1000, 1.2, 8.1)),
     "gravity/autotune.txt": gravities(irq=750, kernel=2250),
     "gravity/latmus.txt": gravities(irq=0, kernel=1500, user=2500),
+    "timerlat/top_redrawn.txt": [us("irq", 2000, 0, 14), us("kernel", 2000, 4, 33),
+                                 us("irq", 1999, 0, 12), us("kernel", 1999, 3, 18)],
+    "timerlat/top_user_ns.txt": [
+        ("irq", 5000, 340, 8120), ("kernel", 5000, 1980, 15400), ("user", 5000, 2750, 17250),
+        ("irq", 5000, 355, 7010), ("kernel", 5000, 2010, 12900)],
+    "timerlat/hist.txt": [us("irq", 1000, 0, 11), us("kernel", 1000, 3, 26),
+                          us("irq", 1000, 1, 3), us("kernel", 1000, 4, 310)],
+    "latency/xenomai_histogram.txt": [("kernel", 2000, -250, 12125)],
+    "latency/xenomai_plot.txt": [("user", 2000, 2125, 4250)],
+    "latency/latmus_two_runs.txt": [("irq", None, 375, 4500), ("user", None, 1625, 18250)],
+    "latency/latmus_plot.txt": [("user", 3000, 1250, 41500)],
     "table/plain.csv": [us("sleep", 3, 11.5, 14.25)],
     "table/spreadsheet.csv": [us("sleep", 3, 19.5, 30)],
     "table/boards.txt": [us("set", 2, 20, 22), us("sleep", 1, 55), us("set", 1, 7)],
@@ -111,7 +122,8 @@ def test_the_client_shows_the_right_values(reader):
 
 def test_public_files_give_the_right_values(reader):
     for name, expected in PUBLIC.items():
-        assert figures(reader.tare_json("import", "--dry-run", shared(name))) == expected, name
+        report = reader.tare_json("import", "--dry-run", shared(name), status=0 if expected else 1)
+        assert figures(report) == expected, name
     prompt = shared("transcripts/mega2560-shell-prompt.raw")
     assert "Known are" in reader.tare("import", "--dry-run", prompt, status=None).stderr
     present = [*SHARED.glob("samples/*/*"), *SHARED.glob("transcripts/*.raw")]
@@ -122,10 +134,10 @@ def wrappers_for(name, data):
     wrappers = dict(LINE_KEEPING)
     if not re.match(r"(samples/)?(table|saleae|vcd|sigrok)", name):
         wrappers.update(LINE_BREAKING)
-    # A soft break and a kernel message are known by where their lines end.
+    # A soft break, a kernel message and a plot's rows are known by where their lines end.
     unfit = ["blank lines", "bold", "coloured", "encoded, then padded",
              "quoted, then encoded", "encoded, then quoted"] if b"=\n" in data else []
-    if b"=\n" in data or name == "gravity/autotune.txt":
+    if b"=\n" in data or name in ("gravity/autotune.txt", "latency/xenomai_plot.txt"):
         unfit += ["reflowed", "wrapped", "wrapped narrowly, quoted"]
     return {how: wrap for how, wrap in wrappers.items() if how not in unfit}
 

@@ -1,6 +1,7 @@
 """Each format's traps, and what is asked for rather than guessed."""
 import gzip
 import json
+import quopri
 import struct
 import zipfile
 
@@ -32,6 +33,9 @@ SLEEP = "ztimer_overhead_sleep...\n"
 BINS = "# Histogram\n000002 000005\t000001\t000006\n000004 000001\t000002\t000003\n"
 ACQUIRE = ("Compare timer frequency: 1000000Hz\n - ztimer_acquire() on inactive clock took {} ticks"
            "\n - ztimer_acquire() on active clock took {} ticks\n")
+
+TIMERLAT = "Index   IRQ-000   Thr-000\n"
+TOP = "0 00:00:01 | IRQ Timer Latency (us) | Thread Timer Latency (us)\n"
 
 # The text, its series, and words that a warning must have.
 LOGS = {
@@ -94,6 +98,33 @@ LOGS = {
          "us"),
     "JSON of another program": (cyclic_json("/usr/bin/oslat -D 1"), [], "oslat"),
     "JSON of a failed run": (cyclic_json(code=1), [], "failed"),
+    "timerlat's bins alone":
+        (TIMERLAT + "2 990 0\n4 10 1000\nover: 0 0\n",
+         [us("irq", 1000, 2, 4), us("kernel", 1000, 4)], "Time unit"),
+    "timerlat with most samples past its bins":
+        (TIMERLAT + "2 9 1\nover: 0 8\ncount: 9 9\nmin: 2 2\navg: 2 300\nmax: 2 400\n",
+         [us("irq", 9, 2), us("kernel", 9, 2, 400)], "-E"),
+    "timerlat with no index":
+        ("# Time unit is microseconds (us)\n   IRQ-000   Thr-000\n   5   7\n", [], "--no-index"),
+    "two runs of timerlat top":
+        (TOP + "0 #900 | 1 1 2 9 | 4 3 5 20\n" + TOP + "0 #950 | 2 2 2 7 | 4 4 5 12\n",
+         [us("irq", 900, 1, 9), us("kernel", 900, 3, 20),
+          us("irq", 950, 2, 7), us("kernel", 950, 4, 12)], None),
+    "rows of Xenomai 2, some left out":
+        ("RTD| 3.000| 4.000| 5.000| 0| 1.500| 9.250\n", [("user", None, 1500, 9250)], "test mode"),
+    "latency with other buckets":
+        ("HSD| avg| 21 - 22 | 9\nRTS| 2.100| 2.150| 2.190| 0| 0|\n",
+         [("user", None, 2100, 2190)], "-B"),
+    "a histogram of absolute values":
+        ("HSD| avg| 2 - 3 | 9\nRTS| -2.500| 0.100| 2.750| 0| 0|\n",
+         [("user", None, -2500, 2750)], "early wake-ups"),
+    "latmus on a pin":
+        ("RTT| 00:00:01 (oob-gpio, 1000 us period, priority 98, CPU1)\n"
+         "RTS| 7.000| 8.000| 9.000| 0| 0|\n", [], "does not measure a timer"),
+    "latmus with true counts":
+        ("# libevl version: evl.0.52\n# context: irq\n# min latency: 0.500\n# avg latency: 0.900\n"
+         "# max latency: 1.750\n# sample count: 30\n0 20\n1 10\n", [("irq", 30, 500, 1750)],
+         "gravity"),
     "a sentence is no header":
         ("the expected and measured latency\n" + summary(), [us("sleep", 100, 3, 20)], "us"),
 }
@@ -122,7 +153,7 @@ def test_log(reader, case):
     text, expected, words = LOGS[case]
     report = read(reader, text)
     assert figures(report) == expected
-    assert warned(report, words), report["warnings"]
+    assert warned(report, words) if words else not report["warnings"], report["warnings"]
 
 
 @pytest.mark.parametrize("case", TABLES)
@@ -137,6 +168,24 @@ def test_table(reader, case):
 def test_the_micro_sign_and_no_break_spaces_in_each_encoding(reader, encoding):
     text = "Requested;Actual\n" + "1\xa0000\xa0\xb5s;1\xa0020\xa0\xb5s\n" * 40
     assert figures(read(reader, text.encode(encoding))) == [us("sleep", 40, 20)]
+
+
+@pytest.mark.parametrize("prefix", ["[worker=09] ", "crc=B7 ", "[id=3D] ", "seq=0A1F ", "t=1B] ",
+                                    "x" * 64 + " key=\n", "pad=\n"])
+def test_a_plain_log_is_not_taken_for_mail(reader, prefix):
+    lines = [SET, "min=20 max=20 avg_diff=20\n", SLEEP, "min=41 max=85 avg_diff=42\n"]
+    text = "".join(prefix * ("=" in line) + line for line in lines).encode()
+    for data in text, quopri.encodestring(text):
+        assert figures(read(reader, data)) == [us("set", 1024, 20), us("sleep", 1024, 61, 105)]
+
+
+def test_low_pulses_are_measured_on_request_and_pointed_to(reader):
+    capture = "Time [ms],A\n0,1\n5,0\n6.02,1\n20,0\n21.025,1\n"
+    assert warned(read(reader, capture, request_ns=10**6), "give --active-low")
+    low = read(reader, capture, request_ns=10**6, active_low=1)
+    assert figures(low) == [us("sleep", 2, 20, 25), ("A", 2, 2)] and not warned(low, "active-low")
+    assert warned(read(reader, capture, request_ns=13_900_000, active_low=1), "leave out")
+    assert "--active-low" in refusal(reader, capture[:-14], request_ns=10**6)["detail"]
 
 
 def test_the_unit_comes_from_the_file_before_the_flag(reader):
@@ -237,6 +286,12 @@ REFUSED = {
     "before that of the row above": "Time [s],A\n0.2,0\n0.1,1\n",
     "is before #9": "$var wire 1 ! a $end $enddefinitions $end\n#9 0!\n#3 1!\n",
     "no row of times": "requested_us,actual_us\n",
+    "more than 100000 values": '{"file_version": 1, "x": [' + "1," * 100000 + "1]}",
+    "distributions take more than": "".join(
+        f"{thread:8}:{cycle + 1:8}:{sign << cycle // 2:8}\n"
+        for cycle, sign in enumerate([1, -1] * 31) for thread in range(1024)),
+    "members": b"PK\3\4" + bytes(300000) + b"PK\6\6" + bytes(28) + struct.pack("<Q", 250000)
+        + GOOD,
     "more than 4096 series": "irq gravity...1 ns\n" * 4097,
 }
 

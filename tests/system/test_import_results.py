@@ -50,6 +50,66 @@ def test_gravities_are_overheads_and_no_adjustment(daemon):
     assert not stored.get("adjust")
 
 
+def test_timerlat_gives_each_context_its_overhead_and_each_wait_its_distribution(daemon):
+    store(daemon, "timerlat/hist.txt", "--board", "rt")
+    stored = profile(daemon, "rt")
+    assert (stored["origin"], stored["overhead_ns"]) == ("host", {"irq": 0, "kernel": 3000})
+    assert [stored["lateness_ns"][wait]["p99"] for wait in ("set", "sleep")] == [3000, 11000]
+    assert set(stored["histogram"]) == {"set", "sleep"} and not stored.get("adjust")
+
+
+def test_what_the_gravity_left_is_no_overhead(daemon):
+    store(daemon, "latency/latmus_plot.txt", "--board", "evl")
+    stored = profile(daemon, "evl")
+    assert not stored.get("overhead_ns") and not stored.get("adjust")
+    assert (stored["status"], stored["lateness_ns"]["sleep"]["p99"]) == ("unverified", 4000)
+    both = b"".join((FIXTURES / name).read_bytes()
+                    for name in ("gravity/latmus.txt", "latency/latmus_plot.txt"))
+    upload(daemon, both, board="evl")
+    stored = profile(daemon, "evl")
+    assert (stored["overhead_ns"]["user"], stored["lateness_ns"]["sleep"]["min"]) == (2500, 1250)
+
+
+def test_a_distribution_gives_leads_that_cover_its_bins(daemon):
+    for name, leads in [("timerlat/hist.txt", {"set": 4, "sleep": 12}),
+                        ("latency/latmus_plot.txt", {"sleep": 5}),
+                        ("cyclictest/dense_all_threads.txt", {"sleep": 5}),
+                        ("table/plain.csv", {"sleep": 15}),
+                        ("timerlat/top_redrawn.txt", None), ("gravity/latmus.txt", None)]:
+        [result] = store(daemon, name, "--board", "b")["run"]["results"]
+        assert result.get("precise", {}).get("lead") == leads, name
+
+
+def test_boards_as_people_name_them(daemon):
+    def table(*boards):
+        return "board,late_us\n" + "".join(f"{board},{i + 5}\n" for i, board in enumerate(boards))
+    report = upload(daemon, table("uno", "Pico W", "UNO")).json
+    assert [result["board"] for result in report["run"]["results"]] == ["uno", "Pico-W"]
+    assert warned(report, "'UNO' is read as 'uno'") and warned(report, "'Pico W' is read as")
+    assert warned(upload(daemon, table("Uno")).json, "give --board uno")
+    assert refusal(daemon, table("Pi 3B+"), dry_run=0)["needs"] == "board"
+    assert upload(daemon, table("Pi 3B+"), board="pi3").json["run"]["results"][0]["board"] == "pi3"
+
+
+def test_the_polarity_of_a_capture_makes_another_run(daemon):
+    flags = "--board", "b", "--request", "1ms"
+    assert not store(daemon, "vcd/simulator.vcd", *flags)["duplicate"]
+    assert not store(daemon, "vcd/simulator.vcd", *flags, "--active-low")["duplicate"]
+
+
+def test_our_own_samples_are_listed_but_not_taken_back(daemon):
+    run = store(daemon, "cyclictest/verbose.txt", "--board", "host")["run"]
+    samples = daemon.request("GET", f"/v1/runs/{run['id']}/samples?format=csv").body
+    assert samples.count(b"\n") == 1 + 7
+    for data in samples, samples.replace(b",", b";"):
+        assert "tare export" in refusal(daemon, data)["detail"]
+
+
+def test_a_dry_run_that_finds_nothing_fails(daemon):
+    done = daemon.tare("import", "--dry-run", "-", input="irq gravity... oops\n", status=1)
+    assert "holds no measurement" in done.stderr and "tuning failed" in done.stderr
+
+
 def test_an_early_timer_gives_no_constant(daemon):
     store(daemon, "usleep/without_offset.log", "--board", "early")
     stored = profile(daemon, "early")
