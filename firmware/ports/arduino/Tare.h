@@ -1,0 +1,36 @@
+/* Precise waits for a sketch, and the probe that measures them. tare/tare_precise.h has the calls.
+ *
+ * They count on Timer0, which they leave as it is. For callbacks and a finer counter, give them a
+ * 16-bit timer, in every file that includes this:
+ *
+ *     #define TARE_PRECISE_TIMER 4
+ *     #include <Tare.h>
+ */
+#ifndef TARE_ARDUINO_H
+#define TARE_ARDUINO_H
+
+#include "tare/tare_console.h"
+#include "tare/tare_precise.h"
+
+#if !TARE_PRECISE_TIMERS
+struct tare_precise_timer {
+    char unused;
+};
+#define tare_precise_set(...) \
+    _Pragma("GCC error \"callbacks need a 16-bit timer: define TARE_PRECISE_TIMER\"")
+#endif
+
+#ifdef __cplusplus
+/** Answers tare on a stream that has begun, for ever. The sketch's interrupts and its yield() go on
+ *  running. A marker pin, if given, becomes an output that is high during each sample. */
+[[noreturn]] static inline void tare_probe_serve(Stream &stream, int marker_pin = -1)
+{
+    static Stream *chosen;
+    chosen = &stream;
+    const tare_console console = {[] { return chosen->read(); },
+                                  [](char byte) { chosen->write(byte); }, [] { chosen->flush(); }};
+    tare_probe_run(&console, marker_pin);
+}
+#endif
+
+#endif

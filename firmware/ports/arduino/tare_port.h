@@ -1,0 +1,53 @@
+/* The probe's timed calls, in a sketch. tare_probe.h has the contract. */
+#ifndef TARE_PORT_H
+#define TARE_PORT_H
+
+#include "tare_precise_port.h"
+
+struct tare_sketch_clock {
+    uint32_t (*read)(void);
+    void (*sleep)(uint32_t duration);
+    uint16_t adjust; /* Stays 0 where the sleep takes it off by itself. */
+};
+
+typedef struct tare_sketch_clock *tare_port_clock;
+typedef struct tare_timer tare_port_timer;
+typedef char tare_port_schedule, tare_port_periodic;
+
+/** Writing `mask` to `input` toggles the pin. */
+extern struct tare_marker {
+    volatile uint8_t *input;
+    uint8_t mask;
+} tare_marker;
+
+#define tare_port_read(clock) ((clock)->read())
+#define tare_port_mark(high) ((void)(*tare_marker.input = tare_marker.mask))
+#define tare_port_timer_init(timer, function) ((timer)->callback = (function))
+#define tare_port_schedule_start(clock, schedule) ((void)(schedule))
+#define tare_port_sleep_next(clock, schedule, period) ((void)(period))
+#define tare_port_periodic_start(clock, periodic, period, callback) ((void)(periodic))
+
+#if TARE_PRECISE_TIMERS
+#define tare_port_set(clock, timer, usec) \
+    ((void)(clock), tare_timer_set(&tare_spare_clock, timer, usec))
+#define tare_port_cancel(clock, timer) tare_timer_cancel(&tare_spare_clock, timer)
+#else
+#define tare_port_set(clock, timer, usec) ((void)(clock), (void)(usec))
+#define tare_port_cancel(clock, timer) ((void)0)
+#endif
+
+static inline void tare_port_sleep(tare_port_clock clock, uint32_t duration)
+{
+    if (clock->adjust)
+        duration -= min(duration, clock->adjust);
+    clock->sleep(duration);
+}
+
+static inline void tare_port_wait(const volatile bool *flag)
+{
+    do
+        __asm__ volatile("" ::: "memory");
+    while (!*flag);
+}
+
+#endif
