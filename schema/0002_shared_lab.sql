@@ -27,3 +27,20 @@ ALTER TABLE series ADD COLUMN crc32 INTEGER;
 ALTER TABLE chunks ADD COLUMN crc32 INTEGER;
 UPDATE profiles SET crc32 = crc32(body);
 UPDATE results SET crc32 = crc32(body);
+
+-- A run is `behind` while an older one of its unit is open, so the next to start is one look-up.
+ALTER TABLE runs ADD COLUMN behind INTEGER NOT NULL DEFAULT 0;
+UPDATE runs SET behind = 1 WHERE status = 'queued' AND id > (
+    SELECT min(id) FROM runs AS older WHERE unit = runs.unit AND (finished_s = 0 OR release_owed));
+CREATE INDEX runs_startable ON runs (id) WHERE status = 'queued' AND NOT behind;
+
+CREATE TRIGGER run_joins_queue AFTER INSERT ON runs WHEN new.unit <> '' BEGIN
+    UPDATE runs SET behind = 1 WHERE id = new.id AND id > (
+        SELECT min(id) FROM runs INDEXED BY runs_open
+        WHERE unit = new.unit AND (finished_s = 0 OR release_owed));
+END;
+CREATE TRIGGER run_leaves_queue AFTER UPDATE OF finished_s, release_owed ON runs BEGIN
+    UPDATE runs SET behind = 0 WHERE behind AND id = (
+        SELECT min(id) FROM runs INDEXED BY runs_open
+        WHERE unit = new.unit AND (finished_s = 0 OR release_owed));
+END;

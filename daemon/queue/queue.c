@@ -14,6 +14,7 @@
 #define ACTIVE_MAX 256     /* Each holds its samples in memory. */
 #define POLL_RETRY_MS 2000 /* After the store has failed. */
 #define SHORTEST_SLEEP_MS 20
+#define SCAN_EVERY_MS 250 /* At most, since a look at the schedules reads every unit. */
 /* Schedules go by the wall clock, which may be set meanwhile. */
 #define LONGEST_SLEEP_MS 3600000
 
@@ -24,7 +25,7 @@ struct poll {
     bool released;                  /* Each release hook that it left has been started. */
     int64_t last_released;          /* The run of the latest. */
     struct tare_active_run *active; /* The answer; its run's id is 0 if there is nothing. */
-    int64_t sleep_ms;
+    int64_t sleep_ms, next_scan_ms;
 };
 
 struct tare_queue {
@@ -48,6 +49,18 @@ static enum tare_status claim(struct tare_db *db, struct tare_active_run *active
     return status;
 }
 
+static enum tare_status scan_schedules(struct tare_db *db, struct poll *poll,
+                                       struct tare_error *err)
+{
+    const int64_t now_ms = (int64_t)(uv_hrtime() / 1000000);
+    poll->sleep_ms = poll->next_scan_ms - now_ms;
+    if (poll->sleep_ms > 0)
+        return TARE_OK;
+    poll->next_scan_ms = now_ms + SCAN_EVERY_MS;
+    const enum tare_status status = tare_db_schedule(db, err);
+    return status == TARE_OK ? tare_db_next_due(db, &poll->sleep_ms, err) : status;
+}
+
 static enum tare_status find_work(struct tare_db *db, void *context, struct tare_error *err)
 {
     struct poll *poll = &((struct tare_queue *)context)->poll;
@@ -61,11 +74,9 @@ static enum tare_status find_work(struct tare_db *db, void *context, struct tare
         active->release_only = active->run.id != 0;
     }
     if (status == TARE_OK && !active->run.id)
-        status = tare_db_schedule(db, err);
+        status = scan_schedules(db, poll, err);
     if (status == TARE_OK && !active->run.id)
         status = claim(db, active, err);
-    if (status == TARE_OK && !active->run.id)
-        status = tare_db_next_due(db, &poll->sleep_ms, err);
     return status;
 }
 

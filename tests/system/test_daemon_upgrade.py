@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from lab import ROOT
-from service import PROFILE, import_table, sql
+from lab import ROOT, wait_for
+from service import FAILING_UNIT, PROFILE, import_table, sql
 
 VERSION_1 = ROOT / "tests/fixtures/database/version1.sql"
 PINNED = "/v1/boards/atmega2560/clocks/usec/profile"
@@ -58,6 +58,20 @@ def test_a_version_1_database_opens_whole(old, start_daemon):
 
     assert daemon.post("/v1/imports?board=uno&clock=usec", IMPORTED)["duplicate"]
     assert import_table(daemon, 30)["id"] == 3 and daemon.get(PROFILE)["revision"] == 2
+
+
+def test_runs_that_were_queued_still_go_one_at_a_time(old, start_daemon):
+    sql(old, "UPDATE units SET hook_reset = 'sleep 600'")
+    columns = ", ".join(row[1] for row in sql(old, "PRAGMA table_info(runs)")[1:])
+    for _ in range(2):
+        sql(old, f"INSERT INTO runs ({columns}) SELECT {columns} FROM runs WHERE id = 1")
+    sql(old, "UPDATE runs SET status = 'queued', finished_s = 0, attempts = 0 WHERE id > 2")
+    daemon = start_daemon(state="old")
+    wait_for(lambda: daemon.get("/v1/runs/3")["status"] == "running", "the first run")
+    daemon.run(daemon.post("/v1/units", {"name": "other", **FAILING_UNIT})["name"])
+    assert daemon.get("/v1/runs/4")["status"] == "queued"
+    daemon.post("/v1/runs/3/cancel", {})
+    wait_for(lambda: daemon.get("/v1/runs/4")["status"] == "running", "the second run")
 
 
 def layout(database):

@@ -5,10 +5,9 @@
 #include "runs.h"
 
 /* The oldest open run of each unit, where that one is waiting to start. */
-#define FROM_STARTABLE                                                                        \
-    " FROM units CROSS JOIN runs ON runs.id = (SELECT min(id) FROM runs INDEXED BY runs_open" \
-    "  WHERE unit = units.name AND (finished_s = 0 OR release_owed))"                         \
-    " WHERE status = 'queued' AND NOT release_owed"
+#define FROM_STARTABLE                                                            \
+    " FROM runs INDEXED BY runs_startable WHERE status = 'queued' AND NOT behind" \
+    " AND NOT release_owed"
 
 /* When the last run of a kind ended; 0 if there was none, or if the wall clock (?1, in ms) has
  * since been set back to before it. Trials count for nothing here. */
@@ -97,8 +96,9 @@ enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, str
                                    struct tare_error *err)
 {
     for (;;) {
-        const int64_t id = tare_sql_int(db, "SELECT min(runs.id)" FROM_STARTABLE " AND due_ms <= ?",
-                                        VALUES(INT(now_ms(CLOCK_MONOTONIC))));
+        const int64_t id =
+            tare_sql_int(db, "SELECT id" FROM_STARTABLE " AND due_ms <= ? ORDER BY id",
+                         VALUES(INT(now_ms(CLOCK_MONOTONIC))));
         enum tare_status status = get_with_unit(db, id, run, unit, err);
         struct tare_error refusal;
         if (status != TARE_OK || !id)
@@ -159,12 +159,11 @@ enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, stru
 
 enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
 {
-    for (;;) {
-        struct tare_row row = tare_sql_query(
-            db, "SELECT name, kind" FROM_SCHEDULED " WHERE due_s * 1000 <= ?1 LIMIT 1",
-            VALUES(INT(now_ms(CLOCK_REALTIME))));
-        if (!tare_row_next(&row))
-            return tare_sql_status(db, err);
+    /* A calibration that is due takes the place of a verification. */
+    struct tare_row row = tare_sql_query(
+        db, "SELECT name, min(kind)" FROM_SCHEDULED " WHERE due_s * 1000 <= ?1 GROUP BY name",
+        VALUES(INT(now_ms(CLOCK_REALTIME))));
+    while (tare_row_next(&row)) {
         struct tare_run run = {.request = {.scheduled = true, .by = "schedule"}};
         TARE_ROW_COPY(&row, run.unit);
         tare_run_kind_parse(tare_row_text(&row), &run.kind);
@@ -172,6 +171,7 @@ enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
         if (status != TARE_OK)
             return status;
     }
+    return tare_sql_status(db, err);
 }
 
 enum tare_status tare_db_next_due(struct tare_db *db, int64_t *after_ms, struct tare_error *err)
