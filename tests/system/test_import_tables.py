@@ -14,6 +14,8 @@ BOTH = [us("sleep", 2, 12, 14)]
 # The text, its series, and words that a warning must have.
 READ = {
     "row numbers named count": ("count,latency_us\n1,9\n2,8\n3,11\n", [us("sleep", 3, 8, 11)], ""),
+    "a row number that is none":
+        ("count,late_us\n1,14\n?,5\n3,12\n4,14\n", [us("sleep", 3, 12, 14)], "no count"),
     "a histogram": ("latency_us,count\n3,0\n4,70\n5,20\n9,1\n", [us("sleep", 91, 4, 9)], ""),
     "a histogram by frequency": ("frequency late_us\n1 4\n2 5\n", [us("sleep", 3, 4, 5)], ""),
     "one column with decimal commas":
@@ -51,6 +53,7 @@ READ = {
 # The text, and words that the refusal must have.
 REFUSED = {
     "row numbers or counts": ("count,latency_us\n1,4\n2,5\n3,6\n", "'count', could number"),
+    "a count of neither kind": ("count,latency_us\n70,5\n20,4\n", "'count', could number"),
     "thousands or decimals": ("| req_us | actual_us |\n| 1,000 | 1,012 |\n", "'1,000' in line 2"),
     "quoted commas": ('req_us,actual_us\n"1,000","1,012"\n', "decimals or thousands"),
     "points between semicolons": ("req_us;actual_us\n1.000;1.012\n", "decimals or thousands"),

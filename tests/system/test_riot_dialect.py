@@ -83,6 +83,11 @@ def test_each_test_runs_after_the_handshake(daemon, drive):
         assert adjust(drive(with_handshake(console), "--board", "b")) == expected
 
 
+def test_a_console_is_not_taken_for_mail(drive):
+    console = own("ztimer/form5.log").replace(b"min=", b"[worker=09] min=")
+    assert adjust(drive(with_handshake(console))) == {"set": 31, "sleep": 45}
+
+
 def test_other_ways_to_start(drive):
     test = own("ztimer/form5.log").split(b"START\n")[1]
     expected = {"set": 31, "sleep": 45}

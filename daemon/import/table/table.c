@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #define FORMAT "table"
+/* Just below 16 bits of microseconds. */
+#define WRAPPED_LEAST_NS 65000000
 
 void tare_table_start(struct tare_table *table, struct tare_parser *parser,
                       const struct tare_layout *layout)
@@ -11,8 +13,9 @@ void tare_table_start(struct tare_table *table, struct tare_parser *parser,
     table->parser = parser;
     table->layout = *layout;
     table->marks.separator = layout->separator;
-    /* Beside a request and an actual time, a count numbers the rows, or says what they average. */
-    if (layout->measured == TARE_COLUMN_ACTUAL && layout->columns[TARE_COLUMN_REQUEST].present)
+    /* Beside actual times or minima, a count numbers the rows, or says what they sum up. */
+    if ((layout->measured == TARE_COLUMN_ACTUAL && layout->columns[TARE_COLUMN_REQUEST].present) ||
+        layout->columns[layout->measured].content == TARE_HOLDS_MINIMA)
         table->layout.columns[TARE_COLUMN_COUNT].present = false;
     tare_parser_recognise(parser, FORMAT);
 }
@@ -56,7 +59,8 @@ static bool read_time(struct tare_table *table, struct tare_row *row, enum tare_
     struct tare_parser *parser = table->parser;
     const struct tare_column *column = &table->layout.columns[role];
     const struct tare_span text = cell_of(table, row, role);
-    const char mark = tare_marks_choose(parser, &table->marks, text);
+    const char shown = table->marks.shown;
+    const char mark = shown ? shown : tare_marks_choose(parser, &table->marks, text);
     const bool is_late = role == TARE_COLUMN_LATE || role == TARE_COLUMN_LATE_MAX;
     int64_t unit_ns = column->unit_ns ? column->unit_ns : parser->unit_ns;
     bool good = tare_decimal_read(text, mark, unit_ns, number);
@@ -76,11 +80,13 @@ static bool read_time(struct tare_table *table, struct tare_row *row, enum tare_
         table->need = TARE_NEEDS_TIME_UNIT;
         return false;
     }
-    if (role != TARE_COLUMN_REQUEST && wrap_ns(number->value, is_late ? unit_ns : 1)) {
+    if (number->value > WRAPPED_LEAST_NS && role != TARE_COLUMN_REQUEST &&
+        wrap_ns(number->value, is_late ? unit_ns : 1)) {
         number->value -= wrap_ns(number->value, unit_ns);
         warn_wrapped(parser);
     }
-    tare_marks_learn(parser, &table->marks, row->line->number, role, text, number);
+    if (!shown)
+        tare_marks_learn(parser, &table->marks, row->line->number, role, text, number);
     if (column->index + 1 == table->layout.column_count && role <= TARE_COLUMN_LATE) {
         row->last = *number;
         row->last_role = role;
@@ -93,10 +99,10 @@ static bool read_times(struct tare_table *table, struct tare_row *row)
 {
     const enum tare_role measured = table->layout.measured;
     const int64_t option_ns = table->parser->options->request_ns;
-    const struct tare_span asked = cell_of(table, row, TARE_COLUMN_REQUEST);
     struct tare_decimal request = {.value = option_ns ? option_ns : TARE_UNMEASURED}, result;
     if (table->layout.columns[TARE_COLUMN_REQUEST].present &&
-        (measured == TARE_COLUMN_ACTUAL || asked.at < asked.end) &&
+        (measured == TARE_COLUMN_ACTUAL ||
+         tare_span_length(cell_of(table, row, TARE_COLUMN_REQUEST))) &&
         !read_time(table, row, TARE_COLUMN_REQUEST, &request))
         return false;
     if (measured == TARE_COLUMN_ACTUAL && request.value == TARE_UNMEASURED) {
@@ -108,7 +114,8 @@ static bool read_times(struct tare_table *table, struct tare_row *row)
     row->request_ns = request.value;
     row->late_ns = result.value;
     if (measured == TARE_COLUMN_ACTUAL) {
-        tare_marks_compare(&table->marks, &request, &result);
+        if (!table->marks.shown)
+            tare_marks_compare(&table->marks, &request, &result);
         row->late_ns -= request.value;
     } else {
         table->unlike_actual |= result.value < request.value || result.value / 2 >= request.value;
@@ -131,25 +138,33 @@ static int64_t read_max_ns(struct tare_table *table, struct tare_row *row)
     return max.value < row->late_ns ? TARE_UNMEASURED : max.value;
 }
 
-/* Row numbers rise by even steps, and may start again. A histogram's bins rise. */
-static void add_bin(struct tare_table *table, const struct tare_row *row, struct tare_tally *bins)
+static bool read_count(struct tare_table *table, const struct tare_row *row, int64_t *count)
 {
-    const struct tare_span text = cell_of(table, row, TARE_COLUMN_COUNT);
-    struct tare_decimal count;
-    if (!tare_decimal_read(text, '\0', 1, &count) || count.end != text.end || count.value < 0)
-        count.value = 0;
-    const int64_t step = count.value - table->count;
+    const struct tare_column *column = &table->layout.columns[TARE_COLUMN_COUNT];
+    const struct tare_span text = tare_cell(row->cells, column->index);
+    struct tare_decimal number;
+    if (!tare_decimal_read(text, '\0', 1, &number) || number.end != text.end || number.value < 0) {
+        tare_parser_drop(table->parser, row->line->number, "'%.*s' in column %zu is no count",
+                         TARE_SPAN_ARGS(text), column->index + 1);
+        return false;
+    }
+    *count = number.value;
+    return true;
+}
+
+/* Row numbers rise, and may start again. A histogram's bins rise. */
+static void note_order(struct tare_table *table, int64_t count, int64_t late_ns)
+{
+    const int64_t step = count - table->count;
     if (table->shape.rows == 2)
         table->count_step = step;
     if (table->shape.rows > 1) {
-        table->bins_fall |= row->late_ns <= table->late_ns;
-        table->counts_jump |=
-            table->count_step <= 0 || (step % table->count_step != 0 && count.value > 1) ||
-            (step <= 0 && count.value > 1) || (!table->bins_fall && step != table->count_step);
+        table->bins_fall |= late_ns <= table->late_ns;
+        table->counts_fall |= step <= 0 && !(count <= 1 && table->bins_fall);
+        table->counts_uneven |= step != table->count_step;
     }
-    table->count = count.value;
-    table->late_ns = row->late_ns;
-    tare_parser_count(table->parser, bins, row->late_ns, count.value);
+    table->count = count;
+    table->late_ns = late_ns;
 }
 
 /* TARE_METRICS if it is neither. */
@@ -164,6 +179,10 @@ static enum tare_metric read_metric(const struct tare_table *table, struct tare_
 
 static struct tare_table_group *find_group(struct tare_table *table, const struct tare_row *row)
 {
+    const struct tare_column *columns = table->layout.columns;
+    if (table->group_count && !columns[TARE_COLUMN_BOARD].present &&
+        !columns[TARE_COLUMN_METRIC].present)
+        return table->groups;
     const struct tare_span cell = cell_of(table, row, TARE_COLUMN_BOARD);
     const struct tare_span kind = cell_of(table, row, TARE_COLUMN_METRIC);
     const enum tare_metric metric = read_metric(table, kind);
@@ -244,7 +263,9 @@ void tare_table_row(struct tare_table *table, const struct tare_line *line,
         tare_parser_drop(parser, line->number, "it sums up other rows");
         return;
     }
-    if (!read_times(table, &row) ||
+    const bool counted = layout->columns[TARE_COLUMN_COUNT].present;
+    int64_t count = 0;
+    if (!read_times(table, &row) || (counted && !read_count(table, &row, &count)) ||
         !tare_row_is_whole(parser, &table->shape, &row,
                            line->open ? tare_marks_choose(parser, &table->marks, tare_span_of(""))
                                       : '.'))
@@ -258,30 +279,32 @@ void tare_table_row(struct tare_table *table, const struct tare_line *line,
         if (max_ns == TARE_UNMEASURED ||
             (group->max_ns != TARE_UNMEASURED && max_ns > group->max_ns))
             group->max_ns = max_ns;
-    } else if (layout->columns[TARE_COLUMN_COUNT].present) {
-        add_bin(table, &row, &group->bins);
+    } else if (counted) {
+        note_order(table, count, row.late_ns);
+        tare_parser_count(parser, &group->bins, row.late_ns, count);
     }
 }
 
-/* Fails the pass if the counts could as well be row numbers. */
+/* Fails the pass if it cannot tell counts from row numbers. */
 static bool is_histogram(const struct tare_table *table)
 {
     const struct tare_column *column = &table->layout.columns[TARE_COLUMN_COUNT];
-    if (!column->present || holds_minima(table))
+    if (!column->present)
         return false;
-    const bool may_number_rows = tare_cell_has(tare_span_of(column->name), "count samples") &&
-                                 !table->counts_jump &&
-                                 (table->shape.rows > 1 || table->count <= 1);
+    const bool either_name = tare_cell_has(tare_span_of(column->name), "count samples");
+    const bool like_bins = !table->bins_fall && (table->shape.rows > 1 || table->count > 1);
+    const bool like_numbers = !table->counts_fall && (table->bins_fall || !table->counts_uneven) &&
+                              (table->shape.rows > 1 || table->count <= 1);
     if (column->rival)
         tare_parser_fail(table->parser, TARE_ERR_INVALID,
                          "column %zu, '%s', and column %zu both hold counts: keep one",
                          column->index + 1, column->name, column->rival + 1);
-    else if (may_number_rows && !table->bins_fall && table->shape.rows > 1)
+    else if (either_name && like_bins == like_numbers)
         tare_parser_fail(table->parser, TARE_ERR_INVALID,
                          "column %zu, '%s', could number the rows or count samples: name it "
                          "'index' or 'frequency'",
                          column->index + 1, column->name);
-    return !may_number_rows;
+    return !either_name || like_bins;
 }
 
 static void explain(const struct tare_table *table)

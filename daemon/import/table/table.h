@@ -22,7 +22,7 @@ struct tare_table {
 
     /* What tells a histogram's counts from row numbers. */
     int64_t count, count_step, late_ns;
-    bool counts_jump, bins_fall;
+    bool counts_fall, counts_uneven, bins_fall;
 
     size_t group_count;
     struct tare_table_group {
