@@ -63,7 +63,8 @@ static void on_line(void *context, const struct tare_line *line)
         return;
     if (text->vcd) {
         tare_vcd_line(text->vcd, line);
-    } else if (!tare_cyclic_json_line(parser, &text->json, line)) {
+    } else if (!tare_cyclic_json_may_take(&text->json, line) ||
+               !tare_cyclic_json_line(parser, &text->json, line)) {
         if (!tare_finder_line(text->finder, line))
             tare_scanner_line(text->scanner, line);
     } else if (tare_cyclic_json_ready(&text->json)) {

@@ -17,6 +17,13 @@ struct tare_cyclic_json {
     bool sure; /* It has a key of rt-tests, and is not just a brace in some log. */
 };
 
+/** The quick way to tell that a line is no part of a document. */
+static inline bool tare_cyclic_json_may_take(const struct tare_cyclic_json *json,
+                                             const struct tare_line *line)
+{
+    return json->length || *line->text.at == '{' || *line->text.at == '\t';
+}
+
 /** Collects the line if it belongs to a document. True if it can be nothing else. */
 bool tare_cyclic_json_line(struct tare_parser *parser, struct tare_cyclic_json *json,
                            const struct tare_line *line);

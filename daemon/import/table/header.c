@@ -150,8 +150,9 @@ static int assign_roles(const struct tare_cells *cells, char separator, struct t
 /* Spares most lines of a log from being divided in every way. */
 static bool may_be_header(struct tare_span line)
 {
-    return (find_name(line) < TARE_COUNT(column_names) || tare_cell_has(line, MIN_WORDS)) &&
-           !tare_is_labelled_value(line);
+    if (find_name(line) == TARE_COUNT(column_names))
+        return !tare_span_find(line, ":") && tare_cell_has(line, MIN_WORDS);
+    return !tare_is_labelled_value(line);
 }
 
 static int read_by(struct tare_span line, char separator, struct tare_cells *cells,

@@ -19,7 +19,7 @@ char tare_marks_choose(const struct tare_parser *parser, const struct tare_marks
 void tare_marks_learn(struct tare_parser *parser, struct tare_marks *marks, int64_t line,
                       unsigned role, struct tare_span text, const struct tare_decimal *number)
 {
-    if (marks->shown || parser->hints.decimal_mark)
+    if (parser->hints.decimal_mark)
         return;
     if (number->ambiguous && !marks->guessed) {
         marks->guessed = tare_marks_choose(parser, marks, text);

@@ -19,7 +19,7 @@ struct tare_marks {
 /** The decimal mark to read the text with. */
 char tare_marks_choose(const struct tare_parser *parser, const struct tare_marks *marks,
                        struct tare_span text);
-/** Learns from a number that was read so. May have the file read again. */
+/** Learns from a number that was read so, until a mark is shown. May have the file read again. */
 void tare_marks_learn(struct tare_parser *parser, struct tare_marks *marks, int64_t line,
                       unsigned role, struct tare_span text, const struct tare_decimal *number);
 /** Learns from a row's request and actual time, which are of a size. */

@@ -1,6 +1,7 @@
 #include "lines.h"
 
 #include <uniconv.h>
+#include <unistr.h>
 
 #include "clean.h"
 
@@ -12,9 +13,10 @@
  * go to the reader without being copied. */
 static bool is_plain(char c)
 {
-    static const bool special[128] = {
-        ['&'] = 1, ['*'] = 1, ['='] = 1, ['['] = 1, ['^'] = 1, ['`'] = 1, [0x7f] = 1};
-    return (signed char)c >= ' ' ? !special[(unsigned char)c] : c == '\t';
+    __extension__ static const bool plain[256] = {
+        ['\t'] = 1, [' ' ... '%'] = 1, ['\'' ... ')'] = 1, ['+' ... '<'] = 1, ['>' ... 'Z'] = 1,
+        ['\\'] = 1, [']'] = 1,         ['_'] = 1,          ['a' ... '~'] = 1};
+    return plain[(unsigned char)c];
 }
 
 static bool is_line_end(char c)
@@ -25,11 +27,11 @@ static bool is_line_end(char c)
 /* Leading tabs stay: in a table they are empty cells. */
 static void deliver(struct tare_lines *lines, struct tare_line line)
 {
+    while (line.text.at < line.text.end && *line.text.at == ' ')
+        line.text.at++;
     struct tare_span words = tare_span_trim(line.text);
     if (words.at == words.end)
         return;
-    while (*line.text.at == ' ')
-        line.text.at++;
     line.open &= words.end == line.text.end;
     if (!line.spliced)
         line.text.end = words.end;
@@ -55,14 +57,26 @@ static size_t decode(struct tare_lines *lines, size_t length, bool joined)
     return tare_clean_encoded_spaces(lines->text, length);
 }
 
-/* Line by line, since a mail and the log that it quotes need not share an encoding. */
+static bool is_ascii(const char *text, size_t length)
+{
+    uint64_t bits = 0, word;
+    for (; length >= sizeof word; length -= sizeof word, text += sizeof word) {
+        memcpy(&word, text, sizeof word);
+        bits |= word;
+    }
+    while (length--)
+        bits |= (unsigned char)*text++;
+    return !(bits & UINT64_C(0x8080808080808080));
+}
+
+/* Line by line, since a mail and the log that it quotes need not share an encoding. UTF-8 needs
+ * no conversion, which would take five times as long as all the rest. */
 static char *to_utf8(struct tare_lines *lines, size_t *length)
 {
-    size_t ascii = 0, size = sizeof lines->decoded;
-    while (ascii < *length && (signed char)lines->text[ascii] >= 0)
-        ascii++;
-    if (ascii == *length || !u8_conv_from_encoding("autodetect_utf8", iconveh_error, lines->text,
-                                                   *length, NULL, (uint8_t *)lines->decoded, &size))
+    size_t size = sizeof lines->decoded;
+    if (is_ascii(lines->text, *length) || !u8_check((const uint8_t *)lines->text, *length) ||
+        !u8_conv_from_encoding("autodetect_utf8", iconveh_error, lines->text, *length, NULL,
+                               (uint8_t *)lines->decoded, &size))
         return lines->text;
     *length = size;
     return lines->decoded;
@@ -188,10 +202,13 @@ static void buffer(struct tare_lines *lines, const char *bytes, size_t count)
 static const char *take_line(struct tare_lines *lines, const char *start, const char *end)
 {
     const char *at = start;
+    while (end - at >= 4 && is_plain(at[0]) && is_plain(at[1]) && is_plain(at[2]) &&
+           is_plain(at[3]))
+        at += 4;
     while (at < end && is_plain(*at))
         at++;
     bool plain = at < end && is_line_end(*at) && !lines->length && at - start <= TARE_RAW_LINE_MAX;
-    while (at < end && !is_line_end(*at))
+    while (at < end && ((unsigned char)*at > '\r' || !is_line_end(*at)))
         at++;
     if (plain) {
         struct tare_span text = {tare_skip_prefixes((struct tare_span){start, at}), at};
