@@ -114,11 +114,7 @@ static void deliver_next(struct tare_notifier *self)
 static bool summarise(const struct tare_change *change, char *to, size_t size)
 {
     if (change->kind == TARE_CHANGED_HEALTH) {
-        const struct tare_profile *profile = change->profile;
-        tare_text_format(to, size, "%s %s, revision %lld, is %s%s%s", profile->board,
-                         profile->clock, (long long)profile->revision,
-                         tare_health_name(profile->health), *profile->health_reason ? ": " : "",
-                         profile->health_reason);
+        tare_health_describe(change->profile, to, size);
         return true;
     }
     const struct tare_run *run = change->run;

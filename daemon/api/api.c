@@ -2,18 +2,28 @@
 #include <unistd.h>
 
 #include "images.h"
+#include "log.h"
 #include "record_json.h"
 #include "routes.h"
 #include "sockets.h"
 
+static void log_health(const struct tare_profile *profile)
+{
+    char text[2 * TARE_NOTE_SIZE];
+    tare_health_describe(profile, text, sizeof text);
+    tare_log(profile->health == TARE_HEALTH_OK ? TARE_LOG_INFO : TARE_LOG_WARNING, "%s", text);
+}
+
 static void on_change(void *context, const struct tare_change *change)
 {
     struct tare_api *api = context;
-    if (change->kind == TARE_CHANGED_PROFILE || change->kind == TARE_CHANGED_HEALTH)
+    if (change->kind >= TARE_CHANGED_PROFILE)
         tare_cache_invalidate(&api->cache, change->profile->board, change->profile->clock);
+    if (change->kind == TARE_CHANGED_HEALTH)
+        log_health(change->profile);
     if (change->kind == TARE_ENDED_RUN && change->run->request.upload_bytes)
         unlink(change->run->request.flash);
-    if (api->events.count)
+    if (api->events.count && change->kind != TARE_CHANGED_EVIDENCE)
         tare_events_send(&api->events, tare_change_name(change), tare_change_to_json(change));
 }
 

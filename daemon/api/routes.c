@@ -5,6 +5,7 @@
 const struct tare_route tare_routes[] = {
     {"GET", CLOCK "/profile", TARE_MAY_READ, TARE_ON_LOOP, .first = tare_profiles_show},
     {"GET", CLOCK "/history", TARE_MAY_READ, TARE_IN_READ, .first = tare_profiles_list},
+    {"GET", CLOCK "/verdict", TARE_MAY_READ, TARE_IN_READ, .first = tare_verdict_show},
     {"GET", "/v1/boards", TARE_MAY_READ, TARE_IN_READ, .first = tare_boards_list},
     {"GET", "/v1/boards/{board}", TARE_MAY_READ, TARE_IN_READ, .first = tare_boards_show},
     {"GET", "/v1/units", TARE_MAY_READ, TARE_IN_READ, .first = tare_units_list},
@@ -26,6 +27,8 @@ const struct tare_route tare_routes[] = {
      .parameters = " name kind clock quick trial rate_seconds ", .upload = &tare_image_upload},
     {"POST", "/v1/runs/{id}/cancel", TARE_MAY_TRY, TARE_IN_WRITE, .first = tare_runs_cancel},
 
+    {"POST", "/v1/boards/{board}/accept", TARE_MAY_WRITE, TARE_IN_WRITE,
+     .first = tare_drift_accept},
     {"PUT", CLOCK "/pin", TARE_MAY_WRITE, TARE_IN_WRITE, .first = tare_profiles_pin},
     {"DELETE", CLOCK "/pin", TARE_MAY_WRITE, TARE_IN_WRITE, .first = tare_profiles_unpin,
      .parameters = " build "},

@@ -217,4 +217,7 @@ void tare_step_conclude(struct tare_study *study)
                "or verify by the pin",
                (double)study->clock->timebase.watch_tick_ns / 1000, (long long)findings.unproven);
     }
+    /* It found no constants that are safe, so no others can be trusted. */
+    if (result->status == TARE_REJECTED && study->job->kind == TARE_CALIBRATE)
+        result->verification.service_fault = true;
 }

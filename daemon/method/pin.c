@@ -241,6 +241,8 @@ static void inherit(const struct tare_profile *base, const struct tare_profile *
     result->health = fresh.health;
     result->health_reason[0] = '\0';
     result->pinned = false;
+    result->pinned_by[0] = result->accepted_by[0] = '\0';
+    result->accepted_s = fresh.accepted_s;
     result->spread = fresh.spread;
 }
 

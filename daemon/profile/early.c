@@ -2,6 +2,10 @@
 
 #include "best_case.h"
 
+const struct tare_early_limits tare_never_early = {{TARE_NEVER_EARLY, TARE_NEVER_EARLY,
+                                                    TARE_NEVER_EARLY, TARE_NEVER_EARLY,
+                                                    TARE_NEVER_EARLY, TARE_NEVER_EARLY}};
+
 int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjust adjust,
                     enum tare_metric wait, bool cold)
 {
@@ -47,10 +51,9 @@ static struct tare_check implied_check(const struct tare_profile *result)
 
 struct tare_early_limits tare_early_limits_of(const struct tare_profile *result)
 {
-    struct tare_early_limits limits;
-    for (unsigned i = 0; i < TARE_CASES; i++)
-        limits.from_ns[i] =
-            result->verification.service_fault ? TARE_ALWAYS_EARLY : TARE_NEVER_EARLY;
+    struct tare_early_limits limits = tare_never_early;
+    for (unsigned i = 0; i < TARE_CASES && result->verification.service_fault; i++)
+        limits.from_ns[i] = TARE_ALWAYS_EARLY;
     if (result->clock_hz <= 0)
         return limits;
     for (size_t i = 0; i < result->check_count; i++)

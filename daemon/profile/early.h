@@ -13,6 +13,8 @@ struct tare_early_limits {
     int64_t from_ns[TARE_CASES];
 };
 
+extern const struct tare_early_limits tare_never_early;
+
 /** Of all the constants that a result put in force. */
 struct tare_early_limits tare_early_limits_of(const struct tare_profile *result);
 

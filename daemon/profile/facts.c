@@ -6,12 +6,9 @@
 
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
 
-/* Version 1. Stored ids depend on this list and on the hash below: neither may change. */
-static const char *const HASHED_KEYS[] = {
-    "compiler", "compiler_version", "cpu_hz", "emulation", "kernel",        "mcu", "modules", "opt",
-    "os",       "os_version",       "policy", "priority",  "timer_slack_ns"};
+#define INFORMATIVE_PREFIX "info_"
 
-/* FNV-1a, 32 bits. */
+/* FNV-1a, 32 bits. Stored ids depend on it. */
 #define HASH_START UINT32_C(2166136261)
 static uint32_t hash_text(uint32_t hash, const char *text)
 {
@@ -20,15 +17,19 @@ static uint32_t hash_text(uint32_t hash, const char *text)
     return hash;
 }
 
+static bool counts(const struct tare_fact *fact)
+{
+    return strncmp(fact->key, INFORMATIVE_PREFIX, strlen(INFORMATIVE_PREFIX)) != 0;
+}
+
 static void update_id(struct tare_build *build)
 {
     uint32_t hash = HASH_START;
     bool stated = false;
-    for (size_t i = 0; i < TARE_COUNT(HASHED_KEYS); i++) {
-        const char *value = tare_build_get(build, HASHED_KEYS[i]);
-        if (!value)
+    for (const struct tare_fact *fact = build->facts; fact < build->facts + build->count; fact++) {
+        if (!counts(fact))
             continue;
-        const char *line[] = {HASHED_KEYS[i], "=", value, "\n"};
+        const char *line[] = {fact->key, "=", fact->value, "\n"};
         for (size_t part = 0; part < TARE_COUNT(line); part++)
             hash = hash_text(hash, line[part]);
         stated = true;
@@ -74,4 +75,33 @@ const char *tare_build_get(const struct tare_build *build, const char *key)
         if (strcmp(build->facts[i].key, key) == 0)
             return build->facts[i].value;
     return NULL;
+}
+
+static bool states_all_of(const struct tare_build *build, const struct tare_build *other)
+{
+    for (const struct tare_fact *fact = other->facts; fact < other->facts + other->count; fact++) {
+        const char *value = tare_build_get(build, fact->key);
+        if (counts(fact) && (!value || strcmp(value, fact->value) != 0))
+            return false;
+    }
+    return true;
+}
+
+bool tare_build_same(const struct tare_build *a, const struct tare_build *b)
+{
+    return states_all_of(a, b) && states_all_of(b, a);
+}
+
+void tare_build_first_id(const struct tare_build *build, char id[sizeof build->id])
+{
+    static const char *const hashed[] = {
+        "compiler", "compiler_version", "cpu_hz",        "emulation", "kernel",
+        "mcu",      "modules",          "opt",           "os",        "os_version",
+        "policy",   "priority",         "timer_slack_ns"};
+    struct tare_build listed;
+    tare_build_init(&listed);
+    for (const struct tare_fact *fact = build->facts; fact < build->facts + build->count; fact++)
+        if (TARE_NAME_INDEX(hashed, fact->key) >= 0)
+            tare_build_set(&listed, fact->key, fact->value, NULL);
+    memcpy(id, listed.id, sizeof listed.id);
 }

@@ -4,7 +4,7 @@
 
 #include "series.h"
 
-#define TARE_FACTS_MAX 16
+#define TARE_FACTS_MAX 32
 #define TARE_FACT_SIZE 1024
 
 struct tare_build {
@@ -18,11 +18,16 @@ struct tare_build {
 
 /** A build with no facts, whose id is "unknown". */
 void tare_build_init(struct tare_build *build);
-/** Adds or replaces a fact and updates the id. Keys are [a-z0-9_]+. Only the keys listed in
- *  docs/profile.md are hashed; with none of them the id stays "unknown". */
+/** Adds or replaces a fact and updates the id. Keys are [a-z0-9_]+. Every fact is hashed, unless
+ * its key starts with "info_"; with no other the id stays "unknown". */
 enum tare_status tare_build_set(struct tare_build *build, const char *key, const char *value,
                                 struct tare_error *err);
 /** NULL if the build does not state it. */
 const char *tare_build_get(const struct tare_build *build, const char *key);
+
+/** Whether the facts that count are the same. */
+bool tare_build_same(const struct tare_build *a, const struct tare_build *b);
+/** The id by version 1 of the list of facts, which left out every key that it did not name. */
+void tare_build_first_id(const struct tare_build *build, char id[sizeof build->id]);
 
 #endif

@@ -4,11 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "pool.h"
-
-/* Load and idle states can triple a host's best case from one run to the next. */
-#define HOST_NOISE_SHARE 2
-#define HOST_NOISE_NS 20000
+#include "verdict.h"
 
 TARE_PRINTF(3)
 static struct tare_gate_check check(const char *name, enum tare_gate_outcome outcome,
@@ -42,9 +38,15 @@ static struct tare_gate_check check_constants(const struct tare_profile *result,
                      "the baseline is of build %s, whose constants build %s does not get",
                      baseline->build.id, result->build.id);
     struct tare_profile judged = *baseline;
-    judged.health = TARE_HEALTH_OK;
-    if (!tare_profile_judge(&judged, result, false))
+    struct tare_evidence evidence = {.unit = "under test",
+                                     .present = true,
+                                     .run = result->run,
+                                     .stored = 1,
+                                     .measured = 1,
+                                     .says = tare_testimony_of(result, true)};
+    if (result->status == TARE_UNVERIFIED && baseline->status == TARE_VERIFIED)
         return check("constants", TARE_GATE_SKIPPED, "this run cannot judge the baseline's");
+    tare_judge(&judged, 0, (struct tare_history){&evidence, 1});
     if (judged.health == TARE_UNSAFE)
         return check("constants", TARE_GATE_FAILED, "%s", judged.health_reason);
     return check("constants", TARE_GATE_PASSED, "the baseline's constants are safe on this image");
@@ -57,10 +59,7 @@ static int64_t allowed_ns(const struct tare_profile *result, int64_t overhead_ns
         return limit.ns;
     if (!isnan(limit.percent))
         return llround((double)overhead_ns * limit.percent / 100);
-    const double ticks_ns = 2 * fmax((double)result->tick_ns, 1e9 / (double)result->clock_hz);
-    if (result->origin == TARE_HOST || result->origin == TARE_EMULATOR)
-        return llround(fmax(ticks_ns, HOST_NOISE_NS + HOST_NOISE_SHARE * (double)overhead_ns));
-    return llround(fmax(ticks_ns, 0.05 * (double)overhead_ns));
+    return tare_noise_ns(result, overhead_ns);
 }
 
 static struct tare_gate_check check_overhead(const char *name, int64_t baseline_ns,

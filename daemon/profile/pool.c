@@ -1,5 +1,10 @@
 #include "pool.h"
 
+#include <math.h>
+#include <string.h>
+
+#include "early.h"
+
 #define NONE TARE_UNMEASURED
 
 static void lower(int64_t *figure, int64_t other)
@@ -12,34 +17,82 @@ static void lift(int64_t *figure, int64_t other)
     *figure = tare_greater(*figure, other);
 }
 
-static int64_t total_of(const struct tare_profile *profile, enum tare_metric wait)
+static void shift(int64_t *figure, int64_t by)
 {
-    return profile->adjust.parts[wait] == NONE ? NONE
-                                               : tare_adjust_total(profile->adjust, wait, false);
+    if (*figure != NONE)
+        *figure += by;
 }
 
 static void pool_constants(struct tare_profile *pooled, const struct tare_profile *other)
 {
-    if (tare_profile_has_lone(pooled) || tare_profile_has_lone(other)) {
-        if (!tare_profile_has_lone(pooled))
-            pooled->adjust_lone = pooled->adjust;
-        pooled->adjust_lone = tare_adjust_least(
-            pooled->adjust_lone, tare_profile_has_lone(other) ? other->adjust_lone : other->adjust);
-    }
+    if (tare_profile_has_lone(pooled) || tare_profile_has_lone(other))
+        pooled->adjust_lone =
+            tare_adjust_least(tare_profile_lone(pooled), tare_profile_lone(other));
     pooled->adjust = tare_adjust_least(pooled->adjust, other->adjust);
+    lower(&pooled->alarm_ns, other->alarm_ns);
     lift(&pooled->guard_ns, other->guard_ns);
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
+        lift(&pooled->pad[wait], other->pad[wait]);
 }
 
-/* Lateness with the constants must come from a unit that ran with them. */
-static void pool_lateness(struct tare_profile *pooled, const struct tare_profile *other)
+static void pool_leads(struct tare_precise *pooled, const struct tare_precise *other)
 {
-    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
-        if (tare_lesser(total_of(pooled, wait), total_of(other, wait)) == total_of(pooled, wait))
-            continue;
-        pooled->waits[wait].lateness = other->waits[wait].lateness;
-        pooled->waits[wait].histogram = other->waits[wait].histogram;
-        pooled->waits[wait].after = other->waits[wait].after;
+    for (enum tare_cover cover = 0; cover < TARE_COVERS; cover++) {
+        for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
+            lift(&pooled->covers[cover].lead[wait], other->covers[cover].lead[wait]);
+        pooled->covers[cover].share = fmin(pooled->covers[cover].share, other->covers[cover].share);
     }
+
+    shift(&pooled->samples, tare_or_zero(other->samples));
+}
+
+/* While the pool is being made, lateness is kept as it would be with no constants. An unverified
+ * result's was measured so. */
+static int64_t in_force_ns(const struct tare_profile *profile, enum tare_metric wait)
+{
+    return profile->verification.samples ? tare_net_ns(profile, profile->adjust, wait, false) : 0;
+}
+
+static struct tare_summary shifted(struct tare_summary summary, int64_t by_ns)
+{
+    shift(&summary.min_ns, by_ns);
+    shift(&summary.p50_ns, by_ns);
+    shift(&summary.p99_ns, by_ns);
+    shift(&summary.max_ns, by_ns);
+    shift(&summary.mean_ns, by_ns);
+    return summary;
+}
+
+static void shift_curve(struct tare_curve *curve, int64_t by_ns)
+{
+    for (size_t i = 0; i < curve->count; i++)
+        curve->points[i].lateness = shifted(curve->points[i].lateness, by_ns);
+}
+
+static void shift_lateness(struct tare_profile *profile, int sign)
+{
+    for (enum tare_metric which = 0; which < TARE_WAITS; which++) {
+        struct tare_wait *wait = &profile->waits[which];
+        int64_t by_ns = sign * in_force_ns(profile, which);
+        wait->lateness = shifted(wait->lateness, by_ns);
+        wait->histogram.start_ns += by_ns;
+        shift_curve(&wait->after, by_ns);
+    }
+    shift(&profile->verification.latest_ns, sign * in_force_ns(profile, TARE_SLEEP));
+}
+
+/* The least is the quickest unit's, and the rest the slowest's. */
+static void pool_lateness(struct tare_summary *pooled, struct tare_summary other)
+{
+    if (pooled->count == NONE || other.count == NONE)
+        pooled->count = NONE;
+    else
+        pooled->count += other.count;
+    lower(&pooled->min_ns, other.min_ns);
+    lift(&pooled->p50_ns, other.p50_ns);
+    lift(&pooled->p99_ns, other.p99_ns);
+    lift(&pooled->max_ns, other.max_ns);
+    lift(&pooled->mean_ns, other.mean_ns);
 }
 
 static void pool_limits(struct tare_profile *pooled, const struct tare_profile *other)
@@ -52,47 +105,56 @@ static void pool_limits(struct tare_profile *pooled, const struct tare_profile *
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
         lift(&pooled->waits[wait].floor_ns, other->waits[wait].floor_ns);
         lift(&pooled->waits[wait].shortest_safe_ns, other->waits[wait].shortest_safe_ns);
+        pool_lateness(&pooled->waits[wait].lateness,
+                      shifted(other->waits[wait].lateness, in_force_ns(other, wait)));
     }
 }
 
 /* Each unit passed with constants no smaller than the pooled ones, so the samples add up. The pool
  * claims only what holds for every unit. */
-static void pool_verification(struct tare_verification *pooled,
-                              const struct tare_verification *other)
+static void pool_verification(struct tare_verification *pooled, const struct tare_profile *result)
 {
-    if (other->samples == 0)
+    struct tare_verification other = result->verification;
+    shift(&other.latest_ns, in_force_ns(result, TARE_SLEEP));
+    if (other.samples == 0)
         return;
     if (pooled->samples == 0) {
-        *pooled = *other;
+        *pooled = other;
         return;
     }
-    pooled->samples += other->samples;
-    pooled->early += other->early;
-    pooled->early_rate_bound = tare_early_rate_bound(pooled->early, pooled->samples);
-    pooled->conditions &= other->conditions;
-    lift(&pooled->resolution_ns, other->resolution_ns);
-    if (other->reference != TARE_PIN)
+    pooled->samples += other.samples;
+    pooled->early += other.early;
+    pooled->conditions &= other.conditions;
+    lift(&pooled->resolution_ns, other.resolution_ns);
+    lift(&pooled->latest_ns, other.latest_ns);
+    lower(&pooled->longest_ns, other.longest_ns);
+    if (other.reference != TARE_PIN)
         pooled->reference = TARE_OWN_CLOCK;
 }
 
 static void add_to_spread(struct tare_profile *pooled, const struct tare_profile *result)
 {
+    int64_t total =
+        result->adjust.sleep == NONE ? NONE : tare_adjust_total(result->adjust, TARE_SLEEP, false);
     pooled->spread.units++;
-    lower(&pooled->spread.set_min, total_of(result, TARE_SET));
-    lift(&pooled->spread.set_max, total_of(result, TARE_SET));
-    lower(&pooled->spread.total_min, total_of(result, TARE_SLEEP));
-    lift(&pooled->spread.total_max, total_of(result, TARE_SLEEP));
+    lower(&pooled->spread.set_min, result->adjust.set);
+    lift(&pooled->spread.set_max, result->adjust.set);
+    lower(&pooled->spread.total_min, total);
+    lift(&pooled->spread.total_max, total);
 }
 
-/* A quick run has no survey, and should not hide that of another unit. */
+/* A quick run has no survey, and should not hide that of another unit. Both curves are one unit's.
+ */
 static void pool_survey(struct tare_profile *pooled, const struct tare_profile *other)
 {
     if (pooled->sleep.model.fitted || !other->sleep.model.fitted)
         return;
-    pooled->set.model = other->set.model;
-    pooled->set.before = other->set.before;
-    pooled->sleep.model = other->sleep.model;
-    pooled->sleep.before = other->sleep.before;
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        pooled->waits[wait].model = other->waits[wait].model;
+        pooled->waits[wait].before = other->waits[wait].before;
+        pooled->waits[wait].after = other->waits[wait].after;
+        shift_curve(&pooled->waits[wait].after, in_force_ns(other, wait));
+    }
     pooled->breakdown_ns = other->breakdown_ns;
     pooled->cost_ns = other->cost_ns;
     pooled->absolute = other->absolute;
@@ -102,7 +164,17 @@ static void pool_survey(struct tare_profile *pooled, const struct tare_profile *
             pooled->periodic[pooled->periodic_count++] = other->periodic[i];
 }
 
-static void pool_one(struct tare_profile *pooled, const struct tare_profile *other)
+void tare_pool_start(struct tare_profile *pooled, const struct tare_profile *newest)
+{
+    *pooled = *newest;
+    pooled->spread.units = 0;
+    pooled->spread.set_min = pooled->spread.set_max = NONE;
+    pooled->spread.total_min = pooled->spread.total_max = NONE;
+    add_to_spread(pooled, newest);
+    shift_lateness(pooled, 1);
+}
+
+void tare_pool_add(struct tare_profile *pooled, const struct tare_profile *other)
 {
     if (pooled->clock_hz == NONE)
         pooled->clock_hz = other->clock_hz;
@@ -113,28 +185,58 @@ static void pool_one(struct tare_profile *pooled, const struct tare_profile *oth
     }
     if (other->status != TARE_VERIFIED)
         pooled->status = other->status;
-    pool_lateness(pooled, other);
     pool_survey(pooled, other);
     pool_constants(pooled, other);
+    pool_leads(&pooled->precise, &other->precise);
     pool_limits(pooled, other);
-    pool_verification(&pooled->verification, &other->verification);
+    pool_verification(&pooled->verification, other);
     add_to_spread(pooled, other);
+    for (size_t i = 0; i < other->alerts.count; i++)
+        tare_alert(pooled, "%s", other->alerts.items[i]);
     for (size_t i = 0; i < other->warnings.count; i++)
         tare_warn(&pooled->warnings, "%s", other->warnings.items[i]);
 }
 
-void tare_profile_pool(const struct tare_profile *results, size_t count,
-                       struct tare_profile *pooled)
+void tare_pool_finish(struct tare_profile *pooled)
 {
-    size_t newest = 0;
-    while (newest + 1 < count && results[newest].status == TARE_REJECTED)
-        newest++;
-    *pooled = results[newest];
-    pooled->spread.units = 0;
-    pooled->spread.set_min = pooled->spread.set_max = NONE;
-    pooled->spread.total_min = pooled->spread.total_max = NONE;
-    add_to_spread(pooled, &results[newest]);
-    for (size_t i = newest + 1; i < count; i++)
-        if (results[i].status != TARE_REJECTED)
-            pool_one(pooled, &results[i]);
+    struct tare_verification *verification = &pooled->verification;
+    if (verification->samples)
+        verification->early_rate_bound =
+            tare_early_rate_bound(verification->early, verification->samples);
+    shift_lateness(pooled, -1);
+}
+
+#define FIGURES(X)                                                                             \
+    X(status)                                                                                  \
+    X(clock_hz)                                                                                \
+    X(overhead_ns)                                                                             \
+    X(adjust)                                                                                  \
+    X(adjust_lone)                                                                             \
+    X(pad)                                                                                     \
+    X(guard_ns)                                                                                \
+    X(alarm_ns)                                                                                \
+    X(precise.covers)                                                                          \
+    X(precise.samples) X(verification) X(condition_ns) X(set.floor_ns) X(set.shortest_safe_ns) \
+        X(set.lateness) X(sleep.floor_ns) X(sleep.shortest_safe_ns) X(sleep.lateness)
+#define SIZE_OF(member) sizeof(((struct tare_profile *)0)->member)
+#define PLACE(member) {offsetof(struct tare_profile, member), SIZE_OF(member)},
+#define PLUS_SIZE(member) +SIZE_OF(member) // NOLINT(bugprone-macro-parentheses)
+
+static const struct {
+    size_t offset, size;
+} places[] = {FIGURES(PLACE)};
+_Static_assert(0 FIGURES(PLUS_SIZE) <= sizeof(struct tare_pool_figures), "make room for them");
+
+struct tare_pool_figures tare_pool_figures_of(const struct tare_profile *result)
+{
+    struct tare_pool_figures figures = {{0}};
+    for (size_t i = 0, at = 0; i < TARE_COUNT(places); at += places[i++].size)
+        memcpy(figures.bytes + at, (const char *)result + places[i].offset, places[i].size);
+    return figures;
+}
+
+void tare_pool_figures_put(const struct tare_pool_figures *figures, struct tare_profile *result)
+{
+    for (size_t i = 0, at = 0; i < TARE_COUNT(places); at += places[i++].size)
+        memcpy((char *)result + places[i].offset, figures->bytes + at, places[i].size);
 }

@@ -1,20 +1,26 @@
-/* One profile from the results of several units, and what later runs say about it. */
+/* One profile from the latest result of each unit.
+ *
+ * `set` is the least set and `set + sleep` the least total. Pads, leads and floors are the
+ * greatest, overheads the least, and lateness spans all the units. */
 #ifndef TARE_POOL_H
 #define TARE_POOL_H
 
 #include "profile.h"
 
-/** Pools the latest result of each unit; results[0] is the newest, and count is at least 1.
- *  `set` is the least set and `set + sleep` the least total. Floors are the greatest, overheads
- *  the least, and lateness that of the unit whose constant is taken. Passes over rejected results.
- * Fills in `spread`. */
-void tare_profile_pool(const struct tare_profile *results, size_t count,
-                       struct tare_profile *pooled);
+/* Start, add each other result, lower the constants if need be, and finish. No result is rejected.
+ */
+void tare_pool_start(struct tare_profile *pooled, const struct tare_profile *newest);
+void tare_pool_add(struct tare_profile *pooled, const struct tare_profile *other);
+void tare_pool_finish(struct tare_profile *pooled);
 
-/** Judges a profile by a later result for the same board, clock, build and origin. `verifying`
- *  says that later->adjust was checked, not derived. Returns false if the result says nothing
- *  about the profile; else sets its health and health_reason. An unsafe profile stays so. */
-bool tare_profile_judge(struct tare_profile *profile, const struct tare_profile *later,
-                        bool verifying);
+/** The figures that pooling needs of every result, as bytes of this build of the daemon. A large
+ *  pool is made of these, and of a few whole results for the curves and the warnings. */
+struct tare_pool_figures {
+    unsigned char bytes[768];
+};
+
+struct tare_pool_figures tare_pool_figures_of(const struct tare_profile *result);
+/** Overwrites those figures of an initialised profile. */
+void tare_pool_figures_put(const struct tare_pool_figures *figures, struct tare_profile *result);
 
 #endif

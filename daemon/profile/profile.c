@@ -20,6 +20,7 @@ void tare_profile_init(struct tare_profile *profile)
         .revision = NONE,
         .run = NONE,
         .created_s = NONE,
+        .accepted_s = NONE,
         .spread = {NONE, NONE, NONE, NONE, NONE},
         .overhead_ns = {NONE, NONE, NONE},
         .adjust = TARE_NO_ADJUST,
@@ -61,6 +62,11 @@ void tare_profile_init(struct tare_profile *profile)
 bool tare_profile_has_lone(const struct tare_profile *profile)
 {
     return profile->adjust_lone.set != NONE || profile->adjust_lone.sleep != NONE;
+}
+
+struct tare_adjust tare_profile_lone(const struct tare_profile *profile)
+{
+    return tare_profile_has_lone(profile) ? profile->adjust_lone : profile->adjust;
 }
 
 void tare_warn(struct tare_warnings *warnings, const char *format, ...)
@@ -128,6 +134,14 @@ void tare_profile_add_check(struct tare_profile *profile, const struct tare_chec
         profile->checks[profile->check_count++] = *check;
 }
 
+void tare_health_describe(const struct tare_profile *profile, char *to, size_t size)
+{
+
+    tare_text_format(to, size, "%s %s, revision %lld, is %s%s%s", profile->board, profile->clock,
+                     (long long)profile->revision, tare_health_name(profile->health),
+                     *profile->health_reason ? ": " : "", profile->health_reason);
+}
+
 const char *tare_origin_name(enum tare_origin origin)
 {
     return tare_origin_names[origin];
@@ -148,14 +162,6 @@ bool tare_origin_parse(const char *name, enum tare_origin *origin)
     int index = TARE_NAME_INDEX(tare_origin_names, name);
     if (index >= 0)
         *origin = (enum tare_origin)index;
-    return index >= 0;
-}
-
-bool tare_health_parse(const char *name, enum tare_health *health)
-{
-    int index = TARE_NAME_INDEX(tare_health_names, name);
-    if (index >= 0)
-        *health = (enum tare_health)index;
     return index >= 0;
 }
 

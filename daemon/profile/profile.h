@@ -146,6 +146,9 @@ struct tare_profile {
     enum tare_health health;
     char health_reason[TARE_NOTE_SIZE];
     bool pinned;
+    char pinned_by[TARE_NAME_SIZE];
+    char accepted_by[TARE_NAME_SIZE]; /* Who last accepted a drift of its line, and when. */
+    int64_t accepted_s;
     struct {
         int64_t units, set_min, set_max, total_min, total_max;
     } spread;
@@ -195,6 +198,9 @@ void tare_profile_init(struct tare_profile *profile);
 /** Whether a lone timer has constants of its own. */
 bool tare_profile_has_lone(const struct tare_profile *profile);
 
+/** Those constants, or else the default ones. */
+struct tare_adjust tare_profile_lone(const struct tare_profile *profile);
+
 /** An index below TARE_CASES. */
 unsigned tare_case_of(enum tare_metric wait, enum tare_condition condition);
 /** With no samples yet. */
@@ -217,7 +223,9 @@ const char *tare_origin_name(enum tare_origin origin);
 const char *tare_standing_name(enum tare_standing standing);
 const char *tare_health_name(enum tare_health health);
 bool tare_origin_parse(const char *name, enum tare_origin *origin);
-bool tare_health_parse(const char *name, enum tare_health *health);
+
+/** One line on the profile's health, for the log and for events. */
+void tare_health_describe(const struct tare_profile *profile, char *to, size_t size);
 
 /** The upper bound at 95 % on the share of early firings, given `early` of `samples`. */
 double tare_early_rate_bound(int64_t early, int64_t samples);

@@ -26,7 +26,8 @@ struct tare_connection {
 
     struct {
         struct tare_task task;
-        char board[TARE_NAME_SIZE], build[TARE_NAME_SIZE];
+        char board[TARE_NAME_SIZE];
+        struct tare_build build;
         struct tare_profile *profiles;
         size_t count;
     } look_up;
@@ -129,7 +130,7 @@ static void host_progress(void *context, const char *stage, double fraction)
 static enum tare_status read_profiles(struct tare_db *db, void *context, struct tare_error *err)
 {
     struct tare_connection *self = context;
-    return tare_db_profiles_current(db, self->look_up.board, self->look_up.build,
+    return tare_db_profiles_current(db, self->look_up.board, &self->look_up.build,
                                     self->params.job.origin, &self->look_up.profiles,
                                     &self->look_up.count, err);
 }
@@ -151,7 +152,7 @@ static void host_look_up(void *context, const char *board, const struct tare_bui
 {
     struct tare_connection *self = context;
     TARE_TEXT_SET(self->look_up.board, board);
-    TARE_TEXT_SET(self->look_up.build, build->id);
+    self->look_up.build = *build;
     self->look_up.task =
         (struct tare_task){.work = read_profiles, .done = on_profiles_read, .context = self};
     self->references++;

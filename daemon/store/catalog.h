@@ -40,12 +40,23 @@ enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_pro
                                        const char *unit, struct tare_profile *result,
                                        struct tare_error *err);
 
+/** Marks an ended run, or takes the mark away, and works out its profiles and their health again.
+ */
+enum tare_status tare_db_run_retract(struct tare_db *db, int64_t id, bool retracted, const char *by,
+                                     struct tare_error *err);
+
 /* Raw samples. */
 
 #define TARE_PIECE_SAMPLES 4096
 
-/** Appends piece number `position` of a run's samples to the list, as a series of its own. */
+struct tare_label_texts {
+    char stage[TARE_LABEL_SIZE], metric[TARE_LABEL_SIZE], condition[TARE_LABEL_SIZE];
+};
+
+/** Appends piece number `position` of a run's samples to the list, as a series of its own, whose
+ * labels are in *texts. */
 enum tare_status tare_db_samples_piece(struct tare_db *db, int64_t run, int64_t position,
+                                       struct tare_label_texts *texts,
                                        struct tare_series_list *list, struct tare_error *err);
 /** Appends all of a run's series, whole. */
 enum tare_status tare_db_samples_all(struct tare_db *db, int64_t run, struct tare_series_list *list,
@@ -94,7 +105,14 @@ enum tare_status tare_db_profile_next(struct tare_db *db, const struct tare_prof
                                       struct tare_error *err);
 /** Makes a revision the current one of its build, in place of any other pin on that build. */
 enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, const char *clock,
-                                     int64_t revision, struct tare_error *err);
+                                     int64_t revision, const char *by, struct tare_error *err);
+/** Sets the health of constants that name their board, clock, build and origin, and perhaps their
+ * revision. */
+enum tare_status tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants,
+                                         struct tare_error *err);
+/** From now on, the units of the profile's build and origin are held to their latest overheads. */
+enum tare_status tare_db_drift_accept(struct tare_db *db, const struct tare_profile *profile,
+                                      const char *by, struct tare_error *err);
 /** Ignores the filter's origin. */
 enum tare_status tare_db_profile_unpin(struct tare_db *db, const struct tare_profile_filter *filter,
                                        struct tare_error *err);

@@ -7,6 +7,7 @@
 
 #include "changes.h"
 #include "database.h"
+#include "evidence.h"
 struct task_list {
     struct tare_task *first, *last;
 };
@@ -162,6 +163,7 @@ static enum tare_status start(struct tare_store *store, uv_loop_t *loop, const c
         return err->status;
     mknod(path, S_IFREG | 0640, 0); /* If it is new. SQLite would let everyone read the hooks. */
     if (tare_database_open_writer(&store->writer.db, path, err) ||
+        tare_evidence_refresh(&store->writer.db, err) ||
         tare_database_open_reader(&store->reader.db, path, err))
         return err->status;
     int code = start_worker(store, &store->writer, true);

@@ -51,8 +51,12 @@ struct tare_change {
         TARE_REMOVED_UNIT,
         TARE_CHANGED_RUN,
         TARE_ENDED_RUN,
+        /* These have a profile. */
         TARE_CHANGED_PROFILE,
-        TARE_CHANGED_HEALTH
+        TARE_CHANGED_HEALTH,
+        TARE_CHANGED_EVIDENCE /* The current profile's health is as it was, but perhaps no other's.
+                               */
+
     } kind;
     union {
         void *record;
@@ -132,9 +136,11 @@ enum tare_status tare_db_release_set_pending(struct tare_db *db, int64_t id, boo
 enum tare_status tare_db_release_next(struct tare_db *db, int64_t after, struct tare_run *run,
                                       struct tare_unit *unit, struct tare_error *err);
 
-/** The current profile of each clock of a board's build. The caller frees *profiles. */
-enum tare_status tare_db_profiles_current(struct tare_db *db, const char *board, const char *build,
-                                          enum tare_origin origin, struct tare_profile **profiles,
-                                          size_t *count, struct tare_error *err);
+/** The current profile of each clock of a board's build. The build gets the id that it is stored
+ * under. The caller frees *profiles. */
+enum tare_status tare_db_profiles_current(struct tare_db *db, const char *board,
+                                          struct tare_build *build, enum tare_origin origin,
+                                          struct tare_profile **profiles, size_t *count,
+                                          struct tare_error *err);
 
 #endif

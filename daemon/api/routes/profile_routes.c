@@ -148,7 +148,8 @@ enum tare_status tare_profiles_pin(struct tare_request *request, struct tare_err
     if (read_filter(request, &filter, err) || tare_json_check_keys(request->body, keys, err) ||
         tare_json_require(request->body, "revision", err) ||
         tare_json_get_int(request->body, "revision", 1, INT64_MAX - 1, &revision, err) ||
-        tare_db_profile_pin(request->db, request->board, request->clock, revision, err) ||
+        tare_db_profile_pin(request->db, request->board, request->clock, revision,
+                            tare_request_caller(request), err) ||
         load_revision(request->db, &filter, revision, &profile, err))
         return err->status;
     return tare_reply_json(request, tare_profile_to_json(&profile), err);

@@ -13,6 +13,7 @@ tare_step tare_runs_gate;
 tare_step tare_samples_show, tare_original_show;
 tare_step tare_boards_list, tare_boards_show;
 tare_step tare_profiles_show, tare_profiles_list, tare_profiles_pin, tare_profiles_unpin;
+tare_step tare_verdict_show, tare_drift_accept;
 tare_step tare_imports_add;
 tare_step tare_lab_show, tare_lab_apply;
 tare_step tare_tokens_list, tare_tokens_add, tare_tokens_remove;

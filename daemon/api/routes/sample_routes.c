@@ -14,15 +14,15 @@ static cJSON *figure_to_json(int64_t value)
     return value == TARE_UNMEASURED ? cJSON_CreateNull() : tare_json_int(value);
 }
 
-static cJSON *series_to_json(const struct tare_series *series)
+static cJSON *series_to_json(const struct tare_series *series,
+                             const struct tare_label_texts *labels)
 {
     cJSON *json = cJSON_CreateObject();
-    bool complete =
-        tare_json_add_text(json, "clock", series->clock) &&
-        tare_json_add_text(json, "stage", tare_stage_names[series->labels.stage]) &&
-        tare_json_add_text(json, "metric", tare_metric_names[series->labels.metric]) &&
-        tare_json_add_text(json, "condition", tare_condition_names[series->labels.condition]) &&
-        tare_json_add(json, "adjust", tare_adjust_to_json(&series->adjust));
+    bool complete = tare_json_add_text(json, "clock", series->clock) &&
+                    tare_json_add_text(json, "stage", labels->stage) &&
+                    tare_json_add_text(json, "metric", labels->metric) &&
+                    tare_json_add_text(json, "condition", labels->condition) &&
+                    tare_json_add(json, "adjust", tare_adjust_to_json(&series->adjust));
     cJSON *requests = cJSON_AddArrayToObject(json, "request_ns");
     cJSON *lates = cJSON_AddArrayToObject(json, "late_ns");
     for (size_t i = 0; complete && i < series->count; i++)
@@ -37,10 +37,11 @@ static enum tare_status next_piece(struct tare_request *request, const void *fil
 {
     (void)filter;
     struct tare_series_list list = {0};
+    struct tare_label_texts labels;
     const enum tare_status status =
-        tare_db_samples_piece(request->db, request->run, ++cursor->number, &list, err);
+        tare_db_samples_piece(request->db, request->run, ++cursor->number, &labels, &list, err);
     if (status == TARE_OK)
-        *item = series_to_json(list.items);
+        *item = series_to_json(list.items, &labels);
     tare_series_list_free(&list);
     return status;
 }
@@ -66,13 +67,14 @@ static void put_figure(FILE *csv, int64_t value, const char *end)
     fputs(end, csv);
 }
 
-static void put_rows(FILE *csv, const struct tare_series *series)
+static void put_rows(FILE *csv, const struct tare_series *series,
+                     const struct tare_label_texts *labels)
 {
     for (size_t i = 0; i < series->count; i++) {
         put_label(csv, series->clock);
-        put_label(csv, tare_stage_names[series->labels.stage]);
-        put_label(csv, tare_metric_names[series->labels.metric]);
-        put_label(csv, tare_condition_names[series->labels.condition]);
+        put_label(csv, labels->stage);
+        put_label(csv, labels->metric);
+        put_label(csv, labels->condition);
         for (size_t part = 0; part < TARE_ADJUST_PARTS; part++)
             put_figure(csv, series->adjust.parts[part], ",");
         put_figure(csv, series->samples[i].request_ns, ",");
@@ -105,10 +107,11 @@ static enum tare_status fetch_csv(struct tare_request *request, struct tare_erro
               "request_ns,late_ns\n",
               csv);
     struct tare_series_list list = {0};
+    struct tare_label_texts labels;
     const enum tare_status status =
-        tare_db_samples_piece(request->db, request->run, download->parts, &list, err);
+        tare_db_samples_piece(request->db, request->run, download->parts, &labels, &list, err);
     if (status == TARE_OK)
-        put_rows(csv, list.items);
+        put_rows(csv, list.items, &labels);
     tare_series_list_free(&list);
     if (fclose(csv) != 0)
         return tare_fail_memory(err);

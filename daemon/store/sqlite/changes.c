@@ -29,7 +29,7 @@ struct tare_change *tare_changes_take(struct tare_db *db)
 bool tare_changes_touch_profiles(const struct tare_change *changes)
 {
     for (; changes; changes = changes->next) {
-        if (changes->kind == TARE_CHANGED_PROFILE || changes->kind == TARE_CHANGED_HEALTH)
+        if (changes->kind >= TARE_CHANGED_PROFILE)
             return true;
     }
     return false;

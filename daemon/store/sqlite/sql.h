@@ -49,6 +49,8 @@ int64_t tare_row_int(struct tare_row *row);
 const char *tare_row_text(struct tare_row *row);
 const void *tare_row_blob(struct tare_row *row, size_t *size);
 void tare_row_copy(struct tare_row *row, char *to, size_t size);
+/** A blob of just that size. Anything else is a failure. */
+bool tare_row_struct(struct tare_row *row, void *to, size_t size);
 #define TARE_ROW_COPY(row, array) tare_row_copy(row, array, sizeof(array))
 
 enum tare_status tare_sql_status(const struct tare_db *db, struct tare_error *err);

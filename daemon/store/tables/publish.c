@@ -1,190 +1,247 @@
-/* What a new result does to the profiles: it judges those before it, and makes the next. */
+/* What changes the profiles of a line: a new result, a retraction, an acceptance, a unit that goes.
+ */
+#include "publish.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "pool.h"
+#include "catalog.h"
+
 #include "revisions.h"
 
-struct publication {
-    struct tare_db *db;
-    const struct tare_run *run;
-    char unit[TARE_NAME_SIZE]; /* Where it was measured; empty for a plain import. */
-    struct tare_profile result;
-    int64_t result_id;
-    int64_t best, current; /* The line's head before this result; 0 if it has none. */
-};
-
-/* Each unit has a verdict of its own, so that a good unit cannot clear what another found. */
-static void record_verdict(struct publication *self, int64_t id, const struct tare_profile *judged)
+static int64_t current_of(struct tare_db *db, const struct tare_profile *line)
 {
-    struct tare_db *db = self->db;
-    const struct tare_value *values =
-        VALUES(INT(id), TEXT(self->unit), TEXT(tare_health_name(judged->health)),
-               TEXT(judged->health_reason));
-    const int64_t changed =
-        judged->health == TARE_HEALTH_OK
-            ? tare_sql_exec(db,
-                            "DELETE FROM verdicts WHERE profile = ? AND unit = ?"
-                            " AND health <> 'unsafe'",
-                            VALUES(INT(id), TEXT(self->unit)))
-            : tare_sql_exec(db,
-                            "INSERT INTO verdicts (profile, unit, health, reason)"
-                            " VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
-                            " SET health = ?3, reason = ?4 WHERE health NOT IN ('unsafe', ?3)",
-                            values);
-    if (changed)
-        tare_note_profile(db, TARE_CHANGED_HEALTH, id);
+    return tare_sql_int(db, "SELECT current FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(line)));
 }
 
-/* Returns the profile's revision if the result has something to say about it, else 0. */
-static int64_t judge(struct publication *self, int64_t id)
+static int64_t next_revision(struct tare_db *db, const struct tare_profile *line)
 {
-    struct tare_profile profile;
-    tare_revision_load(self->db, id, &profile);
-    if (profile.status == TARE_VERIFIED && self->result.status == TARE_UNVERIFIED)
-        return 0;
-    profile.health = TARE_HEALTH_OK;
-    profile.health_reason[0] = '\0';
-    const bool verifying = self->run->kind != TARE_RUN_CALIBRATE;
-    if (!tare_profile_judge(&profile, &self->result, verifying))
-        return 0;
-    record_verdict(self, id, &profile);
-    if (self->run->kind == TARE_RUN_VERIFY && id == self->current) {
-        self->result.health = profile.health;
-        TARE_TEXT_SET(self->result.health_reason, profile.health_reason);
-    }
-    return profile.revision;
+    return 1 + tare_sql_int(db, "SELECT max(revision) FROM profiles WHERE board = ? AND clock = ?",
+                            VALUES(TEXT(line->board), TEXT(line->clock)));
 }
 
-static void insert_result(struct publication *self)
+static int64_t insert_profile(struct tare_db *db, struct tare_profile *profile)
 {
-    char *body = tare_body_encode(self->db, &self->result);
-    self->result_id =
-        tare_sql_int(self->db, "INSERT INTO results (run, body) VALUES (?, ?) RETURNING id",
-                     VALUES(INT(self->run->id), TEXT(body)));
+    profile->revision = next_revision(db, profile);
+    char *body = tare_body_encode(db, profile);
+    const int64_t id = tare_sql_int(
+        db,
+        "INSERT INTO profiles (board, clock, build, origin, status, revision, body, crc32, as_of)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?7, crc32(?7), (SELECT max(id) FROM results)) RETURNING id",
+        VALUES(LINE_VALUES(profile), TEXT(tare_standing_name(profile->status)),
+               INT(profile->revision), TEXT(body)));
     free(body);
-}
-
-#define POOL_VALUES(result) LINE_VALUES(result), TEXT(tare_standing_name((result)->status))
-#define FROM_POOL " FROM pool JOIN results ON results.id = result WHERE " OF_LINE " AND status = ?5"
-
-/* False if the result stands alone: it is rejected, or of no unit that is still there. */
-static bool join_pool(struct publication *self)
-{
-    return self->result.status != TARE_REJECTED &&
-           tare_sql_exec(
-               self->db,
-               "REPLACE INTO pool (board, clock, build, origin, status, unit, result)"
-               " SELECT ?1, ?2, ?3, ?4, ?5, name, ?7 FROM units WHERE name = ?6",
-               VALUES(POOL_VALUES(&self->result), TEXT(self->unit), INT(self->result_id)));
-}
-
-static void pool_results(struct publication *self, struct tare_profile *pooled)
-{
-    struct tare_db *db = self->db;
-    const struct tare_value *line = VALUES(POOL_VALUES(&self->result));
-    const size_t count = (size_t)tare_sql_int(db, "SELECT count(*)" FROM_POOL, line);
-    struct tare_profile *results = calloc(count + 1, sizeof *results);
-    if (!results) {
-        tare_fail_memory(&db->failure);
-        return;
-    }
-    struct tare_row row = tare_sql_query(db, "SELECT body" FROM_POOL " ORDER BY result DESC", line);
-    for (size_t i = 0; i < count && tare_row_next(&row); i++)
-        tare_body_decode(db, tare_row_text(&row), &results[i]);
-    if (!db->failure.status)
-        tare_profile_pool(results, count, pooled);
-    free(results);
-}
-
-/* Another unit's early firings stand until that unit is calibrated again. It need not be in the
- * pool: it may only ever have verified. */
-static void inherit_verdicts(struct publication *self, int64_t id)
-{
-    const struct tare_profile *result = &self->result;
-    tare_sql_exec(self->db,
-                  "INSERT INTO verdicts (profile, unit, health, reason)"
-                  " SELECT ?, unit, health, reason FROM verdicts JOIN units ON name = unit"
-                  " WHERE profile = ? AND health = 'unsafe' AND unit <> ?"
-                  " AND board IN ('', ?) AND origin = ?",
-                  VALUES(INT(id), INT(self->best), TEXT(self->unit), TEXT(result->board),
-                         TEXT(tare_origin_name(result->origin))));
-}
-
-static int64_t insert_profile(struct publication *self, struct tare_profile *profile)
-{
-    profile->revision = self->result.revision;
-    profile->run = self->run->id;
-    profile->created_s = self->run->finished_s;
-    char *body = tare_body_encode(self->db, profile);
-    const int64_t id =
-        tare_sql_int(self->db,
-                     "INSERT INTO profiles (board, clock, build, origin, status, revision, body)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                     VALUES(POOL_VALUES(profile), INT(profile->revision), TEXT(body)));
-    free(body);
+    tare_sql_exec(db,
+                  "INSERT INTO sources (profile, run) SELECT ?1, id FROM runs WHERE id IN (?2, "
+                  "(SELECT paired_run FROM runs WHERE id = ?2))",
+                  VALUES(INT(id), INT(profile->run)));
     return id;
 }
 
-static void make_revision(struct publication *self)
+static void insert_result(struct tare_db *db, int64_t id, const struct tare_profile *result)
 {
-    struct tare_db *db = self->db;
-    struct tare_profile profile = self->result;
-    const bool pooled = join_pool(self);
-    if (pooled)
-        pool_results(self, &profile);
-    const int64_t id = insert_profile(self, &profile);
-    tare_sql_exec(db,
-                  "INSERT INTO sources (profile, run) SELECT ?, id FROM runs WHERE id IN (?, ?)",
-                  VALUES(INT(id), INT(self->run->id), INT(self->run->request.paired_run)));
-    if (pooled) {
-        tare_sql_exec(db, "INSERT OR IGNORE INTO sources (profile, run) SELECT ?6, run" FROM_POOL,
-                      VALUES(POOL_VALUES(&profile), INT(id)));
-        inherit_verdicts(self, id);
-    }
-    tare_revision_elect(db, &profile);
-    tare_note_profile(db, TARE_CHANGED_PROFILE, id);
+    char *body = tare_body_encode(db, result);
+    tare_sql_exec(db, "INSERT INTO results (id, run, body, crc32) VALUES (?, ?, ?3, crc32(?3))",
+                  VALUES(INT(id), INT(result->run), TEXT(body)));
+    free(body);
 }
 
-static void look_up(struct publication *self)
+/* Verified comes before unverified, then what the lab measured before what it was given. */
+static int64_t merit_of(struct tare_db *db, int64_t profile)
 {
-    const struct tare_run *run = self->run;
-    const int64_t measured = run->request.paired_run ? run->request.paired_run : run->id;
-    struct tare_row row =
-        tare_sql_query(self->db, "SELECT unit FROM runs WHERE id = ?", VALUES(INT(measured)));
-    if (tare_row_next(&row))
-        TARE_ROW_COPY(&row, self->unit);
-    row = tare_sql_query(self->db, "SELECT best, current FROM heads WHERE " OF_LINE,
-                         VALUES(LINE_VALUES(&self->result)));
-    if (tare_row_next(&row)) {
-        self->best = tare_row_int(&row);
-        self->current = tare_row_int(&row);
-    }
+    return tare_sql_int(db,
+                        "SELECT 2 * (status = 'verified') + (status = 'verified' AND EXISTS "
+                        "(SELECT 1 FROM sources JOIN runs ON runs.id = run"
+                        " WHERE profile = profiles.id AND unit <> '')) + (status <> 'rejected') "
+                        "FROM profiles WHERE id = ?",
+                        VALUES(INT(profile)));
+}
+
+static void offer(struct tare_db *db, const struct tare_profile *line, int64_t id)
+{
+    const int64_t best =
+        tare_sql_int(db, "SELECT best FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(line)));
+    const int64_t merit = merit_of(db, id);
+    if (merit > 0 && merit >= merit_of(db, best))
+        tare_revision_elect(db, line, id);
+}
+
+/* A verification's result names the revision that it checked, and says what became of that. */
+static void note_checked(struct tare_db *db, const struct tare_run *run,
+                         struct tare_profile *result)
+{
+    struct tare_profile current;
+    const int64_t id = current_of(db, result);
+    if (!id)
+        return;
+    tare_revision_load(db, id, &current);
+    if (run->request.adjust_given && current.health == TARE_HEALTH_OK)
+        return;
+    result->revision = current.revision;
+    result->health = current.health;
+    TARE_TEXT_SET(result->health_reason, current.health_reason);
+}
+
+static bool is_outdated_capture(struct tare_db *db, int64_t id)
+{
+    return tare_sql_int(db,
+                        "SELECT count(*) FROM evidence AS own JOIN evidence AS later USING (board, "
+                        "clock, build, origin, unit)"
+                        " WHERE own.result = ? AND later.counts AND later.derived AND later.status "
+                        "= 'verified' AND later.measured > own.measured",
+                        VALUES(INT(id)));
 }
 
 void tare_result_publish(struct tare_db *db, const struct tare_run *run,
                          const struct tare_profile *found)
 {
-    struct publication self = {.db = db, .run = run, .result = *found};
-    struct tare_profile *result = &self.result;
-    result->run = run->id;
-    result->created_s = run->finished_s;
+    struct tare_profile result = *found;
+    result.run = run->id;
+    result.created_s = run->finished_s;
     if (run->kind != TARE_RUN_IMPORT)
-        result->origin = run->origin;
-    look_up(&self);
-
-    if (*self.unit && self.best != self.current)
-        judge(&self, self.best);
-    const int64_t judged = *self.unit && self.current ? judge(&self, self.current) : 0;
-    if (run->kind == TARE_RUN_VERIFY) {
-        if (judged)
-            result->revision = judged;
-        insert_result(&self);
+        result.origin = run->origin;
+    result.noise_ns =
+        tare_noise_ns(&result, tare_greater(result.overhead_ns.irq, result.overhead_ns.user));
+    tare_build_adopt_id(db, result.board, &result.build);
+    const int64_t id = 1 + tare_sql_int(db, "SELECT max(id) FROM results", NULL);
+    if (run->request.trial) {
+        insert_result(db, id, &result);
         return;
     }
-    result->revision =
-        1 + tare_sql_int(db, "SELECT max(revision) FROM profiles WHERE board = ? AND clock = ?",
-                         VALUES(TEXT(result->board), TEXT(result->clock)));
-    insert_result(&self);
-    make_revision(&self);
+
+    const enum tare_health was = tare_line_health(db, &result);
+    const bool of_unit = tare_evidence_add(db, run, id, &result);
+    if (run->kind == TARE_RUN_VERIFY) {
+        note_checked(db, run, &result);
+        insert_result(db, id, &result);
+    } else if (run->request.paired_run && is_outdated_capture(db, id)) {
+        tare_alert(
+            &result,
+            "the unit has been calibrated since this capture's run, so it makes no new revision");
+        insert_result(db, id, &result);
+    } else {
+        result.revision = next_revision(db, &result);
+        insert_result(db, id, &result);
+        if (of_unit && tare_pool_join(db, id, &result))
+            tare_pool_load(db, &result);
+        const int64_t profile = insert_profile(db, &result);
+        offer(db, &result, profile);
+        tare_note_profile(db, TARE_CHANGED_PROFILE, profile);
+    }
+    tare_line_note_health(db, &result, was);
+}
+
+#define NOT_RETRACTED                                                                            \
+    " NOT EXISTS (SELECT 1 FROM sources JOIN runs ON runs.id = run WHERE profile = profiles.id " \
+    "AND retracted_s)"
+
+/* The revision that the pool of one status gives now: an old one if it is the same, else a new one.
+ */
+static int64_t revision_of_pool(struct tare_db *db, const struct tare_profile *line,
+                                enum tare_standing status)
+{
+    struct tare_profile pooled = *line, old;
+    pooled.status = status;
+    if (!tare_pool_load(db, &pooled))
+        return 0;
+    struct tare_row row =
+        tare_sql_query(db,
+                       "SELECT id FROM profiles JOIN sources ON profile = id WHERE " OF_LINE
+                       " AND run = ?5 ORDER BY revision DESC",
+                       VALUES(LINE_VALUES(line), INT(pooled.run)));
+    while (tare_row_next(&row)) {
+        const int64_t id = tare_row_int(&row);
+        tare_revision_load(db, id, &old);
+        if (old.status == status && old.spread.units == pooled.spread.units &&
+            old.verification.samples == pooled.verification.samples &&
+            tare_adjust_equal(old.adjust, pooled.adjust) &&
+            tare_adjust_equal(old.adjust_lone, pooled.adjust_lone) &&
+            memcmp(old.pad, pooled.pad, sizeof old.pad) == 0)
+            return id;
+    }
+    return insert_profile(db, &pooled);
+}
+
+static void republish(struct tare_db *db, const struct tare_profile *line)
+{
+    const struct tare_value *values = VALUES(LINE_VALUES(line));
+    const enum tare_health was = tare_line_health(db, line);
+    const int64_t before = current_of(db, line);
+    tare_evidence_recount(db, line);
+    tare_sql_exec(db,
+                  "UPDATE profiles SET pinned = 0, pinned_by = '' WHERE pinned AND " OF_LINE
+                  " AND NOT" NOT_RETRACTED,
+                  values);
+    tare_sql_exec(db, "DELETE FROM heads WHERE " OF_LINE, values);
+
+    /* Oldest first, as they came. Whatever has a unit that is still there is in a pool. */
+    struct tare_row row = tare_sql_query(
+        db, "SELECT id FROM profiles WHERE " OF_LINE " AND" NOT_RETRACTED " ORDER BY revision",
+        values);
+    while (tare_row_next(&row))
+        offer(db, line, tare_row_int(&row));
+    int64_t pooled = revision_of_pool(db, line, TARE_VERIFIED);
+    if (pooled || (pooled = revision_of_pool(db, line, TARE_UNVERIFIED)))
+        offer(db, line, pooled);
+
+    const int64_t current = current_of(db, line);
+    if (current || before)
+        tare_note_profile(db, TARE_CHANGED_PROFILE, current ? current : before);
+    tare_line_note_health(db, line, was);
+}
+
+static void republish_run(struct tare_db *db, int64_t run)
+{
+    struct tare_profile result;
+    for (int64_t id = 0;
+         (id = tare_sql_int(db, "SELECT min(id) FROM results WHERE run = ? AND id > ?",
+                            VALUES(INT(run), INT(id))));) {
+        tare_result_load(db, id, &result);
+        republish(db, &result);
+    }
+}
+
+enum tare_status tare_db_run_retract(struct tare_db *db, int64_t id, bool retracted, const char *by,
+                                     struct tare_error *err)
+{
+    tare_sql_exec(db,
+                  "UPDATE runs SET retracted_s = iif(?2, strftime('%s') + 0, 0), retracted_by = "
+                  "iif(?2, ?3, '') WHERE id = ?1",
+                  VALUES(INT(id), INT(retracted), TEXT(by)));
+    republish_run(db, id);
+    return tare_sql_status(db, err);
+}
+
+enum tare_status tare_db_drift_accept(struct tare_db *db, const struct tare_profile *profile,
+                                      const char *by, struct tare_error *err)
+{
+    const enum tare_health was = tare_line_health(db, profile);
+    tare_sql_exec(
+        db,
+        "UPDATE evidence SET accepted_s = strftime('%s') + 0, accepted_by = ?5 WHERE result IN "
+        "(SELECT max(result) FROM evidence"
+        " WHERE counts AND present AND result = measured AND status <> 'rejected' AND " OF_LINE
+        " GROUP BY unit, status)",
+        VALUES(LINE_VALUES(profile), TEXT(by)));
+    tare_line_note_health(db, profile, was);
+    return tare_sql_status(db, err);
+}
+
+void tare_unit_withdraw(struct tare_db *db, const char *name)
+{
+    const char *next = "SELECT result FROM evidence WHERE unit = ?1 AND present AND NOT EXISTS"
+                       " (SELECT 1 FROM units WHERE name = ?1 AND board IN ('', evidence.board) "
+                       "AND origin = evidence.origin) LIMIT 1";
+    struct tare_profile line;
+    for (int64_t id; (id = tare_sql_int(db, next, VALUES(TEXT(name))));) {
+        tare_result_load(db, id, &line);
+        const enum tare_health was = tare_line_health(db, &line);
+        const struct tare_value *values = VALUES(LINE_VALUES(&line), TEXT(name));
+        tare_sql_exec(db,
+                      "UPDATE evidence SET present = 0, gone_at = (SELECT max(id) FROM results)"
+                      " WHERE present AND " OF_LINE " AND unit = ?5",
+                      values);
+        tare_sql_exec(db, "DELETE FROM pool WHERE " OF_LINE " AND unit = ?5", values);
+        tare_line_note_health(db, &line, was);
+    }
 }

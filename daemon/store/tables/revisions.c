@@ -1,36 +1,23 @@
 #include "revisions.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "catalog.h"
 #include "changes.h"
-#include "profile_json.h"
 
-char *tare_body_encode(struct tare_db *db, const struct tare_profile *profile)
+static void judge(struct tare_db *db, struct tare_profile *profile, int64_t as_of)
 {
-    cJSON *json = tare_profile_to_json(profile);
-    char *body = cJSON_PrintUnformatted(json);
-    cJSON_Delete(json);
-    if (!body)
-        tare_fail_memory(&db->failure);
-    return body;
-}
-
-void tare_body_decode(struct tare_db *db, const char *body, struct tare_profile *profile)
-{
-    struct tare_error err = {.text = "it is not JSON"};
-    cJSON *json = cJSON_Parse(body);
-    if (!json || tare_profile_from_json(json, profile, &err) != TARE_OK) {
-        tare_fail(&db->failure, TARE_ERR_SYSTEM, "a stored profile is damaged: %s", err.text);
-        tare_profile_init(profile);
-    }
-    cJSON_Delete(json);
+    const struct tare_history history = tare_evidence_load(db, profile);
+    tare_judge(profile, as_of, history);
+    free(history.items);
 }
 
 void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile)
 {
-    struct tare_row row =
-        tare_sql_query(db, "SELECT body, pinned FROM profiles WHERE id = ?", VALUES(INT(id)));
+    struct tare_row row = tare_sql_query(
+        db, "SELECT intact(body, crc32), pinned, pinned_by, as_of FROM profiles WHERE id = ?",
+        VALUES(INT(id)));
     if (!tare_row_next(&row)) {
         tare_sql_missing(db, &db->failure, "a stored profile is missing");
         tare_profile_init(profile);
@@ -38,14 +25,66 @@ void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *pro
     }
     tare_body_decode(db, tare_row_text(&row), profile);
     profile->pinned = tare_row_int(&row);
-    row = tare_sql_query(db,
-                         "SELECT health, 'on unit ' || unit || ', ' || reason FROM verdicts"
-                         " WHERE profile = ?"
-                         " ORDER BY health = 'unsafe' DESC, unit LIMIT 1",
-                         VALUES(INT(id)));
-    if (tare_row_next(&row)) {
-        tare_health_parse(tare_row_text(&row), &profile->health);
-        TARE_ROW_COPY(&row, profile->health_reason);
+    TARE_ROW_COPY(&row, profile->pinned_by);
+    judge(db, profile, tare_row_int(&row));
+}
+
+enum tare_status tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants,
+                                         struct tare_error *err)
+{
+    const int64_t as_of =
+        tare_sql_int(db, "SELECT as_of FROM profiles WHERE " OF_LINE " AND revision = ?5",
+                     VALUES(LINE_VALUES(constants), INT(constants->revision)));
+    judge(db, constants, as_of ? as_of : INT64_MAX);
+    return tare_sql_status(db, err);
+}
+
+/* Returns its row, or 0 if the line has no current profile. */
+static int64_t load_current(struct tare_db *db, const struct tare_profile *line,
+                            struct tare_profile *current)
+{
+    const int64_t id =
+        tare_sql_int(db, "SELECT current FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(line)));
+    if (id)
+        tare_revision_load(db, id, current);
+    return id;
+}
+
+enum tare_health tare_line_health(struct tare_db *db, const struct tare_profile *line)
+{
+    struct tare_profile current;
+    return load_current(db, line, &current) ? current.health : TARE_HEALTH_OK;
+}
+
+void tare_line_note_health(struct tare_db *db, const struct tare_profile *line,
+                           enum tare_health was)
+{
+    struct tare_profile current;
+    if (!load_current(db, line, &current))
+        return;
+    /* Older revisions may have changed even if this one has not. */
+    struct tare_profile *noted = tare_change_add(
+        db, current.health != was ? TARE_CHANGED_HEALTH : TARE_CHANGED_EVIDENCE, sizeof current);
+    if (noted)
+        *noted = current;
+}
+
+void tare_build_adopt_id(struct tare_db *db, const char *board, struct tare_build *build)
+{
+    char first_id[sizeof build->id];
+    tare_build_first_id(build, first_id);
+    if (strcmp(first_id, build->id) == 0)
+        return;
+    struct tare_profile stored;
+    struct tare_row row =
+        tare_sql_query(db,
+                       "SELECT intact(body, crc32) FROM heads JOIN profiles ON id = best WHERE "
+                       "heads.board = ? AND heads.build = ?",
+                       VALUES(TEXT(board), TEXT(first_id)));
+    while (tare_row_next(&row)) {
+        tare_body_decode(db, tare_row_text(&row), &stored);
+        if (tare_build_same(build, &stored.build))
+            memcpy(build->id, first_id, sizeof first_id);
     }
 }
 
@@ -56,19 +95,13 @@ void tare_note_profile(struct tare_db *db, enum tare_change_kind kind, int64_t i
         tare_revision_load(db, id, copy);
 }
 
-void tare_revision_elect(struct tare_db *db, const struct tare_profile *member)
+void tare_revision_elect(struct tare_db *db, const struct tare_profile *line, int64_t best)
 {
-    const char *newest = "SELECT id FROM profiles INDEXED BY profiles_by_merit WHERE " OF_LINE
-                         " AND status = ?5 ORDER BY revision DESC LIMIT 1";
-    int64_t best = tare_sql_int(db, newest, VALUES(LINE_VALUES(member), TEXT("verified")));
-    if (!best)
-        best = tare_sql_int(db, newest, VALUES(LINE_VALUES(member), TEXT("unverified")));
-    if (best)
-        tare_sql_exec(db,
-                      "REPLACE INTO heads (board, clock, build, origin, best, current)"
-                      " VALUES (?1, ?2, ?3, ?4, ?5, coalesce((SELECT id FROM profiles"
-                      " INDEXED BY profiles_pinned WHERE pinned AND " OF_LINE "), ?5))",
-                      VALUES(LINE_VALUES(member), INT(best)));
+    tare_sql_exec(db,
+                  "REPLACE INTO heads (board, clock, build, origin, best, current)"
+                  " VALUES (?1, ?2, ?3, ?4, ?5, coalesce((SELECT id FROM profiles"
+                  " INDEXED BY profiles_pinned WHERE pinned AND " OF_LINE "), ?5))",
+                  VALUES(LINE_VALUES(line), INT(best)));
 }
 
 #define FILTER_VALUES(filter) \
@@ -112,14 +145,19 @@ enum tare_status tare_db_profile_next(struct tare_db *db, const struct tare_prof
     return load_found(db, id, filter, profile, err);
 }
 
-static void set_pinned(struct tare_db *db, int64_t id, bool pinned)
+/* With a `by` of NULL, takes the pin away. */
+static void set_pinned(struct tare_db *db, int64_t id, const char *by)
 {
     struct tare_profile profile;
-    tare_sql_exec(db, "UPDATE profiles SET pinned = ?2 WHERE id = ?1",
-                  VALUES(INT(id), INT(pinned)));
     tare_revision_load(db, id, &profile);
-    tare_revision_elect(db, &profile);
+    const enum tare_health was = tare_line_health(db, &profile);
+    tare_sql_exec(db, "UPDATE profiles SET pinned = ?2, pinned_by = ?3 WHERE id = ?1",
+                  VALUES(INT(id), INT(by != NULL), TEXT(by ? by : "")));
+    const int64_t best =
+        tare_sql_int(db, "SELECT best FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(&profile)));
+    tare_revision_elect(db, &profile, best ? best : id);
     tare_note_profile(db, TARE_CHANGED_PROFILE, id);
+    tare_line_note_health(db, &profile, was);
 }
 
 enum tare_status tare_db_profile_unpin(struct tare_db *db, const struct tare_profile_filter *filter,
@@ -131,12 +169,12 @@ enum tare_status tare_db_profile_unpin(struct tare_db *db, const struct tare_pro
                            "SELECT id FROM profiles INDEXED BY profiles_pinned"
                            " WHERE pinned AND board = ?1 AND clock = ?2 AND ?3 IN ('', build)",
                            VALUES(TEXT(filter->board), TEXT(filter->clock), TEXT(filter->build)))))
-        set_pinned(db, id, false);
+        set_pinned(db, id, NULL);
     return tare_sql_status(db, err);
 }
 
 enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, const char *clock,
-                                     int64_t revision, struct tare_error *err)
+                                     int64_t revision, const char *by, struct tare_error *err)
 {
     const int64_t id =
         tare_sql_int(db, "SELECT id FROM profiles WHERE board = ? AND clock = ? AND revision = ?",
@@ -149,21 +187,29 @@ enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, cons
     if (profile.status == TARE_REJECTED)
         return tare_fail(err, TARE_ERR_CONFLICT, "revision %lld was rejected: %s",
                          (long long)revision, profile.reason);
+    if (tare_sql_int(
+            db,
+            "SELECT count(*) FROM sources JOIN runs ON id = run WHERE profile = ? AND retracted_s",
+            VALUES(INT(id))))
+        return tare_fail(err, TARE_ERR_CONFLICT, "revision %lld rests on a run that was retracted",
+                         (long long)revision);
     tare_db_profile_unpin(db, &(struct tare_profile_filter){board, clock, profile.build.id, ""},
                           err);
-    set_pinned(db, id, true);
+    set_pinned(db, id, by);
     return tare_sql_status(db, err);
 }
 
-enum tare_status tare_db_profiles_current(struct tare_db *db, const char *board, const char *build,
-                                          enum tare_origin origin, struct tare_profile **profiles,
-                                          size_t *count, struct tare_error *err)
+enum tare_status tare_db_profiles_current(struct tare_db *db, const char *board,
+                                          struct tare_build *build, enum tare_origin origin,
+                                          struct tare_profile **profiles, size_t *count,
+                                          struct tare_error *err)
 {
     *profiles = NULL;
     *count = 0;
+    tare_build_adopt_id(db, board, build);
     struct tare_row row = tare_sql_query(
         db, "SELECT current FROM heads WHERE board = ? AND build = ? AND origin = ? ORDER BY clock",
-        VALUES(TEXT(board), TEXT(build), TEXT(tare_origin_name(origin))));
+        VALUES(TEXT(board), TEXT(build->id), TEXT(tare_origin_name(origin))));
     while (tare_row_next(&row)) {
         struct tare_profile *grown = reallocarray(*profiles, *count + 1, sizeof *grown);
         if (!grown) {

@@ -2,28 +2,22 @@
 #ifndef TARE_REVISIONS_H
 #define TARE_REVISIONS_H
 
-#include "sql.h"
-
-/** The values ?1 to ?4 that name a profile's line of revisions, and what they are compared with. */
-#define LINE_VALUES(profile)                                                   \
-    TEXT((profile)->board), TEXT((profile)->clock), TEXT((profile)->build.id), \
-        TEXT(tare_origin_name((profile)->origin))
-#define OF_LINE "board = ?1 AND clock = ?2 AND build = ?3 AND origin = ?4"
-
-/** NULL after a failure. The caller frees it. */
-char *tare_body_encode(struct tare_db *db, const struct tare_profile *profile);
-void tare_body_decode(struct tare_db *db, const char *body, struct tare_profile *profile);
+#include "body.h"
+#include "evidence.h"
 
 /** Loads a row of `profiles`, with its pin and its health. */
 void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile);
 /** Reports the profile, as it is now, to the watcher. */
 void tare_note_profile(struct tare_db *db, enum tare_change_kind kind, int64_t id);
-/** Chooses anew the best and the current profile of the line that `member` is of. */
-void tare_revision_elect(struct tare_db *db, const struct tare_profile *member);
+/** Makes `best` the line's best profile, and its current one unless another is pinned. */
+void tare_revision_elect(struct tare_db *db, const struct tare_profile *line, int64_t best);
 
-/** Stores one result of a run that is ending: judges the profiles before it, and makes the next
- *  revision unless the run only verified. */
-void tare_result_publish(struct tare_db *db, const struct tare_run *run,
-                         const struct tare_profile *found);
+/** Of the line's current profile. Take it before a change, and hand it to the next call after. */
+enum tare_health tare_line_health(struct tare_db *db, const struct tare_profile *line);
+void tare_line_note_health(struct tare_db *db, const struct tare_profile *line,
+                           enum tare_health was);
+
+/** A build that the first release stored under another id keeps that id. */
+void tare_build_adopt_id(struct tare_db *db, const char *board, struct tare_build *build);
 
 #endif

@@ -4,9 +4,11 @@
 #include <string.h>
 #include <time.h>
 
+#include "body.h"
 #include "catalog.h"
 #include "changes.h"
-#include "revisions.h"
+#include "evidence.h"
+#include "publish.h"
 
 #define SELECT_RUN                                                                            \
     "SELECT id, kind, status, unit, board, build, origin, clock, quick, marker, scheduled,"   \
@@ -109,32 +111,27 @@ int64_t tare_run_insert(struct tare_db *db, const struct tare_run *run)
 static void conclude(struct tare_run *run, const struct tare_outcome *outcome)
 {
     const size_t count = outcome ? outcome->result_count : 0;
-    size_t rejected = 0;
-    for (size_t i = 0; i < count; i++)
-        rejected += outcome->results[i].status == TARE_REJECTED;
+    const struct tare_profile *rejected = NULL;
+    bool all_rejected = true;
+    for (size_t i = 0; i < count; i++) {
+        if (outcome->results[i].status != TARE_REJECTED)
+            all_rejected = false;
+        else if (!rejected)
+            rejected = &outcome->results[i];
+    }
     run->status = TARE_RUN_DONE;
     run->error[0] = '\0';
     if (count) {
         TARE_TEXT_SET(run->board, outcome->results[0].board);
         TARE_TEXT_SET(run->build, outcome->results[0].build.id);
     }
-    if (count && rejected == count && run->kind != TARE_RUN_VERIFY) {
+    if (!rejected || (run->kind == TARE_RUN_IMPORT && !all_rejected))
+        return;
+    /* A verification that finds early timers has done its job. */
+    if (run->kind != TARE_RUN_VERIFY)
         run->status = TARE_RUN_REJECTED;
-        TARE_TEXT_SET(run->error, outcome->results[0].reason);
-    }
-}
-
-static void keep_trial_result(struct tare_db *db, const struct tare_run *run,
-                              const struct tare_profile *found)
-{
-    struct tare_profile result = *found;
-    result.run = run->id;
-    result.created_s = run->finished_s;
-    result.origin = run->origin;
-    char *body = tare_body_encode(db, &result);
-    tare_sql_exec(db, "INSERT INTO results (run, body, crc32) VALUES (?1, ?2, crc32(?2))",
-                  VALUES(INT(run->id), TEXT(body)));
-    free(body);
+    tare_text_format(run->error, sizeof run->error, "%s%s%s", count > 1 ? rejected->clock : "",
+                     count > 1 ? ": " : "", rejected->reason);
 }
 
 static void store_outcome(struct tare_db *db, const struct tare_run *run,
@@ -145,8 +142,7 @@ static void store_outcome(struct tare_db *db, const struct tare_run *run,
         tare_sql_exec(db, "INSERT INTO warnings (run, text) VALUES (?, ?)",
                       VALUES(INT(run->id), TEXT(outcome->warnings.items[i])));
     for (size_t i = 0; with_results && i < outcome->result_count; i++)
-        (run->request.trial ? keep_trial_result : tare_result_publish)(db, run,
-                                                                       &outcome->results[i]);
+        tare_result_publish(db, run, &outcome->results[i]);
 }
 
 enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,

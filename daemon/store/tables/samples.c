@@ -54,8 +54,10 @@ static enum tare_status append_stored(struct tare_series *series, const char *by
     return status;
 }
 
-static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t position, bool join,
-                                   struct tare_series_list *list, struct tare_error *err)
+/* With `texts`, the piece is a series of its own, and its labels are passed on as they are. */
+static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t position,
+                                   struct tare_label_texts *texts, struct tare_series_list *list,
+                                   struct tare_error *err)
 {
     struct tare_row row =
         tare_sql_query(db,
@@ -65,13 +67,18 @@ static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t posi
                        VALUES(INT(run), INT(position)));
     if (!tare_row_next(&row))
         return tare_sql_missing(db, err, "run %lld has no such samples", (long long)run);
-    const bool continued = tare_row_int(&row) && join && list->count;
+    const bool continued = tare_row_int(&row) && !texts && list->count;
     const char *clock = tare_row_text(&row), *stage = tare_row_text(&row);
     const char *metric = tare_row_text(&row), *condition = tare_row_text(&row);
-    struct tare_labels labels;
-    if (!tare_labels_parse(stage, metric, condition, &labels))
+    struct tare_labels labels = {0};
+    if (texts) {
+        TARE_TEXT_SET(texts->stage, stage);
+        TARE_TEXT_SET(texts->metric, metric);
+        TARE_TEXT_SET(texts->condition, condition);
+    } else if (!tare_labels_parse(stage, metric, condition, &labels)) {
         return tare_fail(err, TARE_ERR_SYSTEM, "the samples of run %lld are damaged",
                          (long long)run);
+    }
     struct tare_series *series =
         continued ? &list->items[list->count - 1] : tare_series_add(list, clock, labels);
     if (!series)
@@ -84,9 +91,10 @@ static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t posi
 }
 
 enum tare_status tare_db_samples_piece(struct tare_db *db, int64_t run, int64_t position,
+                                       struct tare_label_texts *texts,
                                        struct tare_series_list *list, struct tare_error *err)
 {
-    return read_piece(db, run, position, false, list, err);
+    return read_piece(db, run, position, texts, list, err);
 }
 
 enum tare_status tare_db_samples_all(struct tare_db *db, int64_t run, struct tare_series_list *list,
@@ -94,7 +102,7 @@ enum tare_status tare_db_samples_all(struct tare_db *db, int64_t run, struct tar
 {
     enum tare_status status = TARE_OK;
     for (int64_t position = 0; status == TARE_OK; position++)
-        status = read_piece(db, run, position, true, list, err);
+        status = read_piece(db, run, position, NULL, list, err);
     return status == TARE_ERR_NOT_FOUND ? TARE_OK : status;
 }
 
@@ -106,7 +114,13 @@ enum tare_status tare_db_samples_prune(struct tare_db *db, int64_t before_s, int
         db,
         "SELECT id FROM runs WHERE NOT samples_pruned AND finished_s > 0 AND finished_s < ?"
         " AND id NOT IN (SELECT run FROM heads JOIN sources ON profile IN (best, current)"
-        "  UNION SELECT run FROM pool JOIN results ON results.id = result) LIMIT ?",
+        " UNION SELECT run FROM pool JOIN results ON results.id = result"
+        /* Each unit's last calibration before a profile was made. */
+        " UNION SELECT run FROM (SELECT run, max(result) FROM heads JOIN profiles ON id IN (best, "
+        "current)"
+        " JOIN evidence AS e ON (e.board, e.clock, e.build, e.origin, e.status) = (heads.board, "
+        "heads.clock, heads.build, heads.origin, profiles.status)"
+        " WHERE counts AND derived AND result <= as_of GROUP BY id, unit)) LIMIT ?",
         VALUES(INT(before_s), INT(PRUNE_BATCH)));
     for (*pruned = 0; *pruned < PRUNE_BATCH && tare_row_next(&row); ++*pruned)
         runs[*pruned] = tare_row_int(&row);

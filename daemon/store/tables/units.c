@@ -1,6 +1,6 @@
 #include "catalog.h"
 #include "changes.h"
-#include "revisions.h"
+#include "publish.h"
 #include "runs.h"
 
 #define SELECT_UNIT                                                                          \
@@ -91,18 +91,6 @@ static enum tare_status check_unused(struct tare_db *db, const char *name, bool 
     return status;
 }
 
-/* A unit that is gone could never agree with the profile again. What it found unsafe stays so. */
-static void withdraw_drift(struct tare_db *db, const char *name)
-{
-    int64_t id;
-    while ((id = tare_sql_int(db,
-                              "DELETE FROM verdicts WHERE unit = ?1 AND profile = (SELECT profile"
-                              " FROM verdicts JOIN heads ON profile IN (best, current)"
-                              " WHERE unit = ?1 AND health = 'drifted') RETURNING profile",
-                              VALUES(TEXT(name)))))
-        tare_note_profile(db, TARE_CHANGED_HEALTH, id);
-}
-
 enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit *unit,
                                      struct tare_error *err)
 {
@@ -115,10 +103,7 @@ enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit 
                   " hook_timeout_s = ?11, verify_every_s = ?12, calibrate_every_s = ?13,"
                   " probe = ?14, allow_upload = ?15 WHERE name = ?1",
                   UNIT_VALUES(unit));
-    /* A unit whose board or origin was corrected leaves the pools that it joined by mistake. */
-    tare_sql_exec(
-        db, "DELETE FROM pool WHERE unit = ? AND (? NOT IN ('', board) OR origin <> ?)",
-        VALUES(TEXT(unit->name), TEXT(unit->board), TEXT(tare_origin_name(unit->origin))));
+    tare_unit_withdraw(db, unit->name);
     tare_note_unit(db, TARE_CHANGED_UNIT, unit->name);
     return tare_sql_status(db, err);
 }
@@ -130,6 +115,6 @@ enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struc
         return status;
     tare_note_unit(db, TARE_REMOVED_UNIT, name);
     tare_sql_exec(db, "DELETE FROM units WHERE name = ?", VALUES(TEXT(name)));
-    withdraw_drift(db, name);
+    tare_unit_withdraw(db, name);
     return tare_sql_status(db, err);
 }

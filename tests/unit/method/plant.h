@@ -18,7 +18,13 @@ struct plant {
     uint32_t hangs_below; /* In units, after the constants. */
     int64_t nonsense;     /* If not 0, samples are random counts of up to this size. */
     int outliers_per_1000;
-    int resets; /* Stray ones still to come. */
+    int resets;                   /* Stray ones still to come. */
+    int64_t watch_ns;             /* The stopwatch's tick, if it is not the clock's. */
+    int64_t wait_ppm, period_ppm; /* Waits, and periods, are longer by this. */
+    int64_t runs_away_from; /* A periodic timer does, from this constant for set on; 0 for never. */
+    int64_t counter_hz, counter_ppm; /* Of its precise waits, if it has them. */
+    struct tare_adjust baked;
+    bool ignores_adjust, stopwatch_stands, until_does_nothing, early_in_survey;
 
     /* What happened. */
     struct tare_series_list series;
@@ -26,6 +32,12 @@ struct plant {
     struct tare_error fault;
     int64_t *pulses_ns; /* Of the marker pin. */
     size_t pulse_count;
+    /* The least that was taken off a wait which the stopwatch showed to be early: alone, and at
+     * all. It lasts over runs. */
+    struct plant_early {
+        bool seen;
+        int64_t net_ns;
+    } early[TARE_WAITS][2];
 };
 
 int64_t plant_random(int64_t below);

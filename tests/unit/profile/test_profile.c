@@ -9,7 +9,7 @@ static void a_build_id_is_fixed_for_ever(void **state)
     (void)state;
     struct tare_build build;
     tare_build_init(&build);
-    assert_int_equal(tare_build_set(&build, "note", "not hashed", NULL), TARE_OK);
+    assert_int_equal(tare_build_set(&build, "info_note", "not hashed", NULL), TARE_OK);
     assert_string_equal(build.id, "unknown");
     assert_int_equal(tare_build_set(&build, "opt", "-O2", NULL), TARE_OK);
     assert_int_equal(tare_build_set(&build, "cpu_hz", "16000000", NULL), TARE_OK);

@@ -46,7 +46,8 @@ static void a_rejected_run_is_in_the_history_and_displaces_nothing(void **state)
     struct tare_profile newest;
     assert_ok(tare_db_profile_next(*state, &all, INT64_MAX, &newest, NULL));
     assert_int_equal(newest.status, TARE_REJECTED);
-    assert_int_equal(tare_db_profile_pin(*state, "mega", "usec", 2, NULL), TARE_ERR_CONFLICT);
+    assert_int_equal(tare_db_profile_pin(*state, "mega", "usec", 2, "test", NULL),
+                     TARE_ERR_CONFLICT);
     calibrate(*state, "b", 130, 100);
     assert_int_equal(best_profile(*state).adjust.set, 120);
 }
@@ -90,7 +91,7 @@ static void look_ups_prefer_verified_and_then_hardware(void **state)
 static void a_pin_holds_until_it_is_taken_away_and_is_still_judged(void **state)
 {
     calibrate(*state, "a", 120, 100);
-    assert_ok(tare_db_profile_pin(*state, "mega", "usec", 1, NULL));
+    assert_ok(tare_db_profile_pin(*state, "mega", "usec", 1, "test", NULL));
     calibrate(*state, "a", 60, 100);
     assert_int_equal(best_profile(*state).revision, 1);
     assert_true(best_profile(*state).pinned);
@@ -98,7 +99,7 @@ static void a_pin_holds_until_it_is_taken_away_and_is_still_judged(void **state)
 
     assert_ok(tare_db_profile_unpin(*state, &all, NULL));
     assert_int_equal(best_profile(*state).revision, 2);
-    assert_int_equal(best_profile(*state).health, TARE_HEALTH_OK);
+    assert_int_equal(best_profile(*state).health, TARE_DRIFTED);
 }
 
 static void a_good_unit_does_not_clear_what_another_found(void **state)
@@ -178,7 +179,7 @@ static void retention_keeps_what_is_behind_current_and_pinned_profiles(void **st
 {
     const int64_t pinned = calibrate(*state, "a", 120, 100), old = calibrate(*state, "a", 120, 100);
     const int64_t of_a = calibrate(*state, "a", 120, 100), of_b = calibrate(*state, "b", 120, 100);
-    assert_ok(tare_db_profile_pin(*state, "mega", "usec", 1, NULL));
+    assert_ok(tare_db_profile_pin(*state, "mega", "usec", 1, "test", NULL));
     assert_ok(tare_db_unit_remove(*state, "a", NULL));
 
     int64_t pruned;
