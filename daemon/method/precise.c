@@ -6,29 +6,31 @@
 #include "leads.h"
 
 #define FINE (TARE_PLAN_PRECISE | TARE_PLAN_FINE)
-#define SAMPLES_PER_EIGHTH 192
+#define SAMPLES_PER_EIGHTH 256
+#define QUICK_SAMPLES_PER_EIGHTH 40
 /* A processor that has idled for longer wakes from a deeper state. */
 #define HOST_REQUEST_NS TARE_NS_PER_MS
-/* Long enough for several wraps of a narrow counter, and to show a wrong rate. */
-#define RATE_CHECK_NS (200 * TARE_NS_PER_MS)
+/* Long enough for two wraps of a narrow counter, and to show a wrong rate. */
+#define RATE_CHECK_NS (70 * TARE_NS_PER_MS)
 #define RATE_TOLERANCE_DIVISOR 1000 /* The counter may have an oscillator of its own. */
 /* What the core adds to a wait is not in the lateness of a probe that lacks it. It is about this
  * many readings of the clock. */
 #define CORE_READINGS 4
 
-static void queue_conditions(struct tare_study *study, enum tare_stage stage, uint32_t per_eighth)
+static uint32_t samples_per_eighth(const struct tare_study *study)
+{
+    bool few = study->job->quick || study->job->kind == TARE_VERIFY || tare_study_is_coarse(study);
+    return few ? QUICK_SAMPLES_PER_EIGHTH : SAMPLES_PER_EIGHTH;
+}
+
+static void queue_conditions(struct tare_study *study, enum tare_stage stage)
 {
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
         for (const struct tare_setup *setup = tare_setups; setup < tare_setups + TARE_SETUPS;
              setup++)
             if (setup->condition != TARE_COLD) /* The counter needs the clock running. */
                 tare_study_queue_precise(study, stage, wait, FINE | setup->flag,
-                                         per_eighth * setup->verify_eighths);
-}
-
-static uint32_t samples_per_eighth(const struct tare_study *study)
-{
-    return SAMPLES_PER_EIGHTH / (tare_study_is_coarse(study) ? 4 : 1);
+                                         samples_per_eighth(study) * setup->verify_eighths);
 }
 
 void tare_study_queue_precise(struct tare_study *study, enum tare_stage stage,
@@ -47,7 +49,7 @@ void tare_step_measure_leads(struct tare_study *study)
     const struct tare_plan read = {.op = TARE_OP_READ, .flags = FINE, .count = 100};
     tare_study_queue(study, TARE_STAGE_LEAD, read, TARE_ZERO_ADJUST);
     if (!study->stored || !study->stored->precise.tried)
-        queue_conditions(study, TARE_STAGE_LEAD, samples_per_eighth(study) * 2 / 3);
+        queue_conditions(study, TARE_STAGE_LEAD);
 }
 
 static void derive_leads(struct tare_study *study, enum tare_stage stage, int64_t extra_ns)
@@ -82,12 +84,12 @@ void tare_step_try_leads(struct tare_study *study)
     precise->tried = true;
     precise->counter_hz = study->clock->counter_hz;
 
-    bool full = study->job->kind == TARE_CALIBRATE && !study->job->quick;
-    queue_conditions(study, TARE_STAGE_PRECISE, samples_per_eighth(study) * (full ? 4 : 2) / 3);
+    queue_conditions(study, TARE_STAGE_PRECISE);
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
         tare_study_queue_precise(study, TARE_STAGE_PRECISE_SPIN, wait,
-                                 TARE_PLAN_PRECISE | TARE_PLAN_SPUN, 100);
-        struct tare_plan plan = tare_study_wait_plan(study, wait, FINE, 100, TARE_ZERO_ADJUST);
+                                 TARE_PLAN_PRECISE | TARE_PLAN_SPUN, samples_per_eighth(study));
+        struct tare_plan plan =
+            tare_study_wait_plan(study, wait, FINE, samples_per_eighth(study), TARE_ZERO_ADJUST);
         if (!study->hang.works) {
             plan.base = 0;
             tare_study_queue(study, TARE_STAGE_PRECISE_SWEEP, plan, TARE_ZERO_ADJUST);
@@ -136,7 +138,7 @@ void tare_step_check_leads(struct tare_study *study)
         long_ns >
             study->clock->timebase.watch_tick_ns + 10 * RATE_CHECK_NS / RATE_TOLERANCE_DIVISOR)
         tare_alert(study->result,
-                   "a precise wait of 200 ms is %.1f ms late: the binding's counter is slower than "
+                   "a precise wait of 70 ms is %.1f ms late: the binding's counter is slower than "
                    "it states, or stops while the processor sleeps",
                    (double)long_ns / TARE_NS_PER_MS);
 }

@@ -89,6 +89,8 @@ def try_profiles(call):
     call("GET", f"{clock}/profile", 304, headers={"If-None-Match": etag})
     call("PUT", f"{clock}/pin", 200, {"revision": 1})
     call("DELETE", f"{clock}/pin", 200)
+    call("POST", "/v1/boards/atmega2560/accept", 200, {"clock": "usec"})
+    assert call("GET", f"{clock}/verdict?adjust.set=900", 200).json["health"] == "unsafe"
     for path in (f"{clock}/history", "/v1/boards", "/v1/boards/atmega2560"):
         call("GET", path, 200)
 

@@ -191,7 +191,7 @@ static void leads_cover_the_worst_condition_and_are_tried(void **state)
     plant.counter_hz = 2000000;
     expect(quick, TARE_VERIFIED, "");
     const struct tare_precise *precise = &result->precise;
-    assert_true(precise->tried && precise->samples > 1000 && precise->early == 0);
+    assert_true(precise->tried && precise->samples > 400 && precise->early == 0);
     assert_between(precise->covers[TARE_COVER_P99].lead[TARE_SET], 126 + 45, 126 + 60);
     assert_between(precise->covers[TARE_COVER_P99].share, 0.99, 1);
     assert_between(precise->lateness[TARE_SLEEP].p99_ns, 0, 2 * US);
