@@ -105,7 +105,7 @@ def test_riot_gets_the_leads_and_can_drop_its_adjusts(mock):
         mock.gen("--format=riot", "-o", "out", *words)
         assert "CFLAGS += -DTARE_USEC_LEAD_SLEEP=70000\n" in make.read_text()
         assert ("ADJUST_SET 121" in config.read_text()) == adjusted
-        assert ("TARE_STALE ?= warn" in make.read_text()) != adjusted
+        assert ("-DTARE_BAKED=" in make.read_text()) == adjusted
 
 
 def test_alerts_and_the_shortest_safe_request_are_passed_on(mock):

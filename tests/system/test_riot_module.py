@@ -1,57 +1,16 @@
 """The RIOT module and `gen --format riot`, on a stand-in for RIOT that has delays planted in it."""
 import json
-import shutil
-import subprocess
+import re
 
 import pytest
 
-from avr_builds import call, lateness_us
-from lab import BIN, ROOT, SIM, sim_link
+import rig
+from avr_builds import call
+from lab import BIN
 from mock_lab import mock_fixture, profile  # noqa: F401
+from riot_application import COLD_US, DRIVER_US, SET_US, TICK_US, WAKE_US, Application, calibrate
 
-STANDIN = ROOT / "tests/system/riot_standin"
-TARE_MK = ROOT / "firmware/ports/riot/tare.mk"
-SET_US, WAKE_US, COLD_US, DRIVER_US, TICK_US = 60, 80, 40, 48, 4  # As in its ztimer.c.
-
-
-class Application:
-    def __init__(self, folder, modules="ztimer_usec", include=TARE_MK):
-        self.folder, self.image = folder, folder / "bin/image.elf"
-        shutil.copy(STANDIN / "application/main.c", folder)
-        (folder / "Makefile").write_text(
-            f"BOARD = mega\nUSEMODULE += {modules}\ninclude {include}\n"
-            f"include {STANDIN}/Makefile.include\n")
-
-    def make(self, *words, works=True):
-        done = subprocess.run(["make", *words], cwd=self.folder, capture_output=True, text=True)
-        assert (done.returncode == 0) == works, done.stdout + done.stderr
-        return done.stderr
-
-    def facts(self, *words):
-        self.make("tare-facts", *words)
-        lines = (self.folder / "bin/tare_facts/facts").read_text().splitlines()
-        return dict(line.split("=", 1) for line in lines)
-
-    def attach_probe(self, daemon, *words, probe=1, sim_flags=""):
-        self.make(f"TARE_PROBE={probe}", *words)
-        image = self.image.rename(self.folder / "probe.elf")
-        daemon.tare("unit", "add", "unit", f"{sim_link(image)} {sim_flags}",
-                    "--origin", "simulator")
-
-    def bake(self, url, *flags):
-        return self.make("tare-gen", f"TARE={BIN}/tare --url {url}",
-                         f"TARE_GEN_FLAGS=--allow simulator {' '.join(flags)}")
-
-    def least_lateness_us(self):
-        self.make()
-        return {kind: late[0] for kind, late in lateness_us(SIM, self.image).items()}
-
-
-def calibrate(daemon, clock="usec"):
-    daemon.tare("calibrate", "unit", "--quick", "--clock", clock)
-    found = daemon.tare_json("profile", "mega", clock)
-    assert found["status"] == "verified"
-    return found
+pytest_plugins = ["rig_fixtures"]
 
 
 def test_an_application_goes_from_early_to_on_time(daemon, scratch):
@@ -63,6 +22,9 @@ def test_an_application_goes_from_early_to_on_time(daemon, scratch):
     assert found["build"]["facts"] == application.facts()
     assert found["baked"] == {"set": 300, "sleep": 200, "clock_start": 0}
     assert found["adjust"]["set"] > SET_US
+    runaway = {check["of"]: check["runaway"] for check in found["checks"]}
+    assert runaway["baked"] and not runaway["adjust"]
+    assert found["precise"]["tried"] and found["precise"]["verification"]["early"] == 0
     wake_ns = found["overhead_ns"]["user"] - found["overhead_ns"]["irq"]
     assert WAKE_US <= wake_ns / 1000 <= 2 * WAKE_US
 
@@ -71,6 +33,8 @@ def test_an_application_goes_from_early_to_on_time(daemon, scratch):
     least = application.least_lateness_us()
     assert min(least.values()) >= 0
     assert least["overlapping-set"] <= 7 * TICK_US
+    precise = application.lateness_us("TARE_PRECISE=1")["lone-sleep"]
+    assert 0 <= precise[0] and precise[-1] <= 3 * TICK_US
 
     application.bake(daemon.url, "--lone")
     least = application.least_lateness_us()
@@ -80,12 +44,18 @@ def test_an_application_goes_from_early_to_on_time(daemon, scratch):
 
 @pytest.mark.parametrize("words, cold_us", [((), COLD_US),
                                             (("TARE_STOPWATCH=1",), COLD_US + DRIVER_US)])
-def test_a_cold_clock_is_measured_with_or_without_a_spare_timer(daemon, scratch, words, cold_us):
+def test_a_cold_clock_is_measured_with_or_without_a_spare_timer(daemon, scratch, plug, words,
+                                                                cold_us):
     application = Application(scratch, "ztimer_usec ztimer_ondemand")
-    application.attach_probe(daemon, *words)
-    found = calibrate(daemon)
-    assert "cold" in found["verification"]["conditions"]
-    assert cold_us - 2 * TICK_US <= found["adjust"]["clock_start"] <= cold_us + TICK_US
+    application.make("TARE_PROBE=1", *words)
+    board = plug(rig.probe(image=application.image.rename(scratch / "probe.elf")))
+    daemon.tare("unit", "add", "unit", board.link, "--origin", "simulator")
+    for _ in range(2):  # The first run's precise waits hold the clock, and must not keep it warm.
+        found = calibrate(daemon)
+        assert "cold" in found["verification"]["conditions"]
+        added = re.search(r"stopped clock adds (\d+) µs.* runs away", str(found["warnings"]))
+        assert cold_us - 2 * TICK_US <= int(added[1]) <= cold_us + 2 * TICK_US
+        assert found["adjust"]["clock_start"] == 0
 
     application.bake(daemon.url)
     assert min(application.least_lateness_us().values()) >= 0

@@ -1,15 +1,18 @@
 # Fails if the facts that were baked (the first file) contradict this build's (the second).
+# Without `adjusts` there are only leads, which cannot make a wait early: then it only warns.
 { key = value = $0; sub(/=.*/, "", key); sub(/^[^=]*=/, "", value) }
 FILENAME == ARGV[1] { baked[key] = value; next }
 key in baked && baked[key] != value {
     if (!stale++)
-        print "tare: the baked constants are another build's, and may fire early in this one."
+        print "tare: the baked " (adjusts ? "constants" : "leads") " are another build's, and may " \
+            (adjusts ? "fire early" : "leave waits late") " in this one."
     print "  " key ":" only_in(baked[key], value, " had") only_in(value, baked[key], " now has")
 }
 END {
     if (stale)
-        print "Calibrate this build and run `make tare-gen`, or go on with TARE_STALE=warn."
-    exit stale > 0
+        print "Calibrate this build and run `make tare-gen`" \
+            (adjusts ? ", or go on with TARE_STALE=warn." : ".")
+    exit stale && adjusts
 }
 
 function only_in(these, those, lead,    words, count, i, found) {

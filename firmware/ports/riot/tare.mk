@@ -5,6 +5,7 @@
 #   make tare-gen              bakes this build's constants into $(TARE_BAKED)
 #   make                       takes them, and stops if they are another build's
 #   make tare-check            also asks the lab whether they are unsafe or stale
+#   make TARE_PRECISE=1        makes each ztimer_sleep(ZTIMER_USEC, ...) a precise wait
 ifndef TARE_RIOT
 TARE_RIOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 TARE ?= tare
@@ -14,8 +15,9 @@ override TARE_BAKED := $(abspath $(TARE_BAKED))
 ifneq (,$(filter-out 0 1 alone,$(TARE_PROBE)))
   $(error TARE_PROBE is 0, 1 or alone, not "$(TARE_PROBE)")
 endif
+EXTERNAL_MODULE_DIRS += $(TARE_RIOT)
+USEMODULE += tare_precise
 ifneq (,$(filter 1 alone,$(TARE_PROBE)))
-  EXTERNAL_MODULE_DIRS += $(TARE_RIOT)
   USEMODULE += tare_probe
   BUILDDEPS += tare-facts
 else ifneq (,$(wildcard $(TARE_BAKED)/adjust.mk))
@@ -24,7 +26,7 @@ endif
 -include $(TARE_BAKED)/adjust.mk
 
 # No facts: what the probe may pull in (with the probe or without), and what no timer can notice.
-_tare_inert := tare_probe stdin stdio_available stdio_%_rx isrpipe tsrb periph_wdt \
+_tare_inert := tare_probe tare_precise stdin stdio_available stdio_%_rx isrpipe tsrb periph_wdt \
     auto_init% periph_init% preprocessor% periph_gpio_ll_%
 _tare_defines = $(filter-out -DCONFIG_ZTIMER_USEC_ADJUST_%, \
     $(filter -DDEVELHELP -DNDEBUG -DCONFIG_ZTIMER_% -DXTIMER_% -DSCHED_%,$(CFLAGS)))
@@ -39,7 +41,8 @@ tare-facts: $$(filter-out tare-facts tare-same-build,$$(BUILDDEPS))
 	    "$$(echo $(sort $(_tare_defines)))" $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)
 
 tare-same-build: tare-facts
-	$(Q)awk -f $(TARE_RIOT)/stale.awk $(TARE_BAKED)/facts $(_tare_facts) >&2 \
+	$(Q)awk -v adjusts="$$(grep -e -DTARE_BAKED= $(TARE_BAKED)/adjust.mk)" \
+	    -f $(TARE_RIOT)/stale.awk $(TARE_BAKED)/facts $(_tare_facts) >&2 \
 	    $(if $(filter warn,$(TARE_STALE)),|| true)
 
 tare-check: $(TARE_BAKED)/constants.lock tare-same-build

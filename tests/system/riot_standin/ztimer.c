@@ -11,6 +11,7 @@
 #define DRIVER_US 48 /* In the driver, when the counter starts. */
 
 #define TICK_US 4
+#define PRESCALE_8 2
 #define PRESCALE_64 3
 #define SPIN_US(us) _delay_loop_2(4 * (us))
 
@@ -97,15 +98,17 @@ static void fire(void *argument)
     served_ticks = tare_clock_ticks(below);
 }
 
-void ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration)
+uint32_t ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration)
 {
     if (ztimer_acquire(clock))
         duration = less(duration, clock->adjust_clock_start);
+    const uint32_t now = ztimer_now(clock);
     SPIN_US(SET_US);
     timer->clock = clock;
     timer->below.callback = fire;
     timer->below.argument = timer;
     tare_timer_set(below, &timer->below, less(duration, clock->adjust_set) * clock->unit_us);
+    return now;
 }
 
 void ztimer_remove(ztimer_clock_t *clock, ztimer_t *timer)
@@ -114,19 +117,24 @@ void ztimer_remove(ztimer_clock_t *clock, ztimer_t *timer)
         ztimer_release(clock);
 }
 
-static void wake(void *flag)
+void mutex_lock(mutex_t *mutex)
 {
-    *(volatile bool *)flag = true;
+    while (mutex->locked) {
+    }
+    SPIN_US(WAKE_US);
+}
+
+static void wake(void *mutex)
+{
+    mutex_unlock(mutex);
 }
 
 void ztimer_sleep(ztimer_clock_t *clock, uint32_t duration)
 {
-    volatile bool awake = false;
-    ztimer_t timer = {.callback = wake, .arg = (void *)&awake};
+    mutex_t asleep = MUTEX_INIT_LOCKED;
+    ztimer_t timer = {.callback = wake, .arg = &asleep};
     ztimer_set(clock, &timer, less(duration, clock->adjust_sleep));
-    while (!awake) {
-    }
-    SPIN_US(WAKE_US);
+    mutex_lock(&asleep);
 }
 
 void ztimer_periodic_wakeup(ztimer_clock_t *clock, uint32_t *last, uint32_t period)
@@ -144,13 +152,16 @@ void xtimer_periodic_wakeup(xtimer_ticks32_t *last, uint32_t period)
     last->ticks32 = (last_us + TICK_US - 1) / TICK_US;
 }
 
-static bool next_period(void *argument)
+/* As in RIOT, more than a period left reads as overdue. So one early callback makes all the rest
+ * come at once. */
+static void next_period(void *argument)
 {
     ztimer_periodic_t *periodic = argument;
-    if (periodic->callback(NULL))
-        return true;
-    ztimer_release(periodic->clock);
-    return false;
+    if (!periodic->callback(NULL))
+        return;
+    periodic->due += periodic->period;
+    const uint32_t left = periodic->due - ztimer_now(periodic->clock);
+    ztimer_set(periodic->clock, &periodic->timer, left > periodic->period ? 0 : left);
 }
 
 void ztimer_periodic_init(ztimer_clock_t *clock, ztimer_periodic_t *periodic,
@@ -162,15 +173,18 @@ void ztimer_periodic_init(ztimer_clock_t *clock, ztimer_periodic_t *periodic,
 
 void ztimer_periodic_start(ztimer_periodic_t *periodic)
 {
-    ztimer_acquire(periodic->clock);
-    tare_periodic_start(below, &periodic->below, periodic->period * periodic->clock->unit_us,
-                        next_period, periodic);
+    periodic->timer = (ztimer_t){.callback = next_period, .arg = periodic};
+    periodic->due =
+        ztimer_set(periodic->clock, &periodic->timer, periodic->period) + periodic->period;
 }
 
 int timer_init(unsigned timer, uint32_t hz, void (*callback)(void *, int), void *arg)
 {
     (void)callback;
     (void)arg;
-    TCCR3B = PRESCALE_64;
-    return timer == 1 && hz == CONFIG_ZTIMER_USEC_BASE_FREQ ? 0 : -1;
+    if (timer != 1 || (hz != F_CPU / 64 && hz != F_CPU / 8))
+        return -1;
+    TCCR3B = hz == F_CPU / 8 ? PRESCALE_8 : PRESCALE_64;
+    TCNT3 = 0;
+    return 0;
 }

@@ -52,6 +52,11 @@ static void turn(tare_port_clock clock, uint32_t flags, bool on)
 {
     if (LOAD && (flags & TARE_PLAN_LOAD))
         load(on);
+#ifdef TARE_PROBE_HAS_PRECISE
+    /* Precise waits may hold the clock. That must not warm up the measurement of other waits. */
+    if ((flags & (TARE_PLAN_COLD | TARE_PLAN_PRECISE)) == TARE_PLAN_COLD)
+        tare_precise_port_hold(!on);
+#endif
     if (flags & TARE_PLAN_COLD)
         tare_clocks_cool(clock, on);
 #ifdef WATCHDOG_MS

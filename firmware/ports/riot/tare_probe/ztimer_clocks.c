@@ -19,23 +19,6 @@ static ztimer_clock_t *base_of(const ztimer_clock_t *clock)
 #endif
 }
 
-#ifdef MODULE_ZTIMER_USEC
-/* As ztimer_init() takes it: only a conversion by fraction heeds the rate that the timer has. */
-static uint32_t usec_base_hz(void)
-{
-    const uint32_t hz = CONFIG_ZTIMER_USEC_BASE_FREQ;
-#ifdef MODULE_PERIPH_TIMER_QUERY_FREQS
-#if !CONFIG_ZTIMER_PERIPH_TIMER_FORCE_CONVERSION
-    if (hz == 1000000 || hz == 500000 || hz == 250000)
-        return hz;
-#endif
-    return timer_get_closest_freq(CONFIG_ZTIMER_USEC_DEV, hz);
-#else
-    return hz;
-#endif
-}
-#endif
-
 #if defined(MODULE_ZTIMER_PERIPH_LPTIMER) && CONFIG_ZTIMER_LPTIMER_FREQ >= 1000
 #define MSEC_BASE_HZ CONFIG_ZTIMER_LPTIMER_FREQ
 #elif defined(MODULE_ZTIMER_PERIPH_RTT)
@@ -49,8 +32,10 @@ static bool find(uint8_t index, struct tare_probe_clock *clock)
 {
 #ifdef MODULE_ZTIMER_USEC
     if (index-- == 0) {
-        *clock = (struct tare_probe_clock){
-            .name = "usec", .handle = ZTIMER_USEC, .hz = 1000000, .watch_hz = usec_base_hz()};
+        *clock = (struct tare_probe_clock){.name = "usec",
+                                           .handle = ZTIMER_USEC,
+                                           .hz = 1000000,
+                                           .watch_hz = tare_ztimer_base_hz()};
         return true;
     }
 #endif
@@ -130,8 +115,8 @@ void tare_clocks_start(void)
 {
     hold_clocks(true);
 #if HAS_SPARE
-    spare_works =
-        SPARE != CONFIG_ZTIMER_USEC_DEV && timer_init(SPARE, usec_base_hz(), ignore, NULL) == 0;
+    spare_works = SPARE != CONFIG_ZTIMER_USEC_DEV &&
+                  timer_init(SPARE, tare_ztimer_base_hz(), ignore, NULL) == 0;
 #endif
 }
 
@@ -175,6 +160,10 @@ bool tare_clocks_describe(uint8_t index, struct tare_probe_clock *clock)
         return false;
     clock->tick_ns = clock->watch_tick_ns = tare_tick_ns(clock->watch_hz);
     clock->abilities = TARE_CAN_SET | TARE_CAN_UNTIL | TARE_CAN_PERIODIC;
+#ifdef MODULE_ZTIMER_USEC
+    if (clock->handle == ZTIMER_USEC && tare_precise_port_start())
+        clock->abilities |= TARE_PROBE_PRECISE;
+#endif
     describe_cold(clock);
     return true;
 }

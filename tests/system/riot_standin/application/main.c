@@ -3,6 +3,13 @@
 
 #include "standin.h"
 
+#ifndef SLEEP /* A test may put other calls first. */
+#define START() (void)0
+#define SLEEP(us) ztimer_sleep(ZTIMER_USEC, us)
+#define SET(us) ztimer_set(ZTIMER_USEC, &timer, us)
+#define TIMER ztimer_t timer = {.callback = on_timer}
+#endif
+
 static volatile bool fired, other_fired;
 
 static void print(const char *text)
@@ -28,7 +35,8 @@ static void on_other(void *unused)
 /* With another timer of other_us, unless that is 0. */
 static void try_once(bool sleep, uint16_t us, uint16_t other_us)
 {
-    static ztimer_t timer = {.callback = on_timer}, other = {.callback = on_other};
+    static TIMER;
+    static ztimer_t other = {.callback = on_other};
     char digits[6];
     print(other_us ? "overlapping-" : "lone-");
     print(sleep ? "sleep " : "set ");
@@ -43,10 +51,10 @@ static void try_once(bool sleep, uint16_t us, uint16_t other_us)
     }
     gpio_set(GPIO_PIN(1, 0));
     if (sleep) {
-        ztimer_sleep(ZTIMER_USEC, us);
+        SLEEP(us);
         gpio_clear(GPIO_PIN(1, 0));
     } else {
-        ztimer_set(ZTIMER_USEC, &timer, us);
+        SET(us);
     }
     while (!fired || !other_fired) {
     }
@@ -54,10 +62,17 @@ static void try_once(bool sleep, uint16_t us, uint16_t other_us)
 
 int main(void)
 {
+    START();
     for (uint16_t i = 0; i < 64; i++)
-        try_once(i & 1, 500 + i / 2, 0);
+        try_once(i & 1, 800 + i / 2, 0);
     for (uint16_t i = 0; i < 600; i++)
-        try_once(i & 1, 500, 400 + i / 2);
+        try_once(i & 1, 800, 700 + i / 2);
+#ifdef MODULE_ZTIMER_MSEC
+    print("msec-sleep 3000\n");
+    gpio_set(GPIO_PIN(1, 0));
+    ztimer_sleep(ZTIMER_MSEC, 3);
+    gpio_clear(GPIO_PIN(1, 0));
+#endif
     print("done\n");
     return 0;
 }

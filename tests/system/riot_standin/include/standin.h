@@ -1,10 +1,10 @@
-/* The RIOT calls that the probe's module makes, by name only: behind them is our own timer service,
- * with delays planted in it. */
+/* The RIOT calls that our modules make, by name only: behind them is our own timer service, with
+ * delays planted in it. */
 #ifndef STANDIN_H
 #define STANDIN_H
 
 #include <avr/io.h>
-#include <stddef.h>
+#include <stdlib.h>
 
 #include "tare_board.h"
 
@@ -29,8 +29,8 @@ typedef struct {
 typedef struct {
     bool (*callback)(void *);
     ztimer_clock_t *clock;
-    uint32_t period;
-    struct tare_periodic_timer below;
+    uint32_t period, due;
+    ztimer_t timer;
 } ztimer_periodic_t;
 
 extern ztimer_clock_t standin_usec, standin_msec, standin_counter;
@@ -44,7 +44,7 @@ bool ztimer_acquire(ztimer_clock_t *clock);
 bool ztimer_release(ztimer_clock_t *clock);
 uint32_t _ztimer_now_extend(ztimer_clock_t *clock);
 uint32_t ztimer_now(ztimer_clock_t *clock);
-void ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration);
+uint32_t ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration);
 void ztimer_remove(ztimer_clock_t *clock, ztimer_t *timer);
 void ztimer_sleep(ztimer_clock_t *clock, uint32_t duration);
 void ztimer_periodic_wakeup(ztimer_clock_t *clock, uint32_t *last, uint32_t period);
@@ -65,7 +65,25 @@ void xtimer_periodic_wakeup(xtimer_ticks32_t *last, uint32_t period);
 
 #define irq_disable tare_cpu_lock
 #define irq_restore tare_cpu_unlock
+#define irq_is_in() (!(SREG & _BV(SREG_I)))
+#define core_panic(code, message) abort()
 
+typedef struct {
+    volatile bool locked;
+} mutex_t;
+#define MUTEX_INIT_LOCKED \
+    {                     \
+        true              \
+    }
+#define mutex_unlock(mutex) (void)(((mutex_t *)(mutex))->locked = false)
+void mutex_lock(mutex_t *mutex);
+
+typedef struct {
+    volatile uint16_t control[2], CNT;
+} mega_timer_t;
+#define MEGA_TIMER1 ((mega_timer_t *)&TCCR1A)
+#define TIMER_0 MEGA_TIMER1
+#define TIMER_1 ((mega_timer_t *)&TCCR3A)
 #define TIMER_DEV(number) (number)
 int timer_init(unsigned timer, uint32_t hz, void (*callback)(void *, int), void *arg);
 #define timer_read(timer) TCNT3
