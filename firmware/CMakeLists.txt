@@ -1,4 +1,5 @@
 add_subdirectory(sim)
+add_subdirectory(precise/posix)
 
 # The sources that users compile. The lists that build the ready-made images stay behind.
 set(data ${CMAKE_INSTALL_DATADIR}/tare)

@@ -126,18 +126,20 @@ static bool check_allowed(const struct tare_entry *entry, unsigned allow, struct
 }
 
 /* 0: not the requested build. Exactly its facts beat a subset, and any measurement beats a
- * fallback. */
+ * fallback. A host's leads are the kernel's doing, so those of another compiler or flags fit too.
+ */
 static int fit(const struct tare_entry *entry, const struct tare_query *query)
 {
     const bool exact = query->facts->count && tare_facts_equal(query->facts, &entry->facts);
 
-    if (tare_facts_distance(query->facts, &entry->facts))
-        return 0;
     if (entry->other_build)
         return exact && query->allow & TARE_ALLOW_OTHER_BUILD;
     if (query->build && !same(query->build, entry->build))
         return 0;
-    return 2 + exact;
+    if (!tare_facts_distance(query->facts, &entry->facts))
+        return 2 + exact;
+    return query->leads_only && same(entry->origin, "host") &&
+           tare_facts_agree_but_for_compiler(query->facts, &entry->facts);
 }
 
 static bool first_of_build(const struct tare_entries *entries, const struct tare_query *query,
@@ -183,7 +185,7 @@ static void explain_several(const struct tare_entries *entries, const struct tar
     EACH_OF_CLOCK (entry, entries, query) {
         if (strlen(err->text) == sizeof err->text - 1)
             return;
-        if (fit(entry, query) < 2 || !first_of_build(entries, query, entry))
+        if (entry->other_build || !fit(entry, query) || !first_of_build(entries, query, entry))
             continue;
         cli_error_add(err, "\n  %s ", entry->build);
         for (size_t i = 0; i < entry->facts.count; i++)

@@ -124,6 +124,22 @@ size_t tare_facts_distance(const struct tare_facts *wanted, const struct tare_fa
     return distance;
 }
 
+bool tare_facts_agree_but_for_compiler(const struct tare_facts *wanted,
+                                       const struct tare_facts *build)
+{
+    static const char *const compiler_keys[] = {"compiler", "compiler_version", "opt", "mcu"};
+
+    for (size_t i = 0; i < wanted->count; i++) {
+        bool passes = agrees(build, &wanted->items[i]);
+
+        for (size_t key = 0; key < CLI_COUNT(compiler_keys); key++)
+            passes |= strcmp(wanted->items[i].key, compiler_keys[key]) == 0;
+        if (!passes)
+            return false;
+    }
+    return true;
+}
+
 bool tare_facts_equal(const struct tare_facts *a, const struct tare_facts *b)
 {
     return !tare_facts_distance(a, b) && !tare_facts_distance(b, a);

@@ -33,6 +33,9 @@ bool tare_fact_counts(const char *key);
 bool tare_facts_equal(const struct tare_facts *a, const struct tare_facts *b);
 /** How many of `wanted` count, and the build lacks or states otherwise; 0 makes them a subset. */
 size_t tare_facts_distance(const struct tare_facts *wanted, const struct tare_facts *build);
+/** Whether that distance is 0 once the compiler and its flags are left out. */
+bool tare_facts_agree_but_for_compiler(const struct tare_facts *wanted,
+                                       const struct tare_facts *build);
 /** Adds a line to *err for each of those. */
 void tare_facts_explain(const struct tare_facts *wanted, const struct tare_facts *build,
                         struct cli_error *err);

@@ -221,6 +221,13 @@ int64_t tare_profile_overhead_ns(const struct tare_profile *profile, enum tare_l
 /** Every key of the profile. */
 const struct tare_value *tare_profile_value(const struct tare_profile *profile);
 
+/** The lead for tare_precise_init() on this machine, whatever the caller was compiled with. Of the
+ *  board's builds it prefers those measured under the calling thread's kind of scheduling, then
+ *  under this kernel, then the newest. A NULL board is "posix", as for tare-probe; `cover` is as
+ *  for tare_profile_lead(). After a failure *lead_usec is as it was. */
+enum tare_status tare_host_lead(struct tare_client *client, const char *board, const char *cover,
+                                uint32_t *lead_usec);
+
 /* ---- Boards --------------------------------------------------------------------------------
  * Calls that list follow the daemon's pages and give one list. A filter is an object of query
  * parameters, or NULL; its `limit` bounds the whole list. Any reply pointer may be NULL. */

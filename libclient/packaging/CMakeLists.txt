@@ -15,8 +15,8 @@ endfunction()
 
 file(REAL_PATH ${PROJECT_BINARY_DIR} build)
 write_package(${build} ${build} ${build}/bin ${scripts} ${PROJECT_SOURCE_DIR}/firmware ${build})
-export(TARGETS tare_client tare_client_static NAMESPACE Tare::
-       FILE ${build}/TareClientTargets.cmake)
+export(TARGETS tare_client tare_client_static tare_precise_shared tare_precise_static
+       NAMESPACE Tare:: FILE ${build}/TareClientTargets.cmake)
 
 # Under share/, as a cross build does not search the host's lib/<architecture>.
 set(data ${CMAKE_INSTALL_FULL_DATADIR})
@@ -26,10 +26,12 @@ install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/package/
         DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/Tare)
 install(DIRECTORY ${scripts}/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tare)
 
-# The pkg-config file finds the prefix from its own place, so an installation can be moved.
+# A pkg-config file finds the prefix from its own place, so an installation can be moved.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(tare.pc.in tare.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tare.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(file tare.pc tare-precise.pc)
+  configure_file(${file}.in ${file} @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 include(debian/Deb.cmake)

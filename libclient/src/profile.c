@@ -154,14 +154,19 @@ int64_t tare_profile_pad(const struct tare_profile *profile, enum tare_wait whic
     return pad == TARE_UNKNOWN ? 0 : pad;
 }
 
-int64_t tare_profile_lead(const struct tare_profile *profile, enum tare_wait which,
-                          const char *cover)
+int64_t tare__lead(const struct tare_value *profile, enum tare_wait which, const char *cover)
 {
-    const struct tare_value *precise = tare_value_get(tare_profile_value(profile), "precise");
+    const struct tare_value *precise = tare_value_get(profile, "precise");
     const struct tare_value *leads = cover
                                          ? tare_value_get(tare_value_get(precise, "covers"), cover)
                                          : tare_value_get(precise, "lead");
     return tare_value_int(leads, KEY(wait_keys, which), TARE_UNKNOWN);
+}
+
+int64_t tare_profile_lead(const struct tare_profile *profile, enum tare_wait which,
+                          const char *cover)
+{
+    return tare__lead(tare_profile_value(profile), which, cover);
 }
 
 int64_t tare_profile_floor_ns(const struct tare_profile *profile, enum tare_wait which)

@@ -14,5 +14,7 @@ struct tare_profile {
 /** Takes `value`, also when it fails. */
 enum tare_status tare__profile_adopt(struct tare_value *value, struct tare_profile **profile,
                                      const char **reason);
+/** tare_profile_lead(), also of a summary. */
+int64_t tare__lead(const struct tare_value *profile, enum tare_wait which, const char *cover);
 
 #endif

@@ -53,7 +53,7 @@ def test_the_guide_names_every_command(described):
             if not re.search(rf"`(tare )?{command['name']}\b", guide)] == []
 
 
-@pytest.mark.parametrize("page", ["tare.1", "libtare.3"])
+@pytest.mark.parametrize("page", ["tare.1", "libtare.3", "tare_precise.3"])
 def test_the_man_pages_typeset_cleanly(page):
     done = subprocess.run(["man", "--warnings", "-l", MAN / page], capture_output=True, text=True)
     assert done.stderr == "" and "SEE ALSO" in done.stdout

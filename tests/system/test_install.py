@@ -1,6 +1,7 @@
 """An installation, used as a stranger would: outside the checkout, which is hidden if it can be."""
 import json
 import os
+import re
 import shutil
 import subprocess
 import warnings
@@ -136,6 +137,21 @@ def test_clients_link_and_the_ready_made_probe_calibrates(installed):
         assert str(adjust["set"]) in installed.run(f"build/{program}", "atmega2560")
 
 
+def test_precise_waits_link_with_nothing_but_libc(installed):
+    source = installed.prefix / "share/doc/tare/examples/precise_loop.c"
+    shutil.copytree(OUTSIDE / "client", installed.project / "client")
+    installed.run("cmake", "-S", "client", "-B", "build", "-G", "Ninja", f"-DSOURCE={source}")
+    installed.run("cmake", "--build", "build")
+    libdir = next(installed.prefix.glob("**/pkgconfig")).parent
+    flags = installed.run("pkg-config", f"--with-path={libdir}/pkgconfig", "--cflags", "--libs",
+                          "tare", "tare-precise").split()
+    installed.run("cc", source, *flags, f"-Wl,-rpath,{libdir}", "-o", "build/by_hand")
+    for program in "client", "client_static", "by_hand":
+        assert "lead 50 us" in installed.run(f"build/{program}")
+    needed = installed.run("readelf", "-d", libdir / "libtare-precise.so.1")
+    assert re.findall(r"Shared library: \[(.*)\]", needed) == ["libc.so.6"]
+
+
 def test_no_installed_text_names_the_checkout(installed):
     found = subprocess.run(["grep", "-rlIF", f"{ROOT}/", installed.prefix], capture_output=True)
     assert (found.returncode, found.stdout) == (1, b"")
@@ -151,6 +167,8 @@ def test_the_deb_holds_everything(scratch):
                     "lib/**/libtare.a lib/**/tare.pc lib/sysusers.d/tare.conf share/tare/tare.mk "
                     "share/cmake/Tare/TareConfig.cmake share/tare/firmware/timer/tare_timer.c "
                     "share/man/man1/tare.1 share/man/man3/libtare.3 "
+                    "lib/**/libtare-precise.so.1 lib/**/libtare-precise.a lib/**/tare-precise.pc "
+                    "include/tare-precise/tare_precise.h share/man/man3/tare_precise.3 "
                     "share/man/man8/tared.8").split():
         assert list(usr.glob(pattern)), pattern
     assert "ExecStart=tared " in (usr / "lib/systemd/system/tared.service").read_text()

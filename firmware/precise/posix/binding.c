@@ -3,6 +3,7 @@
 #endif
 #include "tare_precise_port.h"
 
+#include <errno.h>
 #include <time.h>
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -27,12 +28,13 @@ void tare_precise_port_sleep(uint32_t usec)
 {
 #ifdef __linux__
     /* Linux may add the thread's timer slack, or not, so a lead would have to cover all of it. */
-    int slack_ns = prctl(PR_GET_TIMERSLACK);
-    if (slack_ns > 1 && prctl(PR_SET_TIMERSLACK, 1UL) == 0) {
-        sleep_for(usec);
-        prctl(PR_SET_TIMERSLACK, (unsigned long)slack_ns);
-        return;
-    }
-#endif
+    const int error = errno, slack_ns = prctl(PR_GET_TIMERSLACK);
+    const int lowered = slack_ns > 1 && prctl(PR_SET_TIMERSLACK, 1UL) == 0;
     sleep_for(usec);
+    if (lowered)
+        prctl(PR_SET_TIMERSLACK, (unsigned long)slack_ns);
+    errno = error;
+#else
+    sleep_for(usec);
+#endif
 }
