@@ -150,7 +150,9 @@ bool tare_timer_cancel(struct tare_clock *clock, struct tare_timer *timer)
 {
     unsigned key = tare_cpu_lock();
     bool was_head = clock->head == timer;
-    bool was_set = take_out(clock, timer);
+    bool was_set = take_out(clock, timer) || timer->next == timer;
+    if (was_set)
+        timer->next = NULL;
     if (was_head)
         arm(clock);
     tare_cpu_unlock(key);
@@ -189,12 +191,17 @@ void tare_schedule_start(struct tare_clock *clock, struct tare_schedule *schedul
     schedule->offset = 0;
 }
 
-/* Returns the next deadline as a duration from the base that the schedule had. */
+/* Returns the next deadline as a duration from *from_ticks. A period near 2^32 leaves no room for
+ * the offset, so then a whole second of it goes into the start. */
 MEASURED static uint32_t advance(const struct tare_counter *counter, struct tare_schedule *schedule,
-                                 uint32_t period)
+                                 uint32_t period, uint32_t *from_ticks)
 {
-    uint32_t room = UINT32_MAX - schedule->offset;
-    uint32_t duration = schedule->offset + (period < room ? period : room);
+    if (period > UINT32_MAX - schedule->offset) {
+        period -= counter->hz;
+        schedule->base_ticks += counter->tick_hz;
+    }
+    *from_ticks = schedule->base_ticks;
+    uint32_t duration = schedule->offset + period;
     for (schedule->offset = duration; schedule->offset >= counter->hz;
          schedule->offset -= counter->hz)
         schedule->base_ticks += counter->tick_hz;
@@ -203,8 +210,8 @@ MEASURED static uint32_t advance(const struct tare_counter *counter, struct tare
 
 void tare_sleep_next(struct tare_clock *clock, struct tare_schedule *schedule, uint32_t period)
 {
-    uint32_t from_ticks = schedule->base_ticks;
-    uint32_t duration = advance(clock->counter, schedule, period);
+    uint32_t from_ticks;
+    uint32_t duration = advance(clock->counter, schedule, period, &from_ticks);
     unsigned key = tare_cpu_lock();
     sleep_from(clock, from_ticks, duration, 0);
     tare_cpu_unlock(key);
@@ -212,15 +219,24 @@ void tare_sleep_next(struct tare_clock *clock, struct tare_schedule *schedule, u
 
 static void start_period(struct tare_periodic_timer *periodic)
 {
-    uint32_t from_ticks = periodic->schedule.base_ticks;
-    uint32_t duration = advance(periodic->clock->counter, &periodic->schedule, periodic->period);
+    uint32_t from_ticks;
+    uint32_t duration =
+        advance(periodic->clock->counter, &periodic->schedule, periodic->period, &from_ticks);
     start(periodic->clock, &periodic->timer, from_ticks, duration);
 }
 
+/* The timer is on no list during its callback, so `next` is free to say that it is still wanted. A
+ * callback that cancels or restarts it changes that. */
 static void end_period(void *argument)
 {
     struct tare_periodic_timer *periodic = argument;
-    if (periodic->callback(periodic->argument))
+    struct tare_timer *timer = &periodic->timer;
+    timer->next = timer;
+    bool again = periodic->callback(periodic->argument);
+    if (timer->next != timer)
+        return;
+    timer->next = NULL;
+    if (again)
         start_period(periodic);
 }
 

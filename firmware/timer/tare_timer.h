@@ -3,7 +3,11 @@
  * A request is counted from the first instruction of the call, rounded up to the hardware tick, and
  * given one tick more because the current one is partly gone. What is left is overhead, and that is
  * what tare_clock_adjust() takes off. Durations are in the clock's units; callbacks run in the
- * interrupt. Nothing here allocates: timers belong to the caller. */
+ * interrupt. Nothing here allocates: timers belong to the caller.
+ *
+ * Interrupts may be masked for less than three quarters of the counter's wrap: 196 ms on the AVR
+ * port. After longer, the clock loses a wrap and the timers that are set are late by as much.
+ * Callbacks count as masked. */
 #ifndef TARE_TIMER_H
 #define TARE_TIMER_H
 
@@ -84,7 +88,8 @@ void tare_sleep(struct tare_clock *clock, uint32_t duration);
 void tare_schedule_start(struct tare_clock *clock, struct tare_schedule *schedule);
 /** Sleeps until `period` after the schedule's last deadline. */
 void tare_sleep_next(struct tare_clock *clock, struct tare_schedule *schedule, uint32_t period);
-/** Calls back every period, until the callback returns false or `periodic->timer` is cancelled. */
+/** Calls back every period, until the callback returns false or `periodic->timer` is cancelled. If
+ * the callback itself cancels or restarts it, its result is ignored. */
 void tare_periodic_start(struct tare_clock *clock, struct tare_periodic_timer *periodic,
                          uint32_t period, bool (*callback)(void *argument), void *argument);
 

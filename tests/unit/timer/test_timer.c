@@ -146,9 +146,74 @@ static void periods_do_not_drift_where_a_unit_is_no_whole_tick(void **state)
     }
 }
 
+static void a_period_near_the_limit_is_not_cut_short(void **state)
+{
+    (void)state;
+    boot(1000000, 250000, 0xFFFF);
+    struct tare_schedule schedule;
+    tare_schedule_start(&service, &schedule);
+    tare_sleep_next(&service, &schedule, 833333);
+    tare_sleep_next(&service, &schedule, UINT32_MAX);
+    assert_between(now_ns - (833333LL + UINT32_MAX) * 1000, 0, 2 * ENTRY_NS);
+    tare_sleep_next(&service, &schedule, 1000);
+    assert_between(now_ns - (834333LL + UINT32_MAX) * 1000, 0, 2 * ENTRY_NS);
+}
+
+static struct tare_periodic_timer meddler;
+static int64_t calls_ns[4];
+static int calls;
+
+static bool cancel_itself(void *unused)
+{
+    (void)unused;
+    calls++;
+    assert_true(tare_timer_cancel(&service, &meddler.timer));
+    return true;
+}
+
+static bool restart_itself(void *result)
+{
+    calls_ns[calls++] = now_ns;
+    if (calls == 1)
+        tare_periodic_start(&service, &meddler, 3000, restart_itself, result);
+    return calls == 1 ? *(bool *)result : calls < 3;
+}
+
+static void a_periodic_timer_may_cancel_or_restart_itself(void **state)
+{
+    (void)state;
+    boot(1000000, 250000, 0xFFFF);
+    tare_periodic_start(&service, &meddler, 1000, cancel_itself, NULL);
+    tare_sleep(&service, 20000);
+    assert_int_equal(calls, 1);
+    for (int result = 0; result < 2; result++) {
+        calls = 0;
+        tare_periodic_start(&service, &meddler, 1000, restart_itself, &(bool){result});
+        tare_sleep(&service, 20000);
+        assert_int_equal(calls, 3);
+        assert_between(calls_ns[1] - calls_ns[0], 3000000, 3000000 + 2 * ENTRY_NS);
+        assert_between(calls_ns[2] - calls_ns[0], 6000000, 6000000 + 2 * ENTRY_NS);
+    }
+}
+
+static void interrupts_may_be_masked_for_three_quarters_of_a_wrap(void **state)
+{
+    (void)state;
+    static struct request request;
+    boot(1000000, 250000, 0xFFFF);
+    set(&request, 1000000);
+    now_ns = compare_ns + 196000000;
+    while (request.waiting)
+        tare_cpu_idle();
+    assert_between(request.late_ns, 0, 2 * ENTRY_NS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_period_near_the_limit_is_not_cut_short),
+        cmocka_unit_test(a_periodic_timer_may_cancel_or_restart_itself),
+        cmocka_unit_test(interrupts_may_be_masked_for_three_quarters_of_a_wrap),
         cmocka_unit_test(crowded_timers_are_never_early_with_all_the_overhead_taken_off),
         cmocka_unit_test(the_longest_sleep_outlasts_every_wrap),
         cmocka_unit_test(periods_do_not_drift_where_a_unit_is_no_whole_tick),
