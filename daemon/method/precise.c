@@ -88,19 +88,18 @@ void tare_step_try_leads(struct tare_study *study)
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
         tare_study_queue_precise(study, TARE_STAGE_PRECISE_SPIN, wait,
                                  TARE_PLAN_PRECISE | TARE_PLAN_SPUN, samples_per_eighth(study));
-        struct tare_plan plan =
+        struct tare_plan shortest =
             tare_study_wait_plan(study, wait, FINE, samples_per_eighth(study), TARE_ZERO_ADJUST);
-        if (!study->hang.works) {
-            plan.base = 0;
-            tare_study_queue(study, TARE_STAGE_PRECISE_SWEEP, plan, TARE_ZERO_ADJUST);
-        }
-        /* The counter cannot check its own rate, so this one is timed by the stopwatch. */
-        plan = (struct tare_plan){.op = plan.op,
-                                  .flags = TARE_PLAN_PRECISE,
-                                  .count = 1,
-                                  .base = (uint32_t)tare_study_units(study, RATE_CHECK_NS)};
-        tare_study_queue(study, TARE_STAGE_PRECISE_LONG, plan, TARE_ZERO_ADJUST);
+        shortest.base = 0;
+        if (!study->hang.works)
+            tare_study_queue(study, TARE_STAGE_PRECISE_SWEEP, shortest, TARE_ZERO_ADJUST);
     }
+    /* The counter cannot check its own rate, so this one is timed by the stopwatch. */
+    const struct tare_plan plan = {.op = TARE_OP_SLEEP,
+                                   .flags = TARE_PLAN_PRECISE,
+                                   .count = 1,
+                                   .base = (uint32_t)tare_study_units(study, RATE_CHECK_NS)};
+    tare_study_queue(study, TARE_STAGE_PRECISE_LONG, plan, TARE_ZERO_ADJUST);
 }
 
 static void count_early(struct tare_study *study, enum tare_stage stage, int64_t tolerance_ns)

@@ -15,12 +15,12 @@
 #define APART __attribute__((noinline))
 #define WITHIN inline __attribute__((always_inline))
 
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define HZ ((uint64_t)(TARE_PRECISE_HZ))
 #define MASK ((tare_precise_count)(UINT64_MAX >> (64 - TARE_PRECISE_BITS)))
 
 /* Time is kept in the largest unit that divides both a count and a microsecond, so it is exact. */
-#define COMMON_TWOS MIN(HZ & -HZ, 64)
+#define COMMON_TWOS LESSER(HZ & -HZ, 64)
 #define FIVE_IF_DIVIDES(power) (HZ % (power) == 0 ? 5 : 1)
 #define COMMON_FIVES                                                                          \
     (FIVE_IF_DIVIDES(5) * FIVE_IF_DIVIDES(25) * FIVE_IF_DIVIDES(125) * FIVE_IF_DIVIDES(625) * \
@@ -30,9 +30,9 @@
 
 /* A long wait goes in hops of half a wrap, so that no wrap of the counter passes unseen. A hop
  * fits an `unsigned`, which is all that an 8-bit core is quick with. */
-#define HALF_WRAP_USEC (MIN(MASK / 2, UINT64_MAX / 1000000) * PER_COUNT / PER_USEC)
-#define HOP_USEC ((unsigned)MIN(HALF_WRAP_USEC, UINT_MAX / 2))
-#define LEAD_MAX_USEC MIN(HOP_USEC / 2, 16000U)
+#define HALF_WRAP_USEC (LESSER(MASK / 2, UINT64_MAX / 1000000) * PER_COUNT / PER_USEC)
+#define HOP_USEC ((unsigned)LESSER(HALF_WRAP_USEC, UINT_MAX / 2))
+#define LEAD_MAX_USEC LESSER(HOP_USEC / 2, 16000U)
 
 _Static_assert(TARE_PRECISE_BITS >= 16 && TARE_PRECISE_BITS <= 64, "16 to 64 bits");
 _Static_assert(TARE_PRECISE_STEP_USEC <= HOP_USEC / 2, "the counter wraps too soon");

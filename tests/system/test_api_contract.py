@@ -90,7 +90,7 @@ def try_profiles(call):
     call("PUT", f"{clock}/pin", 200, {"revision": 1})
     call("DELETE", f"{clock}/pin", 200)
     call("POST", "/v1/boards/atmega2560/accept", 200, {"clock": "usec"})
-    assert call("GET", f"{clock}/verdict?adjust.set=900", 200).json["health"] == "unsafe"
+    assert call("GET", f"{clock}/verdict?adjust.set=900", 200).json["stale"]
     for path in (f"{clock}/history", "/v1/boards", "/v1/boards/atmega2560"):
         call("GET", path, 200)
 

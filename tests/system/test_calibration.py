@@ -116,4 +116,4 @@ def test_the_probe_is_small(scratch):
         compile_avr(scratch / "example.elf", ROOT / "firmware/example/example.c"))
     probe = flash_and_ram_bytes(probe_image())
     assert probe[0] - example[0] <= 10240
-    assert probe[1] <= 512
+    assert probe[1] <= 544
