@@ -153,10 +153,14 @@ static void put_inert(const char *text, FILE *out)
     for (; *text; text++) {
         const unsigned char c = (unsigned char)*text;
 
-        if (c < ' ' || c > '~' || strchr("\\*?", c))
+        if (strncmp(text, "µs", strlen("µs")) == 0) { /* Generated files are ASCII. */
+            fputc('u', out);
+            text++;
+        } else if (c < ' ' || c > '~' || strchr("\\*?", c)) {
             fprintf(out, "\\x%02x", c);
-        else
+        } else {
             fputc(c, out);
+        }
     }
 }
 

@@ -50,6 +50,14 @@ def test_only_what_is_safe_and_helps_is_advised(mock, changes, taken):
     assert [way for way in ("precise", "adjust", "pad") if f"Take {way}" in text] == taken
 
 
+def test_what_has_no_figures_is_left_out(mock):
+    glance = {"of": "none", "samples": 26, "early": 0}
+    assert "0 of 26" not in " ".join(shown(mock, checks=[glance, check("adjust", 1)]))
+    assert "Lateness, by how you wait" not in shown(
+        mock, set_=0, sleep=0, checks=[check("none", 1), check("adjust", 1)],
+        precise={"lead": {"sleep": 9}})
+
+
 @pytest.mark.parametrize("state", ["done", "rejected"])
 @pytest.mark.parametrize("early, status", [(3, 4), (0, 1)])
 def test_one_rejected_clock_fails_the_calibration(stand_in, state, early, status):

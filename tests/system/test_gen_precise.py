@@ -109,11 +109,11 @@ def test_riot_gets_the_leads_and_can_drop_its_adjusts(mock):
 
 
 def test_alerts_and_the_shortest_safe_request_are_passed_on(mock):
-    alert = "sleeps under 8 us hang the board */"
+    alert = "sleeps under 8 \u00b5s hang the board */"
     mock.profiles = [profile(alerts=[alert], shortest_safe_ns={"set": 0, "sleep": 7_001})]
     for more in [], ["--offline"]:
         done = mock.gen(LOCK, *more)
-        assert alert in done.stderr and "hang the board \\x2a/" in done.stdout
+        assert "hang the board" in done.stderr and "8 us hang the board \\x2a/" in done.stdout
         assert "#define TARE_USEC_SHORTEST_SAFE_SLEEP 8\n" in done.stdout
     assert json.loads(mock.gen("--json").stdout)["profiles"][0]["alerts"] == [alert]
 

@@ -11,10 +11,12 @@ static int64_t median_ns(const struct tare_value *owner, const char *path)
     return cli_larger_of_waits(owner, path, "p50");
 }
 
+/* A verification only glances at some of the choices, and has no figures for them. */
 static const struct tare_value *find_check(const struct tare_value *profile, const char *of)
 {
     TARE_EACH (check, profile, "checks")
-        if (cli_text_is(check, "of", of))
+        if (cli_text_is(check, "of", of) &&
+            (tare_value_count(check, "lateness_ns") > 0 || cli_int(check, "early") > 0))
             return check;
     return NULL;
 }
@@ -46,6 +48,12 @@ static void add_row(struct cli_table *table, const char *name, const struct tare
     cli_cell_text(table, tare_value_get(choice, "lead") ? cli_duration(spin_ns).text : "none");
 }
 
+static bool has_constants(const struct tare_value *profile)
+{
+    return tare_value_get(profile, "pad") || cli_int(profile, "adjust.set") > 0 ||
+           cli_int(profile, "adjust.sleep") > 0;
+}
+
 static char *advise(const struct tare_value *profile, const struct tare_value *adjust,
                     const struct tare_value *precise)
 {
@@ -55,8 +63,6 @@ static char *advise(const struct tare_value *profile, const struct tare_value *a
     const int64_t precise_ns = median_ns(precise, "lateness_ns");
     const bool fixed_is_safe =
         cli_text_is(profile, "status", "verified") && !cli_text_is(profile, "health", "unsafe");
-    const bool fixed_helps =
-        padded || cli_int(profile, "adjust.set") > 0 || cli_int(profile, "adjust.sleep") > 0;
     char *text = NULL;
 
     if (precise && cli_int(precise, "verification.samples") <= 0)
@@ -66,7 +72,7 @@ static char *advise(const struct tare_value *profile, const struct tare_value *a
         text =
             cli_format("Take precise to be on time: it costs up to %s of spinning at the median.",
                        cli_duration(median_ns(precise, "spin_ns")).text);
-    if (fixed_is_safe && fixed_helps)
+    if (fixed_is_safe && has_constants(profile))
         cli_join(&text, " ",
                  text ? "Take %s where no CPU time can be spared."
                       : "Take %s: it is never early, and costs no CPU time.",
@@ -83,8 +89,8 @@ void cli_show_choices(const struct tare_value *profile)
     const struct tare_value *adjust = find_check(profile, "adjust");
     const struct tare_value *precise = tare_value_get(profile, "precise");
 
-    if (!none && !precise)
-        return;
+    if (!baked && !tare_value_get(precise, "lateness_ns") && !(none && has_constants(profile)))
+        return; /* There is nothing to compare. */
     struct cli_table *table = cli_table_new("|>SET P50|>P99|>SLEEP P50|>P99|>EARLY|>SPINS");
 
     cli_heading("Lateness, by how you wait");
