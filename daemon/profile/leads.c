@@ -5,17 +5,23 @@
 #include "best_case.h"
 
 /* A host's tail is other processes' time, and reaches milliseconds. To cover it, every wait would
- * spin that long. So its typical spin is held to twice its typical lateness, within these. */
-#define HOST_SPIN_LEAST_NS 20000
+ * spin that long. Most wakes come within a quarter of the median past it, and each further µs of
+ * lead gains few of the rest. So that is the typical spin, or twice the median for the widest
+ * cover. */
+#define HOST_SPIN_DIVISOR 4
+#define HOST_WIDEST_SPIN_FACTOR 2
+#define HOST_SPIN_LEAST_NS 5000
 #define HOST_SPIN_MOST_NS 200000
 
-static int64_t cap_ns(const struct tare_profile *profile, const struct tare_tally *usual)
+static int64_t cap_ns(const struct tare_profile *profile, const struct tare_tally *usual,
+                      enum tare_cover cover)
 {
     if (profile->origin != TARE_HOST)
         return INT64_MAX;
-    int64_t typical_ns = tare_greater(0, tare_tally_percentile_ns(usual, 50));
-    return typical_ns +
-           tare_lesser(tare_greater(2 * typical_ns, HOST_SPIN_LEAST_NS), HOST_SPIN_MOST_NS);
+    int64_t median_ns = tare_greater(0, tare_tally_percentile_ns(usual, 50));
+    int64_t spin_ns = cover == TARE_COVER_MAX ? HOST_WIDEST_SPIN_FACTOR * median_ns
+                                              : median_ns / HOST_SPIN_DIVISOR;
+    return median_ns + tare_lesser(tare_greater(spin_ns, HOST_SPIN_LEAST_NS), HOST_SPIN_MOST_NS);
 }
 
 void tare_leads_derive(struct tare_profile *profile, enum tare_metric wait,
@@ -29,8 +35,8 @@ void tare_leads_derive(struct tare_profile *profile, enum tare_metric wait,
             if (lateness[i].count)
                 lead_ns =
                     tare_greater(lead_ns, tare_tally_percentile_ns(&lateness[i], percents[cover]));
-        leads->lead[wait] =
-            tare_ns_to_units(tare_lesser(lead_ns, cap_ns(profile, lateness)), profile->clock_hz);
+        leads->lead[wait] = tare_ns_to_units(tare_lesser(lead_ns, cap_ns(profile, lateness, cover)),
+                                             profile->clock_hz);
 
         lead_ns = tare_units_to_ns(leads->lead[wait], profile->clock_hz);
         for (size_t i = 0; i < count; i++)

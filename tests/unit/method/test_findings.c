@@ -216,7 +216,8 @@ static void a_hosts_tail_is_not_spun_for(void **state)
                            .counter_hz = 1000000000};
     expect((struct tare_job){.quick = true, .origin = TARE_HOST}, TARE_VERIFIED, "");
     assert_between(result->precise.covers[TARE_COVER_MAX].lead[TARE_SLEEP], 20, 30);
-    assert_between(result->precise.covers[TARE_COVER_P99].share, 0.2, 0.97);
+    assert_between(result->precise.covers[TARE_COVER_P99].lead[TARE_SLEEP], 11, 14);
+    assert_between(result->precise.covers[TARE_COVER_P99].share, 0, 0.97);
 }
 
 static int plant_a_mega(void **state)
