@@ -10,3 +10,9 @@ target_link_libraries(example PRIVATE Tare::port_avr)
 # A probe with the application's own flags, and the constants that were measured with it.
 tare_add_probe(probe FOR example BOARD ${MCU})
 tare_bake(example BOARD ${MCU} ALLOW simulator)
+
+# The same with precise waits. No lead can make those early, so it builds even with no profile.
+add_executable(precise EXCLUDE_FROM_ALL example.c)
+target_compile_definitions(precise PRIVATE PRECISE)
+target_link_libraries(precise PRIVATE Tare::port_avr Tare::precise_avr)
+tare_bake(precise BOARD ${MCU} ALLOW simulator LEADS_ONLY)

@@ -1,6 +1,7 @@
 """`./run demo`: calibrates a simulated board, bakes its constants in, and checks them by a pin."""
 import argparse
 import contextlib
+import json
 import os
 import re
 import secrets
@@ -72,16 +73,27 @@ def add_board(stack: contextlib.ExitStack, state: Path, unit: str, mcu: str, ima
     tare("unit", "add", unit, f"serial:{pty}", "--origin", "simulator")
 
 
+def spin_us() -> dict[str, float]:
+    """What a precise wait spends spinning, as the calibration measured it."""
+    done = subprocess.run([BUILD / "bin/tare", "--json", "profile", "atmega2560"], check=True,
+                          stdout=subprocess.PIPE)
+    spin_ns = json.loads(done.stdout)["precise"]["spin_ns"]
+    return {kind: summary["p50"] / 1000 for kind, summary in spin_ns.items()}
+
+
 def print_table(images: dict[str, Path]) -> bool:
     """Returns whether every timer kept the promise."""
     late = {name: lateness_us(SIM, image) for name, image in images.items()}
-    print(f"{'':14}{'requests':>9}{'early':>7}{'least':>8}{'median':>8}{'p99':>8}{'most':>8}")
+    spins = spin_us()
+    print(f"{'':20}{'requests':>9}{'early':>7}{'least':>8}{'median':>8}{'p99':>8}{'most':>8}"
+          f"{'spinning':>10}")
     for kind in ("set", "sleep"):
         for name in images:
             values = late[name][kind]
             figures = "".join(f"{percentile(values, rank):8.1f}" for rank in (0, 50, 99, 100))
-            print(f"{kind:6}{name:8}{len(values):9}{sum(x < 0 for x in values):7}{figures}")
-    return all(values[0] >= 0 for values in late["after"].values())
+            print(f"{kind:7}{name:13}{len(values):9}{sum(x < 0 for x in values):7}{figures}"
+                  f"{spins[kind] if name == 'precise' else 0:10.0f}")
+    return all(values[0] >= 0 for kinds in late.values() for values in kinds.values())
 
 
 def serve(stack: contextlib.ExitStack, state: Path, address: str, token: str) -> None:
@@ -124,16 +136,19 @@ def demo(stack: contextlib.ExitStack, keep_serving: bool) -> None:
     step("Calibrate")
     tare("calibrate", "mega")
 
-    step("Build firmware/example without the constants, and with them")
-    images = {"before": build(DEMO / "before", "example", "-DTARE_UNCALIBRATED=ON"),
-              "after": build(DEMO, "example")}
+    step("Build firmware/example with no constants, with the adjust, and with precise waits")
+    images = {"no constants": build(DEMO / "before", "example", "-DTARE_UNCALIBRATED=ON"),
+              "adjust": build(DEMO, "example"), "precise": build(DEMO, "precise")}
     for header in DEMO.glob("tare/example/**/tare_constants.h"):
         print(*re.findall(r"#define TARE_USEC_\w+ \d+", header.read_text()), sep="\n")
+    print("The images are", " and ".join(str(images[name].relative_to(ROOT))
+                                         for name in ("adjust", "precise")))
 
     step("True lateness by the pin, in µs (simulator)")
     if not print_table(images):
         sys.exit("A timer was early.")
-    print(f"\nThe baked image is {images['after'].relative_to(ROOT)}", flush=True)
+    print("\nTake precise waits to be on time, and the adjust where no time can go on spinning.",
+          flush=True)
     if keep_serving:
         serve(stack, state, address, token)
 

@@ -1,10 +1,15 @@
 /* An application with its constants baked in. It prints each request, then holds PB0 high from the
- * call until the timer is served, so that a logic analyser shows how late that really is. */
+ * call until the timer is served, so that a logic analyser shows how late that really is.
+ * With PRECISE defined it makes precise waits, and else the timer service's own, adjusted. */
 #include <avr/io.h>
 #include <stdlib.h>
 
 #include "tare_board.h"
 #include "tare_constants.h"
+
+#ifdef PRECISE
+#include "tare_precise.h"
+#endif
 
 #define REQUESTS 2400
 #define SHORTEST_USEC 300
@@ -42,10 +47,17 @@ static void on_timer(void *unused)
 
 static void time_set(struct tare_clock *clock, uint16_t usec)
 {
-    static struct tare_timer timer = {.callback = on_timer};
     fired = false;
+#ifdef PRECISE
+    static struct tare_precise_timer timer;
+    (void)clock;
+    PORTB |= _BV(PB0);
+    tare_precise_set(&timer, usec, on_timer, NULL);
+#else
+    static struct tare_timer timer = {.callback = on_timer};
     PORTB |= _BV(PB0);
     tare_timer_set(clock, &timer, usec);
+#endif
 
     unsigned key = tare_cpu_lock();
     while (!fired)
@@ -56,7 +68,12 @@ static void time_set(struct tare_clock *clock, uint16_t usec)
 static void time_sleep(struct tare_clock *clock, uint16_t usec)
 {
     PORTB |= _BV(PB0);
+#ifdef PRECISE
+    (void)clock;
+    tare_precise_sleep(usec);
+#else
     tare_sleep(clock, usec);
+#endif
     PORTB &= (uint8_t)~_BV(PB0);
 }
 
@@ -64,7 +81,11 @@ int main(void)
 {
     tare_board_init();
     struct tare_clock *clock = tare_board_clock(0, NULL);
+#ifdef PRECISE
+    tare_precise_init(TARE_USEC_LEAD_SET, TARE_USEC_LEAD_SLEEP);
+#else
     tare_clock_adjust(clock, TARE_USEC_ADJUST_SET, TARE_USEC_ADJUST_SLEEP);
+#endif
 
     for (uint16_t i = 0; i < REQUESTS; i++) {
         uint16_t usec = SHORTEST_USEC + (uint16_t)(random() % (LONGEST_USEC - SHORTEST_USEC + 1));

@@ -18,16 +18,18 @@ def pulse_widths_us(vcd: Path) -> list[float]:
     return widths
 
 
-def lateness_us(sim: Path, image: Path, mcu: str = "atmega2560") -> dict[str, list[float]]:
+def lateness_us(sim: Path, image: Path, mcu: str = "atmega2560",
+                seconds: int = 60) -> dict[str, list[float]]:
     """Runs the image to its `done`, and gives the sorted lateness of each kind of request."""
     with tempfile.TemporaryDirectory() as folder:
         vcd = Path(folder) / "pins.vcd"
         *lines, last = subprocess.run(
-            [str(sim), "--mcu", mcu, str(image), "--vcd", str(vcd), "--seconds", "60"], check=True,
-            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+            [str(sim), "--mcu", mcu, str(image), "--vcd", str(vcd), "--seconds", str(seconds)],
+            check=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+            text=True).stdout.splitlines()
         widths = pulse_widths_us(vcd)
     if last != "done":
-        raise RuntimeError(f"{image} did not finish within 60 simulated seconds")
+        raise RuntimeError(f"{image} did not finish within {seconds} simulated seconds")
 
     late: dict[str, list[float]] = {}
     for line, width in zip(lines, widths, strict=True):

@@ -128,25 +128,25 @@ static APART struct spin sleep_most_of(uint32_t usec, tare_precise_count mark)
     return sleep_until_near(&deadline);
 }
 
-static APART unsigned lead_of(uint32_t usec)
+static WITHIN unsigned lead_of(uint32_t usec)
 {
     return usec < LEAD_MAX_USEC ? (unsigned)usec : LEAD_MAX_USEC;
 }
 
 void tare_precise_init(uint32_t lead_set, uint32_t lead_sleep)
 {
-    tare_precise_port_init();
     lead_set_usec = lead_of(lead_set);
     lead_sleep_usec = lead_of(lead_sleep);
+    tare_precise_port_init();
 }
 
 APART void tare_precise_sleep(uint32_t usec)
 {
     tare_precise_count mark = tare_precise_port_count();
-    if (usec <= LEAD_MAX_USEC && (unsigned)usec <= lead_sleep_usec)
-        spin(spin_for(mark, (unsigned)usec, 0));
-    else
-        spin(sleep_most_of(usec, mark));
+    struct spin rest = spin_for(mark, (unsigned)usec, 0);
+    if (usec > LEAD_MAX_USEC || (unsigned)usec > lead_sleep_usec)
+        rest = sleep_most_of(usec, mark);
+    spin(rest);
 }
 
 void tare_precise_start(struct tare_precise_schedule *schedule)

@@ -2,7 +2,7 @@
 import subprocess
 import sys
 
-from lab import FIRMWARE, ROOT
+from lab import FIRMWARE, ROOT, SIM
 
 sys.path.append(str(ROOT / "firmware/example"))
 from arduino import BOOTLOADERS  # noqa: E402, F401
@@ -24,7 +24,7 @@ def build_example(folder, target, flags, url, *options):
     return folder / f"{target}.elf"
 
 
-def compile_avr(image, *sources, flags="-Os", probe=False, mcu="atmega2560"):
+def compile_avr(image, *sources, flags="-Os", probe=False, precise=False, mcu="atmega2560"):
     """Without CMake, so without build facts. Headers beside the image are found."""
     firmware = ROOT / "firmware"
     sources = [*sources, firmware / "timer/tare_timer.c", firmware / "ports/avr/board.c"]
@@ -32,11 +32,28 @@ def compile_avr(image, *sources, flags="-Os", probe=False, mcu="atmega2560"):
         sources += [*firmware.glob("wire/*.c"), *firmware.glob("probe/*.c"),
                     firmware / "ports/bare/port.c", firmware / "ports/avr/probe_load.c"]
     folders = [image.parent, *(firmware / x for x in ("timer", "wire", "probe", "ports/bare"))]
+    if precise:
+        sources.append(firmware / "precise/tare_precise.c")
+        folders += [firmware / x for x in ("precise", "precise/bare", "precise/avr")]
     call("avr-gcc", f"-mmcu={mcu}", "-DF_CPU=16000000UL", f'-DTARE_BOARD="{mcu}"',
          "-std=gnu11", "-Wall", "-Wextra", "-Werror", "-ffunction-sections", "-fdata-sections",
          "-Wl,--gc-sections", *flags.split(), *(f"-I{folder}" for folder in folders), *sources,
          "-o", image)
     return image
+
+
+ABSURD = [{"LEAD_SET": 2**32 - 1, "LEAD_SLEEP": 2**32 - 1}, {"ADJUST": 65535},
+          {"LEAD_SET": 3, "LEAD_SLEEP": 70000, "ADJUST": 150}]
+
+
+def precise_lateness_us(folder, waits, seed, flags, mcu="atmega2560", **constants):
+    """Of tests/system/avr/precise.c, by the kind of wait."""
+    defines = {"WAITS": waits, "SEED": seed, "LEAD_SET": 0, "LEAD_SLEEP": 0, "ADJUST": 0,
+               **constants}
+    flags += "".join(f" -D{name}={value}U" for name, value in defines.items())
+    image = compile_avr(folder / "precise.elf", ROOT / "tests/system/avr/precise.c", flags=flags,
+                        precise=True, mcu=mcu)
+    return lateness_us(SIM, image, mcu, seconds=60 + waits // 50)
 
 
 def flash_and_ram_bytes(image):

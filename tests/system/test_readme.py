@@ -75,7 +75,7 @@ def test_the_demo_shows_its_table_and_serves_a_lab():
             demo.send_signal(signal.SIGINT)
     assert demo.returncode == 0
     for kind in ("set", "sleep"):
-        assert re.search(rf"{kind} +after +1200 +0 ", said)
+        assert re.search(rf"{kind} +adjust +1200 +0 .*\n{kind} +precise +1200 +0 +[012]\.", said)
     assert (ROOT / "build/demo/example.elf").exists()
     assert not Path(re.search(r"unix:(\S+)/tared", said)[1]).exists(), "its state is left"
 
