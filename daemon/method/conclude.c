@@ -183,13 +183,13 @@ void tare_step_conclude(struct tare_study *study)
     tare_profile_add_check(result, &baked);
     tare_profile_add_check(result, &findings.check);
     tare_profile_add_check(result, &lone);
-    if (failed(&lone) && study->job->kind == TARE_CALIBRATE)
+    const struct tare_early_limits limits = tare_early_limits_of(result);
+    if (study->job->kind == TARE_CALIBRATE && tare_early_under(&limits, result) == TARE_LONE_EARLY)
         result->adjust_lone = TARE_NO_ADJUST; /* The default constants serve a lone timer too. */
     alert_if_slow(study);
 
     char about_baked[TARE_NOTE_SIZE];
     bool baked_fail = judge_baked(study, &baked, about_baked);
-    const struct tare_early_limits limits = tare_early_limits_of(result);
     const enum tare_early early = tare_early_under(&limits, result);
     result->status = TARE_REJECTED;
     if (tare_study_finds_service_fault(study, &findings) || precise_waits_are_early(study))

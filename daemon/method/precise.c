@@ -6,6 +6,7 @@
 #include "leads.h"
 
 #define FINE (TARE_PLAN_PRECISE | TARE_PLAN_FINE)
+#define PRECISE_CLOCK_HZ 1000000 /* Precise waits are in µs. */
 #define SAMPLES_PER_EIGHTH 256
 #define QUICK_SAMPLES_PER_EIGHTH 40
 /* A processor that has idled for longer wakes from a deeper state. */
@@ -74,7 +75,8 @@ void tare_step_try_leads(struct tare_study *study)
 {
     struct tare_precise *precise = &study->result->precise;
     if (!tare_study_can(study, TARE_CAN_PRECISE)) {
-        derive_leads(study, TARE_STAGE_VERIFY, CORE_READINGS * study->read_ns[false]);
+        if (study->clock->timebase.clock_hz == PRECISE_CLOCK_HZ)
+            derive_leads(study, TARE_STAGE_VERIFY, CORE_READINGS * study->read_ns[false]);
         return;
     }
     if (study->stored && study->stored->precise.tried)

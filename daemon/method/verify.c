@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "early.h"
+
 #define SAMPLES_WANTED 3200
 #define BAKED_SAMPLES 200
 #define ATTEMPTS_MAX 5
@@ -132,6 +134,9 @@ void tare_step_back_off(struct tare_study *study)
         retreat(study, tare_study_inspect(study, TARE_CHECK_LONE).check, &result->adjust_lone);
     if (!retreat(study, findings.check, &result->adjust) && !changed)
         return;
+    /* What was early under the default constants would be so under the lone ones too. */
+    const struct tare_early_limits limits = tare_early_limits_of(result);
+    tare_early_avoid(&limits, result);
     tare_study_relabel(study, TARE_STAGE_VERIFY, TARE_STAGE_BACKED_OFF);
     tare_study_relabel(study, TARE_STAGE_VERIFY_SWEEP, TARE_STAGE_BACKED_OFF);
     tare_study_relabel(study, TARE_STAGE_VERIFY_LONE, TARE_STAGE_BACKED_OFF);

@@ -31,7 +31,7 @@ enum tare_early {
 enum tare_early tare_early_under(const struct tare_early_limits *limits,
                                  const struct tare_profile *profile);
 
-/** Lowers the profile's constants to a guard below the limits, which must all be above 0. */
+/** Lowers the profile's constants to a guard below the limits, or to 0. */
 void tare_early_avoid(const struct tare_early_limits *limits, struct tare_profile *profile);
 
 #endif

@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /** The most samples that a probe takes between two lines of output. */
 #define TARE_PLAN_CHUNK 50
 
@@ -102,5 +106,9 @@ uint32_t tare_plan_rung_below(uint32_t request);
 bool tare_plan_is_relative(const struct tare_plan *plan);
 /** Roughly the request in stopwatch counts. It only keeps samples short: the host adds it back. */
 uint32_t tare_plan_expected(uint32_t request, uint32_t clock_hz, uint32_t watch_hz);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -148,6 +148,15 @@ static void lone_constants_are_checked_again_and_with_a_periodic_timer(void **st
     expect(verify, TARE_REJECTED, "with the constants for a lone timer");
 }
 
+static void backing_off_lowers_the_lone_constants_too(void **state)
+{
+    (void)state;
+    plant.chained_ns = 8 * US;
+    plant.sly_ns = 40 * US;
+    expect(quick, TARE_VERIFIED, "");
+    assert_true(plant_least_ns(&plant, tare_profile_lone(result), false) >= 0);
+}
+
 static void baked_constants_that_fire_early_are_an_alert_and_fail_a_verification(void **state)
 {
     (void)state;
@@ -254,6 +263,7 @@ int main(void)
         TEST(a_tick_count_is_no_stopwatch),
         TEST(a_service_that_is_early_by_design_gets_a_pad_and_is_held_to_it),
         TEST(lone_constants_are_checked_again_and_with_a_periodic_timer),
+        TEST(backing_off_lowers_the_lone_constants_too),
         TEST(baked_constants_that_fire_early_are_an_alert_and_fail_a_verification),
         TEST(constants_that_do_not_reach_the_service_are_named),
         TEST(a_stopwatch_that_stands_still_is_named),
