@@ -5,7 +5,35 @@ from http.client import IncompleteRead
 import pytest
 
 from lab import wait_for
-from service import connect, import_table, sql
+from service import PROFILE, connect, import_table, sql, tared
+
+
+def flip_a_digit(database, table):
+    """The overhead becomes 8 us in place of 9, and all still parses."""
+    assert sql(database, f"""UPDATE {table} SET body = replace(body, '"user":9000', '"user":8000')
+                             WHERE body LIKE '%"user":9000%' RETURNING 1""")
+
+
+@pytest.mark.parametrize("table, paths", [
+    ("profiles", [PROFILE, "/v1/boards/uno", PROFILE.replace("profile", "history"), "/metrics"]),
+    ("results", ["/v1/runs/1"])])
+def test_a_flipped_bit_is_not_served_backed_up_restored_or_started_on(daemon, scratch, table,
+                                                                      paths):
+    import_table(daemon, 9)
+    database, backup = daemon.state / "tare.db", scratch / "backup.db"
+    daemon.post("/v1/backups", {"path": str(backup)})
+    for each in database, backup:
+        flip_a_digit(each, table)
+    replies = [daemon.request("GET", path) for path in paths]
+    replies.append(daemon.request("POST", "/v1/backups", {"path": str(scratch / "later.db")}))
+    assert all(reply.status == 500 and "damaged" in reply.json["detail"] for reply in replies)
+    assert not list(scratch.glob("later.db*"))
+    daemon.stop()
+    before = database.read_bytes()
+    for flags in [], ["--restore", backup]:
+        done = tared("--state", daemon.state, *flags)
+        assert done.returncode == 1 and "is damaged" in done.stderr, done.stderr
+    assert database.read_bytes() == before
 
 
 def test_damaged_samples_and_files_are_not_served(daemon):
