@@ -60,3 +60,19 @@ WHERE result IN (SELECT max(result) FROM evidence JOIN runs ON id = run
                           evidence.origin);
 
 DROP TABLE verdicts;
+
+-- Each set of facts that a build has stated, as lines of KEY=VALUE, to find builds by.
+CREATE TABLE builds (
+    board TEXT NOT NULL,
+    build TEXT NOT NULL,
+    facts TEXT NOT NULL,
+    PRIMARY KEY (board, build, facts)
+) STRICT, WITHOUT ROWID;
+CREATE VIEW stated_facts AS
+SELECT id, board, build, (SELECT group_concat(key || '=' || value, char(10))
+                          FROM json_each(body, '$.build.facts')) AS facts
+FROM profiles WHERE json_valid(body);
+INSERT OR IGNORE INTO builds SELECT board, build, facts FROM stated_facts;
+CREATE TRIGGER profile_states_facts AFTER INSERT ON profiles BEGIN
+    INSERT OR IGNORE INTO builds SELECT board, build, facts FROM stated_facts WHERE id = new.id;
+END;

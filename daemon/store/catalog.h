@@ -94,11 +94,19 @@ struct tare_profile_filter {
     const char *board, *clock, *build, *origin;
 };
 
-/** The current profiles, best first from a `rank` of 0: pinned ones, then verified before
- *  unverified, then by origin, then the newest. */
-enum tare_status tare_db_profile_ranked(struct tare_db *db,
-                                        const struct tare_profile_filter *filter, int64_t rank,
-                                        struct tare_profile *profile, struct tare_error *err);
+typedef enum tare_status tare_profile_visitor(void *context, const struct tare_profile *profile,
+                                              struct tare_error *err);
+
+/** Visits the current profiles until a visit fails, best first: pinned ones, then verified before
+ *  unverified, then by origin, then the newest. `facts` has lines of KEY=VALUE that their build
+ * must all have stated, or is empty. */
+enum tare_status tare_db_profiles_visit(struct tare_db *db,
+                                        const struct tare_profile_filter *filter, const char *facts,
+                                        tare_profile_visitor *visit, void *context,
+                                        struct tare_error *err);
+/** The first of them. */
+enum tare_status tare_db_profile_best(struct tare_db *db, const struct tare_profile_filter *filter,
+                                      struct tare_profile *profile, struct tare_error *err);
 /** Every revision, newest first. */
 enum tare_status tare_db_profile_next(struct tare_db *db, const struct tare_profile_filter *filter,
                                       int64_t before, struct tare_profile *profile,

@@ -83,7 +83,7 @@ static enum tare_status find_stored(const struct gate *gate, const struct tare_p
     const struct tare_profile_filter filter = {result->board, result->clock, build,
                                                tare_origin_name(result->origin)};
     if (gate->run.request.trial)
-        return tare_db_profile_ranked(gate->db, &filter, 0, baseline, err);
+        return tare_db_profile_best(gate->db, &filter, baseline, err);
     baseline->revision = result->revision;
     do {
         if (tare_db_profile_next(gate->db, &filter, baseline->revision, baseline, err))

@@ -46,7 +46,7 @@ enum tare_status tare_verdict_show(struct tare_request *request, struct tare_err
     struct tare_profile current, held;
     if (tare_query_name(request, "build", &filter.build, err) ||
         tare_query_origin(request, &filter.origin, err) ||
-        tare_db_profile_ranked(request->db, &filter, 0, &current, err))
+        tare_db_profile_best(request->db, &filter, &current, err))
         return err->status;
     held = current; /* Its overheads are what a unit that only verifies is compared with. */
     held.revision = TARE_UNMEASURED;
@@ -65,22 +65,38 @@ enum tare_status tare_verdict_show(struct tare_request *request, struct tare_err
     return tare_reply_json(request, tare_json_finish(json, complete), err);
 }
 
+struct acceptance {
+    struct tare_request *request;
+    cJSON *accepted;
+};
+
+static enum tare_status accept_profile(void *context, const struct tare_profile *profile,
+                                       struct tare_error *err)
+{
+    const struct acceptance *self = context;
+    struct tare_db *db = self->request->db;
+    const struct tare_profile_filter line = {profile->board, profile->clock, profile->build.id,
+                                             tare_origin_name(profile->origin)};
+    struct tare_profile after;
+    if (profile->health != TARE_DRIFTED)
+        return TARE_OK;
+    if (tare_db_drift_accept(db, profile, tare_request_caller(self->request), err) ||
+        tare_db_profile_best(db, &line, &after, err))
+        return err->status;
+    return tare_json_add(self->accepted, NULL, tare_profile_summary_to_json(&after))
+               ? TARE_OK
+               : tare_fail_memory(err);
+}
+
 static enum tare_status accept_clock(struct tare_request *request, const char *clock,
                                      cJSON *accepted, struct tare_error *err)
 {
-    struct tare_profile profile;
     const struct tare_profile_filter all = {request->board, clock, "", ""};
-    int64_t rank = 0;
-    for (; tare_db_profile_ranked(request->db, &all, rank, &profile, err) == TARE_OK; rank++) {
-        if (profile.health != TARE_DRIFTED)
-            continue;
-        if (tare_db_drift_accept(request->db, &profile, tare_request_caller(request), err) ||
-            tare_db_profile_ranked(request->db, &all, rank, &profile, err))
-            return err->status;
-        if (!tare_json_add(accepted, NULL, tare_profile_summary_to_json(&profile)))
-            return tare_fail_memory(err);
-    }
-    return rank > 0 && err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;
+    struct tare_profile best;
+    if (tare_db_profile_best(request->db, &all, &best, err))
+        return err->status;
+    return tare_db_profiles_visit(request->db, &all, "", accept_profile,
+                                  &(struct acceptance){request, accepted}, err);
 }
 
 static enum tare_status accept_board(struct tare_request *request, cJSON *accepted,

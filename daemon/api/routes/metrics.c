@@ -51,8 +51,11 @@ static void put_adjust(FILE *out, const char *labels, const char *constant, int6
                 (double)value / (double)clock_hz);
 }
 
-static void put_profile(struct scrape *scrape, const struct tare_profile *profile)
+static enum tare_status put_profile(void *context, const struct tare_profile *profile,
+                                    struct tare_error *err)
 {
+    (void)err;
+    struct scrape *scrape = context;
     char labels[256];
     snprintf(labels, sizeof labels, "board=\"%s\",clock=\"%s\",build=\"%s\",origin=\"%s\"",
              profile->board, profile->clock, profile->build.id, tare_origin_name(profile->origin));
@@ -63,6 +66,7 @@ static void put_profile(struct scrape *scrape, const struct tare_profile *profil
             (long long)profile->created_s);
     put_adjust(scrape->out[ADJUST], labels, "set", profile->adjust.set, profile->clock_hz);
     put_adjust(scrape->out[ADJUST], labels, "sleep", profile->adjust.sleep, profile->clock_hz);
+    return TARE_OK;
 }
 
 static enum tare_status put_profiles(struct scrape *scrape, struct tare_db *db,
@@ -74,15 +78,13 @@ static enum tare_status put_profiles(struct scrape *scrape, struct tare_db *db,
            "When a current profile was made.");
     family(scrape->out[ADJUST], "tare_profile_adjust_seconds", "gauge",
            "The constants of a current profile.");
-    struct tare_profile profile;
     char board[TARE_NAME_SIZE] = "";
     while (tare_db_board_next(db, board, err) == TARE_OK) {
         char clock[TARE_NAME_SIZE] = "";
         const struct tare_profile_filter filter = {board, clock, "", ""};
         while (tare_db_clock_next(db, board, clock, err) == TARE_OK) {
-            for (int64_t rank = 0; !tare_db_profile_ranked(db, &filter, rank, &profile, err);
-                 rank++)
-                put_profile(scrape, &profile);
+            if (tare_db_profiles_visit(db, &filter, "", put_profile, scrape, err))
+                return err->status;
         }
     }
     return err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;

@@ -69,7 +69,7 @@ static enum tare_status load_profile(struct tare_request *request, struct tare_e
     const struct tare_profile_filter filter = {key->board, key->clock, key->build, key->origin};
     struct tare_profile profile;
     if (key->revision ? load_revision(request->db, &filter, key->revision, &profile, err)
-                      : tare_db_profile_ranked(request->db, &filter, 0, &profile, err))
+                      : tare_db_profile_best(request->db, &filter, &profile, err))
         return err->status;
     cJSON *json = tare_profile_to_json(&profile);
     miss->text = cJSON_PrintUnformatted(json);
@@ -160,7 +160,7 @@ enum tare_status tare_profiles_unpin(struct tare_request *request, struct tare_e
     struct tare_profile_filter filter;
     struct tare_profile profile;
     if (read_filter(request, &filter, err) || tare_db_profile_unpin(request->db, &filter, err) ||
-        tare_db_profile_ranked(request->db, &filter, 0, &profile, err))
+        tare_db_profile_best(request->db, &filter, &profile, err))
         return err->status;
     return tare_reply_json(request, tare_profile_to_json(&profile), err);
 }

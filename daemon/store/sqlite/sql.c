@@ -143,6 +143,31 @@ void tare_row_copy(struct tare_row *row, char *to, size_t size)
     snprintf(to, size, "%s", tare_row_text(row));
 }
 
+static bool has_line(const char *text, const char *line, size_t length)
+{
+    const char *end = text + strlen(text);
+    for (const char *at = text; (at = memmem(at, (size_t)(end - at), line, length)); at++) {
+        if ((at == text || at[-1] == '\n') && (at + length == end || at[length] == '\n'))
+            return true;
+    }
+    return false;
+}
+
+/* For SQL: has_lines(text, lines) says whether the text has each of those lines. */
+static void call_has_lines(sqlite3_context *call, int count, sqlite3_value **values)
+{
+    (void)count;
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    const char *lines = (const char *)sqlite3_value_text(values[1]);
+    bool has = text && lines;
+    while (has && *(lines += strspn(lines, "\r\n"))) {
+        const size_t length = strcspn(lines, "\r\n");
+        has = has_line(text, lines, length);
+        lines += length;
+    }
+    sqlite3_result_int(call, has);
+}
+
 enum tare_status tare_sql_open(struct tare_db *db, const char *path, int flags,
                                struct tare_error *err)
 {
@@ -152,6 +177,8 @@ enum tare_status tare_sql_open(struct tare_db *db, const char *path, int flags,
         return tare_sql_status(db, err);
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
     tare_checksum_register(db);
+    tare_sql_check(db, sqlite3_create_function(db->handle, "has_lines", 2, SQLITE_UTF8, NULL,
+                                               call_has_lines, NULL, NULL));
     return tare_sql_status(db, err);
 }
 

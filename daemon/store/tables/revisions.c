@@ -104,12 +104,9 @@ void tare_revision_elect(struct tare_db *db, const struct tare_profile *line, in
                   VALUES(LINE_VALUES(line), INT(best)));
 }
 
-#define FILTER_VALUES(filter) \
-    TEXT((filter)->board), TEXT((filter)->clock), TEXT((filter)->build), TEXT((filter)->origin)
-
-static enum tare_status load_found(struct tare_db *db, int64_t id,
-                                   const struct tare_profile_filter *filter,
-                                   struct tare_profile *profile, struct tare_error *err)
+enum tare_status tare_revision_found(struct tare_db *db, int64_t id,
+                                     const struct tare_profile_filter *filter,
+                                     struct tare_profile *profile, struct tare_error *err)
 {
     if (!id)
         return tare_sql_missing(db, err, "board %s has no profile for clock %s%s%s%s%s",
@@ -117,20 +114,6 @@ static enum tare_status load_found(struct tare_db *db, int64_t id,
                                 filter->build, *filter->origin ? ", origin " : "", filter->origin);
     tare_revision_load(db, id, profile);
     return tare_sql_status(db, err);
-}
-
-enum tare_status tare_db_profile_ranked(struct tare_db *db,
-                                        const struct tare_profile_filter *filter, int64_t rank,
-                                        struct tare_profile *profile, struct tare_error *err)
-{
-    const int64_t id = tare_sql_int(
-        db,
-        "SELECT id FROM heads AS h CROSS JOIN profiles ON id = current"
-        " WHERE h.board = ?1 AND h.clock = ?2 AND ?3 IN ('', h.build) AND ?4 IN ('', h.origin)"
-        " ORDER BY pinned DESC, status = 'verified' DESC, h.origin = 'hardware' DESC,"
-        " h.origin = 'host' DESC, h.origin = 'simulator' DESC, revision DESC LIMIT 1 OFFSET ?5",
-        VALUES(FILTER_VALUES(filter), INT(rank)));
-    return load_found(db, id, filter, profile, err);
 }
 
 enum tare_status tare_db_profile_next(struct tare_db *db, const struct tare_profile_filter *filter,
@@ -142,7 +125,7 @@ enum tare_status tare_db_profile_next(struct tare_db *db, const struct tare_prof
                      "SELECT id FROM profiles WHERE board = ?1 AND clock = ?2 AND revision < ?5"
                      " AND ?3 IN ('', build) AND ?4 IN ('', origin) ORDER BY revision DESC LIMIT 1",
                      VALUES(FILTER_VALUES(filter), INT(before)));
-    return load_found(db, id, filter, profile, err);
+    return tare_revision_found(db, id, filter, profile, err);
 }
 
 /* With a `by` of NULL, takes the pin away. */

@@ -3,10 +3,18 @@
 #define TARE_REVISIONS_H
 
 #include "body.h"
+#include "catalog.h"
 #include "evidence.h"
+
+#define FILTER_VALUES(filter) \
+    TEXT((filter)->board), TEXT((filter)->clock), TEXT((filter)->build), TEXT((filter)->origin)
 
 /** Loads a row of `profiles`, with its pin and its health. */
 void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile);
+/** The same for a row that a filter has found; with an id of 0, says that there is none. */
+enum tare_status tare_revision_found(struct tare_db *db, int64_t id,
+                                     const struct tare_profile_filter *filter,
+                                     struct tare_profile *profile, struct tare_error *err);
 /** Reports the profile, as it is now, to the watcher. */
 void tare_note_profile(struct tare_db *db, enum tare_change_kind kind, int64_t id);
 /** Makes `best` the line's best profile, and its current one unless another is pinned. */

@@ -52,7 +52,7 @@ static void plant_boards(struct lab *lab)
 
 static bool current_profile(struct lab *lab, struct tare_profile *profile)
 {
-    return tare_db_profile_ranked(lab->db, &all, 0, profile, NULL) == TARE_OK;
+    return tare_db_profile_best(lab->db, &all, profile, NULL) == TARE_OK;
 }
 
 static void run(struct lab *lab, int unit, struct tare_job job)

@@ -103,6 +103,6 @@ struct tare_profile best_profile(struct tare_db *db)
 {
     const struct tare_profile_filter all = {"mega", "usec", "", ""};
     struct tare_profile profile;
-    assert_ok(tare_db_profile_ranked(db, &all, 0, &profile, NULL));
+    assert_ok(tare_db_profile_best(db, &all, &profile, NULL));
     return profile;
 }

@@ -213,7 +213,7 @@ static void a_retraction_and_its_undoing_give_the_profiles_that_there_would_have
     assert_health(*state, "ok");
     assert_ok(tare_db_run_retract(*state, first, true, "root", NULL));
     struct tare_profile none;
-    assert_int_equal(tare_db_profile_ranked(*state, &all, 0, &none, NULL), TARE_ERR_NOT_FOUND);
+    assert_int_equal(tare_db_profile_best(*state, &all, &none, NULL), TARE_ERR_NOT_FOUND);
     for (int64_t run = first; run <= last; run++)
         assert_ok(tare_db_run_retract(*state, run, false, "root", NULL));
     assert_int_equal(best_profile(*state).revision, 3);
