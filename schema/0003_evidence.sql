@@ -22,7 +22,9 @@ CREATE TABLE evidence (
     crc32       INTEGER
 ) STRICT;
 CREATE INDEX evidence_in_order
-    ON evidence (board, clock, build, origin, present, unit, measured) WHERE counts;
+    ON evidence (board, clock, build, origin, unit, present, measured) WHERE counts;
+CREATE INDEX evidence_accepted
+    ON evidence (board, clock, build, origin, accepted_s) WHERE accepted_by <> '';
 CREATE INDEX evidence_by_unit ON evidence (unit, board, clock, build, origin, counts);
 
 CREATE TABLE derived_layout (layout BLOB NOT NULL) STRICT;

@@ -29,7 +29,7 @@ struct tare_evidence {
     struct tare_testimony says;
 };
 
-/** Sorted by `present` and unit, then by `measured` and `stored`. */
+/** Sorted by unit and `present`, then by `measured` and `stored`. */
 struct tare_history {
     struct tare_evidence *items;
     size_t count;

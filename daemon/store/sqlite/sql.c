@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "checksum.h"
+#include "row_cache.h"
 
 #define BUSY_TIMEOUT_MS 5000 /* Only a tool from outside, such as sqlite3, can make us wait. */
 
@@ -188,6 +189,7 @@ void tare_sql_close(struct tare_db *db)
         sqlite3_finalize(each);
     sqlite3_close(db->handle);
     db->handle = NULL;
+    tare_row_cache_free(db);
 }
 
 void tare_sql_begin(struct tare_db *db, bool write)
@@ -204,6 +206,7 @@ enum tare_status tare_sql_end(struct tare_db *db, enum tare_status status, struc
     if (db->failure.status)
         status = tare_sql_status(db, err);
     db->failure.status = TARE_OK;
+    tare_row_cache_trim(db, status != TARE_OK);
     if (!sqlite3_get_autocommit(db->handle))
         sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
     return status;

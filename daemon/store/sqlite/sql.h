@@ -13,6 +13,7 @@ struct tare_db {
     sqlite3 *handle;
     struct tare_error failure;
     struct tare_change *changes, **last_change;
+    struct tare_row_cache *rows;
 };
 
 struct tare_value {

@@ -1,10 +1,10 @@
 #include "evidence.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 
 #include "body.h"
 #include "pool.h"
+#include "row_cache.h"
 
 /* Raise it when tare_testimony_of() or tare_pool_figures_of() comes to give other bytes. */
 #define DERIVED_VERSION 1
@@ -49,43 +49,82 @@ bool tare_evidence_add(struct tare_db *db, const struct tare_run *run, int64_t i
     return true;
 }
 
-struct tare_history tare_evidence_load(struct tare_db *db, struct tare_profile *line)
+/* The cache's key for a line's evidence; that for a pool has the status in place of "evidence". */
+#define KEY_OF(row, last)                                                                         \
+    "printf('%s %s %s %s %s', " row ".board, " row ".clock, " row ".build, " row ".origin, " last \
+    ")"
+#define REPORT(table, change, row, last)                                           \
+    "CREATE TEMP TRIGGER " table "_" change " AFTER " change " ON " table " BEGIN" \
+    " SELECT rows_changed(" KEY_OF(row, last) ", " row ".unit); END;"
+
+void tare_evidence_cache(struct tare_db *db)
 {
-    struct tare_history history = {0};
-    size_t capacity = 0;
-    struct tare_row row = tare_sql_query(
-        db,
-        "SELECT unit, present, gone_at, run, result, measured, accepted_s, accepted_by, "
-        "testimony FROM evidence INDEXED BY evidence_in_order"
-        " WHERE counts AND " OF_LINE " ORDER BY present, unit, measured, result",
-        VALUES(LINE_VALUES(line)));
-    while (tare_row_next(&row)) {
-        if (history.count == capacity) {
-            capacity = 2 * capacity + 8;
-            struct tare_evidence *grown = reallocarray(history.items, capacity, sizeof *grown);
-            if (!grown) {
-                tare_fail_memory(&db->failure);
-                break;
-            }
-            history.items = grown;
-        }
-        struct tare_evidence *evidence = &history.items[history.count];
-        TARE_ROW_COPY(&row, evidence->unit);
-        evidence->present = tare_row_int(&row);
-        evidence->gone_at = tare_row_int(&row);
-        evidence->run = tare_row_int(&row);
-        evidence->stored = tare_row_int(&row);
-        evidence->measured = tare_row_int(&row);
-        const int64_t accepted_s = tare_row_int(&row);
-        const char *accepted_by = tare_row_text(&row);
-        evidence->accepted = accepted_s != 0;
-        if (*accepted_by && accepted_s > line->accepted_s) {
-            line->accepted_s = accepted_s;
-            TARE_TEXT_SET(line->accepted_by, accepted_by);
-        }
-        history.count += tare_row_struct(&row, &evidence->says, sizeof evidence->says);
-    }
+    // clang-format off
+    tare_row_cache_enable(db, REPORT("evidence", "insert", "new", "'evidence'")
+                              REPORT("evidence", "update", "new", "'evidence'")
+                              REPORT("evidence", "delete", "old", "'evidence'")
+                              REPORT("pool", "insert", "new", "new.status")
+                              REPORT("pool", "update", "new", "new.status")
+                              REPORT("pool", "delete", "old", "old.status"));
+    // clang-format on
+}
+
+static void *get_cached(struct tare_db *db, const struct tare_profile *line, const char *last,
+                        const struct tare_row_reader *reader, size_t *count)
+{
+    char key[4 * TARE_NAME_SIZE];
+    snprintf(key, sizeof key, "%s %s %s %s %s", line->board, line->clock, line->build.id,
+             tare_origin_name(line->origin), last);
+    return tare_row_cache_get(db, key, reader, line, count);
+}
+
+static struct tare_row query_evidence(struct tare_db *db, const void *context, const char *first,
+                                      const char *last)
+{
+    const struct tare_profile *line = context;
+    return tare_sql_query(db,
+                          "SELECT unit, present, gone_at, run, result, measured, accepted_s,"
+                          " intact(testimony, crc32) FROM evidence INDEXED BY evidence_in_order"
+                          " WHERE counts AND " OF_LINE " AND unit BETWEEN ?5 AND ?6"
+                          " ORDER BY unit, present, measured, result",
+                          VALUES(LINE_VALUES(line), TEXT(first), TEXT(last)));
+}
+
+static void read_evidence(struct tare_row *row, void *item)
+{
+    struct tare_evidence *evidence = item;
+    TARE_ROW_COPY(row, evidence->unit);
+    evidence->present = tare_row_int(row);
+    evidence->gone_at = tare_row_int(row);
+    evidence->run = tare_row_int(row);
+    evidence->stored = tare_row_int(row);
+    evidence->measured = tare_row_int(row);
+    evidence->accepted = tare_row_int(row) != 0;
+    tare_row_struct(row, &evidence->says, sizeof evidence->says);
+}
+
+struct tare_history tare_evidence_load(struct tare_db *db, const struct tare_profile *line)
+{
+    _Static_assert(offsetof(struct tare_evidence, unit) == 0, "the cache needs it first");
+    static const struct tare_row_reader reader = {sizeof(struct tare_evidence), query_evidence,
+                                                  read_evidence};
+    struct tare_history history;
+    history.items = get_cached(db, line, "evidence", &reader, &history.count);
     return history;
+}
+
+void tare_evidence_note_acceptance(struct tare_db *db, struct tare_profile *line)
+{
+    struct tare_row row =
+        tare_sql_query(db,
+                       "SELECT accepted_s, accepted_by FROM evidence INDEXED BY evidence_accepted"
+                       " WHERE counts AND accepted_by <> '' AND " OF_LINE " AND accepted_s > ?5"
+                       " ORDER BY accepted_s DESC LIMIT 1",
+                       VALUES(LINE_VALUES(line), INT(line->accepted_s)));
+    if (tare_row_next(&row)) {
+        line->accepted_s = tare_row_int(&row);
+        TARE_ROW_COPY(&row, line->accepted_by);
+    }
 }
 
 bool tare_pool_join(struct tare_db *db, int64_t id, const struct tare_profile *result)
@@ -108,49 +147,80 @@ bool tare_pool_join(struct tare_db *db, int64_t id, const struct tare_profile *r
                BLOB(&figures, sizeof figures)));
 }
 
+/* A unit's part of a pool. */
+struct member {
+    char unit[TARE_NAME_SIZE];
+    int64_t result, detail;
+    struct tare_pool_figures figures;
+};
+
+static struct tare_row query_members(struct tare_db *db, const void *context, const char *first,
+                                     const char *last)
+{
+    const struct tare_profile *line = context;
+    return tare_sql_query(
+        db,
+        "SELECT unit, result, detail, intact(figures, crc32) FROM pool WHERE " OF_LINE
+        " AND status = ?5 AND unit BETWEEN ?6 AND ?7 ORDER BY unit",
+        VALUES(LINE_VALUES(line), TEXT(tare_standing_name(line->status)), TEXT(first), TEXT(last)));
+}
+
+static void read_member(struct tare_row *row, void *item)
+{
+    struct member *member = item;
+    TARE_ROW_COPY(row, member->unit);
+    member->result = tare_row_int(row);
+    member->detail = tare_row_int(row);
+    tare_row_struct(row, &member->figures, sizeof member->figures);
+}
+
+static bool is_among(const struct member *member, const struct member *const *chosen, size_t count)
+{
+    while (count && chosen[count - 1] != member)
+        count--;
+    return count > 0;
+}
+
+/* The newest comes first. Each further one is that with the most detail, and then the newest. */
+static const struct member *choose_whole(const struct member *members, size_t count,
+                                         const struct member *const *chosen, size_t chosen_count)
+{
+    const struct member *best = NULL;
+    for (const struct member *each = members; each < members + count; each++) {
+        const int64_t more_detail = best && chosen_count ? each->detail - best->detail : 0;
+        if ((!best || (more_detail ? more_detail > 0 : each->result > best->result)) &&
+            !is_among(each, chosen, chosen_count))
+            best = each;
+    }
+    return best;
+}
+
 int64_t tare_pool_load(struct tare_db *db, struct tare_profile *line)
 {
+    static const struct tare_row_reader reader = {sizeof(struct member), query_members,
+                                                  read_member};
     const struct tare_profile key = *line;
-    const struct tare_value *values =
-        VALUES(LINE_VALUES(&key), TEXT(tare_standing_name(key.status)));
-    int64_t whole[WHOLE_RESULTS] = {
-        tare_sql_int(db, "SELECT max(result) FROM pool WHERE " OF_LINE " AND status = ?5", values)};
-    if (!whole[0])
+    size_t count, whole_count = 0;
+    const struct member *members =
+        get_cached(db, &key, tare_standing_name(key.status), &reader, &count);
+    if (!count)
         return 0;
-    struct tare_row row =
-        tare_sql_query(db,
-                       "SELECT result FROM pool WHERE " OF_LINE
-                       " AND status = ?5 ORDER BY detail DESC, result DESC LIMIT 4",
-                       values);
-    for (size_t count = 1; count < WHOLE_RESULTS && tare_row_next(&row);) {
-        int64_t id = tare_row_int(&row);
-        if (id != whole[0])
-            whole[count++] = id;
-    }
 
+    const struct member *whole[WHOLE_RESULTS];
     struct tare_profile other;
-    tare_result_load(db, whole[0], &other);
-    tare_pool_start(line, &other);
-    for (size_t i = 1; i < WHOLE_RESULTS && whole[i]; i++) {
-        tare_result_load(db, whole[i], &other);
-        tare_pool_add(line, &other);
+    for (; whole_count < WHOLE_RESULTS && whole_count < count; whole_count++) {
+        whole[whole_count] = choose_whole(members, count, whole, whole_count);
+        tare_result_load(db, whole[whole_count]->result, &other);
+        (whole_count ? tare_pool_add : tare_pool_start)(line, &other);
     }
     tare_profile_init(&other);
-    row = tare_sql_query(db,
-                         "SELECT intact(figures, crc32) FROM pool WHERE " OF_LINE
-                         " AND status = ?5 AND result NOT IN (?6, ?7, ?8, ?9)",
-                         VALUES(LINE_VALUES(&key), TEXT(tare_standing_name(key.status)),
-                                INT(whole[0]), INT(whole[1]), INT(whole[2]), INT(whole[3])));
-    for (struct tare_pool_figures figures;
-         tare_row_next(&row) && tare_row_struct(&row, &figures, sizeof figures);) {
-        tare_pool_figures_put(&figures, &other);
+    for (const struct member *member = members; member < members + count; member++) {
+        if (is_among(member, whole, whole_count))
+            continue;
+        tare_pool_figures_put(&member->figures, &other);
         tare_pool_add(line, &other);
     }
-
-    other = key; /* Loading writes to it. */
-    const struct tare_history history = tare_evidence_load(db, &other);
-    tare_heed_history(line, history);
-    free(history.items);
+    tare_heed_history(line, tare_evidence_load(db, &key));
     tare_pool_finish(line);
     return line->spread.units;
 }
@@ -188,6 +258,7 @@ enum tare_status tare_evidence_refresh(struct tare_db *db, struct tare_error *er
     const int64_t layout[] = {DERIVED_VERSION, sizeof(struct tare_testimony),
                               sizeof(struct tare_profile)};
     const struct tare_value *ours = VALUES(BLOB(layout, sizeof layout));
+    tare_evidence_cache(db);
     tare_sql_begin(db, false);
     const bool fresh =
         tare_sql_int(db, "SELECT count(*) FROM derived_layout WHERE layout = ?", ours);

@@ -15,15 +15,20 @@
 /** Adds result number `id` of a run. False if no unit measured it. */
 bool tare_evidence_add(struct tare_db *db, const struct tare_run *run, int64_t id,
                        const struct tare_profile *result);
-/** The caller frees its items. Notes in *line who last accepted a drift. */
-struct tare_history tare_evidence_load(struct tare_db *db, struct tare_profile *line);
+/** Its items are borrowed until the next call of a function here. */
+struct tare_history tare_evidence_load(struct tare_db *db, const struct tare_profile *line);
+/** Notes in *line who last accepted a drift. */
+void tare_evidence_note_acceptance(struct tare_db *db, struct tare_profile *line);
+/** For the one connection that writes: keeps the latest lines' evidence and pools in memory. */
+void tare_evidence_cache(struct tare_db *db);
 /** Makes the result its unit's part of the pool. False if the unit has gone, or has a later one. */
 bool tare_pool_join(struct tare_db *db, int64_t id, const struct tare_profile *result);
 /** Replaces *line by the pool of its status. Returns the number of units. */
 int64_t tare_pool_load(struct tare_db *db, struct tare_profile *line);
 /** After a retraction or its undoing: what counts of the line's evidence, and its pool. */
 void tare_evidence_recount(struct tare_db *db, const struct tare_profile *line);
-/** Fills in what is derived from the results, unless this build of the daemon has. */
+/** At the start: calls tare_evidence_cache(), and fills in what is derived from the results,
+ *  unless this build of the daemon has. */
 enum tare_status tare_evidence_refresh(struct tare_db *db, struct tare_error *err);
 
 #endif

@@ -8,9 +8,8 @@
 
 static void judge(struct tare_db *db, struct tare_profile *profile, int64_t as_of)
 {
-    const struct tare_history history = tare_evidence_load(db, profile);
-    tare_judge(profile, as_of, history);
-    free(history.items);
+    tare_evidence_note_acceptance(db, profile);
+    tare_judge(profile, as_of, tare_evidence_load(db, profile));
 }
 
 void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile)

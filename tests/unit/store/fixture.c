@@ -5,12 +5,14 @@
 
 #include "changes.h"
 #include "database.h"
+#include "evidence.h"
 
 int open_database(void **state)
 {
     struct tare_db *db = *state = malloc(sizeof *db);
     struct tare_error err;
     assert_ok(tare_database_open_writer(db, ":memory:", &err));
+    tare_evidence_cache(db);
     struct tare_unit unit = {.name = "a", .link = "tcp:127.0.0.1:1", .hook_timeout_s = 1};
     assert_ok(tare_db_unit_add(db, &unit, &err));
     unit.name[0] = 'b';
