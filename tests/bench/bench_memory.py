@@ -1,6 +1,5 @@
 """The daemon's peak memory under the heaviest use that its limits allow; the aim is 200 MB."""
 import json
-import re
 import sys
 import tempfile
 import time
@@ -12,10 +11,11 @@ from resource import RLIMIT_NOFILE, getrlimit, setrlimit
 
 from lab import Daemon
 from service import TOKEN, Remote, connect, import_table
+from usage import cpu_seconds, memory_mb
 
 AIM_MB = 200
 CLIENTS = 500  # On each of the two listeners.
-FEWER = 60  # For replies of 2 MB, which take time to make.
+FEWER = 100  # For pages and CSV, which take time to make.
 IMPORTS = 16
 LONG = "\\" * 2000  # Twice that in JSON.
 UNIT = {"link": f"exec:{LONG}", "origin": "host"}
@@ -36,9 +36,10 @@ def stall(daemon: Daemon, stack: ExitStack, line: str, body: bytes = b"",
 
 
 def settle(daemon: Daemon) -> None:
-    """Waits until the daemon has used no CPU for half a second."""
-    stat, before = Path(f"/proc/{daemon.process.pid}/stat"), None
-    while before != (before := stat.read_text().split()[13:15]):
+    """Waits until the daemon has been all but idle for half a second."""
+    before = -1.0
+    while before + 0.02 < (before := cpu_seconds(daemon)):
+        daemon.get("/v1/status")  # It waits behind the other reads.
         time.sleep(0.5)
 
 
@@ -98,11 +99,11 @@ def large_json() -> bytes:
 LOADS = {
     "stalled event readers": event_readers,
     "stalled on a page of samples": downloads("samples?limit=32", FEWER),
-    "stalled on the samples as CSV": downloads("samples?format=csv"),
+    "stalled on the samples as CSV": downloads("samples?format=csv", FEWER),
     "stalled on an imported file": downloads("original"),
     "stalled on a page of units": unit_pages,
     "JSON bodies of 64 KiB": json_bodies,
-    "imports of 4,096 series": imports(lambda: many_threads(4)),
+    "imports of 4,096 series": imports(lambda: many_threads(7)),
     "imports of 4,096 wide series": imports(lambda: many_threads(36)),
     "imports of 15 MiB of JSON": imports(large_json),
 }
@@ -117,13 +118,12 @@ def peak_mb(load: Callable[[Daemon, ExitStack], None]) -> float:
         stack.callback(daemon.stop)
         load(daemon, stack)
         settle(daemon)
-        status = Path(f"/proc/{daemon.process.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e6
+        return memory_mb(daemon, "VmHWM")
 
 
 def main(word: str = "") -> None:
     print(__doc__)
-    print(f"{2 * CLIENTS:,} clients ({2 * FEWER} for pages), or {IMPORTS} imports, at once")
+    print(f"{2 * CLIENTS:,} clients ({2 * FEWER} for pages and CSV), or {IMPORTS} imports, at once")
     setrlimit(RLIMIT_NOFILE, (getrlimit(RLIMIT_NOFILE)[1],) * 2)
     idle, most = peak_mb(lambda daemon, stack: None), 0.0
     for name, load in LOADS.items():

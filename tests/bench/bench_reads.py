@@ -12,6 +12,7 @@ from pathlib import Path
 from lab import Daemon, free_port, sim_link
 from nginx import nginx
 from service import Remote, import_table
+from usage import cpu_seconds, memory_mb
 
 PROFILE = "/v1/boards/atmega2560/clocks/usec/profile"
 RUNS = 100_000
@@ -40,7 +41,7 @@ def multiply(path: Path) -> None:
         copy_rows(database, "series", "run = 2", run="n")
         copy_rows(database, "results", "run = 2", id="NULL", run="n")
         copy_rows(database, "profiles", "revision = 2", id="NULL", revision="n",
-                  body="json_set(body, '$.revision', n)")
+                  body="json_set(body, '$.revision', n)", crc32="NULL")
 
 
 def reads_per_second(port: int) -> float:
@@ -81,22 +82,16 @@ def compare_uncached(small: Daemon, large: Daemon) -> None:
         print(f"  {path:52} {median_ms(small, path):6.2f} {median_ms(large, path):6.2f}")
 
 
-def cpu_seconds(pid: int) -> float:
-    tasks = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(path.read_text().split()[0]) for path in tasks) / 1e9
-
-
 def measure_idle(daemon: Daemon) -> None:
     for number in range(200):
         daemon.post("/v1/units", {"name": f"unit{number}", "link": f"serial:/none/{number}",
                                   "verify_every_s": 86400})
     daemon.get("/v1/units?limit=200")
     time.sleep(4)
-    before = cpu_seconds(daemon.process.pid)
+    before = cpu_seconds(daemon)
     time.sleep(5)
-    spent_ms = 1000 * (cpu_seconds(daemon.process.pid) - before)
-    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
-    resident_mb = int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) * 1024 / 1e6
+    spent_ms = 1000 * (cpu_seconds(daemon) - before)
+    resident_mb = memory_mb(daemon, "VmRSS")
     print(f"Idle with 200 units: {resident_mb:.1f} MB resident, {spent_ms:.2f} ms of CPU in 5 s")
 
 
