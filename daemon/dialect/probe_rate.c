@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 #define EXCHANGES_WANTED 1200
-#define PAUSE_MAX_MS 1000             /* Well inside the wrap of a 32-bit count of nanoseconds. */
-#define PPM_ALERT 1000                /* Past any crystal, and enough to matter in a long wait. */
-#define SIMULATOR_PPM_CREDIBLE 500000 /* Beyond it, the simulator is not keeping real time. */
+#define PAUSE_MAX_MS 1000 /* Well inside the wrap of a 32-bit count of nanoseconds. */
+#define PPM_ALERT 1000    /* Past any crystal, and enough to matter in a long wait. */
 
 bool probe_rate_start(struct probe_rate *rate, const struct tare_job *job)
 {
@@ -52,13 +51,14 @@ void probe_rate_report(const struct probe_rate *rate, const struct tare_study_cl
 {
     struct tare_rate found;
     struct tare_error err;
-    if (tare_rate_estimate(rate->exchanges, rate->count, clock->timebase.watch_tick_ns, &found,
-                           &err) != TARE_OK)
-        tare_warn(&result->warnings, "no rate: %.280s", err.text);
-    else if (result->origin == TARE_SIMULATOR && fabs(found.ppm) > SIMULATOR_PPM_CREDIBLE)
-        tare_warn(&result->warnings, "no rate: the board's time is not the wall's");
-    else
+    enum tare_status status = tare_rate_estimate(rate->exchanges, rate->count,
+                                                 clock->timebase.watch_tick_ns, &found, &err);
+    if (status == TARE_OK)
         result->rate = found;
+    else if (status == TARE_ERR_BOARD && result->origin == TARE_HARDWARE)
+        tare_alert(result, "no rate: %.200s. Check the rate that the port states", err.text);
+    else
+        tare_warn(&result->warnings, "no rate: %.280s", err.text);
     if (fabs(result->rate.ppm) - result->rate.bound_ppm > PPM_ALERT)
         tare_alert(
             result,

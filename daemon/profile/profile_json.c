@@ -221,8 +221,10 @@ static const struct tare_shape PERIODIC = {TARE_RECORD(PERIODIC_FIELDS),
 static const struct tare_shape PERIODICS = {
     TARE_LIST(struct tare_profile, periodic_count, periodic, PERIODIC), .absent = periodics_absent};
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be in parentheses.
 #define SUMMARIES(key, member) \
     FIELD(key ".set", member[TARE_SET], SUMMARY), FIELD(key ".sleep", member[TARE_SLEEP], SUMMARY)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const char *const CHECK_NAMES[] = {"none", "baked", "adjust", "lone", "backed-off"};
 static const char *const CASE_NAMES[TARE_CASES] = {"set",   "set_cold",   "set_overlapping",
