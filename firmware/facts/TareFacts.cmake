@@ -31,6 +31,7 @@ function(tare_facts target)
   add_custom_command(
     OUTPUT "${folder}/facts.txt" "${folder}/tare_facts.h"
     COMMAND sh "${script}" -o "${folder}/facts.txt" -H "${folder}/tare_facts.h"
+            -s "$<TARGET_OBJECTS:${flags}>.i"
             "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},TARE_FACTS>>"
             -- "${CMAKE_C_COMPILER}" ${compiler} "@$<TARGET_OBJECTS:${flags}>"
             -- "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${flags},TARE_LINK_FLAGS>>"
@@ -72,7 +73,8 @@ function(_tare_add_stand_in name target source)
     RULE_LAUNCH_COMPILE "" C_CLANG_TIDY "" C_CPPCHECK "" C_CPPLINT "" C_INCLUDE_WHAT_YOU_USE ""
     EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF LINK_LIBRARIES ""
     COMPILE_OPTIONS "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>"
-    COMPILE_DEFINITIONS "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    COMPILE_DEFINITIONS "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>"
+    INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
   _tare_defer(_tare_finish_stand_in ${name} ${target})
 endfunction()
 

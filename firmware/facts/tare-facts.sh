@@ -2,10 +2,11 @@
 # Works out a build's facts from its compiler and flags. CMake and Make both call this, for the
 # probe and for the application, so all four agree.
 #
-# usage: tare-facts.sh [-o FILE] [-H HEADER] [KEY=VALUE]... -- CC [FLAG]... [-- LINK_FLAG...]
+# usage: tare-facts.sh [-o FILE] [-H HEADER] [-s SYSTEM] [KEY=VALUE]... -- CC [FLAG]... [-- LINK_FLAG...]
 #
 # FILE (or stdout) gets one key=value a line, for `tare gen --facts`. HEADER gets the same for the
 # probe. Each is replaced only when it changes. A stated fact wins; an empty one removes it.
+# SYSTEM, if that file exists, is a port's tare_system_facts.h after the preprocessor.
 set -euf
 export LC_ALL=C
 newline='
@@ -117,6 +118,31 @@ flag_facts() {
     }'
 }
 
+# A port's tare_system_facts.h has two kinds of line:
+#   tare_fact KEY = VALUE        less quotes, casts and suffixes; cpu_hz only if it is a number
+#   tare_fact KEY folder FILE    the last two folders of the path that FILE was included from
+system_facts() {
+    awk '/^#/ { split($0, quoted, "\""); n = split(quoted[2], part, "/")
+        folder[part[n]] = (n > 2 ? part[n - 2] "/" : "") (n > 1 ? part[n - 1] : "")
+        next
+    }
+    # The value of a macro from a system header comes on a line of its own.
+    $1 == "tare_fact" { key[++count] = $2; how[count] = $3; $1 = $2 = $3 = "" }
+    count { text[count] = text[count] $0 }
+    END {
+        for (i = 1; i <= count; i++) {
+            value = text[i]
+            gsub(/[ \t\r"]/, "", value)
+            gsub(/\(([A-Za-z0-9]+_t|(unsigned)?(int|long))\)/, "", value)
+            if (value ~ /^\(*[0-9]+[uUlL]*\)*$/)
+                gsub(/[^0-9]/, "", value)
+            else if (key[i] == "cpu_hz")
+                continue
+            print key[i] "=" (how[i] == "folder" ? folder[value] : value)
+        }
+    }' "$1"
+}
+
 last_of_each_key() {
     awk -F= 'NF { line[$1] = $0 }
         END { for (key in line) if (line[key] != key "=") print line[key] }' | sort
@@ -135,11 +161,12 @@ replace() {
     if cmp -s -- "$1.$$" "$1"; then rm -- "$1.$$"; else mv -- "$1.$$" "$1"; fi
 }
 
-file='' header='' stated='' cc=''
+file='' header='' system='' stated='' cc=''
 while [ $# -gt 0 ] && [ "$1" != -- ]; do
     case $1 in
     -o) file=${2:?needs a file} && shift ;;
     -H) header=${2:?needs a file} && shift ;;
+    -s) system=${2:?needs a file} && shift ;;
     '') ;;
     *) check_fact "$1" && stated=$stated$1$newline ;;
     esac
@@ -164,6 +191,7 @@ esac
 facts=$({
     printf '%s\n' "$macros" | compiler_facts
     words "$@" | flag_facts
+    [ ! -e "$system" ] || system_facts "$system"
     printf '%s' "$stated"
 } | last_of_each_key)
 

@@ -22,7 +22,8 @@ tare_bare = $(filter $(TARE_PROBE_BARE_SOURCES),$(tare_port_probe))
 TARE_SOURCES = $(if $(tare_bare),$(TARE_TIMER_SOURCES)) $(TARE_PORT_$(tare_port)_SOURCES)
 TARE_START_SOURCES = $(TARE_START_$(tare_port)_SOURCES)
 TARE_INCLUDES = -I$(dir $(TARE_HEADER)) $(if $(tare_bare),$(TARE_TIMER_INCLUDES)) \
-    $(if $(TARE_START_SOURCES),$(TARE_RUNTIME_INCLUDES))
+    $(if $(TARE_START_SOURCES),$(TARE_RUNTIME_INCLUDES)) $(TARE_PORT_$(tare_port)_INCLUDES)
+tare_system = $(wildcard $(TARE_FIRMWARE)/ports/$(TARE_PORT)/tare_system_facts.h)
 
 tare_on = $(filter-out 0 no NO off OFF,$(1))
 tare_board = $(or $(strip $(TARE_BOARD)),$(error Set TARE_BOARD))
@@ -39,8 +40,10 @@ tare_gen = $(tare_client) gen $(tare_board) --format c -o $(TARE_HEADER) \
 
 # These two run every time, and leave their files alone unless something changed.
 $(TARE_DIR)/facts.txt: tare-always
+	@$(if $(tare_system),mkdir -p $(@D) && $(CC) $(tare_flags) $(TARE_INCLUDES) \
+	    -MD -MF $(@D)/system.deps -E -x c $(tare_system) -o $(@D)/system.i)
 	@sh $(TARE_FIRMWARE)/facts/tare-facts.sh -o $@ -H $(TARE_DIR)/tare_facts.h $(TARE_FACTS) \
-	    -- $(CC) $(tare_flags) -- $(LDFLAGS)
+	    $(if $(tare_system),-s $(@D)/system.i) -- $(CC) $(tare_flags) -- $(LDFLAGS)
 
 $(TARE_HEADER): $(TARE_DIR)/facts.txt tare-always
 	@$(tare_gen) $(if $(TARE_LOCK),--lock $(TARE_LOCK)) \

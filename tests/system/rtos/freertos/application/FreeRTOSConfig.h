@@ -1,0 +1,10 @@
+#define configCPU_CLOCK_HZ 25000000UL
+#define configTICK_RATE_HZ ((TickType_t)1000)
+#define configMINIMAL_STACK_SIZE 128
+#define configUSE_PREEMPTION 1
+#define configUSE_TICKLESS_IDLE 0
+#define configUSE_TIMERS 1
+#define configTIMER_TASK_PRIORITY 2 /* Below the application's task, which can starve it. */
+#define configSUPPORT_STATIC_ALLOCATION 1
+#define INCLUDE_xTaskDelayUntil 1
+#define configASSERT(condition) ((condition) ? (void)0 : __builtin_trap())

@@ -1,0 +1,16 @@
+CC = arm-none-eabi-gcc
+CFLAGS = -mcpu=cortex-m3 -mthumb -ffreestanding -O2 -Wall -Wextra -Wshadow -Werror
+CPPFLAGS = -I. -I../standin -I../standin/portable/GCC/STANDIN $(TARE_RUNTIME_INCLUDES)
+LDFLAGS = -nostdlib -Tmemory.ld -T$(TARE_FIRMWARE)/ports/runtime/sections.ld
+LDLIBS = -lgcc
+SOURCES = main.c board.c ../standin/kernel.c $(TARE_RUNTIME_SOURCES)
+
+TARE_BOARD = mps2
+TARE_PORT = freertos
+TARE_CLOCK = usec tick
+TARE_ALLOW = emulator
+TARE_PROBE_EXTRA = $(SOURCES)
+include $(TARE_ROOT)/libclient/cmake/tare.mk
+
+app.elf: $(SOURCES) $(TARE_SOURCES) $(TARE_HEADER)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(TARE_INCLUDES) $(filter %.c,$^) $(LDLIBS) -o $@

@@ -1,0 +1,6 @@
+ENTRY(tare_runtime_start)
+MEMORY
+{
+    CODE (rx) : ORIGIN = 0, LENGTH = 256K
+    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 64K
+}

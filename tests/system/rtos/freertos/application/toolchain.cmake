@@ -1,0 +1,5 @@
+set(CMAKE_SYSTEM_PROCESSOR arm)
+set(CMAKE_C_COMPILER arm-none-eabi-gcc)
+set(TARE_CPU_FLAGS "-mcpu=cortex-m3 -mthumb")
+set(TARE_MEMORY_MAP ${CMAKE_CURRENT_LIST_DIR}/memory.ld)
+include($ENV{TARE_ROOT}/firmware/ports/runtime/freestanding.cmake)

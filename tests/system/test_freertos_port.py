@@ -1,0 +1,59 @@
+"""The FreeRTOS port, on a stand-in whose waits end at a tick, as the kernel's do."""
+import pytest
+
+from lab import BUILD
+from rtos_builds import MPS2, Project, assert_on_time, median, waits_us
+
+CONFIGURE = ("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_TOOLCHAIN_FILE=toolchain.cmake",
+             f"-DTare_DIR={BUILD}")
+BUILD_IT = ("cmake", "--build", "build")
+
+
+@pytest.fixture
+def project(scratch, daemon):
+    return Project(scratch, daemon, "freertos/application")
+
+
+def test_cmake_bakes_pads_and_leads_for_a_compare(project):
+    project.run(*CONFIGURE)
+    project.run(*BUILD_IT, "--target", "probe")
+    found = project.calibrate(MPS2, "build/probe")
+    assert found["tick"]["pad"] == {"set": 1, "sleep": 1}
+    assert "irq" in found["usec"]["overhead_ns"]
+    assert "irq" not in found["tick"].get("overhead_ns", {})
+    assert "loaded" in found["tick"]["verification"]["conditions"]
+    assert found["tick"]["build"]["facts"].items() >= {
+        "os": "freertos", "os_version": "V0.1", "os_port": "GCC/STANDIN", "tick_hz": "1000",
+        "tickless_idle": "0", "cpu_hz": "25000000", "compare": "1"}.items()
+
+    project.run(*BUILD_IT)
+    late, spun = waits_us(project.output(MPS2, "build/app"), 25)
+    for kind in "delay", "timer":
+        assert late[kind][0] < -900 and late[f"padded_{kind}"][0] >= 0
+    for kind in "precise_sleep", "precise_set":
+        assert_on_time(late[kind])
+        assert median(spun[kind]) < 100
+
+    project.edit("FreeRTOSConfig.h", "((TickType_t)1000)", "( 500UL )")
+    assert "tick_hz: '500' here, '1000' there" in project.run(*BUILD_IT, works=False)
+
+
+def test_make_bakes_them_for_a_counter_alone(project):
+    project.run("make", "tare-probe")
+    found = project.calibrate(MPS2, "build/tare/probe.elf")["usec"]
+    assert found["build"]["facts"]["compare"] == "0" and "set" not in found["precise"]["lead"]
+
+    project.run("make", "app.elf")
+    late, spun = waits_us(project.output(MPS2, "app.elf"), 25)
+    assert_on_time(late["precise_sleep"])
+    assert 300 < median(spun["precise_sleep"]) < 800
+    assert late["padded_delay"][0] >= 0
+
+
+@pytest.mark.parametrize("file, old, new, cause", [
+    ("FreeRTOSConfig.h", "ALLOCATION 1", "ALLOCATION 0", "needs configSUPPORT_STATIC"),
+    ("FreeRTOSConfig.h", "#define configUSE_PRE", "#define configNUMBER_OF_CORES 2 //", "one core"),
+    ("tare_precise_counter.h", "25000000", "168000000", "100 MHz or less")])
+def test_a_compare_that_cannot_work_does_not_build(project, file, old, new, cause):
+    project.edit(file, old, new)
+    assert cause in project.run("make", "tare-probe", "TARGET_ARCH=-DWITH_COMPARE", works=False)
