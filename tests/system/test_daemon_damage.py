@@ -5,7 +5,10 @@ from http.client import IncompleteRead
 import pytest
 
 from lab import wait_for
+from rig import add_unit, riot
 from service import PROFILE, connect, import_table, sql, tared
+
+pytest_plugins = ["rig_fixtures"]
 
 
 def flip_a_digit(database, table):
@@ -34,6 +37,14 @@ def test_a_flipped_bit_is_not_served_backed_up_restored_or_started_on(daemon, sc
         done = tared("--state", daemon.state, *flags)
         assert done.returncode == 1 and "is damaged" in done.stderr, done.stderr
     assert database.read_bytes() == before
+
+
+@pytest.mark.parametrize("table, column", [("evidence", "testimony"), ("pool", "figures")])
+def test_a_start_refuses_damaged_evidence(daemon, serve, table, column):
+    daemon.run(add_unit(daemon, serve(riot()).link))
+    daemon.stop()
+    sql(daemon.state / "tare.db", f"UPDATE {table} SET {column} = zeroblob(length({column}))")
+    assert "is damaged" in tared("--state", daemon.state).stderr
 
 
 def test_damaged_samples_and_files_are_not_served(daemon):

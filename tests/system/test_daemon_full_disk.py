@@ -68,6 +68,7 @@ def test_writes_are_refused_and_reads_go_on(cramped, scratch):
     fill(cramped.disk)
     assert_full(cramped.request("POST", STORE, table(20, 60000)))
     assert_full(cramped.request("POST", "/v1/backups", {"path": str(cramped.state / "copy.db")}))
+    assert not list(cramped.disk.glob("*partial*"))
     added = add_units_until_refused(cramped)
     assert cramped.get("/v1/status")["units"] == added
     assert cramped.get(PROFILE + "?revision=1") == profile

@@ -74,6 +74,12 @@ def test_runs_that_were_queued_still_go_one_at_a_time(old, start_daemon):
     wait_for(lambda: daemon.get("/v1/runs/4")["status"] == "running", "the second run")
 
 
+def test_an_upgrade_gives_old_profiles_a_checksum(old, start_daemon):
+    daemon = start_daemon(state="old")
+    sql(old, "UPDATE profiles SET body = body || ' '")
+    assert "damaged" in daemon.request("GET", PINNED).json["detail"]
+
+
 def layout(database):
     rows = sql(database, "SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL")
     return {name: re.sub(r"--.*|\s", "", text) for name, text in rows}

@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#define FIRST_CHECKED_VERSION 3
+
 static int64_t checksum(sqlite3_value *value)
 {
     const unsigned char *bytes = sqlite3_value_blob(value);
@@ -35,10 +37,12 @@ void tare_checksum_register(struct tare_db *db)
 
 bool tare_checksum_bodies_intact(struct tare_db *db)
 {
-    if (tare_sql_int(db, "PRAGMA user_version", NULL) < 2)
+    if (tare_sql_int(db, "PRAGMA user_version", NULL) < FIRST_CHECKED_VERSION)
         return !db->failure.status;
     return tare_sql_int(db,
                         "SELECT NOT EXISTS (SELECT 1 FROM profiles WHERE crc32 <> crc32(body)"
-                        " UNION ALL SELECT 1 FROM results WHERE crc32 <> crc32(body))",
+                        " UNION ALL SELECT 1 FROM results WHERE crc32 <> crc32(body)"
+                        " UNION ALL SELECT 1 FROM evidence WHERE crc32 <> crc32(testimony)"
+                        " UNION ALL SELECT 1 FROM pool WHERE crc32 <> crc32(figures))",
                         NULL);
 }

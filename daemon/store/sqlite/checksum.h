@@ -10,7 +10,7 @@
 /** Adds those functions to a connection. */
 void tare_checksum_register(struct tare_db *db);
 
-/** Whether every profile and result matches its checksum. */
+/** Whether every profile and result, and what is derived from them, matches its checksum. */
 bool tare_checksum_bodies_intact(struct tare_db *db);
 
 #endif
