@@ -1,6 +1,6 @@
 -- Health is worked out from each unit's results, and no longer stored.
 
--- A result of a unit, as the verdict reads it. `testimony` and pool.figures only save decoding the
+-- A result of a unit, as the verdict reads it. `figures` and pool.figures only save decoding the
 -- result: the daemon fills them in whenever `derived_layout` is not its own.
 CREATE TABLE evidence (
     result      INTEGER PRIMARY KEY,
@@ -18,7 +18,7 @@ CREATE TABLE evidence (
     counts      INTEGER NOT NULL DEFAULT 1, -- Not retracted, nor a pass that a later one repeats.
     accepted_s  INTEGER NOT NULL DEFAULT 0,
     accepted_by TEXT NOT NULL DEFAULT '',
-    testimony   BLOB NOT NULL DEFAULT x'',
+    figures   BLOB NOT NULL DEFAULT x'',
     crc32       INTEGER
 ) STRICT;
 CREATE INDEX evidence_in_order

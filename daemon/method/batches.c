@@ -142,11 +142,11 @@ void tare_study_queue_periods(struct tare_study *study, enum tare_stage stage,
 void tare_study_queue_empty_periods(struct tare_study *study, enum tare_stage stage,
                                     struct tare_adjust adjust)
 {
+    bool brief = study->job->quick || stage != TARE_STAGE_VERIFY;
     const struct tare_plan plan = {.op = TARE_OP_EVERY_EMPTY,
                                    .count = 1,
                                    .base = (uint32_t)tare_study_units(study, TARE_EMPTY_PERIOD_NS),
-                                   .span =
-                                       study->job->quick || stage != TARE_STAGE_VERIFY ? 20 : 100};
+                                   .span = brief ? 20 : 100};
     tare_study_queue(study, stage, plan, adjust);
 }
 

@@ -39,13 +39,10 @@ static bool long_waits_fall_short(struct tare_study *study, enum tare_metric wai
 
 static bool absolute_waits_are_early(struct tare_study *study)
 {
-    int64_t least_ns =
-        tare_study_summary(
-            study, (struct tare_filter){TARE_STAGE_COMPARE, TARE_METRIC_UNTIL, TARE_ANY}, false)
-            .min_ns;
-    if (tare_or_zero(least_ns) +
-            tare_study_ns(study, tare_or_zero(study->result->pad[TARE_SLEEP])) >=
-        -study->clock->timebase.watch_tick_ns)
+    const struct tare_filter until = {TARE_STAGE_COMPARE, TARE_METRIC_UNTIL, TARE_ANY};
+    int64_t least_ns = tare_or_zero(tare_study_summary(study, until, false).min_ns);
+    int64_t pad_ns = tare_study_ns(study, tare_or_zero(study->result->pad[TARE_SLEEP]));
+    if (least_ns + pad_ns >= -study->clock->timebase.watch_tick_ns)
         return false;
     REASON(study, "waits until a set time fire early, by up to %lld µs, with no constants at all",
            us_up(-least_ns));
@@ -177,7 +174,7 @@ void tare_step_conclude(struct tare_study *study)
     const struct tare_findings findings = tare_study_inspect(study, TARE_CHECK_ADJUST);
     const struct tare_check none = tare_study_inspect(study, TARE_CHECK_NONE).check;
     const struct tare_check baked = tare_study_inspect(study, TARE_CHECK_BAKED).check;
-    struct tare_check lone = tare_study_inspect(study, TARE_CHECK_LONE).check;
+    const struct tare_check lone = tare_study_inspect(study, TARE_CHECK_LONE).check;
     record_verification(study, &findings);
     tare_profile_add_check(result, &none);
     tare_profile_add_check(result, &baked);

@@ -34,12 +34,14 @@ static struct tare_best_case best_in(struct tare_study *study, enum tare_stage s
                                      : tare_best_by_average(found.samples, found.count, timebase);
     free(found.samples);
 
-    if (condition == TARE_OVERLAPPING && best.overhead_ns > 0)
-        best.guard_ns += OVERLAP_GUARD_TICKS * tare_timebase_step_ns(timebase) +
-                         best.overhead_ns / OVERLAP_GUARD_DIVISOR;
-    else if (by_least && condition != TARE_OVERLAPPING) /* Only a cross-check on the averages: the
-                                                           guard covers its rounding. */
+    if (condition == TARE_OVERLAPPING) {
+        if (best.overhead_ns > 0)
+            best.guard_ns += OVERLAP_GUARD_TICKS * tare_timebase_step_ns(timebase) +
+                             best.overhead_ns / OVERLAP_GUARD_DIVISOR;
+    } else if (by_least) {
+        /* This only cross-checks the averages, and the guard covers one sample's rounding. */
         best.overhead_ns += timebase->watch_tick_ns;
+    }
     best.guard_ns = tare_greater(best.guard_ns, study->read_ns[false] / CALLER_GUARD_DIVISOR);
     return best;
 }

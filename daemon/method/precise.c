@@ -14,6 +14,7 @@
 /* Long enough for two wraps of a narrow counter, and to show a wrong rate. */
 #define RATE_CHECK_NS (70 * TARE_NS_PER_MS)
 #define RATE_TOLERANCE_DIVISOR 1000 /* The counter may have an oscillator of its own. */
+#define SLOW_DIVISOR 100
 /* What the core adds to a wait is not in the lateness of a probe that lacks it. It is about this
  * many readings of the clock. */
 #define CORE_READINGS 4
@@ -61,8 +62,8 @@ static void derive_leads(struct tare_study *study, enum tare_stage stage, int64_
             struct tare_series found = {0};
             tare_study_gather(study, (struct tare_filter){stage, wait, condition}, true, &found);
             for (size_t i = 0; i < found.count; i++)
-                tare_study_check(study, tare_tally_add(&lateness[condition],
-                                                       found.samples[i].late_ns + extra_ns));
+                tare_study_note_status(study, tare_tally_add(&lateness[condition],
+                                                             found.samples[i].late_ns + extra_ns));
             free(found.samples);
         }
         tare_leads_derive(study->result, wait, lateness, TARE_CONDITIONS);
@@ -131,13 +132,9 @@ void tare_step_check_leads(struct tare_study *study)
         precise->spin[wait] = tare_study_summary(
             study, (struct tare_filter){TARE_STAGE_PRECISE_SPIN, wait, TARE_LONE}, false);
     }
-    int64_t long_ns =
-        tare_study_summary(study, (struct tare_filter){TARE_STAGE_PRECISE_LONG, TARE_ANY, TARE_ANY},
-                           false)
-            .min_ns;
+    int64_t long_ns = tare_study_typical_ns(study, TARE_STAGE_PRECISE_LONG, TARE_SLEEP, TARE_LONE);
     if (study->job->origin != TARE_HOST &&
-        long_ns >
-            study->clock->timebase.watch_tick_ns + 10 * RATE_CHECK_NS / RATE_TOLERANCE_DIVISOR)
+        long_ns > study->clock->timebase.watch_tick_ns + RATE_CHECK_NS / SLOW_DIVISOR)
         tare_alert(study->result,
                    "a precise wait of 70 ms is %.1f ms late: the binding's counter is slower than "
                    "it states, or stops while the processor sleeps",

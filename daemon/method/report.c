@@ -29,11 +29,12 @@ static void report_before(struct tare_study *study, enum tare_metric which, stru
     struct tare_series before = {0};
     add(study, TARE_STAGE_SWEEP, which, &before);
     add(study, TARE_STAGE_SWEEP_LONG, which, &before);
-    tare_study_check(study, tare_curve_make(before.samples, before.count, &wait->before));
+    tare_study_note_status(study, tare_curve_make(before.samples, before.count, &wait->before));
     if (study->job->kind == TARE_CALIBRATE && !study->job->quick) {
         add(study, TARE_STAGE_DERIVE, which, &before);
-        tare_study_check(study, tare_model_fit(before.samples, before.count,
-                                               study->clock->timebase.watch_tick_ns, &wait->model));
+        tare_study_note_status(study,
+                               tare_model_fit(before.samples, before.count,
+                                              study->clock->timebase.watch_tick_ns, &wait->model));
     }
     free(before.samples);
     if (wait->model.fitted && !wait->model.good)
@@ -46,18 +47,18 @@ static void report_after(struct tare_study *study, enum tare_metric which, struc
 {
     struct tare_series after = {0};
     add(study, TARE_STAGE_VERIFY_SWEEP, which, &after);
-    tare_study_check(study, tare_curve_make(after.samples, after.count, &wait->after));
+    tare_study_note_status(study, tare_curve_make(after.samples, after.count, &wait->after));
     size_t kept = 0;
     for (size_t i = 0; i < after.count; i++)
         if (after.samples[i].request_ns >= wait->floor_ns)
             after.samples[kept++] = after.samples[i];
     after.count = kept;
     add(study, TARE_STAGE_VERIFY, which, &after);
-    tare_study_check(study, tare_summary_make(after.samples, after.count, &wait->lateness));
+    tare_study_note_status(study, tare_summary_make(after.samples, after.count, &wait->lateness));
     int64_t unit_ns = tare_study_ns(study, 1), tick_ns = study->clock->timebase.watch_tick_ns;
-    tare_study_check(study,
-                     tare_histogram_make(after.samples, after.count,
-                                         unit_ns < tick_ns ? unit_ns : tick_ns, &wait->histogram));
+    tare_study_note_status(study, tare_histogram_make(after.samples, after.count,
+                                                      unit_ns < tick_ns ? unit_ns : tick_ns,
+                                                      &wait->histogram));
     free(after.samples);
 }
 

@@ -29,7 +29,7 @@ void tare_study_gather(struct tare_study *study, struct tare_filter filter, bool
                 continue; /* The service stopped at 0, so less was taken off than it seems. */
             sample.request_ns -= back_ns;
             sample.late_ns += back_ns;
-            tare_study_check(study, tare_series_append(into, sample));
+            tare_study_note_status(study, tare_series_append(into, sample));
         }
     }
 }
@@ -51,7 +51,7 @@ struct tare_summary tare_study_summary(struct tare_study *study, struct tare_fil
     struct tare_series found = {0};
     struct tare_summary summary = TARE_NO_SUMMARY;
     tare_study_gather(study, filter, unadjusted, &found);
-    tare_study_check(study, tare_summary_make(found.samples, found.count, &summary));
+    tare_study_note_status(study, tare_summary_make(found.samples, found.count, &summary));
     free(found.samples);
     return summary;
 }

@@ -127,7 +127,7 @@ bool tare_study_finds_service_fault(struct tare_study *study, const struct tare_
 /* study.c */
 
 /** Records a failure of the statistics, which can only be a lack of memory. */
-void tare_study_check(struct tare_study *study, enum tare_status status);
+void tare_study_note_status(struct tare_study *study, enum tare_status status);
 bool tare_study_can(const struct tare_study *study, enum tare_ability ability);
 int64_t tare_study_units(const struct tare_study *study, int64_t ns);
 int64_t tare_study_ns(const struct tare_study *study, int64_t units);

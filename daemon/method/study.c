@@ -133,7 +133,7 @@ void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t
                       study->clock->name);
             return;
         }
-        tare_study_check(study, tare_series_append(series, sample));
+        tare_study_note_status(study, tare_series_append(series, sample));
         if ((plan->flags & TARE_PLAN_WATCHDOG) && sample.late_ns > STALL_NS &&
             tare_study_can(study, TARE_CAN_WATCHDOG))
             note_hang(study);
@@ -171,7 +171,7 @@ int64_t tare_study_ns(const struct tare_study *study, int64_t units)
     return tare_units_to_ns(units, study->clock->timebase.clock_hz);
 }
 
-void tare_study_check(struct tare_study *study, enum tare_status status)
+void tare_study_note_status(struct tare_study *study, enum tare_status status)
 {
     if (status == TARE_ERR_SYSTEM)
         tare_fail_memory(&study->fault);

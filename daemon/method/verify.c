@@ -107,7 +107,7 @@ static void give_back(struct tare_study *study, const struct tare_check *check,
 }
 
 /* Returns whether it changed anything, and then keeps the failed check on record. */
-static bool retreat(struct tare_study *study, struct tare_check check, struct tare_adjust *adjust)
+static bool back_off(struct tare_study *study, struct tare_check check, struct tare_adjust *adjust)
 {
     give_back(study, &check, adjust);
     if (tare_adjust_equal(*adjust, check.adjust) &&
@@ -131,8 +131,8 @@ void tare_step_back_off(struct tare_study *study)
         return;
     bool changed =
         tare_profile_has_lone(result) &&
-        retreat(study, tare_study_inspect(study, TARE_CHECK_LONE).check, &result->adjust_lone);
-    if (!retreat(study, findings.check, &result->adjust) && !changed)
+        back_off(study, tare_study_inspect(study, TARE_CHECK_LONE).check, &result->adjust_lone);
+    if (!back_off(study, findings.check, &result->adjust) && !changed)
         return;
     /* What was early under the default constants would be so under the lone ones too. */
     const struct tare_early_limits limits = tare_early_limits_of(result);

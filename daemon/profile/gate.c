@@ -43,7 +43,7 @@ static struct tare_gate_check check_constants(const struct tare_profile *result,
                                      .run = result->run,
                                      .stored = 1,
                                      .measured = 1,
-                                     .says = tare_testimony_of(result, true)};
+                                     .figures = tare_verdict_figures_of(result, true)};
     if (result->status == TARE_UNVERIFIED && baseline->status == TARE_VERIFIED)
         return check("constants", TARE_GATE_SKIPPED, "this run cannot judge the baseline's");
     tare_judge(&judged, 0, (struct tare_history){&evidence, 1});

@@ -43,6 +43,7 @@ static void pool_leads(struct tare_precise *pooled, const struct tare_precise *o
         pooled->covers[cover].share = fmin(pooled->covers[cover].share, other->covers[cover].share);
     }
 
+    pooled->tried &= other->tried;
     shift(&pooled->samples, tare_or_zero(other->samples));
 }
 
@@ -216,6 +217,7 @@ void tare_pool_finish(struct tare_profile *pooled)
     X(guard_ns)                                                                                \
     X(alarm_ns)                                                                                \
     X(precise.covers)                                                                          \
+    X(precise.tried)                                                                           \
     X(precise.samples) X(verification) X(condition_ns) X(set.floor_ns) X(set.shortest_safe_ns) \
         X(set.lateness) X(sleep.floor_ns) X(sleep.shortest_safe_ns) X(sleep.lateness)
 #define SIZE_OF(member) sizeof(((struct tare_profile *)0)->member)

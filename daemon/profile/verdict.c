@@ -24,15 +24,15 @@ static struct tare_history next_unit(struct tare_history *history)
     for (const struct tare_evidence *evidence = (history).items; \
          evidence < (history).items + (history).count; evidence++)
 
-/* Other people's methods have a bias of their own. */
-static bool has_a_say(const struct tare_evidence *evidence, const struct tare_profile *profile)
+/* An unverified result, such as another test's, has a bias of its own. */
+static bool is_comparable(const struct tare_evidence *evidence, const struct tare_profile *profile)
 {
-    return evidence->says.status != TARE_UNVERIFIED || profile->status != TARE_VERIFIED;
+    return evidence->figures.status != TARE_UNVERIFIED || profile->status != TARE_VERIFIED;
 }
 
 static bool is_calibration(const struct tare_evidence *evidence)
 {
-    return evidence->says.derived && evidence->says.status != TARE_REJECTED;
+    return evidence->figures.derived && evidence->figures.status != TARE_REJECTED;
 }
 
 /* Evidence that was measured before this is outdated for the profile: the profile rests on a later
@@ -44,7 +44,7 @@ static int64_t outdated_before(struct tare_history unit, const struct tare_profi
     EACH (evidence, unit)
         if (!evidence->present && evidence->gone_at < as_of)
             measured = evidence->measured + 1;
-        else if (evidence->stored <= as_of && has_a_say(evidence, profile) &&
+        else if (evidence->stored <= as_of && is_comparable(evidence, profile) &&
                  is_calibration(evidence))
             measured = evidence->measured;
     return measured;
@@ -52,13 +52,13 @@ static int64_t outdated_before(struct tare_history unit, const struct tare_profi
 
 /* Constants that fired early once may do so again, whatever passed in between. A service that was
  * early by itself has been mended if it passes. */
-static bool blames_constants(const struct tare_evidence *evidence, int64_t as_of)
+static bool is_due_to_constants(const struct tare_evidence *evidence, int64_t as_of)
 {
     bool early = false;
     for (unsigned i = 0; i < TARE_CASES; i++) {
-        if (evidence->says.early.from_ns[i] <= 0)
+        if (evidence->figures.early.from_ns[i] <= 0)
             return false;
-        early |= evidence->says.early.from_ns[i] != TARE_NEVER_EARLY;
+        early |= evidence->figures.early.from_ns[i] != TARE_NEVER_EARLY;
     }
     return early && (evidence->present || evidence->gone_at >= as_of);
 }
@@ -71,16 +71,16 @@ static bool blames_constants(const struct tare_evidence *evidence, int64_t as_of
 
 static bool fired_early(struct tare_profile *profile, const struct tare_evidence *evidence)
 {
-    const struct tare_testimony *says = &evidence->says;
-    const enum tare_early early = tare_early_under(&says->early, profile);
+    const struct tare_verdict_figures *figures = &evidence->figures;
+    const enum tare_early early = tare_early_under(&figures->early, profile);
     const char *which =
         early == TARE_LONE_EARLY ? ", which rules out the constants for a lone timer" : "";
     if (early == TARE_NOT_EARLY)
         return false;
-    if (says->early_count > 0)
+    if (figures->early_count > 0)
         CONCLUDE(profile, TARE_UNSAFE, evidence, "%lld of %lld timers fired early%s",
-                 (long long)says->early_count, (long long)says->samples, which);
-    else if (says->early.from_ns[0] == TARE_ALWAYS_EARLY)
+                 (long long)figures->early_count, (long long)figures->samples, which);
+    else if (figures->early.from_ns[0] == TARE_ALWAYS_EARLY)
         CONCLUDE(profile, TARE_UNSAFE, evidence, "%s",
                  "a run was rejected for a fault that makes waits early");
     else
@@ -90,7 +90,7 @@ static bool fired_early(struct tare_profile *profile, const struct tare_evidence
 
 static bool exceeds_overhead(struct tare_profile *profile, const struct tare_evidence *evidence)
 {
-    const enum tare_early early = tare_early_under(&evidence->says.excess, profile);
+    const enum tare_early early = tare_early_under(&evidence->figures.excess, profile);
     if (early != TARE_NOT_EARLY)
         CONCLUDE(profile, TARE_UNSAFE, evidence,
                  "a calibration found less overhead than the constants%s take off",
@@ -105,8 +105,8 @@ static bool is_unsafe(struct tare_profile *profile, int64_t as_of, struct tare_h
         /* A capture that is paired late is news, however old the run that it recorded. */
         bool stands = evidence->measured >= outdated || evidence->stored > as_of;
 
-        if (has_a_say(evidence, profile) &&
-            (((stands || blames_constants(evidence, as_of)) && fired_early(profile, evidence)) ||
+        if (is_comparable(evidence, profile) &&
+            (((stands || is_due_to_constants(evidence, as_of)) && fired_early(profile, evidence)) ||
              (evidence->measured >= outdated && exceeds_overhead(profile, evidence))))
             return true;
     }
@@ -116,7 +116,8 @@ static bool is_unsafe(struct tare_profile *profile, int64_t as_of, struct tare_h
 static bool rules_out(const struct tare_evidence *evidence, const struct tare_evidence *calibration)
 {
     for (unsigned i = 0; i < TARE_CASES; i++)
-        if (calibration->says.net_ns[i / TARE_CASES_PER_WAIT] >= evidence->says.early.from_ns[i])
+        if (calibration->figures.net_ns[i / TARE_CASES_PER_WAIT] >=
+            evidence->figures.early.from_ns[i])
             return true;
     return false;
 }
@@ -127,20 +128,20 @@ static void find_span(struct tare_history unit, const struct tare_profile *profi
                       const struct tare_evidence **baseline, const struct tare_evidence **latest)
 {
     const struct tare_evidence *calibration = NULL;
-    bool broken = true;
+    bool wants_baseline = true;
     EACH (evidence, unit) {
-        if (!has_a_say(evidence, profile))
+        if (!is_comparable(evidence, profile))
             continue;
-        broken |= calibration && evidence->says.status == TARE_REJECTED &&
-                  rules_out(evidence, calibration);
-        if (evidence->says.overhead_ns[TARE_SET] == NONE &&
-            evidence->says.overhead_ns[TARE_SLEEP] == NONE)
+        wants_baseline |= calibration && evidence->figures.status == TARE_REJECTED &&
+                          rules_out(evidence, calibration);
+        if (evidence->figures.overhead_ns[TARE_SET] == NONE &&
+            evidence->figures.overhead_ns[TARE_SLEEP] == NONE)
             continue;
-        if (evidence->accepted || (is_calibration(evidence) && broken))
+        if (evidence->accepted || (is_calibration(evidence) && wants_baseline))
             *baseline = evidence;
         if (is_calibration(evidence)) {
             calibration = evidence;
-            broken = false;
+            wants_baseline = false;
         }
         *latest = evidence;
     }
@@ -153,18 +154,18 @@ static int64_t spread_ns(const struct tare_profile *profile, enum tare_metric wa
     return least == NONE ? 0 : tare_units_to_ns(most - least, profile->clock_hz);
 }
 
-static bool has_drifted(struct tare_profile *profile, const struct tare_testimony *own,
+static bool has_drifted(struct tare_profile *profile, const struct tare_verdict_figures *own,
                         struct tare_history unit)
 {
     const struct tare_evidence *baseline = NULL, *latest = NULL;
     find_span(unit, profile, &baseline, &latest);
     /* A unit that was never calibrated has only the profile to be compared with. */
-    const struct tare_testimony *before = baseline ? &baseline->says : own;
+    const struct tare_verdict_figures *before = baseline ? &baseline->figures : own;
     for (enum tare_metric wait = 0; wait < TARE_WAITS && latest && latest->present; wait++) {
-        if (before->overhead_ns[wait] == NONE || latest->says.overhead_ns[wait] == NONE)
+        if (before->overhead_ns[wait] == NONE || latest->figures.overhead_ns[wait] == NONE)
             continue;
-        int64_t growth_ns = latest->says.overhead_ns[wait] - before->overhead_ns[wait];
-        int64_t noise_ns = tare_lesser(before->noise_ns[wait], latest->says.noise_ns[wait]);
+        int64_t growth_ns = latest->figures.overhead_ns[wait] - before->overhead_ns[wait];
+        int64_t noise_ns = tare_lesser(before->noise_ns[wait], latest->figures.noise_ns[wait]);
         if (growth_ns < -noise_ns ||
             growth_ns > noise_ns + (baseline ? 0 : spread_ns(profile, wait))) {
             CONCLUDE(profile, TARE_DRIFTED, latest, "the overhead of %s is %.1f µs %s than it was",
@@ -183,23 +184,23 @@ void tare_judge(struct tare_profile *profile, int64_t as_of, struct tare_history
     for (struct tare_history rest = history; rest.count;)
         if (is_unsafe(profile, as_of, next_unit(&rest)))
             return;
-    const struct tare_testimony own = tare_testimony_of(profile, true);
+    const struct tare_verdict_figures own = tare_verdict_figures_of(profile, true);
     for (struct tare_history rest = history; rest.count;)
         if (has_drifted(profile, &own, next_unit(&rest)))
             return;
 }
 
-void tare_heed_history(struct tare_profile *profile, struct tare_history history)
+void tare_limit_by_history(struct tare_profile *profile, struct tare_history history)
 {
     while (history.count) {
         const struct tare_history unit = next_unit(&history);
         const int64_t outdated = outdated_before(unit, profile, INT64_MAX);
         EACH (evidence, unit) {
-            if (evidence->measured >= outdated || !has_a_say(evidence, profile) ||
-                !blames_constants(evidence, INT64_MAX) ||
-                tare_early_under(&evidence->says.early, profile) == TARE_NOT_EARLY)
+            if (evidence->measured >= outdated || !is_comparable(evidence, profile) ||
+                !is_due_to_constants(evidence, INT64_MAX) ||
+                tare_early_under(&evidence->figures.early, profile) == TARE_NOT_EARLY)
                 continue;
-            tare_early_avoid(&evidence->says.early, profile);
+            tare_early_avoid(&evidence->figures.early, profile);
             tare_alert(profile,
                        "the constants are kept below those that fired early on unit %s in run "
                        "%lld. If that run no longer applies, retract it",

@@ -5,8 +5,8 @@
 
 #include "early.h"
 
-/** What one result can say about any constants. Plain data. */
-struct tare_testimony {
+/** What the verdict needs of one result. Plain data. */
+struct tare_verdict_figures {
     enum tare_standing status;
     bool derived;                    /* It found constants; a verification only tries them. */
     struct tare_early_limits early;  /* From timers that fired early. */
@@ -26,7 +26,7 @@ struct tare_evidence {
     int64_t run;
     int64_t stored;   /* Its number. */
     int64_t measured; /* The same, but for a capture: the number of the marker run's result. */
-    struct tare_testimony says;
+    struct tare_verdict_figures figures;
 };
 
 /** Sorted by unit and `present`, then by `measured` and `stored`. */
@@ -35,14 +35,15 @@ struct tare_history {
     size_t count;
 };
 
-struct tare_testimony tare_testimony_of(const struct tare_profile *result, bool derived);
+struct tare_verdict_figures tare_verdict_figures_of(const struct tare_profile *result,
+                                                    bool derived);
 
 /** Sets the profile's health and health_reason. It was made from results up to number `as_of`. */
 void tare_judge(struct tare_profile *profile, int64_t as_of, struct tare_history history);
 
 /** Lowers a new profile's constants below any that its units have seen fire early, even if they
  *  have since passed with them. */
-void tare_heed_history(struct tare_profile *profile, struct tare_history history);
+void tare_limit_by_history(struct tare_profile *profile, struct tare_history history);
 
 /** How far an overhead of this size moves between two runs of one image. */
 int64_t tare_noise_ns(const struct tare_profile *profile, int64_t overhead_ns);

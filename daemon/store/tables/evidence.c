@@ -6,17 +6,17 @@
 #include "pool.h"
 #include "row_cache.h"
 
-/* Raise it when tare_testimony_of() or tare_pool_figures_of() comes to give other bytes. */
+/* Raise it when tare_verdict_figures_of() or tare_pool_figures_of() comes to give other bytes. */
 #define DERIVED_VERSION 1
 /* A pool takes its curves and warnings from this many results, and only figures from the rest. */
 #define WHOLE_RESULTS 4
 
-static void put_testimony(struct tare_db *db, int64_t id, const struct tare_profile *result,
-                          bool derived)
+static void put_figures(struct tare_db *db, int64_t id, const struct tare_profile *result,
+                        bool derived)
 {
-    const struct tare_testimony says = tare_testimony_of(result, derived);
-    tare_sql_exec(db, "UPDATE evidence SET testimony = ?2, crc32 = crc32(?2) WHERE result = ?1",
-                  VALUES(INT(id), BLOB(&says, sizeof says)));
+    const struct tare_verdict_figures figures = tare_verdict_figures_of(result, derived);
+    tare_sql_exec(db, "UPDATE evidence SET figures = ?2, crc32 = crc32(?2) WHERE result = ?1",
+                  VALUES(INT(id), BLOB(&figures, sizeof figures)));
 }
 
 bool tare_evidence_add(struct tare_db *db, const struct tare_run *run, int64_t id,
@@ -25,26 +25,25 @@ bool tare_evidence_add(struct tare_db *db, const struct tare_run *run, int64_t i
     const int64_t paired_run = run->request.paired_run;
     const bool derived = run->kind != TARE_RUN_VERIFY;
     if (!tare_sql_exec(db,
-                       "INSERT INTO evidence (board, clock, build, origin, result, run, derived, "
-                       "status, unit, present, measured)"
-                       " SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, unit, EXISTS (SELECT 1 FROM units "
-                       "WHERE name = unit AND board IN ('', ?1) AND origin = ?4),"
-                       " iif(id = ?6, ?5, (SELECT min(id) FROM results WHERE run = ?9)) FROM runs "
-                       "WHERE id = ?9 AND unit <> ''",
+                       "INSERT INTO evidence (board, clock, build, origin, result, run, derived,"
+                       " status, unit, present, measured) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,"
+                       " unit, EXISTS (SELECT 1 FROM units WHERE name = unit AND board IN ('', ?1)"
+                       " AND origin = ?4), iif(id = ?6, ?5, (SELECT min(id) FROM results"
+                       " WHERE run = ?9)) FROM runs WHERE id = ?9 AND unit <> ''",
                        VALUES(LINE_VALUES(result), INT(id), INT(run->id), INT(derived),
                               TEXT(tare_standing_name(result->status)),
                               INT(paired_run ? paired_run : run->id))))
         return false;
-    put_testimony(db, id, result, derived);
+    put_figures(db, id, result, derived);
     /* A schedule's passes would pile up, and only the last says anything. */
     if (!derived && result->status == TARE_VERIFIED)
         tare_sql_exec(db,
                       "UPDATE evidence SET counts = 0 WHERE " OF_LINE
                       " AND unit = ?5 AND counts = 1 AND result <> ?6"
                       " AND NOT derived AND status = 'verified' AND NOT accepted_s AND "
-                      "substr(testimony, ?7, length(?8)) = ?8",
+                      "substr(figures, ?7, length(?8)) = ?8",
                       VALUES(LINE_VALUES(result), TEXT(run->unit), INT(id),
-                             INT(1 + offsetof(struct tare_testimony, early)),
+                             INT(1 + offsetof(struct tare_verdict_figures, early)),
                              BLOB(&tare_never_early, sizeof tare_never_early)));
     return true;
 }
@@ -84,7 +83,7 @@ static struct tare_row query_evidence(struct tare_db *db, const void *context, c
     const struct tare_profile *line = context;
     return tare_sql_query(db,
                           "SELECT unit, present, gone_at, run, result, measured, accepted_s,"
-                          " intact(testimony, crc32) FROM evidence INDEXED BY evidence_in_order"
+                          " intact(figures, crc32) FROM evidence INDEXED BY evidence_in_order"
                           " WHERE counts AND " OF_LINE " AND unit BETWEEN ?5 AND ?6"
                           " ORDER BY unit, present, measured, result",
                           VALUES(LINE_VALUES(line), TEXT(first), TEXT(last)));
@@ -100,7 +99,7 @@ static void read_evidence(struct tare_row *row, void *item)
     evidence->stored = tare_row_int(row);
     evidence->measured = tare_row_int(row);
     evidence->accepted = tare_row_int(row) != 0;
-    tare_row_struct(row, &evidence->says, sizeof evidence->says);
+    tare_row_struct(row, &evidence->figures, sizeof evidence->figures);
 }
 
 struct tare_history tare_evidence_load(struct tare_db *db, const struct tare_profile *line)
@@ -132,17 +131,15 @@ bool tare_pool_join(struct tare_db *db, int64_t id, const struct tare_profile *r
     const struct tare_pool_figures figures = tare_pool_figures_of(result);
     return tare_sql_exec(
         db,
-        "INSERT INTO pool (board, clock, build, origin, status, unit, result, measured, detail, "
-        "figures, crc32)"
-        " SELECT board, clock, build, origin, status, unit, result, measured, ?2, ?3, crc32(?3) "
-        "FROM evidence"
-        " WHERE result = ?1 AND present AND status <> 'rejected' AND NOT EXISTS (SELECT 1 FROM "
-        "pool WHERE"
-        " (board, clock, build, origin, status, unit) = (evidence.board, evidence.clock, "
-        "evidence.build, evidence.origin, evidence.status, evidence.unit)"
-        " AND measured > evidence.measured)"
-        " ON CONFLICT DO UPDATE SET result = ?1, measured = excluded.measured, detail = ?2, "
-        "figures = ?3, crc32 = crc32(?3)",
+        "INSERT INTO pool (board, clock, build, origin, status, unit, result,"
+        " measured, detail, figures, crc32) SELECT board, clock, build, origin,"
+        " status, unit, result, measured, ?2, ?3, crc32(?3) FROM evidence"
+        " WHERE result = ?1 AND present AND status <> 'rejected' AND NOT EXISTS"
+        " (SELECT 1 FROM pool WHERE (board, clock, build, origin, status,"
+        " unit) = (evidence.board, evidence.clock, evidence.build, evidence.origin,"
+        " evidence.status, evidence.unit) AND measured > evidence.measured)"
+        " ON CONFLICT DO UPDATE SET result = ?1, measured = excluded.measured,"
+        " detail = ?2, figures = ?3, crc32 = crc32(?3)",
         VALUES(INT(id), INT(2 * (result->alerts.count > 0) + result->sleep.model.fitted),
                BLOB(&figures, sizeof figures)));
 }
@@ -220,7 +217,7 @@ int64_t tare_pool_load(struct tare_db *db, struct tare_profile *line)
         tare_pool_figures_put(&member->figures, &other);
         tare_pool_add(line, &other);
     }
-    tare_heed_history(line, tare_evidence_load(db, &key));
+    tare_limit_by_history(line, tare_evidence_load(db, &key));
     tare_pool_finish(line);
     return line->spread.units;
 }
@@ -229,20 +226,20 @@ void tare_evidence_recount(struct tare_db *db, const struct tare_profile *line)
 {
     const struct tare_value *values = VALUES(LINE_VALUES(line));
     tare_sql_exec(db,
-                  "UPDATE evidence SET counts = NOT EXISTS (SELECT 1 FROM runs WHERE retracted_s "
-                  "AND id IN (evidence.run,"
-                  " (SELECT run FROM results WHERE id = measured))) WHERE " OF_LINE,
+                  "UPDATE evidence SET counts = NOT EXISTS (SELECT 1 FROM runs"
+                  " WHERE retracted_s AND id IN (evidence.run, (SELECT run FROM results"
+                  " WHERE id = measured))) WHERE " OF_LINE,
                   values);
     tare_sql_exec(db,
                   "DELETE FROM pool WHERE " OF_LINE
                   " AND NOT (SELECT counts FROM evidence WHERE result = pool.result)",
                   values);
-    struct tare_row row = tare_sql_query(
-        db,
-        "SELECT result FROM (SELECT result, row_number() OVER (PARTITION BY unit, status ORDER BY "
-        "measured DESC, result DESC) AS place"
-        " FROM evidence WHERE counts AND present AND derived AND " OF_LINE ") WHERE place = 1",
-        values);
+    struct tare_row row =
+        tare_sql_query(db,
+                       "SELECT result FROM (SELECT result, row_number() OVER (PARTITION BY unit,"
+                       " status ORDER BY measured DESC, result DESC) AS place FROM evidence"
+                       " WHERE counts AND present AND derived AND " OF_LINE ") WHERE place = 1",
+                       values);
     for (struct tare_profile result; tare_row_next(&row);) {
         const int64_t id = tare_row_int(&row);
         if (tare_sql_int(db, "SELECT count(*) FROM pool WHERE " OF_LINE " AND result = ?5",
@@ -255,7 +252,7 @@ void tare_evidence_recount(struct tare_db *db, const struct tare_profile *line)
 
 enum tare_status tare_evidence_refresh(struct tare_db *db, struct tare_error *err)
 {
-    const int64_t layout[] = {DERIVED_VERSION, sizeof(struct tare_testimony),
+    const int64_t layout[] = {DERIVED_VERSION, sizeof(struct tare_verdict_figures),
                               sizeof(struct tare_profile)};
     const struct tare_value *ours = VALUES(BLOB(layout, sizeof layout));
     tare_evidence_cache(db);
@@ -270,12 +267,12 @@ enum tare_status tare_evidence_refresh(struct tare_db *db, struct tare_error *er
     for (int64_t id = 0; (id = tare_sql_int(db, "SELECT min(result) FROM evidence WHERE result > ?",
                                             VALUES(INT(id))));) {
         tare_result_load(db, id, &result);
-        put_testimony(
+        put_figures(
             db, id, &result,
             tare_sql_int(db, "SELECT derived FROM evidence WHERE result = ?", VALUES(INT(id))));
         if (tare_sql_int(db,
-                         "SELECT count(*) FROM evidence JOIN pool USING (board, clock, build, "
-                         "origin, status, unit, result) WHERE result = ?",
+                         "SELECT count(*) FROM evidence JOIN pool USING (board, clock, build,"
+                         " origin, status, unit, result) WHERE result = ?",
                          VALUES(INT(id))))
             tare_pool_join(db, id, &result);
     }

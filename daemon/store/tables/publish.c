@@ -1,5 +1,4 @@
-/* What changes the profiles of a line: a new result, a retraction, an acceptance, a unit that goes.
- */
+/* What changes profiles: a result, a retraction, an acceptance, or a unit that goes. */
 #include "publish.h"
 
 #include <stdlib.h>
@@ -32,8 +31,8 @@ static int64_t insert_profile(struct tare_db *db, struct tare_profile *profile)
                INT(profile->revision), TEXT(body)));
     free(body);
     tare_sql_exec(db,
-                  "INSERT INTO sources (profile, run) SELECT ?1, id FROM runs WHERE id IN (?2, "
-                  "(SELECT paired_run FROM runs WHERE id = ?2))",
+                  "INSERT INTO sources (profile, run) SELECT ?1, id FROM runs"
+                  " WHERE id IN (?2, (SELECT paired_run FROM runs WHERE id = ?2))",
                   VALUES(INT(id), INT(profile->run)));
     return id;
 }
@@ -50,10 +49,10 @@ static void insert_result(struct tare_db *db, int64_t id, const struct tare_prof
 static int64_t merit_of(struct tare_db *db, int64_t profile)
 {
     return tare_sql_int(db,
-                        "SELECT 2 * (status = 'verified') + (status = 'verified' AND EXISTS "
-                        "(SELECT 1 FROM sources JOIN runs ON runs.id = run"
-                        " WHERE profile = profiles.id AND unit <> '')) + (status <> 'rejected') "
-                        "FROM profiles WHERE id = ?",
+                        "SELECT 2 * (status = 'verified') + (status = 'verified' AND EXISTS"
+                        " (SELECT 1 FROM sources JOIN runs ON runs.id = run"
+                        " WHERE profile = profiles.id AND unit <> '')) + (status <> 'rejected')"
+                        " FROM profiles WHERE id = ?",
                         VALUES(INT(profile)));
 }
 
@@ -85,10 +84,10 @@ static void note_checked(struct tare_db *db, const struct tare_run *run,
 static bool is_outdated_capture(struct tare_db *db, int64_t id)
 {
     return tare_sql_int(db,
-                        "SELECT count(*) FROM evidence AS own JOIN evidence AS later USING (board, "
-                        "clock, build, origin, unit)"
-                        " WHERE own.result = ? AND later.counts AND later.derived AND later.status "
-                        "= 'verified' AND later.measured > own.measured",
+                        "SELECT count(*) FROM evidence AS own JOIN evidence AS later USING (board,"
+                        " clock, build, origin, unit) WHERE own.result = ? AND later.counts"
+                        " AND later.derived AND later.status = 'verified'"
+                        " AND later.measured > own.measured",
                         VALUES(INT(id)));
 }
 
@@ -131,12 +130,11 @@ void tare_result_publish(struct tare_db *db, const struct tare_run *run,
     tare_line_note_health(db, &result, was);
 }
 
-#define NOT_RETRACTED                                                                            \
-    " NOT EXISTS (SELECT 1 FROM sources JOIN runs ON runs.id = run WHERE profile = profiles.id " \
-    "AND retracted_s)"
+#define NOT_RETRACTED                                               \
+    " NOT EXISTS (SELECT 1 FROM sources JOIN runs ON runs.id = run" \
+    " WHERE profile = profiles.id AND retracted_s)"
 
-/* The revision that the pool of one status gives now: an old one if it is the same, else a new one.
- */
+/* The revision for the pool of one status: an old one if it is the same, else a new one. */
 static int64_t revision_of_pool(struct tare_db *db, const struct tare_profile *line,
                                 enum tare_standing status)
 {
@@ -205,8 +203,8 @@ enum tare_status tare_db_run_retract(struct tare_db *db, int64_t id, bool retrac
                                      struct tare_error *err)
 {
     tare_sql_exec(db,
-                  "UPDATE runs SET retracted_s = iif(?2, strftime('%s') + 0, 0), retracted_by = "
-                  "iif(?2, ?3, '') WHERE id = ?1",
+                  "UPDATE runs SET retracted_s = iif(?2, strftime('%s') + 0, 0),"
+                  " retracted_by = iif(?2, ?3, '') WHERE id = ?1",
                   VALUES(INT(id), INT(retracted), TEXT(by)));
     republish_run(db, id);
     return tare_sql_status(db, err);
@@ -216,13 +214,12 @@ enum tare_status tare_db_drift_accept(struct tare_db *db, const struct tare_prof
                                       const char *by, struct tare_error *err)
 {
     const enum tare_health was = tare_line_health(db, profile);
-    tare_sql_exec(
-        db,
-        "UPDATE evidence SET accepted_s = strftime('%s') + 0, accepted_by = ?5 WHERE result IN "
-        "(SELECT max(result) FROM evidence"
-        " WHERE counts AND present AND result = measured AND status <> 'rejected' AND " OF_LINE
-        " GROUP BY unit, status)",
-        VALUES(LINE_VALUES(profile), TEXT(by)));
+    tare_sql_exec(db,
+                  "UPDATE evidence SET accepted_s = strftime('%s') + 0, accepted_by = ?5"
+                  " WHERE result IN (SELECT max(result) FROM evidence WHERE counts"
+                  " AND present AND result = measured AND status <> 'rejected' AND " OF_LINE
+                  " GROUP BY unit, status)",
+                  VALUES(LINE_VALUES(profile), TEXT(by)));
     tare_line_note_health(db, profile, was);
     return tare_sql_status(db, err);
 }
@@ -230,8 +227,8 @@ enum tare_status tare_db_drift_accept(struct tare_db *db, const struct tare_prof
 void tare_unit_withdraw(struct tare_db *db, const char *name)
 {
     const char *next = "SELECT result FROM evidence WHERE unit = ?1 AND present AND NOT EXISTS"
-                       " (SELECT 1 FROM units WHERE name = ?1 AND board IN ('', evidence.board) "
-                       "AND origin = evidence.origin) LIMIT 1";
+                       " (SELECT 1 FROM units WHERE name = ?1 AND board IN ('', evidence.board)"
+                       " AND origin = evidence.origin) LIMIT 1";
     struct tare_profile line;
     for (int64_t id; (id = tare_sql_int(db, next, VALUES(TEXT(name))));) {
         tare_result_load(db, id, &line);

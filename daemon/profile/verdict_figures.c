@@ -67,34 +67,34 @@ static int64_t excess_from_ns(const struct tare_profile *result, struct tare_adj
                                : tare_greater(0, overhead_ns + tare_or_zero(blind_ns)) + 1;
 }
 
-struct tare_testimony tare_testimony_of(const struct tare_profile *result, bool derived)
+struct tare_verdict_figures tare_verdict_figures_of(const struct tare_profile *result, bool derived)
 {
-    struct tare_testimony says = {.status = result->status,
-                                  .derived = derived,
-                                  .early = tare_early_limits_of(result),
-                                  .excess = tare_never_early,
-                                  .early_count = result->verification.early,
-                                  .samples = result->verification.samples};
-    for (size_t i = 0; i < result->check_count && says.early_count == 0; i++) {
-        says.early_count = result->checks[i].early;
-        says.samples = result->checks[i].samples;
+    struct tare_verdict_figures figures = {.status = result->status,
+                                           .derived = derived,
+                                           .early = tare_early_limits_of(result),
+                                           .excess = tare_never_early,
+                                           .early_count = result->verification.early,
+                                           .samples = result->verification.samples};
+    for (size_t i = 0; i < result->check_count && figures.early_count == 0; i++) {
+        figures.early_count = result->checks[i].early;
+        figures.samples = result->checks[i].samples;
     }
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
-        says.net_ns[wait] = tare_net_ns(result, result->adjust, wait, false);
+        figures.net_ns[wait] = tare_net_ns(result, result->adjust, wait, false);
         /* A capture's result borrows these figures from the profile that it checked. */
         bool own = result->verification.reference != TARE_PIN && result->status != TARE_REJECTED;
-        says.overhead_ns[wait] = own ? steady_overhead_ns(result, wait, derived) : NONE;
-        says.noise_ns[wait] = tare_noise_ns(result, says.overhead_ns[wait]);
+        figures.overhead_ns[wait] = own ? steady_overhead_ns(result, wait, derived) : NONE;
+        figures.noise_ns[wait] = tare_noise_ns(result, figures.overhead_ns[wait]);
         if (!derived || result->status == TARE_REJECTED)
             continue;
         int64_t any_ns = excess_from_ns(result, result->adjust, wait, best_case_ns(result, wait));
-        says.excess.from_ns[tare_case_of(wait, TARE_OVERLAPPING)] = any_ns;
-        says.excess.from_ns[tare_case_of(wait, TARE_LONE)] =
+        figures.excess.from_ns[tare_case_of(wait, TARE_OVERLAPPING)] = any_ns;
+        figures.excess.from_ns[tare_case_of(wait, TARE_LONE)] =
             tare_profile_has_lone(result)
-                ? excess_from_ns(result, result->adjust_lone, wait, says.overhead_ns[wait])
+                ? excess_from_ns(result, result->adjust_lone, wait, figures.overhead_ns[wait])
                 : any_ns;
     }
-    return says;
+    return figures;
 }
 
 static bool apart(int64_t a, int64_t b, int64_t tolerance)
