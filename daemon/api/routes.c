@@ -8,6 +8,7 @@ const struct tare_route tare_routes[] = {
     {"GET", CLOCK "/verdict", TARE_MAY_READ, TARE_IN_READ, .first = tare_verdict_show},
     {"GET", "/v1/boards", TARE_MAY_READ, TARE_IN_READ, .first = tare_boards_list},
     {"GET", "/v1/boards/{board}", TARE_MAY_READ, TARE_IN_READ, .first = tare_boards_show},
+    {"GET", "/v1/boards/{board}/export", TARE_MAY_READ, TARE_IN_READ, .first = tare_boards_export},
     {"GET", "/v1/units", TARE_MAY_READ, TARE_IN_READ, .first = tare_units_list},
     {"GET", "/v1/units/{unit}", TARE_MAY_READ, TARE_IN_READ, .first = tare_units_show},
     {"GET", "/v1/runs", TARE_MAY_READ, TARE_IN_READ, .first = tare_runs_list},

@@ -22,6 +22,7 @@ void tare_profile_init(struct tare_profile *profile)
         .created_s = NONE,
         .accepted_s = NONE,
         .spread = {NONE, NONE, NONE, NONE, NONE},
+        .source = {"", NONE, NONE},
         .overhead_ns = {NONE, NONE, NONE},
         .adjust = TARE_NO_ADJUST,
         .adjust_lone = TARE_NO_ADJUST,

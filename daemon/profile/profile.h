@@ -152,6 +152,10 @@ struct tare_profile {
     struct {
         int64_t units, set_min, set_max, total_min, total_max;
     } spread;
+    struct { /* If it was measured in another lab: that lab's host, and what it was there. */
+        char lab[TARE_NAME_SIZE];
+        int64_t revision, created_s;
+    } source;
 
     struct {
         int64_t irq, kernel, user;

@@ -34,6 +34,7 @@ const struct cli_entry cli_commands[] = {
     {&cli_command_token_rm, NULL},
     {&cli_command_lab_export, NULL},
     {&cli_command_lab_apply, NULL},
+    {&cli_command_export, NULL},
     {&cli_command_status, "Look after the lab"},
     {&cli_command_watch, NULL},
     {&cli_command_doctor, NULL},

@@ -11,8 +11,8 @@ extern const struct cli_command cli_command_calibrate, cli_command_verify, cli_c
 extern const struct cli_command cli_command_boards, cli_command_profile, cli_command_history,
     cli_command_diff, cli_command_pin, cli_command_unpin, cli_command_accept;
 extern const struct cli_command cli_command_gen, cli_command_check, cli_command_conv;
-extern const struct cli_command cli_command_gate, cli_command_lab_export, cli_command_lab_apply,
-    cli_command_token_add, cli_command_token_list, cli_command_token_rm;
+extern const struct cli_command cli_command_gate, cli_command_export, cli_command_lab_export,
+    cli_command_lab_apply, cli_command_token_add, cli_command_token_list, cli_command_token_rm;
 extern const struct cli_command cli_command_status, cli_command_watch, cli_command_doctor,
     cli_command_backup, cli_command_help;
 

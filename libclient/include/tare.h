@@ -240,6 +240,9 @@ enum tare_status tare_board_get(struct tare_client *client, const char *name,
  *  a build must all state. Every clock is still listed. An older daemon gives all builds. */
 enum tare_status tare_board_find(struct tare_client *client, const char *name,
                                  const struct tare_value *filter, struct tare_value **board);
+/** Its current profiles, as a file that another lab can import. Filter: build. */
+enum tare_status tare_board_export(struct tare_client *client, const char *name,
+                                   const struct tare_value *filter, struct tare_value **file);
 /** The name of the default clock in such a reply; NULL if there are several and no "usec". */
 const char *tare_board_default_clock(const struct tare_value *board);
 

@@ -26,6 +26,18 @@ enum tare_status tare_board_find(struct tare_client *client, const char *name,
     return status == TARE_OK ? tare__object(client, &request, board) : status;
 }
 
+enum tare_status tare_board_export(struct tare_client *client, const char *name,
+                                   const struct tare_value *filter, struct tare_value **file)
+{
+    char path[TARE__PATH_SIZE];
+    struct tare__request request = {.method = "GET", .path = path, .query = filter};
+
+    if (file)
+        *file = NULL;
+    enum tare_status status = tare__path_to(client, path, "boards", name, "export");
+    return status == TARE_OK ? tare__object(client, &request, file) : status;
+}
+
 enum tare_status tare_board_accept(struct tare_client *client, const char *name, const char *clock,
                                    struct tare_value **reply)
 {

@@ -116,6 +116,7 @@ def try_sharing(call, daemon):
     daemon.finished(run)
     gate = call("POST", f"/v1/runs/{run}/gate", 200, {"max_increase_percent": 50})
     assert gate.json["outcome"] == "passed"
+    call("POST", "/v1/imports", 201, call("GET", "/v1/boards/uno/export", 200).body)
 
 
 def test_every_documented_reply_is_as_the_document_says(daemon, scratch):

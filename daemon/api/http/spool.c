@@ -95,6 +95,16 @@ enum tare_status tare_spool_read(const struct tare_spool *spool, uint64_t offset
     return TARE_OK;
 }
 
+char *tare_spool_load(const struct tare_spool *spool, struct tare_error *err)
+{
+    const size_t size = (size_t)tare_spool_size(spool);
+    char *bytes = malloc(size + 1);
+    if ((bytes ? tare_spool_read(spool, 0, bytes, size, err) : tare_fail_memory(err)) == TARE_OK)
+        return bytes;
+    free(bytes);
+    return NULL;
+}
+
 enum tare_status tare_spool_save(const struct tare_spool *spool, int file, struct tare_error *err)
 {
     bool good = true;

@@ -36,6 +36,8 @@ void tare_spool_abandon(struct tare_spool *spool, uv_loop_t *loop);
 enum tare_status tare_spool_flush(struct tare_spool *spool, struct tare_error *err);
 enum tare_status tare_spool_read(const struct tare_spool *spool, uint64_t offset, void *to,
                                  size_t count, struct tare_error *err);
+/** All that it holds, to release with free(). NULL after a failure. */
+char *tare_spool_load(const struct tare_spool *spool, struct tare_error *err);
 /** Writes all that it holds to another file, and waits until that is on disk. */
 enum tare_status tare_spool_save(const struct tare_spool *spool, int file, struct tare_error *err);
 /** Gives the disk back what lies before `offset`, which must not be read again. */

@@ -2,7 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "export.h"
 #include "import_json.h"
 #include "pairing.h"
 #include "query.h"
@@ -191,10 +193,39 @@ static enum tare_status store(struct tare_request *request, struct tare_error *e
     return send_run(request, id, false, err);
 }
 
+static bool is_export(const struct import *import)
+{
+    char head[TARE_EXPORT_HEAD_BYTES];
+    const size_t count = MIN(sizeof head, tare_spool_size(import->spool));
+    return !import->options.pairing && !tare_spool_read(import->spool, 0, head, count, NULL) &&
+           tare_export_starts(head, count);
+}
+
+static enum tare_status read_export(struct import *import, struct tare_report *report,
+                                    struct tare_error *err)
+{
+    const struct tare_import_options *options = &import->options;
+    const uint64_t size = tare_spool_size(import->spool);
+    *report = (struct tare_report){.format = TARE_EXPORT_FORMAT};
+    if (size > TARE_EXPORT_BYTES_MAX)
+        return tare_fail(err, TARE_ERR_TOO_LARGE, "an export may have %d MiB at most",
+                         TARE_EXPORT_BYTES_MAX >> 20);
+    if (*options->board || *options->clock || options->origin_given)
+        return tare_fail(err, TARE_ERR_INVALID,
+                         "an export names its own board, clock and origin: give none of them");
+    char *text = tare_spool_load(import->spool, err);
+    const enum tare_status status =
+        text ? tare_export_read(text, (size_t)size, &import->outcome, err) : err->status;
+    free(text);
+    return status;
+}
+
 static enum tare_status analyse(struct import *import, struct tare_report *report,
                                 struct tare_error *err)
 {
     const struct tare_source source = {tare_spool_size(import->spool), import, read_at};
+    if (is_export(import))
+        return read_export(import, report, err);
     if (tare_import_read(&source, &import->options, report, err))
         return err->status;
     if (import->options.pairing)
@@ -213,6 +244,9 @@ static enum tare_status read_file(struct tare_request *request, struct tare_erro
     tare_report_free(&report);
     if (!import->report)
         return status == TARE_OK ? tare_fail_memory(err) : status;
+    if (import->outcome.result_count && *import->outcome.results[0].source.lab &&
+        !cJSON_AddNumberToObject(import->report, "profiles", (double)import->outcome.result_count))
+        return tare_fail_memory(err);
     if (import->dry_run)
         return send_report(request, err);
     if (!import->outcome.result_count)

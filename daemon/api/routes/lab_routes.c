@@ -175,12 +175,9 @@ static enum tare_status list_names(struct application *self, struct tare_error *
 
 static enum tare_status parse_file(struct tare_request *request, struct tare_error *err)
 {
-    const size_t size = (size_t)tare_spool_size(request->spool);
-    char *text = malloc(size + 1);
-    if (!text)
-        return tare_fail_memory(err);
-    if (tare_spool_read(request->spool, 0, text, size, err) == TARE_OK)
-        request->body = tare_json_parse(text, size, err);
+    char *text = tare_spool_load(request->spool, err);
+    if (text)
+        request->body = tare_json_parse(text, (size_t)tare_spool_size(request->spool), err);
     free(text);
     return request->body ? TARE_OK : err->status;
 }

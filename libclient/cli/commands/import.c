@@ -90,7 +90,7 @@ static enum cli_exit import_one(struct cli_call *call, const char *path,
     cli_tell_warnings(call->arg_count > 1 ? path : NULL, report);
     if (tare_value_get(report, "run"))
         status = cli_judge_run(tare_value_get(report, "run"));
-    else if (report && !tare_value_count(report, "series") && !tare_value_count(report, "channels"))
+    else if (report && !tare_value_count(report, "series") && !tare_value_count(report, "channels") && !tare_value_get(report, "profiles"))
         status = cli_fail(CLI_FAILED, "%s holds no measurement", name_of(path));
     if (call->json && call->arg_count > 1)
         merge(all, path, report, status);
@@ -163,7 +163,7 @@ const struct cli_command cli_command_import = {
         "latency, and EVL's latmus, logic captures (sigrok, VCD, Saleae CSV) and plain tables, and "
         "finds the "
         "format itself. FILE may be - for standard input. An import is unverified, and never "
-        "displaces a verified profile.",
+        "displaces a verified profile; but what \"tare export\" wrote keeps its status.",
     .options = options,
     .examples = CLI_EXAMPLES(
         {"tare import --dry-run *.log", "see what the files hold"},

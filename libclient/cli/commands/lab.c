@@ -1,8 +1,10 @@
-/* tare lab export and apply. */
+/* What moves between labs: tare lab export, lab apply and export. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "commands.h"
 #include "figures.h"
+#include "gen_files.h"
 #include "settings.h"
 
 static enum cli_exit run_export(struct cli_call *call)
@@ -50,6 +52,66 @@ static enum cli_exit run_apply(struct cli_call *call)
     tare_value_free(options);
     return status;
 }
+
+static enum cli_exit write_profiles(const struct cli_call *call, const struct tare_value *file)
+{
+    const char *path = cli_value(call, "output");
+    const int64_t count = (int64_t)tare_value_count(file, "profiles");
+    struct gen_batch batch = {0};
+    struct cli_error err;
+
+    if (!path || strcmp(path, "-") == 0 || call->json)
+        cli_print_json_line(file);
+    if (!path || strcmp(path, "-") == 0)
+        return CLI_DONE;
+    char *json = cli_need(tare_value_json(file, false)), *text = cli_format("%s\n", json);
+    const bool good =
+        gen_batch_stage(&batch, path, text, strlen(text), &err) && gen_batch_commit(&batch, &err);
+    if (good)
+        cli_note("Wrote %s profile%s to %s. In the other lab: tare import %s",
+                 cli_count(count).text, cli_plural(count), path, path);
+    gen_batch_free(&batch);
+    free(json);
+    free(text);
+    return good ? CLI_DONE : gen_fail(&err);
+}
+
+static enum cli_exit run_board_export(struct cli_call *call)
+{
+    struct tare_value *filter = cli_need(tare_value_new()), *file = NULL;
+    const char *board = call->args[0];
+
+    cli_copy_text(call, "build", filter, "build");
+    enum cli_exit status = cli_connect(call);
+    if (status == CLI_DONE)
+        status =
+            cli_check_board(call, tare_board_export(call->client, board, filter, &file), board);
+    if (status == CLI_DONE)
+        status = write_profiles(call, file);
+    tare_value_free(file);
+    tare_value_free(filter);
+    return status;
+}
+
+static const struct cli_option export_options[] = {
+    {.name = "output",
+     .value = "FILE",
+     .help = "where to write them (default: standard output)",
+     .letter = 'o'},
+    {.name = "build", .value = "BUILD", .help = "only this build's"},
+    {0},
+};
+
+const struct cli_command cli_command_export = {
+    .name = "export",
+    .arguments = "BOARD",
+    .summary = "write a board's current profiles, for another lab to import",
+    .details = "There each keeps its status and says where it came from, until that lab's own "
+               "measurements overrule it.",
+    .options = export_options,
+    .examples = CLI_EXAMPLES({"tare export atmega2560 -o mega.json", NULL}),
+    .run = run_board_export,
+};
 
 const struct cli_command cli_command_lab_export = {
     .name = "lab export",

@@ -232,6 +232,10 @@ static void show_source(const struct tare_value *profile)
     cli_heading("Measured");
     cli_field("When", CLI_PLAIN, "%s, in run %" PRId64, cli_age_at(profile, "created_at").text,
               tare_value_int(profile, "run", 0));
+    if (tare_value_get(profile, "source"))
+        cli_field("Source", CLI_PLAIN, "revision %" PRId64 " of the lab on %s, measured %s",
+                  tare_value_int(profile, "source.revision", 0), cli_text(profile, "source.lab"),
+                  cli_age_at(profile, "source.created_at").text);
     cli_field("Origin", CLI_PLAIN, "%s", cli_text(profile, "origin"));
     if (clock_hz != TARE_UNKNOWN)
         cli_field("Clock", CLI_PLAIN, "%s%s%s", cli_frequency(clock_hz).text,

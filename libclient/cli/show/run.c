@@ -165,6 +165,10 @@ void cli_show_report(const struct tare_value *report)
         cli_cell_figure(table, cli_duration_at(channel, "shortest_ns"));
         cli_cell_figure(table, cli_duration_at(channel, "longest_ns"));
     }
+    const int64_t profiles = tare_value_int(report, "profiles", 0);
+    if (profiles)
+        cli_print("  It holds %" PRId64 " profile%s of another lab.\n", profiles,
+                  cli_plural(profiles));
     cli_table_finish(table, 2);
     show_series(report);
 }
