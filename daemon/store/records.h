@@ -78,6 +78,8 @@ struct tare_run {
     int64_t created_s, started_s, finished_s; /* Unix time; 0 until then. */
     uint32_t attempts;
     char error[512];     /* Why it failed; while it waits for a retry, why the last attempt did. */
+    int64_t retracted_s; /* 0 unless it has no part in any profile. */
+    char retracted_by[TARE_CALLER_SIZE];
     bool samples_pruned; /* Retention has taken its raw data. */
 };
 

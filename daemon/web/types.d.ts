@@ -85,6 +85,7 @@ interface Run {
     quick?: boolean; scheduled?: boolean; trial?: boolean; name?: string; adjust?: Constants;
   };
   requested_by?: string;
+  retracted_by?: string;
   created_at: string;
   started_at?: string;
   finished_at?: string;

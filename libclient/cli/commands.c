@@ -18,6 +18,7 @@ const struct cli_entry cli_commands[] = {
     {&cli_command_runs, NULL},
     {&cli_command_run, NULL},
     {&cli_command_cancel, NULL},
+    {&cli_command_retract, NULL},
     {&cli_command_boards, "Read the results"},
     {&cli_command_profile, NULL},
     {&cli_command_history, NULL},

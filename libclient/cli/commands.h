@@ -7,7 +7,7 @@
 extern const struct cli_command cli_command_unit_add, cli_command_unit_list, cli_command_unit_show,
     cli_command_unit_set, cli_command_unit_rm, cli_command_ports;
 extern const struct cli_command cli_command_calibrate, cli_command_verify, cli_command_import,
-    cli_command_runs, cli_command_run, cli_command_cancel;
+    cli_command_runs, cli_command_run, cli_command_cancel, cli_command_retract;
 extern const struct cli_command cli_command_boards, cli_command_profile, cli_command_history,
     cli_command_diff, cli_command_pin, cli_command_unpin, cli_command_accept;
 extern const struct cli_command cli_command_gen, cli_command_check, cli_command_conv;

@@ -311,6 +311,9 @@ enum tare_status tare_run_get(struct tare_client *client, int64_t id, struct tar
 enum tare_status tare_run_list(struct tare_client *client, const struct tare_value *filter,
                                struct tare_value **runs);
 enum tare_status tare_run_cancel(struct tare_client *client, int64_t id, struct tare_value **run);
+/** Takes a run that has ended out of all profiles and their health; with false, puts it back. */
+enum tare_status tare_run_retract(struct tare_client *client, int64_t id, bool retracted,
+                                  struct tare_value **run);
 /** False while the run is queued or running. */
 bool tare_run_ended(const struct tare_value *run);
 /** Gives the run once it has ended, well or not: see its status. After timeout_ms it fails with

@@ -46,6 +46,15 @@ enum tare_status tare_run_cancel(struct tare_client *client, int64_t id, struct 
     return tare__object(client, &request, run);
 }
 
+enum tare_status tare_run_retract(struct tare_client *client, int64_t id, bool retracted,
+                                  struct tare_value **run)
+{
+    char path[TARE__PATH_SIZE];
+    struct tare__request request = {.method = retracted ? "PUT" : "DELETE",
+                                    .path = run_path(path, id, "/retraction")};
+    return tare__object(client, &request, run);
+}
+
 enum tare_status tare_run_gate(struct tare_client *client, int64_t id,
                                const struct tare_value *options, struct tare_value **report)
 {

@@ -100,6 +100,8 @@ def try_imports(call):
     run = call("POST", "/v1/imports?board=uno&name=t.csv", 201, table(9)).json["run"]["id"]
     call("POST", "/v1/imports?dry_run=1", 200, table(9))
     call("GET", f"/v1/runs/{run}/original", 200)
+    call("PUT", f"/v1/runs/{run}/retraction", 200)
+    call("DELETE", f"/v1/runs/{run}/retraction", 200)
 
 
 def try_sharing(call, daemon):

@@ -5,43 +5,15 @@ import shutil
 import subprocess
 from xml.etree import ElementTree
 
-import pytest
-
-from avr_builds import BOOTLOADERS, compile_avr
-from lab import BIN, ROOT, probe_image, sim_link, wait_for
+from avr_builds import BOOTLOADERS
+from delayed_probes import PROFILE, QUICK, add_board, images_fixture  # noqa: F401
+from lab import BIN, ROOT, probe_image, wait_for
 from rig import add_unit
 from service import Remote
 
 SETUP, NIGHTLY, PULL_REQUEST = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/ci.md").read_text(),
                                           re.S)
 AVRDUDE = 'avrdude -q -p m2560 -c wiring -P "$TARE_PORT" -D -U "flash:w:$TARE_IMAGE:e"'
-PROFILE = "/v1/boards/atmega2560/clocks/usec/profile"
-QUICK = ("--quick", "--clock", "usec")
-DELAY = """
-struct tare_clock;
-void __real_tare_clock_expire(struct tare_clock *clock);
-void __wrap_tare_clock_expire(struct tare_clock *clock)
-{
-    __builtin_avr_delay_cycles(16 * DELAY_US);
-    __real_tare_clock_expire(clock);
-}
-"""
-
-
-@pytest.fixture(scope="module")
-def images(tmp_path_factory):
-    """Probes of one build, by the µs that their timer's interrupt wastes."""
-    folder = tmp_path_factory.mktemp("images")
-    (folder / "delay.c").write_text(DELAY)
-    return {us: compile_avr(folder / f"{us}.elf", folder / "delay.c", probe=True,
-                            flags=f"-Os -DDELAY_US={us} -Wl,--wrap=tare_clock_expire")
-            for us in (1, 40, 80)}
-
-
-def add_board(daemon, scratch, name="mega", **settings):
-    """A simulated board that runs whatever was flashed last."""
-    return add_unit(daemon, sim_link(scratch / f"{name}.elf"), name, "tare",
-                    hooks={"flash": f'cp "$TARE_IMAGE" {scratch}/{name}.elf'}, **settings)
 
 
 def trial(daemon, image, unit="mega"):

@@ -100,8 +100,9 @@ def test_a_run_whose_results_find_no_room_is_not_called_done(cramped, scratch):
     assert_whole(cramped, scratch)
 
 
-def test_tokens_images_and_lab_files_are_stored_whole_or_not_at_all(cramped, scratch):
+def test_tokens_images_lab_files_and_retractions_are_stored_whole_or_not_at_all(cramped, scratch):
     cramped.post("/v1/units", {"name": "u", **FAILING_UNIT, "hooks": {"flash": ":"}})
+    import_table(cramped, 9)
     fill(cramped.disk)
     add_units_until_refused(cramped)
     before = cramped.get("/v1/lab")
@@ -113,7 +114,9 @@ def test_tokens_images_and_lab_files_are_stored_whole_or_not_at_all(cramped, scr
                for n in range(200)]
     assert_full(next(reply for reply in replies if reply.status != 201))
     assert len(cramped.get("/v1/tokens")["items"]) == sum(r.status == 201 for r in replies)
-    assert cramped.get("/v1/lab") == before and cramped.get("/v1/runs")["items"] == []
+    assert cramped.get("/v1/lab") == before and len(cramped.get("/v1/runs")["items"]) == 1
+    assert_full(cramped.request("PUT", "/v1/runs/1/retraction"))
+    assert "retracted_at" not in cramped.get("/v1/runs/1") and cramped.get(PROFILE)
     assert not list(cramped.disk.glob("images/*"))
 
     (cramped.disk / "filler").unlink()

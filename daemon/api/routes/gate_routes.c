@@ -85,10 +85,13 @@ static enum tare_status find_stored(const struct gate *gate, const struct tare_p
     if (gate->run.request.trial)
         return tare_db_profile_best(gate->db, &filter, baseline, err);
     baseline->revision = result->revision;
+    struct tare_run made_by;
     do {
-        if (tare_db_profile_next(gate->db, &filter, baseline->revision, baseline, err))
+        if (tare_db_profile_next(gate->db, &filter, baseline->revision, baseline, err) ||
+            tare_db_run_get(gate->db, baseline->run, &made_by, err))
             return err->status;
-    } while (baseline->status > result->status || baseline->status == TARE_REJECTED);
+    } while (made_by.retracted_s || baseline->status > result->status ||
+             baseline->status == TARE_REJECTED);
     return TARE_OK;
 }
 

@@ -142,3 +142,37 @@ enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_erro
     tare_request_then(request, TARE_ON_LOOP, stop_work);
     return tare_run_describe(request, request->run, &request->json, err);
 }
+
+/* The run's log keeps who retracted it and who undid that, each time. */
+static enum tare_status set_retracted(struct tare_request *request, bool retracted,
+                                      struct tare_error *err)
+{
+    struct tare_run run;
+    if (tare_db_run_get(request->db, request->run, &run, err))
+        return err->status;
+    if (!run.finished_s)
+        return tare_fail(err, TARE_ERR_CONFLICT, "run %lld has not ended: cancel it instead",
+                         (long long)run.id);
+    if (run.request.trial || run.status == TARE_RUN_FAILED || run.status == TARE_RUN_CANCELLED)
+        return tare_fail(err, TARE_ERR_CONFLICT, "run %lld has no part in any profile",
+                         (long long)run.id);
+    const char *by = tare_request_caller(request);
+    char line[TARE_CALLER_SIZE + 32];
+    snprintf(line, sizeof line, "%s by %s\n", retracted ? "retracted" : "retraction undone", by);
+    if (retracted != (run.retracted_s != 0) &&
+        (tare_db_run_retract(request->db, run.id, retracted, by, err) ||
+         tare_db_run_log(request->db, run.id, line, err)))
+        return err->status;
+    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
+    return tare_run_describe(request, run.id, &request->json, err);
+}
+
+enum tare_status tare_runs_retract(struct tare_request *request, struct tare_error *err)
+{
+    return set_retracted(request, true, err);
+}
+
+enum tare_status tare_runs_restore(struct tare_request *request, struct tare_error *err)
+{
+    return set_retracted(request, false, err);
+}

@@ -7,6 +7,7 @@
 #include "catalog.h"
 
 #include "revisions.h"
+#include "runs.h"
 
 static int64_t current_of(struct tare_db *db, const struct tare_profile *line)
 {
@@ -207,6 +208,7 @@ enum tare_status tare_db_run_retract(struct tare_db *db, int64_t id, bool retrac
                   " retracted_by = iif(?2, ?3, '') WHERE id = ?1",
                   VALUES(INT(id), INT(retracted), TEXT(by)));
     republish_run(db, id);
+    tare_note_run(db, TARE_CHANGED_RUN, id);
     return tare_sql_status(db, err);
 }
 

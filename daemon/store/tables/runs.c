@@ -14,7 +14,7 @@
     "SELECT id, kind, status, unit, board, build, origin, clock, quick, marker, scheduled,"   \
     " rate_seconds, adjust_given, adjust_set, adjust_sleep, adjust_clock_start, flash, name," \
     " paired_run, trial, requested_by, upload_bytes, upload_sha256, created_s, started_s,"    \
-    " finished_s, attempts, error, samples_pruned FROM runs "
+    " finished_s, attempts, error, samples_pruned, retracted_s, retracted_by FROM runs "
 
 static void read_request(struct tare_row *row, struct tare_run_request *request)
 {
@@ -55,6 +55,8 @@ static enum tare_status read_run(struct tare_row row, int64_t id, struct tare_ru
     run->attempts = (uint32_t)tare_row_int(&row);
     TARE_ROW_COPY(&row, run->error);
     run->samples_pruned = tare_row_int(&row);
+    run->retracted_s = tare_row_int(&row);
+    TARE_ROW_COPY(&row, run->retracted_by);
     return TARE_OK;
 }
 
@@ -254,7 +256,8 @@ enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_pro
         " WHERE (p.board, p.clock, p.build, p.origin, p.revision) = (?1, ?2, ?3, ?4, ?5)"
         " AND json_extract(p.body, '$.spread.units') > 1"
         " AND (runs.board, runs.build, runs.origin) = (?1, ?3, ?4) AND unit = ?6"
-        " AND kind = 'calibrate' AND NOT trial AND json_extract(results.body, '$.clock') = ?2"
+        " AND kind = 'calibrate' AND NOT trial AND NOT retracted_s"
+        " AND json_extract(results.body, '$.clock') = ?2"
         " AND json_extract(results.body, '$.status') = p.status"
         " AND json_extract(results.body, '$.revision') <= ?5 ORDER BY runs.id DESC",
         VALUES(LINE_VALUES(profile), INT(profile->revision), TEXT(unit)));

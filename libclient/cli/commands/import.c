@@ -88,9 +88,15 @@ static enum cli_exit import_one(struct cli_call *call, const char *path,
     if (report && !call->json)
         show(call, path, report);
     cli_tell_warnings(call->arg_count > 1 ? path : NULL, report);
-    if (tare_value_get(report, "run"))
+    if (tare_value_get(report, "run.retracted_at"))
+        status = cli_fail(CLI_REFUSED,
+                          "%s was imported before, and retracted: \"tare retract %" PRId64
+                          " --undo\" lets it count again",
+                          name_of(path), cli_int(report, "run.id"));
+    else if (tare_value_get(report, "run"))
         status = cli_judge_run(tare_value_get(report, "run"));
-    else if (report && !tare_value_count(report, "series") && !tare_value_count(report, "channels") && !tare_value_get(report, "profiles"))
+    else if (report && !tare_value_count(report, "series") &&
+             !tare_value_count(report, "channels") && !tare_value_get(report, "profiles"))
         status = cli_fail(CLI_FAILED, "%s holds no measurement", name_of(path));
     if (call->json && call->arg_count > 1)
         merge(all, path, report, status);

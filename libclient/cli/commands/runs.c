@@ -1,4 +1,4 @@
-/* tare runs, run and cancel. */
+/* tare runs, run, cancel and retract. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -33,6 +33,8 @@ static char *describe_findings(struct cli_call *call, const struct tare_value *s
     struct tare_value *run = NULL;
     char *text = NULL;
 
+    if (tare_value_get(summary, "retracted_at"))
+        return cli_format("retracted");
     if (!cli_text_is(summary, "kind", "verify") || !cli_text_is(summary, "status", "done"))
         return describe_state(summary);
     tare_run_get(call->client, cli_int(summary, "id"), &run);
@@ -110,6 +112,9 @@ static void show_run(struct cli_call *call, const struct tare_value *run)
     for (size_t i = 0; i < CLI_COUNT(texts); i++)
         if (*cli_text(run, texts[i].key))
             cli_field(texts[i].label, CLI_PLAIN, "%s", cli_text(run, texts[i].key));
+    if (tare_value_get(run, "retracted_at"))
+        cli_field("Retracted", CLI_DOUBTFUL, "%s, by %s", cli_age_at(run, "retracted_at").text,
+                  cli_text(run, "retracted_by"));
     if (*time_taken(run).text)
         cli_field("Took", CLI_PLAIN, "%s", time_taken(run).text);
     if (cli_int(run, "attempts") > 1)
@@ -203,6 +208,46 @@ static enum cli_exit run_cancel(struct cli_call *call)
     return status;
 }
 
+/* What builds get now, for a board, clock, build and origin that the run measured. */
+static enum cli_exit tell_current(struct cli_call *call, const struct tare_value *result)
+{
+    struct tare_profile *profile = NULL;
+    const enum tare_status status = cli_find_current(call, result, &profile);
+    const struct tare_value *current = tare_profile_value(profile);
+
+    if (status != TARE_OK && status != TARE_ERR_NOT_FOUND)
+        return cli_check(call, status);
+    cli_print("  %s %s, build %s: ", cli_text(result, "board"), cli_text(result, "clock"),
+              cli_text(result, "build.id"));
+    if (current)
+        cli_print("revision %" PRId64 " is current, %s, health %s\n", cli_int(current, "revision"),
+                  cli_text(current, "status"), cli_text(current, "health"));
+    else
+        cli_print("no profile is left\n");
+    tare_profile_free(profile);
+    return CLI_DONE;
+}
+
+static enum cli_exit run_retract(struct cli_call *call)
+{
+    const bool undo = cli_flag(call, "undo");
+    struct tare_value *run = NULL;
+    int64_t id = 0;
+
+    enum cli_exit status = begin(call, &id);
+    if (status == CLI_DONE)
+        status = cli_check(call, tare_run_retract(call->client, id, !undo, &run));
+    if (run && call->json) {
+        cli_print_json(run);
+    } else if (run) {
+        cli_print("Run %" PRId64 " %s.\n", id, undo ? "counts again" : "is retracted");
+        TARE_EACH (result, run, "results")
+            status = status == CLI_DONE ? tell_current(call, result) : status;
+    }
+    tare_value_free(run);
+    return status;
+}
+
 static const struct cli_option runs_options[] = {
     {.name = "unit", .value = "UNIT", .help = "only this unit's"},
     {.name = "board", .value = "BOARD", .help = "only this board's"},
@@ -246,4 +291,21 @@ const struct cli_command cli_command_cancel = {
     .summary = "cancel a queued or running run",
     .examples = CLI_EXAMPLES({"tare cancel 12", NULL}),
     .run = run_cancel,
+};
+
+static const struct cli_option retract_options[] = {
+    {.name = "undo", .help = "let it count again"},
+    {0},
+};
+
+const struct cli_command cli_command_retract = {
+    .name = "retract",
+    .arguments = "RUN",
+    .summary = "take a wrong run out of the profiles",
+    .details = "Profiles and their health are worked out again without it, and a board that has "
+               "nothing else leaves the lists. The run stays on record, with its samples.",
+    .options = retract_options,
+    .examples = CLI_EXAMPLES({"tare retract 12", "an import under the wrong board's name"},
+                             {"tare retract 12 --undo", NULL}),
+    .run = run_retract,
 };

@@ -236,6 +236,10 @@ static void show_source(const struct tare_value *profile)
         cli_field("Source", CLI_PLAIN, "revision %" PRId64 " of the lab on %s, measured %s",
                   tare_value_int(profile, "source.revision", 0), cli_text(profile, "source.lab"),
                   cli_age_at(profile, "source.created_at").text);
+    if (tare_value_get(profile, "pinned_by"))
+        cli_field("Pinned by", CLI_PLAIN, "%s", cli_text(profile, "pinned_by"));
+    if (tare_value_get(profile, "accepted_by"))
+        cli_field("Accepted by", CLI_PLAIN, "%s", cli_text(profile, "accepted_by"));
     cli_field("Origin", CLI_PLAIN, "%s", cli_text(profile, "origin"));
     if (clock_hz != TARE_UNKNOWN)
         cli_field("Clock", CLI_PLAIN, "%s%s%s", cli_frequency(clock_hz).text,

@@ -38,16 +38,25 @@ static void show_lone(const struct tare_value *result)
     free(lone);
 }
 
-/* A result is what one run found; builds get the profile, which may hold other constants. */
-static void show_current(struct cli_call *call, const struct tare_value *result)
+enum tare_status cli_find_current(struct cli_call *call, const struct tare_value *result,
+                                  struct tare_profile **profile)
 {
     struct tare_value *filter = tare_value_new();
-    struct tare_profile *profile = NULL;
 
     cli_must(tare_value_set_text(filter, "build", cli_text(result, "build.id")));
     cli_must(tare_value_set_text(filter, "origin", cli_text(result, "origin")));
-    tare_profile_find(call->client, cli_text(result, "board"), cli_text(result, "clock"), filter,
-                      &profile);
+    const enum tare_status status = tare_profile_find(call->client, cli_text(result, "board"),
+                                                      cli_text(result, "clock"), filter, profile);
+    tare_value_free(filter);
+    return status;
+}
+
+/* A result is what one run found; builds get the profile, which may hold other constants. */
+static void show_current(struct cli_call *call, const struct tare_value *result)
+{
+    struct tare_profile *profile = NULL;
+
+    cli_find_current(call, result, &profile);
     const struct tare_value *current = tare_profile_value(profile);
     char *ours = constants_or_overheads(result), *theirs = constants_or_overheads(current),
          *text = NULL;
@@ -71,7 +80,6 @@ static void show_current(struct cli_call *call, const struct tare_value *result)
     free(ours);
     free(theirs);
     tare_profile_free(profile);
-    tare_value_free(filter);
 }
 
 void cli_show_results(struct cli_call *call, const struct tare_value *run)

@@ -40,6 +40,9 @@ enum cli_naming {
 void cli_profile_row(struct cli_table *table, const struct tare_value *profile,
                      enum cli_naming naming);
 
+/** The current profile of a result's board, clock, build and origin. */
+enum tare_status cli_find_current(struct cli_call *call, const struct tare_value *result,
+                                  struct tare_profile **profile);
 /** "trial", or else its kind. */
 const char *cli_run_kind(const struct tare_value *run);
 /** The results of a calibration or an import, each with its sentence. Asks the daemon what

@@ -24,6 +24,8 @@ export function downloads(run) {
 /** @param {Run} run */
 function outcome(run) {
   if (isActive(run)) return card('Progress', progressBar(run));
+  if (run.retracted_by)
+    return banner('plain', `Retracted by ${run.retracted_by}`, 'It has no part in any profile.');
   if (run.request.trial && run.status === 'done')
     return banner('plain', 'A trial', 'No profile was changed.');
   if (run.status === 'cancelled') return banner('plain', 'Cancelled', 'No profile was changed.');
