@@ -37,7 +37,7 @@ static void make_result(struct tare_profile *profile, const char *lab)
         tare_warn(&profile->warnings, "it has drifted in the lab %s: %s", lab,
                   profile->health_reason);
     }
-    profile->revision = profile->run = profile->created_s = TARE_UNMEASURED;
+    profile->revision = profile->run = profile->created_s = profile->accepted_s = TARE_UNMEASURED;
     profile->health = TARE_HEALTH_OK;
     profile->health_reason[0] = profile->pinned_by[0] = profile->accepted_by[0] = '\0';
     profile->pinned = false;
