@@ -9,7 +9,7 @@
 #include "entry.h"
 #include "generated.h"
 
-#define TARE_FORMATS(X) X(c) X(cmake) X(make) X(json) X(riot) X(nuttx) X(xenomai) X(evl)
+#define TARE_FORMATS(X) X(c) X(cmake) X(make) X(json) X(riot) X(nuttx) X(xenomai) X(evl) X(pico)
 
 #define TARE_CLOCKS_MAX 8
 #define TARE_OTHER_BUILD_WARNING \

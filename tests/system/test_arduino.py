@@ -34,12 +34,12 @@ def test_a_busy_sketch_sleeps_on_time_and_gives_up_no_vector(scratch, mcu, own_v
     assert late["schedule0"][0] <= 30
 
 
-def test_the_zip_has_examples_that_build(scratch):
+@pytest.mark.parametrize("example, mcu", [
+    ("PreciseWaits", "atmega32u4"), ("Probe", "atmega328p"), ("SpareTimer", "atmega2560")])
+def test_the_zip_has_examples_that_build(scratch, example, mcu):
     zipfile.ZipFile(LIBRARY.with_suffix(".zip")).extractall(scratch / "libraries")
-    examples = sorted(scratch.glob("libraries/Tare/examples/*/*.ino"))
-    assert len(examples) == 3
-    for example, mcu in zip(examples, ["atmega32u4", "atmega328p", "atmega2560"]):
-        assert build(example, scratch / mcu, mcu, scratch / "libraries").exists()
+    sketch = scratch / f"libraries/Tare/examples/{example}/{example}.ino"
+    assert build(sketch, scratch / "build", mcu, scratch / "libraries").exists()
 
 
 @pytest.mark.parametrize("first_line, error", [

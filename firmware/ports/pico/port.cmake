@@ -1,0 +1,28 @@
+tare_firmware_part(precise_pico precise/pico binding.c USES precise timer)
+tare_firmware_part(port_pico ports/pico USES precise_pico)
+target_compile_definitions(Tare::port_pico INTERFACE TARE_SYSTEM_FACTS)
+tare_firmware_part(probe_pico ports/pico/probe port.c USES probe port_pico)
+target_compile_definitions(Tare::probe_pico INTERFACE TARE_PROBE)
+
+# tare_add_pico_probe(<name> FOR <target>)
+#
+# Adds <target> once more, with TARE_PROBE defined and with its settings of the SDK.
+function(tare_add_pico_probe name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" FOR "")
+  _tare_check_call(tare_add_pico_probe "${arg_FOR}")
+  tare_add_probe(${name} FOR ${arg_FOR} PORT pico SOURCES $<TARGET_PROPERTY:${arg_FOR},SOURCES>)
+  # pico_add_extra_outputs() defines this for each program.
+  set_property(TARGET ${name} PROPERTY COMPILE_DEFINITIONS
+    "$<FILTER:$<TARGET_PROPERTY:${arg_FOR},COMPILE_DEFINITIONS>,EXCLUDE,^PICO_TARGET_NAME=>")
+  _tare_defer(_tare_finish_pico_probe ${name} ${arg_FOR})
+endfunction()
+
+function(_tare_finish_pico_probe name target)
+  foreach(setting BINARY_TYPE LINKER_SCRIPT BOOT_STAGE2 STDIO_UART STDIO_USB STDIO_RTT
+          STDIO_SEMIHOSTING BIT_OPS_IMPL DIVIDER_IMPL DOUBLE_IMPL FLOAT_IMPL INT64_OPS_IMPL
+          MEM_OPS_IMPL PRINTF_IMPL)
+    get_property(value TARGET ${target} PROPERTY PICO_TARGET_${setting})
+    set_property(TARGET ${name} PROPERTY PICO_TARGET_${setting} ${value})
+  endforeach()
+  pico_add_extra_outputs(${name}) # Last, so that its map file wins over the application's.
+endfunction()

@@ -1,0 +1,54 @@
+"""The Pico port and `gen --format pico`, on a stand-in that rounds as the SDK does."""
+import pytest
+
+from lab import BUILD
+from mock_lab import mock_fixture, profile  # noqa: F401
+from rtos_builds import MPS2, Project, assert_on_time, median, waits_us
+
+QEMU = MPS2.replace("shift=6", "shift=3")  # 125 million instructions a second, as on a Pico.
+WAKE_US, SDK_LEAD_US = 12, 6  # As in the stand-in.
+KNOB = "PICO_TIME_SLEEP_OVERHEAD_ADJUST_US"
+
+
+def test_an_application_gets_its_pad_and_both_leads(scratch, daemon):
+    project = Project(scratch, daemon, "pico/application")
+    project.run("cmake", "-B", "build", "-G", "Ninja", f"-DTare_DIR={BUILD}", "--toolchain",
+                project.folder / "../../freertos/application/toolchain.cmake")
+    project.run("cmake", "--build", "build", "--target", "probe")
+    found = project.calibrate(QEMU, "build/probe")["usec"]
+    assert found["pad"]["sleep"] == 1
+    assert WAKE_US <= found["precise"]["lead"]["sleep"] <= 3 * WAKE_US
+    assert found["build"]["facts"].items() >= {
+        "os": "pico-sdk", "os_version": "0.1", "cpu_hz": "25000000", "runs_from": "ram",
+        "info_sdk_lead_us": str(SDK_LEAD_US)}.items()
+
+    daemon.tare("gen", "pico", "--format", "pico", "--allow", "emulator",
+                "-o", project.folder / "tare_pico.cmake")
+    project.run("cmake", "build")
+    project.run("cmake", "--build", "build")
+    late, _ = waits_us(project.output(QEMU, "build/app"), 25)
+    assert -1 < late["short"][0] < 0 <= late["padded"][0]
+    assert median(late["sleep"]) < 1, "the default lead leaves it 6 us late"
+    assert_on_time(late["precise_sleep"])
+    assert_on_time(late["precise_set"])
+
+
+def pico_profile(os="pico-sdk", tried=True):
+    found = profile(pad={"set": 0, "sleep": 1}, precise={
+        "lead": {"set": 5, "sleep": 9}, "cover": "p99", "tried": tried,
+        "covers": {"max": {"set": 7, "sleep": 14, "share": 1}}})
+    found["build"]["facts"]["os"] = os
+    return found
+
+
+@pytest.mark.parametrize("flags, lead", [([], 9), (["--cover", "max"], 14)])
+def test_gen_gives_the_lead_of_a_sleep_and_names_the_pad(mock, flags, lead):
+    mock.profiles = [pico_profile()]
+    text = mock.gen("--format", "pico", *flags).stdout
+    assert f"\nadd_compile_definitions({KNOB}={lead})\n" in text and "add 1 us" in text
+
+
+@pytest.mark.parametrize("found", [profile(), pico_profile(os="riot"), pico_profile(tried=False)])
+def test_gen_refuses_a_lead_that_is_not_the_sdks(mock, found):
+    mock.profiles = [found]
+    assert "Tare::port_pico" in mock.gen("--format", "pico", status=4).stderr
