@@ -1,13 +1,13 @@
 #!/bin/sh
 # Writes a RIOT build's facts into FOLDER: "facts" for `tare gen`, and "tare_facts.h" for the probe.
 #
-# usage: facts.sh FOLDER RIOTBASE MCU MODULES DEFINES CC [FLAG]...
+# usage: facts.sh FOLDER RIOTBASE MCU MODULES DEFINES LINK_FLAGS CC [FLAG]...
 set -euf
 export LC_ALL=C
 here=$(dirname "$0")
 common=$here/../../facts/tare-facts.sh
-folder=$1 riot=$2 mcu=$3 modules=$4 defines=$5
-shift 5
+folder=$1 riot=$2 mcu=$3 modules=$4 defines=$5 link_flags=$6
+shift 6
 
 # Not RIOT_VERSION, which changes with the name of the branch and with the application.
 revision() {
@@ -39,7 +39,8 @@ module_list() {
 
 mkdir -p "$folder"
 cpu_hz=$(cpu_hz "$@")
-opt=$(sh "$common" -- "$@" | sed -n 's/^opt=//p')
+# shellcheck disable=SC2086 # Split into words, on purpose.
+opt=$(sh "$common" -- "$@" -- $link_flags | sed -n 's/^opt=//p')
 sh "$common" -o "$folder/facts" -H "$folder/tare_facts.h" os=riot "os_version=$(revision)" \
     "mcu=$mcu" "cpu_hz=$cpu_hz" "modules=$(module_list)" "opt=$opt${defines:+ $defines}" \
     -- "$@"

@@ -30,6 +30,8 @@ _tare_inert := tare_probe tare_precise stdin stdio_available stdio_%_rx isrpipe 
     auto_init% periph_init% preprocessor% periph_gpio_ll_%
 _tare_defines = $(filter-out -DCONFIG_ZTIMER_USEC_ADJUST_%, \
     $(filter -DDEVELHELP -DNDEBUG -DCONFIG_ZTIMER_% -DXTIMER_% -DSCHED_%,$(CFLAGS)))
+# Only under LTO does the link generate code.
+_tare_link = $(if $(filter -flto%,$(CFLAGS) $(LTOFLAGS)),$(filter -O% -f%,$(LINKFLAGS)))
 _tare_facts = $(BINDIR)/tare_facts/facts
 
 .PHONY: tare-facts tare-same-build tare-check tare-gen
@@ -38,7 +40,7 @@ _tare_facts = $(BINDIR)/tare_facts/facts
 tare-facts: $$(filter-out tare-facts tare-same-build,$$(BUILDDEPS))
 	$(Q)sh $(TARE_RIOT)/facts.sh $(dir $(_tare_facts)) $(RIOTBASE) \
 	    $(or $(CPU_MODEL),$(CPU)) '$(sort $(filter-out $(_tare_inert),$(USEMODULE) $(USEPKG)))' \
-	    "$$(echo $(sort $(_tare_defines)))" $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)
+	    "$$(echo $(sort $(_tare_defines)))" '$(_tare_link)' $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)
 
 tare-same-build: tare-facts
 	$(Q)awk -v adjusts="$$(grep -e -DTARE_BAKED= $(TARE_BAKED)/adjust.mk)" \
