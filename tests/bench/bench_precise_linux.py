@@ -19,7 +19,7 @@ def measured_leads_us():
             covers = daemon.tare_json("profile", "posix")["precise"]["covers"]
         finally:
             daemon.stop()
-    return {cover: covers[cover]["sleep"] for cover in ("p99", "p90", "p50")}
+    return {cover: covers[cover]["sleep"] for cover in ("p99", "max")}
 
 
 def time_waits(way, lead_us):

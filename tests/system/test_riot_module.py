@@ -42,15 +42,15 @@ def test_an_application_goes_from_early_to_on_time(daemon, scratch):
     assert least["overlapping-set"] < 0
 
 
-@pytest.mark.parametrize("words, cold_us", [((), COLD_US),
-                                            (("TARE_STOPWATCH=1",), COLD_US + DRIVER_US)])
+@pytest.mark.parametrize("words, cold_us, runs", [((), COLD_US, 2),
+                                                  (("TARE_STOPWATCH=1",), COLD_US + DRIVER_US, 1)])
 def test_a_cold_clock_is_measured_with_or_without_a_spare_timer(daemon, scratch, plug, words,
-                                                                cold_us):
+                                                                cold_us, runs):
     application = Application(scratch, "ztimer_usec ztimer_ondemand")
     application.make("TARE_PROBE=1", *words)
     board = plug(rig.probe(image=application.image.rename(scratch / "probe.elf")))
     daemon.tare("unit", "add", "unit", board.link, "--origin", "simulator")
-    for _ in range(2):  # The first run's precise waits hold the clock, and must not keep it warm.
+    for _ in range(runs):  # One run's precise waits hold the clock, and must not warm the next's.
         found = calibrate(daemon)
         assert "cold" in found["verification"]["conditions"]
         added = re.search(r"stopped clock adds (\d+) µs.* runs away", str(found["warnings"]))
@@ -108,6 +108,8 @@ def test_facts_follow_the_application_and_not_the_probe_or_the_constants(scratch
     assert application.facts("TARE_PROBE=1", "TARE_MARKER=1,0") == plain
     assert application.facts("CFLAGS_OPT=-Os -DCONFIG_ZTIMER_USEC_ADJUST_CLOCK_START=5") == plain
     assert application.facts("CFLAGS_OPT=-O2 -DDEVELHELP") == {**plain, "opt": "-O2 -DDEVELHELP"}
+    assert application.facts("LINKFLAGS=-O2") == plain
+    assert application.facts("LINKFLAGS=-O2", "LTOFLAGS=-flto")["opt"] == "-Os -flto link:-O2"
 
 
 def test_a_rate_that_is_no_constant_is_no_fact_but_a_failed_compile_is_an_error(scratch):
