@@ -9,9 +9,16 @@
 #include "reply.h"
 #include "routes.h"
 
+/* cJSON prints a number as a double and parses it back, which is slow for 262,144 of them. */
 static cJSON *figure_to_json(int64_t value)
 {
-    return value == TARE_UNMEASURED ? cJSON_CreateNull() : tare_json_int(value);
+    if (value == TARE_UNMEASURED)
+        return cJSON_CreateNull();
+    if (value < INT32_MIN || value > INT32_MAX)
+        return tare_json_int(value);
+    char digits[16];
+    snprintf(digits, sizeof digits, "%d", (int)value);
+    return cJSON_CreateRaw(digits);
 }
 
 static cJSON *series_to_json(const struct tare_series *series,
