@@ -109,3 +109,15 @@ def metric(daemon, name):
 def sql(database, statement):
     with closing(sqlite3.connect(database, isolation_level=None)) as connection:
         return connection.execute(statement).fetchall()
+
+
+def import_builds(daemon, export, count):
+    """Copies an exported profile to many builds, as a CI matrix makes them, and returns those."""
+    profile = export["profiles"][0]
+    builds = [{"id": f"{number:08x}", "facts": {
+        **profile["build"].get("facts", {}), "opt": f"-O{number % 4}", "config": f"C{number // 4}"}}
+        for number in range(count)]
+    for start in range(0, count, 50):
+        daemon.post("/v1/imports", {**export, "profiles": [
+            {**profile, "build": build} for build in builds[start:start + 50]]})
+    return builds
