@@ -23,6 +23,10 @@ TARE_SOURCES = $(if $(tare_bare),$(TARE_TIMER_SOURCES)) $(TARE_PORT_$(tare_port)
 TARE_START_SOURCES = $(TARE_START_$(tare_port)_SOURCES)
 TARE_INCLUDES = -I$(dir $(TARE_HEADER)) $(if $(tare_bare),$(TARE_TIMER_INCLUDES)) \
     $(if $(TARE_START_SOURCES),$(TARE_RUNTIME_INCLUDES)) $(TARE_PORT_$(tare_port)_INCLUDES)
+TARE_PRECISE_SOURCES = $(TARE_PRECISE_$(tare_port)_SOURCES)
+TARE_PRECISE_INCLUDES = $(TARE_PRECISE_$(tare_port)_INCLUDES)
+tare_probe_sources = $(TARE_PROBE_SOURCES) $(TARE_SOURCES) $(tare_port_probe) $(TARE_START_SOURCES) \
+    $(TARE_PROBE_EXTRA)
 tare_system = $(wildcard $(TARE_FIRMWARE)/ports/$(TARE_PORT)/tare_system_facts.h)
 
 tare_on = $(filter-out 0 no NO off OFF,$(1))
@@ -67,7 +71,8 @@ $(TARE_PROBE): $(TARE_DIR)/facts.txt tare-always
 	@! grep -q '^opt=.* link:-O[01gsz]' $< || \
 	    { echo 'tare: give CFLAGS and LDFLAGS the same -O, or timers could fire early' >&2; exit 1; }
 	$(CC) $(tare_flags) $(LDFLAGS) -I$(TARE_DIR) $(TARE_INCLUDES) $(TARE_PROBE_INCLUDES) \
-	    $(TARE_PROBE_$(tare_port)_INCLUDES) -DTARE_BOARD='"$(tare_board)"' $(TARE_PROBE_SOURCES) \
-	    $(TARE_SOURCES) $(tare_port_probe) $(TARE_START_SOURCES) $(TARE_PROBE_EXTRA) $(LDLIBS) -o $@
+	    $(TARE_PROBE_$(tare_port)_INCLUDES) $(TARE_PRECISE_INCLUDES) \
+	    -DTARE_BOARD='"$(tare_board)"' $(tare_probe_sources) \
+	    $(filter-out $(tare_probe_sources),$(TARE_PRECISE_SOURCES)) $(LDLIBS) -o $@
 
 .DEFAULT_GOAL := $(tare_goal)

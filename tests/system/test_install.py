@@ -104,6 +104,7 @@ def test_firmware_from_first_build_to_locked_build(installed, generator):
     installed.calibrate(installed.project / tool.probe)
     tool.make()
     measured = json.loads(installed.run("tare", "profile", "mega", "usec", "--json"))
+    assert measured["precise"]["tried"]
     assert measured["adjust"]["set"] > 0 and measured["build"]["facts"]["modules"] == "a b"
     assert installed.constants_in(app) == [measured["adjust"]["set"], measured["adjust"]["sleep"]]
 
