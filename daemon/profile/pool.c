@@ -207,19 +207,13 @@ void tare_pool_finish(struct tare_profile *pooled)
     shift_lateness(pooled, -1);
 }
 
-#define FIGURES(X)                                                                             \
-    X(status)                                                                                  \
-    X(clock_hz)                                                                                \
-    X(overhead_ns)                                                                             \
-    X(adjust)                                                                                  \
-    X(adjust_lone)                                                                             \
-    X(pad)                                                                                     \
-    X(guard_ns)                                                                                \
-    X(alarm_ns)                                                                                \
-    X(precise.covers)                                                                          \
-    X(precise.tried)                                                                           \
-    X(precise.samples) X(verification) X(condition_ns) X(set.floor_ns) X(set.shortest_safe_ns) \
-        X(set.lateness) X(sleep.floor_ns) X(sleep.shortest_safe_ns) X(sleep.lateness)
+// clang-format off
+#define FIGURES(X) \
+    X(status) X(clock_hz) X(overhead_ns) X(adjust) X(adjust_lone) X(pad) X(guard_ns) X(alarm_ns) \
+    X(precise.covers) X(precise.tried) X(precise.samples) X(verification) X(condition_ns) \
+    X(set.floor_ns) X(set.shortest_safe_ns) X(set.lateness) \
+    X(sleep.floor_ns) X(sleep.shortest_safe_ns) X(sleep.lateness)
+// clang-format on
 #define SIZE_OF(member) sizeof(((struct tare_profile *)0)->member)
 #define PLACE(member) {offsetof(struct tare_profile, member), SIZE_OF(member)},
 #define PLUS_SIZE(member) +SIZE_OF(member) // NOLINT(bugprone-macro-parentheses)

@@ -1,4 +1,4 @@
-"""A million precise waits by the simulator's pin, with no leads, the measured ones and absurd ones."""
+"""A million precise waits by the simulator's pin, with no leads, measured and absurd ones."""
 import os
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -16,9 +16,8 @@ def measured_leads(daemon, folder, flags):
     probe = build_example(folder, "probe", flags, daemon.url)
     daemon.tare("unit", "add", folder.name, sim_link(probe), "--origin", "simulator")
     precise = daemon.run(folder.name)["results"][0]["precise"]
-    print(f"{flags:11}leads {precise['lead']['set']} and {precise['lead']['sleep']} µs; a lone wait "
-          f"spins {precise['spin_ns']['set']['p50'] / 1000:.0f} and "
-          f"{precise['spin_ns']['sleep']['p50'] / 1000:.0f} µs")
+    spin_us = [round(precise["spin_ns"][kind]["p50"] / 1000) for kind in ("set", "sleep")]
+    print(f"{flags:11}leads {precise['lead']} µs; a lone set and sleep spin {spin_us} µs")
     return {"LEAD_SET": precise["lead"]["set"], "LEAD_SLEEP": precise["lead"]["sleep"]}
 
 
