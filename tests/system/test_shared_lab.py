@@ -188,13 +188,14 @@ def test_failed_runs_and_changes_of_health_reach_the_command(start_daemon, scrat
     daemon.post("/v1/units", {"name": "u", **FAILING_UNIT,
                               "hooks": {"reset": "echo '$(echo x) \"'; false"}})
     failed = daemon.run("u")
-    for name, set_us in (("a", 40), ("b", 10)):
-        daemon.run(add_unit(daemon, serve(riot(set_us=set_us)).link, name))
+    daemon.run(add_unit(daemon, serve(riot(set_us=10)).link))
+    daemon.tare("unit", "set", "unit", "--link", serve(riot(set_us=40)).link)
+    daemon.run("unit")
     daemon.stop()
     lines = lines_of(events)
     run, health = (json.loads(line) for line in lines[:4:2])
     assert run["data"]["error"] == failed["error"] and '$(echo x) "' in run["text"]
-    assert (health["data"]["revision"], health["data"]["health"]) == (1, "unsafe")
+    assert (health["data"]["revision"], health["data"]["health"]) == (2, "drifted")
     assert lines[1:4:2] == [f"run {run['text']}", f"health {health['text']}"]
 
 
