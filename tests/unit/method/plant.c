@@ -42,6 +42,9 @@ static int64_t wait_ns(const struct plant *plant, const struct tare_batch *batch
     ns += asked_ns / 1000 * plant->wait_ppm / 1000;
     if (plant->early_in_survey && batch->stage == TARE_STAGE_SWEEP_LONG && asked_ns < 150000000)
         ns -= 2000000;
+    if (plant->early_when_baked && batch->stage == TARE_STAGE_BAKED &&
+        !(plan->flags & TARE_PLAN_OVERLAP) && plan->op == TARE_OP_SET)
+        ns -= 75000;
     if (plan->flags & TARE_PLAN_LOAD)
         ns += plant_random(40000);
     if (plant_random(1000) < plant->outliers_per_1000)
@@ -123,7 +126,11 @@ static int32_t take_sample(struct plant *plant, const struct tare_batch *batch,
     if (plan->flags & TARE_PLAN_MARK) {
         plant->pulses_ns = reallocarray(plant->pulses_ns, plant->pulse_count + 1, sizeof(int64_t));
         assert_non_null(plant->pulses_ns);
-        plant->pulses_ns[plant->pulse_count++] = true_ns + EMPTY_PULSE_NS;
+        plant->pulses_ns[plant->pulse_count++] =
+            true_ns + EMPTY_PULSE_NS -
+            (batch->stage == TARE_STAGE_RULER
+                 ? 0
+                 : plant->pin_sooner_ns[(plan->flags & TARE_PLAN_PRECISE) != 0]);
         if ((plan->flags & TARE_PLAN_OVERLAP) && plant_random(100) < 5)
             true_ns += 150000; /* The other timer fires between the pin and the stopwatch. */
     }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pin.h"
 #include "plant.h"
 #include "unit.h"
 
@@ -117,6 +118,10 @@ static void a_tick_count_is_no_stopwatch(void **state)
     expect(quick, TARE_UNVERIFIED, "too coarse");
     plant.read_ns = 0; /* So that no sample is below zero. */
     expect(quick, TARE_UNVERIFIED, "too coarse");
+    /* A reading that takes several ticks puts every pair of them more than a tick apart. */
+    plant = (struct plant){
+        .clock_hz = 1000000, .tick_ns = 4 * US, .read_ns = 17 * US, .overhead_ns = {-US, -US}};
+    expect(quick, TARE_UNVERIFIED, "too coarse");
 }
 
 static void a_service_that_is_early_by_design_gets_a_pad_and_is_held_to_it(void **state)
@@ -155,6 +160,40 @@ static void backing_off_lowers_the_lone_constants_too(void **state)
     plant.sly_ns = 40 * US;
     expect(quick, TARE_VERIFIED, "");
     assert_true(plant_least_ns(&plant, tare_profile_lone(result), false) >= 0);
+}
+
+static void lone_constants_that_the_baked_ones_rule_out_are_dropped(void **state)
+{
+    (void)state;
+    plant.chained_ns = 90 * US;
+    plant.baked = (struct tare_adjust){60, 0, 0};
+    plant.early_when_baked = true;
+    expect(quick, TARE_VERIFIED, "");
+    assert_false(tare_profile_has_lone(result));
+}
+
+static enum tare_standing by_the_pin(int64_t plain_sooner_ns, int64_t precise_sooner_ns)
+{
+    struct tare_outcome outcome = {0};
+    plant.pin_sooner_ns[false] = plain_sooner_ns;
+    plant.pin_sooner_ns[true] = precise_sooner_ns;
+    expect((struct tare_job){.kind = TARE_VERIFY, .marker = true}, TARE_VERIFIED, "");
+    assert_int_equal(tare_pin_refine(result, &stored, &plant.series, plant.pulses_ns,
+                                     plant.pulse_count, &outcome, NULL),
+                     TARE_OK);
+    const enum tare_standing status = outcome.results[0].status;
+    tare_outcome_free(&outcome);
+    return status;
+}
+
+static void the_pin_rejects_what_the_own_clock_could_not_see(void **state)
+{
+    (void)state;
+    plant.counter_hz = 2000000;
+    expect(quick, TARE_VERIFIED, "");
+    assert_int_equal(by_the_pin(0, 0), TARE_VERIFIED);
+    assert_int_equal(by_the_pin(9 * US, 0), TARE_REJECTED);
+    assert_int_equal(by_the_pin(0, 3 * US), TARE_REJECTED);
 }
 
 static void baked_constants_that_fire_early_are_an_alert_and_fail_a_verification(void **state)
@@ -264,6 +303,8 @@ int main(void)
         TEST(a_service_that_is_early_by_design_gets_a_pad_and_is_held_to_it),
         TEST(lone_constants_are_checked_again_and_with_a_periodic_timer),
         TEST(backing_off_lowers_the_lone_constants_too),
+        TEST(lone_constants_that_the_baked_ones_rule_out_are_dropped),
+        TEST(the_pin_rejects_what_the_own_clock_could_not_see),
         TEST(baked_constants_that_fire_early_are_an_alert_and_fail_a_verification),
         TEST(constants_that_do_not_reach_the_service_are_named),
         TEST(a_stopwatch_that_stands_still_is_named),

@@ -97,6 +97,37 @@ static void a_unit_that_passes_again_stays_below_what_fired_early(void **state)
     assert_int_equal(best_profile(*state).adjust.set, 120);
 }
 
+static void constants_that_fired_early_do_not_come_back_as_an_import(void **state)
+{
+    struct tare_profile imported = result_of(120, 100);
+    imported.status = TARE_UNVERIFIED;
+    calibrate(*state, "a", 120, 100);
+    verify(*state, "a", early_by(120, 1, TARE_LONE));
+    calibrate(*state, "a", 120, 100);
+    import_result(*state, imported, 0);
+    pin(*state, 3);
+    assert_health(*state, "unsafe");
+}
+
+static void an_unsafe_revision_stays_so_whatever_follows(void **state)
+{
+    calibrate(*state, "a", 120, 100);
+    calibrate(*state, "a", 60, 100);
+    calibrate(*state, "a", 120, 100);
+    pin(*state, 1);
+    assert_health(*state, "unsafe");
+}
+
+static void a_faulty_unit_that_goes_leaves_the_profile_unsafe_until_the_next(void **state)
+{
+    verify(*state, "b", early_by(120, 500, TARE_LONE));
+    calibrate(*state, "a", 120, 100);
+    assert_ok(tare_db_unit_remove(*state, "b", NULL));
+    assert_health(*state, "unsafe");
+    calibrate(*state, "a", 120, 100);
+    assert_health(*state, "ok");
+}
+
 static void a_service_that_was_mended_gets_its_constants_back(void **state)
 {
     struct tare_profile faulty = result_of(120, 100);
@@ -268,6 +299,9 @@ int main(void)
         DB_TEST(overlapping_timers_say_nothing_of_the_lone_constants),
         DB_TEST(a_first_release_runaway_is_unsafe),
         DB_TEST(a_unit_that_passes_again_stays_below_what_fired_early),
+        DB_TEST(constants_that_fired_early_do_not_come_back_as_an_import),
+        DB_TEST(an_unsafe_revision_stays_so_whatever_follows),
+        DB_TEST(a_faulty_unit_that_goes_leaves_the_profile_unsafe_until_the_next),
         DB_TEST(a_service_that_was_mended_gets_its_constants_back),
         DB_TEST(an_old_capture_neither_clears_unsafe_nor_displaces_a_calibration),
         DB_TEST(a_drift_stays_current_and_drifted_until_it_is_accepted),
