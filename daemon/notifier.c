@@ -141,9 +141,10 @@ static char *print_event(const struct tare_change *change, const char *summary)
 static void on_change(void *context, const struct tare_change *change)
 {
     struct tare_notifier *self = context;
-    struct tare_notice made = {.event = tare_change_name(change)};
+    struct tare_notice made = {0};
     if (!summarise(change, made.summary, sizeof made.summary))
         return;
+    made.event = tare_change_name(change);
     made.json = self->count < WAITING_MAX ? print_event(change, made.summary) : NULL;
     struct tare_notice *notice = made.json ? malloc(sizeof *notice) : NULL;
     if (!notice) {
