@@ -55,7 +55,7 @@ def test_an_application_without_precise_waits_carries_none(scratch, modules):
 def test_leads_alone_never_stop_a_build(mock):
     application = Application(mock.folder)
     gen = ("tare-gen", f"TARE={BIN}/tare --url {mock.url}", "TARE_GEN_FLAGS=--leads-only")
-    assert "no leads" in application.make("TARE_PRECISE=1")
+    assert "no leads" in application.make("TARE_PRECISE=1 ", "EXTERNAL_MODULE_DIRS=mine")
     assert "no leads" in with_precise_calls(application).make()
     assert medians_us(application.lateness_us())["lone-set"] > SET_US
 

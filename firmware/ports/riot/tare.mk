@@ -15,7 +15,11 @@ override TARE_BAKED := $(abspath $(TARE_BAKED))
 ifneq (,$(filter-out 0 1 alone,$(TARE_PROBE)))
   $(error TARE_PROBE is 0, 1 or alone, not "$(TARE_PROBE)")
 endif
-EXTERNAL_MODULE_DIRS += $(TARE_RIOT)
+ifeq (command line,$(origin EXTERNAL_MODULE_DIRS))
+  override EXTERNAL_MODULE_DIRS += $(TARE_RIOT)
+else
+  EXTERNAL_MODULE_DIRS += $(TARE_RIOT)
+endif
 USEMODULE += tare_precise
 ifneq (,$(filter 1 alone,$(TARE_PROBE)))
   USEMODULE += tare_probe
