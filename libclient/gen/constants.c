@@ -24,6 +24,7 @@ const struct tare_field tare_fields[] = {
     {AT(overhead_ns.irq), TARE_FIELD_OVERHEAD, TARE_IN_NS, NULL},
     {AT(overhead_ns.kernel), TARE_FIELD_OVERHEAD, TARE_IN_NS, NULL},
     {AT(overhead_ns.user), TARE_FIELD_OVERHEAD, TARE_IN_NS, NULL},
+    {AT(alarm_ns), TARE_FIELD_OVERHEAD, TARE_IN_NS, NULL},
     {AT(guard_ns), TARE_FIELD_MARGIN, TARE_IN_NS, NULL},
     {0},
 };

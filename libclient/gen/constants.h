@@ -27,6 +27,7 @@ struct tare_constants {
     struct {
         int64_t irq, kernel, user;
     } overhead_ns;
+    int64_t alarm_ns; /* Safe to take off the hardware's alarm alone; the guard is off already. */
     int64_t guard_ns; /* To keep back from overhead_ns; the adjusts have it off already. */
 };
 

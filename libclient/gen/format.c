@@ -128,7 +128,7 @@ bool tare_request_constants(const struct tare_request *request, const struct tar
         return CLI_ERROR(
             err, CLI_REFUSED,
             "%s %s has no set or sleep constant, as no timer service was measured; "
-            "the formats nuttx, xenomai and evl take its overheads, and --leads-only its leads",
+            "the formats xenomai and evl take its overheads, and --leads-only its leads",
             entry->board, entry->clock);
     TARE_EACH_FIELD (field) {
         const int64_t value = tare_field_get(field, constants);

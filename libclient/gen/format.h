@@ -30,7 +30,7 @@ struct tare_request {
     bool leads_only;   /* Leave out whatever could make a wait early. */
     const char *cover; /* Which leads, by a name in TARE_COVER_NAMES; NULL for the default. */
     enum tare_conv_rate conv;
-    int64_t usec_per_tick; /* NuttX's CONFIG_USEC_PER_TICK; 0 for its default. */
+    int64_t usec_per_tick; /* NuttX's CONFIG_USEC_PER_TICK; 0 if not given. */
 };
 
 /** What a format can do. A request for more never reaches it. */

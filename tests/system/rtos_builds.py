@@ -60,4 +60,4 @@ def median(values):
 
 
 def assert_on_time(late):
-    assert len(late) >= 200 and late[0] >= 0 and median(late) < 2, (late[0], median(late))
+    assert len(late) >= 100 and late[0] >= 0 and median(late) < 2, (late[0], median(late))

@@ -112,7 +112,7 @@ def test_another_build_gets_the_least_set_and_the_least_total(mock):
     words = "--fact=opt=-O3", "--allow=other-build"
     found = mock.constants(*words)
     assert (found["ADJUST_SET"], found["ADJUST_SLEEP"]) == (110, 111)
-    for form in "c", "cmake", "make", "json", "nuttx", "xenomai", "evl":
+    for form in "c", "cmake", "make", "json", "xenomai", "evl":
         assert "may still fire early" in mock.gen("--format", form, *words).stdout
 
 
@@ -147,19 +147,29 @@ def test_a_new_board_is_told_the_way(mock):
 
 def test_kernel_knobs_take_their_own_metric_less_the_guard(mock):
     mock.profiles = [profile(guard_ns=700, adjust=None)]
-    assert knobs(mock.gen("--format=nuttx")) == {"TIMER_ADJUST_USEC": "124"}
     done = mock.gen("--format=xenomai")
     assert knobs(done) == {"XENO_OPT_TIMING_IRQLAT": "124900", "XENO_OPT_TIMING_SCHEDLAT": "246800"}
     assert "kernel threads" in done.stderr
     mock.profiles = [profile(overhead_ns={"irq": 2999, "kernel": 4000, "user": 5000})]
     assert knobs(mock.gen("--format=evl")) == {
         "EVL_LATENCY_IRQ": "2999", "EVL_LATENCY_KERNEL": "4000", "EVL_LATENCY_USER": "5000"}
-    assert knobs(mock.gen("--format=nuttx", "--usec-per-tick=1")) == {"TIMER_ADJUST_USEC": "2"}
+
+
+def test_nuttx_takes_the_alarm_delay_in_whole_ticks(mock):
+    mock.profiles = [profile(alarm_ns=10_900, guard_ns=1000)]
+    assert "ticks of 100 us" in mock.gen("--format=nuttx", status=4).stderr
+    assert knobs(mock.gen("--format=nuttx", "--usec-per-tick=1")) == {"TIMER_ADJUST_USEC": "10"}
+    mock.profiles[0]["build"]["facts"]["usec_per_tick"] = "4"
+    assert "takes off 8 us" in mock.gen("--format=nuttx").stdout
+    mock.profiles.append(profile(2, "-O2", alarm_ns=7000))
+    guess = mock.gen("--format=nuttx", "--usec-per-tick=1", "--fact=opt=-O3", "--allow=other-build")
+    assert knobs(guess) == {"TIMER_ADJUST_USEC": "7"}
+    mock.profiles = [profile(alarm_ns=2**31 * 1000)]
+    assert "overflow" in mock.gen("--format=nuttx", status=4).stderr
 
 
 @pytest.mark.parametrize("form, overhead, cause", [
-    ("nuttx", {"user": 500_000}, "no overhead_ns.irq"), ("nuttx", {"irq": 99_999}, "do nothing"),
-    ("nuttx", {"irq": 2**31 * 1000}, "overflow"), ("xenomai", {"irq": 0}, "do nothing"),
+    ("nuttx", {"irq": 500_000}, "no alarm_ns"), ("xenomai", {"irq": 0}, "do nothing"),
     ("evl", {"user": 2**31}, "overflow"), ("evl", None, "no overhead_ns")])
 def test_kernel_knobs_refuse_with_the_reason(mock, form, overhead, cause):
     mock.profiles = [profile(overhead_ns=overhead)]

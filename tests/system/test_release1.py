@@ -29,7 +29,6 @@ def test_a_version_1_lock_gives_the_same_names_and_values(form, line):
 @pytest.mark.parametrize("words, line", [
     (["--lone"], "#define TARE_USEC_ADJUST_SET 21"),
     (["--uncalibrated"], "#define TARE_USEC_UNCALIBRATED 1"),
-    (["--format=nuttx", "--usec-per-tick=1"], "CONFIG_TIMER_ADJUST_USEC=18"),
     (["--format=xenomai"], "CONFIG_XENO_OPT_TIMING_IRQLAT=18420"),
     (["--format=evl"], "CONFIG_EVL_LATENCY_USER=54496")])
 def test_its_other_keys_keep_their_meaning(words, line):

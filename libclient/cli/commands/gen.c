@@ -249,7 +249,7 @@ const struct cli_command cli_command_gen = {
              "how much of the measured lateness the leads cover (default: p99)", 0, false},
             {"uncalibrated", NULL, "write zeros, for a board with no profile yet", 0, false},
             {"conv", "nominal|measured", "add tick conversions at that rate (format c)", 0, false},
-            {"usec-per-tick", "N", "NuttX's CONFIG_USEC_PER_TICK (default: 100)", 0, false},
+            {"usec-per-tick", "N", "NuttX's CONFIG_USEC_PER_TICK (default: as measured)", 0, false},
             {0},
         },
     .examples = CLI_EXAMPLES(

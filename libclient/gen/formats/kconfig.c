@@ -1,6 +1,7 @@
-/* Kconfig fragments for kernels that fire their timers early by a fixed overhead. They read
- * overhead_ns alone, each knob its own metric less the guard, and round down. */
+/* Kconfig fragments for kernels that fire their timers early by a fixed overhead. Each knob
+ * takes its own metric less the guard, rounded down. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "format.h"
 
@@ -22,37 +23,43 @@ static int64_t guarded(const struct tare_entry *entry, int64_t ns)
                                                                 : ns - entry->constants.guard_ns;
 }
 
-static void describe(const struct tare_request *request, FILE *out)
+static int64_t nuttx_usec_per_tick(const struct tare_request *request)
 {
-    tare_request_describe(request, "#", out);
-    if (request->entries->constants.guard_ns > 0)
-        fprintf(out, "# The profile's guard of %" PRId64 " ns is kept back.\n",
-                request->entries->constants.guard_ns);
+    const char *fact = tare_facts_get(&request->entries->facts, "usec_per_tick");
+    const int64_t stated = fact ? strtoll(fact, NULL, 10) : 0;
+
+    if (request->usec_per_tick)
+        return request->usec_per_tick;
+    return stated > 0 ? stated : NUTTX_USEC_PER_TICK;
 }
 
+/* The knob moves only the hardware's alarm. The handler reads the clock again, and if that is too
+ * soon it takes a second interrupt: so any larger overhead makes timers later, not sooner. */
 static bool write_nuttx(const struct tare_request *request, struct tare_output *output,
                         struct cli_error *err)
 {
     static const char knob[] = "CONFIG_TIMER_ADJUST_USEC";
     const struct tare_entry *entry = request->entries;
-    const int64_t tick_us = request->usec_per_tick ? request->usec_per_tick : NUTTX_USEC_PER_TICK;
+    const int64_t tick_us = nuttx_usec_per_tick(request);
 
-    if (entry->constants.overhead_ns.irq == TARE_UNKNOWN)
+    if (entry->constants.alarm_ns == TARE_UNKNOWN)
         return CLI_ERROR(err, CLI_REFUSED,
-                         "%s means the best-case interrupt latency, and %s %s has no "
-                         "overhead_ns.irq; a woken thread's overhead is larger, and would be early",
+                         "%s means the time from the alarm to the handler's reading of the clock, "
+                         "and %s %s has no alarm_ns; a timer's whole overhead is larger, and would "
+                         "cost a second interrupt. tare's NuttX probe measures it in a build with "
+                         "SCHED_TICKLESS_ALARM, without HRTIMER, and with TIMER_ADJUST_USEC at 0",
                          knob, entry->board, entry->clock);
-    const int64_t us = guarded(entry, entry->constants.overhead_ns.irq) / 1000;
+    const int64_t us = entry->constants.alarm_ns / 1000;
     if (us < tick_us)
         return CLI_ERROR(err, CLI_REFUSED,
                          "%s=%" PRId64 " would do nothing: NuttX takes off whole ticks of %" PRId64
-                         " us; if CONFIG_USEC_PER_TICK is smaller, give it as --usec-per-tick",
+                         " us, so it needs a smaller CONFIG_USEC_PER_TICK (--usec-per-tick)",
                          knob, us, tick_us);
     if (!check_range(knob, us, err))
         return false;
     FILE *out = tare_output_open(output, NULL);
 
-    describe(request, out);
+    tare_request_describe(request, "#", out);
     fprintf(
         out,
         "#\n# Works only with SCHED_TICKLESS and without HRTIMER. With USEC_PER_TICK at %" PRId64
@@ -82,7 +89,10 @@ static bool write_gravity(const struct tare_request *request, const char *const 
     if (ns[IRQ] == TARE_UNKNOWN && ns[KERNEL] == TARE_UNKNOWN && ns[USER] == TARE_UNKNOWN)
         return CLI_ERROR(err, CLI_REFUSED, "%s %s has no overhead_ns, which is what %s means",
                          entry->board, entry->clock, knobs[USER]);
-    describe(request, out);
+    tare_request_describe(request, "#", out);
+    if (entry->constants.guard_ns > 0)
+        fprintf(out, "# The profile's guard of %" PRId64 " ns is kept back.\n",
+                entry->constants.guard_ns);
     fputs("#\n# Each is a total in ns, not an increment.\n", out);
     for (int i = 0; i < LANDINGS; i++) {
         if (ns[i] == TARE_UNKNOWN) {

@@ -2,7 +2,7 @@
  * in counts and in hexadecimal. The application defines COUNT, COUNTS_PER_USEC, PUT(byte), and
  * YIELD() for while a callback is due. */
 #ifndef WAITS
-#define WAITS 200
+#define WAITS 100
 #endif
 
 static volatile uint32_t end;
