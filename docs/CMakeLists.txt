@@ -4,5 +4,5 @@ foreach(page ${pages})
   install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
 endforeach()
 
-file(GLOB pages CONFIGURE_DEPENDS *.md *.png)
-install(FILES ${pages} TYPE DOC)
+install(CODE "set(source [[${PROJECT_SOURCE_DIR}]])\nset(folder [[${CMAKE_INSTALL_DOCDIR}]])")
+install(SCRIPT install_manual.cmake)
