@@ -41,12 +41,23 @@ static bool will_retry(const struct tare_active_run *active)
     return active->result.retryable && active->run.attempts < TARE_ATTEMPTS_MAX;
 }
 
+/* For an attempt whose outcome is not stored: its release hook may have failed. */
+static enum tare_status keep_warnings(struct tare_db *db, const struct tare_active_run *active,
+                                      struct tare_error *err)
+{
+    if (active->store_error.status != TARE_OK || active->result.release_owed)
+        return TARE_OK;
+    return tare_db_run_warn(db, active->run.id, &active->result.outcome.warnings, err);
+}
+
 static enum tare_status queue_again(struct tare_db *db, const struct tare_active_run *active,
                                     const char *cause, uint32_t delay_ms, struct tare_error *err)
 {
     char line[sizeof(err->text) + 32];
     snprintf(line, sizeof(line), "attempt %" PRIu32 ": %s\n", active->run.attempts, cause);
     enum tare_status status = tare_db_run_retry(db, active->run.id, cause, delay_ms, err);
+    if (status == TARE_OK)
+        status = keep_warnings(db, active, err);
     return status == TARE_OK ? tare_db_run_log(db, active->run.id, line, err) : status;
 }
 
@@ -76,10 +87,12 @@ static enum tare_status write_record(struct tare_db *db, void *context, struct t
         status = tare_db_run_log(db, active->run.id, log, err);
     if (status == TARE_OK)
         status = tare_db_release_set_pending(db, active->run.id, active->result.release_owed, err);
+    if (status != TARE_OK)
+        return status;
     /* A cancellation is stored when it is asked for, so the run may have ended already. */
-    if (status == TARE_OK && !active->release_only && stored.status == TARE_RUN_RUNNING)
-        status = finish_or_retry(db, active, err);
-    return status;
+    if (active->release_only || stored.status != TARE_RUN_RUNNING)
+        return keep_warnings(db, active, err);
+    return finish_or_retry(db, active, err);
 }
 
 static void on_timer_closed(uv_handle_t *timer)

@@ -23,6 +23,7 @@ enum tare_status tare_db_unit_next(struct tare_db *db, const char *after, struct
 /** An empty text matches all. */
 struct tare_run_filter {
     const char *unit, *board, *status;
+    bool failed; /* Only those that failed, were rejected, or verified and did not pass. */
 };
 
 /** Newest first. */

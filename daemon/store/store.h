@@ -115,6 +115,10 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
 enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,
                                    uint32_t delay_ms, struct tare_error *err);
 
+/** Adds to a run's warnings, ended or not. */
+enum tare_status tare_db_run_warn(struct tare_db *db, int64_t id,
+                                  const struct tare_warnings *warnings, struct tare_error *err);
+
 /** Appends to a run's log, ended or not. The log keeps its last 64 K characters. */
 enum tare_status tare_db_run_log(struct tare_db *db, int64_t id, const char *text,
                                  struct tare_error *err);

@@ -74,9 +74,10 @@ void tare_note_run(struct tare_db *db, enum tare_change_kind kind, int64_t id)
 }
 
 /* SQLite uses no index for a term that may be switched off, so the narrowest one is spelled out. */
-#define SELECT_BEFORE(term)                                                            \
-    SELECT_RUN "WHERE " term " AND id < ?1 AND ?2 IN ('', unit) AND ?3 IN ('', board)" \
-               " AND ?4 IN ('', status) ORDER BY id DESC LIMIT 1"
+#define SELECT_BEFORE(term)                                                              \
+    SELECT_RUN "WHERE " term " AND id < ?1 AND ?2 IN ('', unit) AND ?3 IN ('', board)"   \
+               " AND ?4 IN ('', status) AND (NOT ?5 OR status IN ('failed', 'rejected')" \
+               " OR (status = 'done' AND error <> '')) ORDER BY id DESC LIMIT 1"
 
 enum tare_status tare_db_run_next(struct tare_db *db, const struct tare_run_filter *filter,
                                   int64_t before, struct tare_run *run, struct tare_error *err)
@@ -85,8 +86,8 @@ enum tare_status tare_db_run_next(struct tare_db *db, const struct tare_run_filt
                       : *filter->status ? SELECT_BEFORE("status = ?4")
                       : *filter->board  ? SELECT_BEFORE("board = ?3")
                                         : SELECT_BEFORE("1");
-    const struct tare_value *values =
-        VALUES(INT(before), TEXT(filter->unit), TEXT(filter->board), TEXT(filter->status));
+    const struct tare_value *values = VALUES(INT(before), TEXT(filter->unit), TEXT(filter->board),
+                                             TEXT(filter->status), INT(filter->failed));
     return read_run(tare_sql_query(db, sql, values), before, run, err);
 }
 
@@ -136,13 +137,27 @@ static void conclude(struct tare_run *run, const struct tare_outcome *outcome)
                      count > 1 ? ": " : "", rejected->reason);
 }
 
+static void insert_warnings(struct tare_db *db, int64_t id, const struct tare_warnings *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        tare_sql_exec(db, "INSERT INTO warnings (run, text) VALUES (?, ?)",
+                      VALUES(INT(id), TEXT(warnings->items[i])));
+}
+
+enum tare_status tare_db_run_warn(struct tare_db *db, int64_t id,
+                                  const struct tare_warnings *warnings, struct tare_error *err)
+{
+    insert_warnings(db, id, warnings);
+    if (warnings->count)
+        tare_note_run(db, TARE_CHANGED_RUN, id);
+    return tare_sql_status(db, err);
+}
+
 static void store_outcome(struct tare_db *db, const struct tare_run *run,
                           const struct tare_outcome *outcome, bool with_results)
 {
     tare_samples_insert(db, run->id, &outcome->series);
-    for (size_t i = 0; i < outcome->warnings.count; i++)
-        tare_sql_exec(db, "INSERT INTO warnings (run, text) VALUES (?, ?)",
-                      VALUES(INT(run->id), TEXT(outcome->warnings.items[i])));
+    insert_warnings(db, run->id, &outcome->warnings);
     for (size_t i = 0; with_results && i < outcome->result_count; i++)
         tare_result_publish(db, run, &outcome->results[i]);
 }
