@@ -52,8 +52,8 @@ if(TARE_FUZZ)
   set(only_on_demand EXCLUDE_FROM_ALL)
 endif()
 foreach(folder firmware/wire schema daemon/base daemon/stats daemon/json daemon/profile
-        daemon/method daemon/import daemon/dialect daemon/store daemon/link daemon/queue daemon/web
-        daemon/api daemon firmware libclient docs)
+        daemon/method daemon/import daemon/dialect daemon/recipe daemon/store daemon/link
+        daemon/queue daemon/web daemon/api daemon firmware libclient docs)
   add_subdirectory(${folder} ${only_on_demand})
 endforeach()
 if(TARE_TESTS OR TARE_FUZZ)

@@ -10,6 +10,8 @@ CREATE TABLE tokens (
 ALTER TABLE units ADD COLUMN calibrate_every_s INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE units ADD COLUMN probe TEXT NOT NULL DEFAULT '';
 ALTER TABLE units ADD COLUMN allow_upload INTEGER NOT NULL DEFAULT 0;
+-- Runs up to this id that have its name were of an earlier unit.
+ALTER TABLE units ADD COLUMN added_after_run INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE runs ADD COLUMN requested_by TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN trial INTEGER NOT NULL DEFAULT 0;
@@ -19,6 +21,11 @@ ALTER TABLE runs ADD COLUMN retracted_by TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN upload_bytes INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN upload_sha256 TEXT NOT NULL DEFAULT '';
 CREATE INDEX runs_for_schedule ON runs (unit, kind) WHERE NOT trial;
+
+-- A verification that did not pass says why, as lists show no results.
+UPDATE runs SET error = coalesce((SELECT json_extract(body, '$.reason') FROM results
+    WHERE run = runs.id AND json_valid(body) AND json_extract(body, '$.status') = 'rejected'), '')
+WHERE kind = 'verify' AND status = 'done';
 
 -- Checksums (checksum.h). Older samples and files get none: there may be gigabytes of them.
 ALTER TABLE profiles ADD COLUMN crc32 INTEGER;

@@ -6,6 +6,7 @@ const struct tare_route tare_routes[] = {
     {"GET", CLOCK "/profile", TARE_MAY_READ, TARE_ON_LOOP, .first = tare_profiles_show},
     {"GET", CLOCK "/history", TARE_MAY_READ, TARE_IN_READ, .first = tare_profiles_list},
     {"GET", CLOCK "/verdict", TARE_MAY_READ, TARE_IN_READ, .first = tare_verdict_show},
+    {"GET", CLOCK "/recipes", TARE_MAY_READ, TARE_IN_READ, .first = tare_recipes_show},
     {"GET", "/v1/boards", TARE_MAY_READ, TARE_IN_READ, .first = tare_boards_list},
     {"GET", "/v1/boards/{board}", TARE_MAY_READ, TARE_IN_READ, .first = tare_boards_show},
     {"GET", "/v1/boards/{board}/export", TARE_MAY_READ, TARE_IN_READ, .first = tare_boards_export},

@@ -251,7 +251,7 @@ const char *tare_board_default_clock(const struct tare_value *board);
 enum tare_status tare_board_accept(struct tare_client *client, const char *name, const char *clock,
                                    struct tare_value **reply);
 
-/** In these four, a NULL clock is the default one. Summaries, newest first. Filter: build. */
+/** In these five, a NULL clock is the default one. Summaries, newest first. Filter: build. */
 enum tare_status tare_profile_history(struct tare_client *client, const char *board,
                                       const char *clock, const struct tare_value *filter,
                                       struct tare_value **summaries);
@@ -261,6 +261,11 @@ enum tare_status tare_profile_history(struct tare_client *client, const char *bo
 enum tare_status tare_profile_verdict(struct tare_client *client, const char *board,
                                       const char *clock, const struct tare_value *question,
                                       struct tare_value **verdict);
+/** What to paste into a build to bake a revision, or why nothing would. Query: revision, and the
+ *  url by which builds reach the daemon. */
+enum tare_status tare_profile_recipes(struct tare_client *client, const char *board,
+                                      const char *clock, const struct tare_value *query,
+                                      struct tare_value **baking);
 /** Keeps a revision current for its build, whatever is measured later. */
 enum tare_status tare_profile_pin(struct tare_client *client, const char *board, const char *clock,
                                   int64_t revision, struct tare_value **pinned);

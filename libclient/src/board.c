@@ -185,17 +185,31 @@ enum tare_status tare_profile_history(struct tare_client *client, const char *bo
     return status == TARE_OK ? tare__list(client, path, filter, summaries) : status;
 }
 
+static enum tare_status ask_clock(struct tare_client *client, const char *board, const char *clock,
+                                  const char *leaf, const struct tare_value *query,
+                                  struct tare_value **reply)
+{
+    char path[TARE__PATH_SIZE];
+    const struct tare__request request = {.method = "GET", .path = path, .query = query};
+
+    if (reply)
+        *reply = NULL;
+    enum tare_status status = clock_path(client, board, clock, leaf, path);
+    return status == TARE_OK ? tare__object(client, &request, reply) : status;
+}
+
 enum tare_status tare_profile_verdict(struct tare_client *client, const char *board,
                                       const char *clock, const struct tare_value *question,
                                       struct tare_value **verdict)
 {
-    char path[TARE__PATH_SIZE];
-    const struct tare__request request = {.method = "GET", .path = path, .query = question};
+    return ask_clock(client, board, clock, "verdict", question, verdict);
+}
 
-    if (verdict)
-        *verdict = NULL;
-    enum tare_status status = clock_path(client, board, clock, "verdict", path);
-    return status == TARE_OK ? tare__object(client, &request, verdict) : status;
+enum tare_status tare_profile_recipes(struct tare_client *client, const char *board,
+                                      const char *clock, const struct tare_value *query,
+                                      struct tare_value **baking)
+{
+    return ask_clock(client, board, clock, "recipes", query, baking);
 }
 
 /* Takes `settings`: the body of a PUT, or the query of a DELETE. `made` is how building it went. */

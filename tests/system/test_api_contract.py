@@ -77,7 +77,7 @@ def try_units_and_runs(call, events, gate):
     assert "taken" in call("GET", f"/v1/runs/{run}", 200).json["log"]
     call("GET", f"/v1/runs/{run}/samples?limit=3", 200)
     call("GET", f"/v1/runs/{run}/samples?format=csv", 200)
-    call("GET", "/v1/units", 200)
+    assert call("GET", "/v1/units?runs=1", 200).json["items"][0]["last"]["status"] == "cancelled"
     assert call("GET", "/v1/units/m", 200).json["board"] == "atmega2560"
     call("DELETE", "/v1/units/m", 204)
     call("GET", "/v1/units/m", 404)
@@ -91,7 +91,8 @@ def try_profiles(call):
     call("DELETE", f"{clock}/pin", 200)
     call("POST", "/v1/boards/atmega2560/accept", 200, {"clock": "usec"})
     assert call("GET", f"{clock}/verdict?adjust.set=900", 200).json["stale"]
-    for path in (f"{clock}/history", "/v1/boards", "/v1/boards/atmega2560"):
+    for path in (f"{clock}/history", f"{clock}/recipes?url=http://lab:8470",
+                 "/v1/boards", "/v1/boards/atmega2560"):
         call("GET", path, 200)
 
 

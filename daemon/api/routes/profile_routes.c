@@ -30,10 +30,12 @@ static enum tare_status read_filter(struct tare_request *request,
     return TARE_OK;
 }
 
-static enum tare_status load_revision(struct tare_db *db, const struct tare_profile_filter *filter,
-                                      int64_t revision, struct tare_profile *profile,
-                                      struct tare_error *err)
+enum tare_status tare_profile_load(struct tare_db *db, const struct tare_profile_filter *filter,
+                                   int64_t revision, struct tare_profile *profile,
+                                   struct tare_error *err)
 {
+    if (!revision)
+        return tare_db_profile_best(db, filter, profile, err);
     if (tare_db_profile_next(db, filter, revision + 1, profile, err))
         return err->status;
     if (profile->revision == revision)
@@ -68,8 +70,7 @@ static enum tare_status load_profile(struct tare_request *request, struct tare_e
     const struct tare_cache_key *key = &miss->entry.key;
     const struct tare_profile_filter filter = {key->board, key->clock, key->build, key->origin};
     struct tare_profile profile;
-    if (key->revision ? load_revision(request->db, &filter, key->revision, &profile, err)
-                      : tare_db_profile_best(request->db, &filter, &profile, err))
+    if (tare_profile_load(request->db, &filter, key->revision, &profile, err))
         return err->status;
     cJSON *json = tare_profile_to_json(&profile);
     miss->text = cJSON_PrintUnformatted(json);
@@ -150,7 +151,7 @@ enum tare_status tare_profiles_pin(struct tare_request *request, struct tare_err
         tare_json_get_int(request->body, "revision", 1, INT64_MAX - 1, &revision, err) ||
         tare_db_profile_pin(request->db, request->board, request->clock, revision,
                             tare_request_caller(request), err) ||
-        load_revision(request->db, &filter, revision, &profile, err))
+        tare_profile_load(request->db, &filter, revision, &profile, err))
         return err->status;
     return tare_reply_json(request, tare_profile_to_json(&profile), err);
 }

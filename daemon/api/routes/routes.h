@@ -14,6 +14,7 @@ tare_step tare_samples_show, tare_original_show;
 tare_step tare_boards_list, tare_boards_show, tare_boards_export;
 tare_step tare_profiles_show, tare_profiles_list, tare_profiles_pin, tare_profiles_unpin;
 tare_step tare_verdict_show, tare_drift_accept;
+tare_step tare_recipes_show;
 tare_step tare_imports_add;
 tare_step tare_lab_show, tare_lab_apply;
 tare_step tare_tokens_list, tare_tokens_add, tare_tokens_remove;
@@ -30,6 +31,14 @@ bool tare_dashboard_has(const char *path);
 
 /** The whole of a run, with its results. The caller deletes *json. */
 enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJSON **json,
+                                   struct tare_error *err);
+/** A run as lists show it. The same goes for *json. */
+enum tare_status tare_run_summarise(struct tare_db *db, const struct tare_run *run, cJSON **json,
+                                    struct tare_error *err);
+
+/** That revision or, for 0, the best current one. */
+enum tare_status tare_profile_load(struct tare_db *db, const struct tare_profile_filter *filter,
+                                   int64_t revision, struct tare_profile *profile,
                                    struct tare_error *err);
 
 #endif

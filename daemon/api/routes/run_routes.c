@@ -85,6 +85,15 @@ enum tare_status tare_runs_show(struct tare_request *request, struct tare_error 
     return TARE_OK;
 }
 
+enum tare_status tare_run_summarise(struct tare_db *db, const struct tare_run *run, cJSON **json,
+                                    struct tare_error *err)
+{
+    *json = tare_run_to_json(run);
+    const enum tare_status status = add_notes(db, run->id, false, *json, err);
+    *json = tare_json_finish(*json, status == TARE_OK);
+    return status;
+}
+
 static enum tare_status next_run(struct tare_request *request, const void *filter,
                                  struct tare_page_cursor *cursor, cJSON **item,
                                  struct tare_error *err)
@@ -95,10 +104,7 @@ static enum tare_status next_run(struct tare_request *request, const void *filte
     cursor->number = run.id;
     if (run.status == TARE_RUN_RUNNING)
         tare_request_then(request, TARE_ON_LOOP, show_progress);
-    cJSON *json = tare_run_to_json(&run);
-    const enum tare_status status = add_notes(request->db, run.id, false, json, err);
-    *item = tare_json_finish(json, status == TARE_OK);
-    return status;
+    return tare_run_summarise(request->db, &run, item, err);
 }
 
 enum tare_status tare_runs_list(struct tare_request *request, struct tare_error *err)
@@ -110,7 +116,8 @@ enum tare_status tare_runs_list(struct tare_request *request, struct tare_error 
         return tare_reply_malformed(
             request, err, "status must be queued, running, done, failed, rejected or cancelled");
     if (tare_query_name(request, "unit", &filter.unit, err) ||
-        tare_query_name(request, "board", &filter.board, err))
+        tare_query_name(request, "board", &filter.board, err) ||
+        tare_query_flag(request, "failed", &filter.failed, err))
         return err->status;
     return tare_reply_page(request, &list, &filter, err);
 }

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "page.h"
+#include "query.h"
 #include "record_json.h"
 #include "reply.h"
 #include "routes.h"
@@ -58,21 +59,37 @@ enum tare_status tare_units_remove(struct tare_request *request, struct tare_err
                                                                 : tare_reply_empty(request, err);
 }
 
+static enum tare_status add_last_run(struct tare_db *db, int64_t id, cJSON *unit,
+                                     struct tare_error *err)
+{
+    struct tare_run run;
+    cJSON *json;
+    if (tare_db_run_get(db, id, &run, err) || tare_run_summarise(db, &run, &json, err))
+        return err->status;
+    return tare_json_add(unit, "last", json) ? TARE_OK : tare_fail_memory(err);
+}
+
 static enum tare_status next_unit(struct tare_request *request, const void *filter,
                                   struct tare_page_cursor *cursor, cJSON **item,
                                   struct tare_error *err)
 {
-    (void)filter;
+    const bool *with_runs = filter;
     struct tare_unit unit;
     if (tare_db_unit_next(request->db, cursor->name, &unit, err))
         return err->status;
     TARE_TEXT_SET(cursor->name, unit.name);
-    *item = shown(request, &unit);
-    return TARE_OK;
+    cJSON *json = shown(request, &unit);
+    const enum tare_status status =
+        *with_runs && unit.last_run ? add_last_run(request->db, unit.last_run, json, err) : TARE_OK;
+    *item = tare_json_finish(json, status == TARE_OK);
+    return status;
 }
 
 enum tare_status tare_units_list(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_list list = {.by_name = true, .limit_max = 1000, .next = next_unit};
-    return tare_reply_page(request, &list, NULL, err);
+    bool with_runs = false;
+    if (tare_query_flag(request, "runs", &with_runs, err))
+        return err->status;
+    return tare_reply_page(request, &list, &with_runs, err);
 }

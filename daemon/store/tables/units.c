@@ -10,7 +10,7 @@
     "  WHERE unit = units.name AND (finished_s = 0 OR release_owed)),"                       \
     " (SELECT max(status = 'running' OR release_owed) FROM runs INDEXED BY runs_open"        \
     "  WHERE unit = units.name AND (finished_s = 0 OR release_owed)),"                       \
-    " (SELECT max(id) FROM runs WHERE unit = units.name) FROM units "
+    " (SELECT max(id) FROM runs WHERE unit = units.name AND id > added_after_run) FROM units "
 
 #define UNIT_VALUES(unit)                                                                  \
     VALUES(TEXT((unit)->name), TEXT((unit)->link), TEXT((unit)->board), INT((unit)->baud), \
@@ -73,8 +73,9 @@ enum tare_status tare_db_unit_add(struct tare_db *db, const struct tare_unit *un
     tare_sql_exec(db,
                   "INSERT INTO units (name, link, board, baud, origin, dialect, hook_acquire,"
                   " hook_flash, hook_reset, hook_release, hook_timeout_s, verify_every_s,"
-                  " calibrate_every_s, probe, allow_upload)"
-                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  " calibrate_every_s, probe, allow_upload, added_after_run)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+                  " (SELECT coalesce(max(id), 0) FROM runs))",
                   UNIT_VALUES(unit));
     tare_note_unit(db, TARE_CHANGED_UNIT, unit->name);
     return tare_sql_status(db, err);

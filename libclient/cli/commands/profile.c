@@ -1,53 +1,40 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "await.h"
 #include "choice.h"
 #include "commands.h"
 #include "show.h"
 
-/* The very line that bakes this profile, with what gen must be told to allow. */
-static void show_gen_line(const struct tare_profile *profile, bool one_of_several, bool leads_only)
+/* The first recipe is a shell's. */
+static void show_recipe(const struct tare_value *group, const char *what)
 {
-    const struct tare_value *value = tare_profile_value(profile);
-    const char *origin = tare_profile_origin(profile);
-    char *allow = NULL;
-
-    if (strcmp(origin, "simulator") == 0 || strcmp(origin, "emulator") == 0)
-        cli_join(&allow, ",", "%s", origin);
-    if (cli_text_is(value, "status", "unverified") && !leads_only)
-        cli_join(&allow, ",", "unverified");
-    cli_print("  tare gen %s", tare_profile_board(profile));
-    if (!cli_text_is(value, "clock", TARE_DEFAULT_CLOCK))
-        cli_print(" --clock %s", tare_profile_clock(profile));
-    if (one_of_several)
-        cli_print(" --build %s", tare_profile_build(profile));
-    if (leads_only)
-        cli_print(" --leads-only");
-    if (cli_text_is(value, "build.facts.os", "riot") && cli_text_is(value, "clock", "usec") &&
-        (leads_only || !tare_value_get(value, "pad")))
-        cli_print(" --format riot -o tare/%s", tare_profile_board(profile));
-    else
-        cli_print(" --format c -o tare_constants.h");
-    cli_print("%s%s\n", allow ? " --allow " : "", allow ? allow : "");
-    free(allow);
+    if (!group)
+        return;
+    cli_styled(CLI_BOLD, "\nTo bake in %s\n", what);
+    if (tare_value_get(group, "why_not"))
+        cli_say_indented(CLI_DOUBTFUL, cli_text(group, "why_not"));
+    const char *line = tare_value_text(group, "recipes.0.text", cli_text(group, "cure"));
+    if (*line)
+        cli_print("  %s\n", line);
 }
 
-static void show_baking(const struct tare_profile *profile, bool one_of_several)
+static void show_baking(struct cli_call *call, const struct tare_profile *profile)
 {
     const struct tare_value *value = tare_profile_value(profile);
+    struct tare_value *query = tare_value_new(), *baking = NULL;
     char *constants = cli_constants(value, "adjust");
 
-    if (tare_value_get(value, "precise.lead")) {
-        cli_heading("To bake in the leads of precise waits");
-        show_gen_line(profile, one_of_several, true);
-    }
-    if (tare_value_get(value, "adjust") && !cli_text_is(value, "health", "unsafe") &&
-        !cli_text_is(value, "status", "rejected")) {
-        cli_styled(CLI_BOLD, "\nTo bake in %s\n", constants);
-        show_gen_line(profile, one_of_several, false);
-    }
+    cli_must(tare_value_set_int(query, "revision", tare_profile_revision(profile)));
+    if (cli_value(call, "url") || getenv("TARE_URL"))
+        cli_must(tare_value_set_text(query, "url", tare_client_url(call->client)));
+    tare_profile_recipes(call->client, tare_profile_board(profile), tare_profile_clock(profile),
+                         query, &baking);
+    show_recipe(tare_value_get(baking, "leads"), "the leads of precise waits");
+    show_recipe(tare_value_get(baking, "constants"),
+                tare_value_get(value, "adjust") ? constants : "the gravities");
     free(constants);
+    tare_value_free(baking);
+    tare_value_free(query);
 }
 
 /* Names the board's other clocks and builds, which the user may have meant. */
@@ -55,14 +42,11 @@ static void show_others(struct cli_call *call, const struct tare_profile *profil
 {
     struct cli_table *table = cli_profile_table();
     struct tare_value *board = NULL;
-    bool several_builds = false;
 
     tare_board_get(call->client, tare_profile_board(profile), &board);
     TARE_EACH (clock, board, "clocks") {
         bool same_clock = cli_text_is(clock, "name", tare_profile_clock(profile));
         TARE_EACH (other, clock, "profiles") {
-            several_builds |=
-                same_clock && !cli_text_is(other, "build.id", tare_profile_build(profile));
             if (!same_clock || cli_int(other, "revision") != tare_profile_revision(profile))
                 cli_profile_row(table, other, CLI_NAME_CLOCK);
         }
@@ -71,8 +55,6 @@ static void show_others(struct cli_call *call, const struct tare_profile *profil
         cli_heading("Other current profiles of this board");
     cli_table_finish(table, 2);
     tare_value_free(board);
-    if (!cli_flag(call, "revision"))
-        show_baking(profile, several_builds);
 }
 
 static enum cli_exit run_profile(struct cli_call *call)
@@ -90,6 +72,7 @@ static enum cli_exit run_profile(struct cli_call *call)
     } else {
         cli_show_profile(tare_profile_value(profile));
         show_others(call, profile);
+        show_baking(call, profile);
     }
     cli_tell_warnings(NULL, tare_profile_value(profile));
     tare_profile_free(profile);
