@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/** The part of a run that took the samples. docs/method.md describes each. */
+/** The part of a run that took the samples. docs/dashboard.md describes each. */
 enum tare_stage {
     TARE_STAGE_SCOUT,
     TARE_STAGE_SWEEP,      /* Requests of every length up to 100 ms, with no constants. */

@@ -26,9 +26,22 @@ interface Periodic extends Figures<'drift_ns' | 'jitter_ns'> {
 }
 
 interface Verification extends
-  Figures<'samples' | 'early' | 'early_rate_bound' | 'resolution_ns' | 'own_clock_bias_ns'> {
+  Figures<'samples' | 'early' | 'early_rate_bound' | 'resolution_ns' | 'own_clock_bias_ns' |
+          'longest_ns' | 'latest_ns'> {
   reference?: string;
   conditions?: string[];
+}
+
+interface Tries extends Figures<'samples' | 'early'> { runaway?: boolean }
+interface Check extends Tries { of: string; lateness_ns?: ByWait<Summary> }
+
+interface Precise {
+  lead?: Constants;
+  cover?: string;
+  covers?: Record<string, { share?: number } | undefined>;
+  lateness_ns?: ByWait<Summary>;
+  spin_ns?: ByWait<Summary>;
+  verification?: Tries;
 }
 
 interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revision' | 'run'> {
@@ -40,10 +53,18 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   health?: string;
   health_reason?: string;
   pinned?: boolean;
+  pinned_by?: string;
+  accepted_by?: string;
+  accepted_at?: string;
+  source?: { lab?: string };
   created_at?: string;
   build: { id: string; facts: Record<string, string> };
   adjust: Constants;
   adjust_lone: Constants;
+  pad: Constants;
+  precise: Precise;
+  checks: Check[];
+  shortest_safe_ns: Figures<Wait>;
   overhead_ns: Figures<'irq' | 'kernel' | 'user'>;
   floor_ns: Figures<Wait>;
   lateness_ns: ByWait<Summary>;
@@ -59,7 +80,12 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   spread: Figures<'units' | 'set_min' | 'set_max' | 'total_min' | 'total_max'>;
   periodic: Periodic[];
   warnings: string[];
+  alerts: string[];
 }
+
+interface Recipe { name: string; text?: string; hint?: string; why_not?: string }
+interface Recipes { recipes?: Recipe[]; why_not?: string; cure?: string }
+interface Baking { leads?: Recipes; constants?: Recipes }
 
 interface Board { name: string; clocks: { name: string; profiles: Profile[] }[] }
 
@@ -69,10 +95,20 @@ interface Unit {
   board?: string;
   origin: string;
   dialect: string;
-  last_run?: number;
+  last?: Run;
 }
 
 interface Progress { stage: string; fraction: number; eta_s?: number }
+
+interface Job {
+  kind?: string;
+  clock?: string;
+  quick?: boolean;
+  trial?: boolean;
+  marker?: boolean;
+  rate_seconds?: number;
+  adjust?: Constants;
+}
 
 interface Run {
   id: number;
@@ -81,11 +117,10 @@ interface Run {
   unit?: string;
   board?: string;
   origin: string;
-  request: {
-    quick?: boolean; scheduled?: boolean; trial?: boolean; name?: string; adjust?: Constants;
-  };
-  requested_by?: string;
+  request: Job & { scheduled?: boolean; name?: string; flash?: string; upload?: object };
+  retracted_at?: string;
   retracted_by?: string;
+  requested_by?: string;
   created_at: string;
   started_at?: string;
   finished_at?: string;
@@ -107,10 +142,12 @@ type Tone = 'good' | 'warn' | 'bad' | 'busy' | 'plain';
 type Query = Record<string, string | number | undefined>;
 interface Route { path: string[]; query: Record<string, string | undefined> }
 
+interface Drawing { title: string; content: Content }
+
 /** `load` fetches plain data, and `show` draws it: again only when the data has changed. */
 interface View<Data> {
   load(route: Route): Promise<Data>;
-  show(data: Data): { title: string; content: Content };
+  show(data: Data): Drawing;
 }
 
 /** Chart.js 3. Debian's package has no declarations. */

@@ -9,9 +9,16 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from lab import wait_for
+from service import Remote
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-         "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+         "--disable-background-networking", "--disable-component-update", "--disable-sync",
+         "--renderer-process-limit=1", "--disable-site-isolation-trials"]
+HOSTILE = "<img src=x onerror=alert(1)>'$(touch${IFS}taken)\"`touch taken`"
+
+
+def address(daemon):
+    return f"http://127.0.0.1:{Remote(daemon).port}/"
 
 
 def start_chromium(folder):
@@ -34,10 +41,12 @@ class Page:
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False})
 
-    def open(self, url):
+    def open(self, url, token=None):
         self.driver.get("about:blank")
         self.driver.get(url)
         wait_for(lambda: self.count("main[aria-busy=false]"), "the first view")
+        if token:
+            self.unlock(token)
 
     def close(self):
         """Leaves the page, forgets its token and theme, and returns the console's complaints."""
@@ -46,8 +55,8 @@ class Page:
         return [entry["message"] for entry in self.driver.get_log("browser")
                 if entry["level"] in ("WARNING", "SEVERE")]
 
-    def go(self, address, title):
-        self.script("location.hash = arguments[0]", address)
+    def go(self, view, title):
+        self.script("location.hash = arguments[0]", view)
         self.expect(title, "h1, .empty")
 
     def count(self, selector):
@@ -97,3 +106,12 @@ class Page:
             const canvas = document.querySelector(`canvas[aria-label^="${arguments[0]}"]`);
             return Object.fromEntries(Chart.getChart(canvas).data.datasets
                 .filter(each => each.label).map(each => [each.label, each.data]));""", description)
+
+    def draw(self, view, part, profile):
+        """The text of a part of a view, for a profile that no board at hand would give."""
+        return self.script("""
+            const [view, part, json] = arguments;
+            const files = ['./api.js', './dom.js', `./views/${view}.js`];
+            return Promise.all(files.map(file => import(file))).then(([api, dom, parts]) =>
+                dom.h('div', {}, parts[part](api.toProfile(json))).textContent);
+            """, view, part, profile).replace("\xa0", " ")

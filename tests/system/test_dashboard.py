@@ -1,26 +1,21 @@
 """The dashboard in a browser, against a real daemon with simulated boards."""
 import json
-import os
-import shutil
-import subprocess
-import tempfile
-from pathlib import Path
-from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from selenium.webdriver.common.keys import Keys
 
 from avr_builds import compile_avr
-from browser import Page, start_chromium
-from lab import BIN, Daemon, free_port, sim_link, wait_for
+from browser import HOSTILE, address
+from lab import free_port, probe_image, sim_link, wait_for
 from nginx import nginx
-from service import TOKEN, Remote, start_remote
+from rig import add_unit
+from service import TOKEN
 
+pytest_plugins = ["dashboard_fixtures"]
 pytestmark = pytest.mark.xdist_group("dashboard")  # One browser and one lab.
 
 CLOCK = "/v1/boards/atmega2560/clocks/usec"
-HOSTILE = "<img src=x onerror=alert(1)>'$(touch${IFS}taken)\"`touch taken`"
 VIEWS = {  # No title is part of the one before it.
     "/": "Lab", "/profile/atmega2560/usec?revision=1": "atmega2560 usec",
     "/history/atmega2560/usec": "history",
@@ -29,84 +24,21 @@ VIEWS = {  # No title is part of the one before it.
     "/profile/pc/usec": "pc usec", "/run/2": "Run #2", "/run/3": "Run #3", "/run/4": "Run #4"}
 
 
-def address(daemon):
-    return f"http://127.0.0.1:{Remote(daemon).port}/"
-
-
-def add_unit(daemon, name, link, **settings):
-    daemon.post("/v1/units", {"name": name, "link": link, "origin": "simulator", **settings})
-
-
-def fill(daemon, folder):
-    """Revision 1 is the stock probe's; 2 is of a slower build, whose facts are hostile."""
-    facts = json.dumps(f"compiler=gcc\nopt={HOSTILE}\n")
-    (folder / "tare_facts.h").write_text(f"#define TARE_BUILD_FACTS {facts}\n")
-    add_unit(daemon, "mega", sim_link())
-    add_unit(daemon, "slow", sim_link(compile_avr(folder / "slow.elf", flags="-O0", probe=True)))
-    assert daemon.run("mega")["status"] == daemon.run("slow", quick=True)["status"] == "done"
-    daemon.post(f"/v1/imports?board=pc&name={quote(HOSTILE)}",
-                b"T: 0 ( 812) P:80 I:1000 C:  10000 Min:      7 Act:    9 Avg:    9 Max:      31\n")
-    (folder / "hostile").write_text(HOSTILE)
-    add_unit(daemon, "broken", f"exec:false {folder}/<b>bold</b>",
-             hooks={"acquire": f"cat {folder}/hostile >&2; false"})
-    assert daemon.run("broken")["status"] == "failed"
-
-
-@pytest.fixture(scope="module")
-def folder():
-    path = Path(tempfile.mkdtemp(prefix="tare-"))
-    yield path
-    shutil.rmtree(path, ignore_errors=True)
-
-
-@pytest.fixture(scope="module")
-def lab(folder):
-    """Tests leave its profiles as they find them."""
-    (folder / "token").write_text(TOKEN)
-    daemon = Daemon(folder / "state", "--listen", "127.0.0.1:0", "--token-file", folder / "token")
-    try:
-        fill(daemon.start(), folder)
-        yield daemon
-    finally:
-        daemon.stop()
-
-
-@pytest.fixture(scope="module")
-def chromium(folder):
-    driver = start_chromium(folder / "chromium")
-    yield driver
-    driver.quit()
-
-
-@pytest.fixture
-def page(chromium, start_daemon):
-    """Fails a test that left the console a complaint. Closes before the test's daemon does."""
-    page = Page(chromium)
-    yield page
-    assert page.close() == []
-
-
-def paste(page, folder):
-    """Runs the line on show in a shell, and returns the header that it wrote."""
-    subprocess.run(["sh", "-c", page.text(".recipe pre")], cwd=folder, check=True, timeout=60,
-                   env={**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"})
-    return " ".join((folder / "tare_constants.h").read_text().split())
-
-
-def test_calibrate_watch_it_finish_and_open_the_profile(page, start_daemon, scratch):
-    daemon, _ = start_remote(start_daemon, scratch)
+def test_calibrate_watch_it_finish_and_open_the_profile(page, empty_lab, scratch):
+    daemon = empty_lab
     page.open(address(daemon))
     page.expect("tare unit add")
     page.expect("live", "#live")
     gate = f"until [ -e {scratch}/%s ]; do sleep 0.05; done"
-    add_unit(daemon, "bench", sim_link(), hooks={"acquire": gate % "go", "release": gate % "end"})
+    add_unit(daemon, sim_link(), "bench", "tare",
+             hooks={"acquire": gate % "go", "release": gate % "end"})
     page.expect("No board is calibrated yet")
     page.expect("bench", "td")
     assert page.count("td button") == 0
 
     page.press("Unlock")
     page.type("guess", Keys.ENTER)
-    page.expect("not the token", "dialog")
+    page.expect("not a token", "dialog")
     page.type(Keys.ESCAPE)
     wait_for(lambda: not page.text("#refusal"), "the dialog to be cleared")
     page.unlock(TOKEN)
@@ -129,14 +61,15 @@ def test_calibrate_watch_it_finish_and_open_the_profile(page, start_daemon, scra
 
     profile = daemon.get(f"{CLOCK}/profile")
     page.press("atmega2560 usec")
-    page.expect(f"Never early in {profile['verification']['samples']:,} tries, on a simulator")
+    page.expect(f"Never early in {profile['verification']['samples']:,} tries")
+    assert ", on a simulator" in page.text(".banner")
     for wait in ("set", "sleep"):
         assert page.text(f"[data-constant={wait}]") == f"{profile['adjust'][wait]} µs"
 
 
-def test_a_profile_plots_what_was_measured_and_offers_the_samples(page, lab):
-    profile = lab.get(f"{CLOCK}/profile?revision=1")
-    page.open(f"{address(lab)}#/profile/atmega2560/usec?revision=1")
+def test_a_profile_plots_what_was_measured_and_offers_the_samples(page, web_lab):
+    profile = web_lab.get(f"{CLOCK}/profile?revision=1")
+    page.open(f"{address(web_lab)}#/profile/atmega2560/usec?revision=1")
     curves = page.plotted("Sleep lateness")
     for label, key in (("before", "before"), ("with constants", "after")):
         assert [(each["x"], each["y"]) for each in curves[label]] == [
@@ -152,15 +85,13 @@ def test_a_profile_plots_what_was_measured_and_offers_the_samples(page, lab):
         assert len(reply.readlines()) > profile["verification"]["samples"]
 
     # A real capture would take seconds more, so the card is given what one yields.
-    text = page.script("""return import('./views/constants.js').then(views => views
-        .verificationCard({ spread: {}, verification: arguments[0] }).textContent)""",
-                       {"reference": "pin", "own_clock_bias_ns": 1827})
-    assert "bias of +1.83 µs against the pin" in text.replace("\xa0", " ")
+    profile["verification"] = {"reference": "pin", "own_clock_bias_ns": 1827}
+    assert "bias of +1.83 µs against" in page.draw("constants", "verificationCard", profile)
 
 
-def test_history_leads_to_a_comparison_of_two_builds(page, lab):
-    fast, slow = (lab.get(f"{CLOCK}/profile?revision={n}")["adjust"]["set"] for n in (1, 2))
-    page.open(f"{address(lab)}#/profile/atmega2560/usec")
+def test_history_leads_to_a_comparison_of_two_builds(page, web_lab):
+    fast, slow = (web_lab.get(f"{CLOCK}/profile?revision={n}")["adjust"]["set"] for n in (1, 2))
+    page.open(f"{address(web_lab)}#/profile/atmega2560/usec")
     page.click("History")
     page.expect("2 revisions of 2 builds")
     assert page.plotted("Overheads and constants")["set"] == [fast * 1000, slow * 1000]
@@ -176,17 +107,9 @@ def test_history_leads_to_a_comparison_of_two_builds(page, lab):
     page.expect(f"−{slow - fast} µs", ".figures tbody tr:first-child")
 
 
-@pytest.mark.parametrize("board, revision", [("atmega2560", 1), ("atmega2560", 2), ("pc", 1)])
-def test_the_line_to_paste_bakes_that_very_profile(page, lab, scratch, board, revision):
-    adjust = lab.get(f"/v1/boards/{board}/clocks/usec/profile?revision={revision}")["adjust"]
-    page.open(f"{address(lab)}#/profile/{board}/usec?revision={revision}")
-    assert f"TARE_USEC_ADJUST_SLEEP {adjust['sleep']} " in paste(page, scratch)
-    assert not (scratch / "taken").exists()
-
-
-def test_recipes_are_chosen_by_keyboard_and_copied(page, lab):
-    page.open(f"{address(lab)}#/profile/atmega2560/usec?revision=1")
-    page.script("document.querySelector('.tabs :checked').focus()")
+def test_recipes_are_chosen_by_keyboard_and_copied(page, web_lab):
+    page.open(f"{address(web_lab)}#/profile/atmega2560/usec?revision=1")
+    page.script("document.querySelector('[aria-label^=Kind] :checked').focus()")
     page.type(Keys.ARROW_RIGHT)
     page.expect("tare_bake(app BOARD atmega2560", ".recipe pre")
     recipe = page.text(".recipe pre")
@@ -198,10 +121,9 @@ def test_recipes_are_chosen_by_keyboard_and_copied(page, lab):
     assert wait_for(lambda: page.script("return document.activeElement.value"), "paste") == recipe
 
 
-def test_hostile_text_stays_text_and_every_view_fits_a_narrow_window(page, lab):
+def test_hostile_text_stays_text_and_every_view_fits_a_narrow_window(page, web_lab):
     page.resize(360)
-    page.open(address(lab))
-    page.unlock(TOKEN)
+    page.open(address(web_lab), TOKEN)
     showing = set()
     for view, title in VIEWS.items():
         page.go(view, title)
@@ -215,10 +137,10 @@ def test_hostile_text_stays_text_and_every_view_fits_a_narrow_window(page, lab):
     assert showing >= {"/", "/profile/atmega2560/usec", "/compare", "/runs", "/run/3", "/run/4"}
 
 
-def test_the_theme_is_kept_and_reaches_the_charts(page, lab):
+def test_the_theme_is_kept_and_reaches_the_charts(page, web_lab):
     colours = ("return [getComputedStyle(document.documentElement).backgroundColor,"
                "Chart.getChart(document.querySelector('canvas')).data.datasets[0].borderColor]")
-    page.open(f"{address(lab)}#/profile/atmega2560/usec")
+    page.open(f"{address(web_lab)}#/profile/atmega2560/usec")
     light = page.script(colours)
     page.press("Use the dark theme")
     wait_for(lambda: page.count("html[data-theme=dark]"), "the dark theme")
@@ -228,25 +150,104 @@ def test_the_theme_is_kept_and_reaches_the_charts(page, lab):
     assert page.script(colours) == dark
 
 
-def test_a_profile_on_show_turns_unsafe_and_is_no_longer_offered(page, lab, folder, start_daemon,
-                                                                 scratch):
-    lab.post("/v1/backups", {"path": str(scratch / "copy.db")})
-    subprocess.run([BIN / "tared", "--state", scratch / "state", "--restore", scratch / "copy.db"],
-                   check=True, timeout=60)
-    daemon, _ = start_remote(start_daemon, scratch)
-    page.open(f"{address(daemon)}#/profile/atmega2560/usec?revision=2")
-    page.unlock(TOKEN)
+def test_the_choice_is_the_one_that_the_shell_gives(page, web_lab):
+    profile = web_lab.get(f"{CLOCK}/profile?revision=1")
+    page.open(f"{address(web_lab)}#/profile/atmega2560/usec?revision=1")
+    printed = " ".join(web_lab.tare("profile", "atmega2560", "--revision", 1).stdout.split())
+    advice = page.text(".advice")
+    assert advice.startswith("Take") and advice.replace("µ", "u") in printed.replace("µ", "u")
+    for check in profile["checks"]:
+        if name := {"none": "no constants", "adjust": "adjust"}.get(check["of"]):
+            row = page.text(f".choices [data-key='{name}']")
+            assert f"{check['lateness_ns']['sleep']['p50'] / 1000:.3g} µs" in row
+            assert f"{check['early']} of {check['samples']:,}" in row
+    assert f"Lead, if precise\n{profile['precise']['lead']['sleep']} µs" in page.text(".tile")
+
+
+def test_a_host_has_no_callbacks_and_one_best_case(page, empty_lab):
+    add_unit(empty_lab, f"exec:{probe_image('posix')}", dialect="tare", origin="host")
+    result, = empty_lab.run("unit", quick=True, clock="timerfd")["results"]
+    page.open(f"{address(empty_lab)}#/profile/posix/timerfd")
+    assert page.count("[data-constant]") == 1 and "on top of set" not in page.text()
+    assert "callback" not in page.text(".tile, .choices, .banner").lower()
+
+    # The conditions' best cases are far above the run's only now and then.
+    result |= {"overhead_ns": {"user": 4480}, "condition_ns": {"lone": 7670}}
+    assert "Alone7.67 µsIn the rest of the run4.48 µs" in page.draw("timing", "timingCards", result)
+
+
+def test_a_pad_and_alerts_are_in_the_headline(page, web_lab):
+    page.open(address(web_lab))
+    alert = "requests below 40 us hang the board"
+    profile = web_lab.get(f"{CLOCK}/profile?revision=1") | {
+        "pad": {"set": 0, "sleep": 3}, "alerts": [alert], "warnings": [alert, "a lesser matter"]}
+    headline = page.draw("constants", "verdictBanner", profile)
+    assert headline.startswith("With its pad, never early") and alert[1:] in headline
+    constants = page.draw("constants", "constantsCard", profile)
+    assert "sleep pad, to add3 µs" in constants
+    assert "lesser matter" in constants and alert[1:] not in constants
+
+
+@pytest.mark.parametrize("text, offered", [
+    ("".join(f"       0:{n:8}:       {5 + n % 4}\n" for n in range(9)), True),
+    ("T: 0 ( 812) P:80 I:1000 C:  10000 Min:      7 Act:    9 Avg:    9 Max:      31\n", False)],
+    ids=["verbose", "summary"])
+def test_samples_are_offered_if_the_import_had_them(page, empty_lab, text, offered):
+    empty_lab.post("/v1/imports?board=pc", text.encode())
+    page.open(f"{address(empty_lab)}#/run/1")
+    assert ("Samples CSV" in page.text(".heading")) == offered
+
+
+def test_history_compares_a_revision_with_its_own_build(page, lab_copy):
+    lab_copy.run("mega", quick=True, clock="usec")
+    page.open(f"{address(lab_copy)}#/history/atmega2560/usec")
+    assert "vs r1" in page.text("[data-key=r3]") and not page.count("[data-key=r3] ins")
+    assert not page.count("[data-key=r2] [data-label=Set] .muted")
+
+
+def test_a_pinned_profile_turns_unsafe_and_says_to_unpin(page, lab_copy, web_folder):
+    page.open(f"{address(lab_copy)}#/profile/atmega2560/usec?revision=2", TOKEN)
+    page.click("All constants")
     page.press("Pin")
     page.expect("pinned", ".details")
-    assert daemon.get(f"{CLOCK}/profile?revision=2")["pinned"]
+    assert lab_copy.get(f"{CLOCK}/profile?revision=2")["pinned"]
 
-    faster = compile_avr(folder / "faster.elf", probe=True)  # With the slow build's facts.
-    daemon.request("PATCH", "/v1/units/slow", {"link": sim_link(faster)})
-    daemon.run("slow", kind="verify")
+    faster = compile_avr(web_folder / "faster.elf", probe=True)  # With the slow build's facts.
+    lab_copy.request("PATCH", "/v1/units/slow", {"link": sim_link(faster)})
+    run = lab_copy.run("slow", kind="verify")
     page.expect("Unsafe", ".banner")
-    assert page.count(".recipe") == 0
-    page.go("/runs", "Runs")
-    page.expect("did not pass", "tbody tr:first-child")
+    assert "Unpin it" in page.text(".banner") and "calibrate again" not in page.text().lower()
+    assert page.count(".recipe") == 0 and "tare unpin" in page.text(".refusal pre")
+
+    page.go("/runs?status=failed", "Runs")
+    assert page.text(".runs td:first-child").split("\n") == [f"#{run['id']} verify", "#4 calibrate"]
+    assert "did not pass" in page.text(".runs tbody tr:first-child")
+
+
+def test_a_drift_is_accepted_and_a_run_retracted(page, lab_copy, web_folder):
+    facts = lab_copy.get(f"{CLOCK}/profile?revision=1")["build"]["facts"]
+    text = json.dumps("".join(f"{key}={value}\n" for key, value in facts.items()))
+    (web_folder / "same").mkdir(exist_ok=True)
+    (web_folder / "same/tare_facts.h").write_text(f"#define TARE_BUILD_FACTS {text}\n")
+    slower = compile_avr(web_folder / "same/slower.elf", flags="-O0", probe=True)
+    lab_copy.request("PATCH", "/v1/units/mega", {"link": sim_link(slower)})
+    run = lab_copy.run("mega", kind="verify", clock="usec")["id"]
+    page.open(f"{address(lab_copy)}#/run/{run}", TOKEN)
+
+    def health():
+        return lab_copy.get(f"{CLOCK}/profile?revision=1")["health"]
+    page.press("Retract")
+    page.driver.switch_to.alert.accept()
+    page.expect("Retracted by the daemon's token", ".banner")
+    assert health() == "ok"
+    page.press("Undo the retraction")
+    wait_for(lambda: health() == "drifted", "the drift to be back")
+
+    page.go("/profile/atmega2560/usec?revision=1", "atmega2560 usec")
+    assert lab_copy.get(f"{CLOCK}/profile?revision=1")["health_reason"][1:] in page.text(".banner")
+    page.press("Accept")
+    page.expect("drift accepted by the daemon's token", ".details")
+    assert health() == "ok" and "Drifted" not in page.text()
 
 
 def test_it_says_what_is_missing_and_outlasts_a_restart_behind_a_prefix(page, daemon, scratch):
@@ -260,7 +261,7 @@ def test_it_says_what_is_missing_and_outlasts_a_restart_behind_a_prefix(page, da
         page.expect("Nothing is attached yet")
         daemon.stop()
         page.expect("offline", "#live")
-        add_unit(daemon.start(), "later", sim_link())
+        add_unit(daemon.start(), sim_link(), "later")
         page.expect("later")
         wait_for(lambda: page.count("#offline[hidden]"), "the notice to be cleared")
         assert [each for each in page.close() if "Failed to load resource" not in each] == []

@@ -6,16 +6,31 @@ import { toast } from './widgets.js';
 
 const dialog = /** @type {HTMLDialogElement} */ (byId('unlock'));
 const input = /** @type {HTMLInputElement} */ (byId('token'));
-let writable = false;
-let changed = () => {};
+/** Each may do what those before it may. */
+const ROLES = ['read', 'trial', 'write', 'admin'];
+const DOUBLE_CLICK_MS = 1000;
+const DOUBLE_CLICK_PX = 10;
+/** The names of the actions whose outcome is not on show yet. */
+const acting = new Set();
+let granted = 'read';
+let changed = async () => {};
+/** @type {MouseEvent|undefined} */
+let lastAction;
 
-export const mayWrite = () => writable;
+export const role = () => granted;
+
+/** @param {string} needed a role */
+export const may = needed => ROLES.indexOf(granted) >= ROLES.indexOf(needed);
+
+/** @param {Job} job */
+export const neededFor = job => (job.trial ? 'trial' : 'write');
 
 export async function checkAccess() {
   const status = await getStatus();
-  writable = status.writable;
-  byId('access').textContent = writable ? 'Lock' : 'Unlock';
-  byId('mode').hidden = writable;
+  granted = status.role;
+  byId('access').textContent = may('trial') ? 'Lock' : 'Unlock';
+  byId('mode').textContent = may('trial') ? 'trials only' : 'read-only';
+  byId('mode').hidden = may('write');
   byId('version').textContent = `tare ${status.version}`;
 }
 
@@ -25,12 +40,12 @@ async function tryToken(token) {
   keepToken(token);
   try {
     await checkAccess();
-    if (writable) return '';
-    return 'That is not the token, or tared was started without --token-file.';
+    if (may('trial')) return '';
+    return 'That is not a token of this lab.';
   } catch (error) {
     return sentence(/** @type {Error} */ (error).message);
   } finally {
-    if (!writable) keepToken('');
+    if (!may('trial')) keepToken('');
   }
 }
 
@@ -38,20 +53,34 @@ async function tryToken(token) {
 async function unlock(event) {
   event.preventDefault();
   byId('refusal').textContent = await tryToken(input.value.trim());
-  if (!writable) return input.select();
+  if (!may('trial')) return input.select();
   dialog.close();
   return changed();
 }
 
 function toggle() {
-  if (!writable) return dialog.showModal();
+  if (!may('trial')) return dialog.showModal();
   keepToken('');
   return changed();
 }
 
-/** @param {() => void} onChange called when the rights, or the lab, may have changed */
+/**
+ * An action redraws its row, so the second half of a double click would land on another control.
+ * @param {MouseEvent} click
+ */
+function dropSecondClick(click) {
+  if (!lastAction || !click.detail) return; // The keyboard's have no count.
+  const near = Math.hypot(click.x - lastAction.x, click.y - lastAction.y) < DOUBLE_CLICK_PX;
+  if (near && (click.detail > 1 || click.timeStamp - lastAction.timeStamp < DOUBLE_CLICK_MS)) {
+    click.stopPropagation();
+    click.preventDefault();
+  }
+}
+
+/** @param {() => Promise<void>} onChange shows the lab again: it, or the rights, have changed */
 export function initAccess(onChange) {
   changed = onChange;
+  addEventListener('click', dropSecondClick, { capture: true });
   byId('access').addEventListener('click', toggle);
   byId('stay-locked').addEventListener('click', () => dialog.close());
   dialog.addEventListener('submit', unlock);
@@ -62,21 +91,22 @@ export function initAccess(onChange) {
 }
 
 /**
- * A button that changes the lab; none while the page is read-only.
+ * A button that changes the lab; none for a role that may not.
  * @param {string} label
  * @param {string} subject completes the label for a screen reader: "Calibrate" "bench"
  * @param {() => Promise<unknown>} act
+ * @param {string} [needed] a role
  */
-export function action(label, subject, act) {
-  let acting = false;
-  function click() {
-    if (acting) return;
-    acting = true;
-    act().catch(error => toast(sentence(error.message))).finally(() => {
-      acting = false;
-      changed();
-    });
-  }
+export function action(label, subject, act, needed = 'write') {
   const name = `${label} ${subject}`;
-  return writable && h('button', { click, 'aria-label': name, 'data-key': name }, label);
+  /** @param {MouseEvent} click */
+  async function onclick(click) {
+    if (acting.has(name)) return;
+    acting.add(name);
+    lastAction = click;
+    await act().catch(error => toast(sentence(error.message)));
+    await changed();
+    acting.delete(name);
+  }
+  return may(needed) && h('button', { onclick, 'aria-label': name, 'data-key': name }, label);
 }

@@ -1,10 +1,12 @@
 // The daemon's HTTP API. URLs are relative, so a proxy may serve the page under a prefix.
+import { byName } from './format.js';
 import { encodePath } from './links.js';
 
 const TOKEN_KEY = 'tare.token';
+const TIMEOUT_MS = 20000;
 const GROUPS = ['adjust', 'adjust_lone', 'overhead_ns', 'floor_ns', 'lateness_ns', 'histogram',
   'curve', 'model', 'verification', 'rate', 'breakdown_ns', 'cost_ns', 'condition_ns', 'wait_ns',
-  'spread'];
+  'spread', 'pad', 'precise', 'shortest_safe_ns'];
 
 export class Problem extends Error {
   /** @param {number} status 0 if there was no reply @param {string} detail */
@@ -22,9 +24,13 @@ async function call(method, url, body) {
   const token = sessionStorage.getItem(TOKEN_KEY);
   const headers = new Headers(body && { 'Content-Type': 'application/json' });
   if (token) headers.set('Authorization', `Bearer ${token}`);
-  const reply = await fetch(url, { method, headers, body: JSON.stringify(body), cache: 'no-cache' })
-    .catch(() => { throw new Problem(0, 'tared does not answer'); });
-  if (reply.ok) return reply.json();
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), TIMEOUT_MS);
+  const away = () => { throw new Problem(0, 'tared does not answer'); };
+  const reply = await fetch(url, {
+    method, headers, body: JSON.stringify(body), cache: 'no-cache', signal: stop.signal,
+  }).catch(away);
+  if (reply.ok) return reply.json().catch(away);
   const problem = await reply.json().catch(() => ({})); // A proxy's error is not JSON.
   throw new Problem(reply.status, problem.detail || `the reply was HTTP ${reply.status}`);
 }
@@ -56,10 +62,16 @@ async function getAll(path, query) {
 const revive = (_, value) => (typeof value === 'string' && /^-?\d+$/.test(value) ? +value : value);
 
 /** @param {any} json @returns {Profile} */
-function toProfile(json) {
-  const profile = { periodic: [], warnings: [], ...json, build: { facts: {}, ...json.build } };
+export function toProfile(json) {
+  const profile = { periodic: [], warnings: [], alerts: [], checks: [], ...json,
+    build: { facts: {}, ...json.build } };
   for (const group of GROUPS)
     profile[group] = JSON.parse(JSON.stringify(json[group] || {}), revive);
+  // A clock with no callbacks has a `set` of 0, for `sleep` to come on top of.
+  if (profile.overhead_ns.irq === undefined && profile.overhead_ns.user !== undefined) {
+    for (const constants of [profile.adjust, profile.adjust_lone])
+      if (!constants.set) delete constants.set;
+  }
   return profile;
 }
 
@@ -69,21 +81,28 @@ const profilesOf = board => board.clocks.flatMap(clock => clock.profiles.map(toP
 /** @param {{board: string, clock: string}} of @param {string} leaf */
 export const clockPath = (of, leaf) => ['boards', of.board, 'clocks', of.clock, leaf];
 
-/** @returns {Promise<{version: string, writable: boolean}>} */
+/** @returns {Promise<{version: string, role: string}>} */
 export const getStatus = () => get(['status']);
 
-/** @returns {Promise<Unit[]>} */
-export const getUnits = () => getAll(['units']);
+/** @param {Query} [query] @returns {Promise<Unit[]>} */
+export const getUnits = async query =>
+  (await getAll(['units'], query)).sort((a, b) => byName(a.name, b.name));
 
 /** The current profile of each board, clock, build and origin; those of a clock best first. */
-export const getCurrent = async () => (await getAll(['boards'])).flatMap(profilesOf);
+export const getCurrent = async () =>
+  (await getAll(['boards'])).sort((a, b) => byName(a.name, b.name)).flatMap(profilesOf);
 
 /**
  * There are none if every revision was rejected.
  * @param {{board: string, clock: string}} of
  */
-export const getCurrentOf = async ({ board, clock }) =>
-  (await getCurrent()).filter(each => each.board === board && each.clock === clock);
+export async function getCurrentOf({ board, clock }) {
+  const found = await get(['boards', board]).catch(error => {
+    if (error.status !== 404) throw error;
+    return { clocks: [] };
+  });
+  return profilesOf(found).filter(each => each.clock === clock);
+}
 
 /** @param {{board: string, clock: string}} of @param {Query} query */
 export const getProfile = async (of, query) =>
@@ -95,18 +114,12 @@ export const getProfile = async (of, query) =>
  */
 export const getHistory = async of => (await getAll(clockPath(of, 'history'))).map(toProfile);
 
-/**
- * A verification is "done" whatever it found, so those come with their results.
- * @param {Query} query
- * @returns {Promise<Page<Run>>}
- */
-export async function getRuns(query) {
-  /** @type {Page<Run>} */
-  const { items, next } = await get(['runs'], query);
-  const whole = items.map(run =>
-    (run.kind === 'verify' && run.status === 'done' ? getRunOnce(run.id) : run));
-  return { items: await Promise.all(whole), next };
-}
+/** @param {Profile} profile @returns {Promise<Baking>} */
+export const getBaking = profile => get(clockPath(profile, 'recipes'),
+  { revision: profile.revision, url: new URL('.', location.href).href.replace(/\/$/, '') });
+
+/** @param {Query} query @returns {Promise<Page<Run>>} */
+export const getRuns = query => get(['runs'], query);
 
 /** @returns {Promise<Run[]>} those that are running, then those that wait, oldest first */
 export async function getActiveRuns() {
@@ -122,27 +135,29 @@ export async function getRun(id) {
   return { ...run, results: (run.results || []).map(toProfile) };
 }
 
-/** @param {Run} run */
-export const isActive = run => ['queued', 'running'].includes(run.status);
-
-/** @type {Map<number, Run>} */
-const endedRuns = new Map();
-
 /**
- * A run that has ended never changes, so a list need not ask for it again.
- * @param {number} id
+ * An import has samples only if its file had more than a summary.
+ * @param {Run & {results: Profile[]}} run
  */
-export async function getRunOnce(id) {
-  const run = endedRuns.get(id) || await getRun(id);
-  if (!isActive(run)) endedRuns.set(id, run);
-  return run;
-}
+export const hasSamples = async ({ id, kind, results, samples_pruned: pruned }) =>
+  !pruned && results.length > 0 &&
+  (kind !== 'import' || (await get(['runs', id, 'samples'], { limit: 1 })).items.length > 0);
 
-/** @param {string} unit @param {object} job @returns {Promise<Run>} */
+/** @param {string} unit @param {Job} job @returns {Promise<Run>} */
 export const startRun = (unit, job) => call('POST', apiUrl(['units', unit, 'runs']), job);
 
 /** @param {Run} run */
 export const cancelRun = run => call('POST', apiUrl(['runs', run.id, 'cancel']), {});
+
+/** @param {Run} run */
+export const retractRun = run => call('PUT', apiUrl(['runs', run.id, 'retraction']), {});
+
+/** @param {Run} run */
+export const undoRetraction = run => call('DELETE', apiUrl(['runs', run.id, 'retraction']));
+
+/** @param {Profile} profile */
+export const acceptDrift = ({ board, clock }) =>
+  call('POST', apiUrl(['boards', board, 'accept']), { clock });
 
 /** @param {Profile} profile */
 export const pin = profile =>

@@ -12,6 +12,8 @@ export const WAIT_NAMES = { set: 'Callback', sleep: 'Sleep' };
 export const CONSTANTS = [
   { read: each => each.adjust, suffix: '', label: 'Adjust' },
   { read: each => each.adjust_lone, suffix: ' of a lone timer', label: 'With --lone' },
+  { read: each => each.pad, suffix: ' pad', label: 'Pad, to add' },
+  { read: each => each.precise.lead || {}, suffix: ' lead', label: 'Lead, if precise' },
 ];
 
 /** @type {Record<string, string|undefined>} */
@@ -22,6 +24,22 @@ export const CONDITION_NAMES = {
 
 /** @type {Record<string, string|undefined>} */
 const STAND_INS = { simulator: ', on a simulator', emulator: ', on an emulator' };
+
+/**
+ * The ways to wait that its clock has.
+ * @param {Profile} profile
+ */
+export const waitsOf = ({ adjust, precise: { lead = {} } }) =>
+  WAITS.filter(wait => adjust[wait] !== undefined || lead[wait] !== undefined);
+
+/**
+ * The revision before this one, of the same build and origin.
+ * @param {Profile} profile
+ * @param {Profile[]} history newest first
+ */
+export const predecessor = ({ revision = 0, build, origin }, history) => history.find(each =>
+  (each.revision || 0) < revision && each.build.id === build.id && each.origin === origin &&
+  each.status !== 'rejected');
 
 /**
  * Whether its lateness was measured with its constants in force. An import's was not.
@@ -45,20 +63,33 @@ export function standing({ status, health }) {
  */
 export function toneOf(word) {
   if (['verified', 'done', 'passed'].includes(word)) return 'good';
-  if (['unverified', 'drifted'].includes(word)) return 'warn';
-  if (['unsafe', 'rejected', 'failed', 'did not pass'].includes(word)) return 'bad';
+  if (['unverified', 'drifted', 'alert'].includes(word)) return 'warn';
+  if (['unsafe', 'rejected', 'failed', 'failing', 'did not pass', 'hook failed'].includes(word))
+    return 'bad';
   return word === 'running' ? 'busy' : 'plain';
 }
 
 /** @param {Profile} profile */
-function promise({ lateness_ns: lateness, floor_ns: floor }) {
+function promise({ lateness_ns: lateness, floor_ns: floor, verification, pad }) {
   const parts = WAITS.flatMap(wait => {
     const { max } = lateness[wait] || {};
     const above = floor[wait] ? ` above ${duration(floor[wait], Math.ceil)}` : '';
     const subject = `${WAIT_NAMES[wait].toLowerCase()}s${above}`;
     return max === undefined ? [] : [`${subject} were at most ${duration(max, Math.ceil)} late`];
   });
-  return parts.length ? sentence(`with the constants, lone ${parts.join('; ')}`) : '';
+  const { latest_ns: latest = 0 } = verification;
+  const worse = Object.values(lateness).every(({ max = 0 }) => max < latest);
+  const fixed = pad.set || pad.sleep ? 'pad' : 'adjust';
+  return parts.length ? sentence(`with the ${fixed}, lone ${parts.join('; ')}`) +
+    (worse ? ` In other conditions, up to ${duration(latest, Math.ceil)}.` : '') : '';
+}
+
+/** @param {Profile} profile */
+function neverEarly({ verification: { samples, longest_ns: longest }, pad, origin }) {
+  const never = pad.set || pad.sleep ? 'With its pad, never' : 'Never';
+  const lengths = longest ? ` of up to ${duration(longest)}` : '';
+  return (samples ? `${never} early in ${number(samples)} tries${lengths}` : 'Verified') +
+    (STAND_INS[origin] || '');
 }
 
 /**
@@ -70,20 +101,21 @@ export function verdict(profile) {
   const { samples, early } = profile.verification;
   const doubt = sentence(profile.health_reason);
   const reason = sentence(profile.reason);
-  const where = STAND_INS[profile.origin] || '';
   switch (standing(profile)) {
   case 'rejected':
     return [early ? 'Rejected: timers fired early' : 'Rejected', reason];
   case 'unsafe':
-    return ['Unsafe: these constants can fire timers early', `${doubt} Calibrate again.`];
+    return ['Unsafe: these constants can fire timers early', `${doubt} ` + (profile.pinned
+      ? 'Unpin it: while it is pinned, no later calibration takes its place.'
+      : 'Rebuild whatever has them in it, with those of a later calibration.')];
   case 'drifted':
-    return ['Drifted: the board has changed since it was calibrated', `${doubt} Calibrate again.`];
+    return ['Drifted: the board has changed', `${doubt} If that is intended, accept it.`];
   case 'verified':
-    return [(samples ? `Never early in ${number(samples)} tries` : 'Verified') + where,
-      `${promise(profile)} ${reason}`];
+    return [neverEarly(profile), `${promise(profile)} ${reason}`];
   default:
-    return ['Unverified: nothing has tried these figures on the board',
-      `${reason} Calibrate with the probe to prove that no timer fires early.`];
+    return samples ? ['Unverified: the tries prove nothing', reason]
+      : ['Unverified: nothing has tried these figures on the board',
+        `${reason} Calibrate with the probe to prove that no timer fires early.`];
   }
 }
 

@@ -76,6 +76,9 @@ export const sentence = (text = '') =>
   text.replace(/^[a-z]+(?=[ :,])/, word => (/^(tare|tared|set|sleep|cyclictest|latmus)$/.test(word)
     ? word : word[0].toUpperCase() + word.slice(1))) + (/[^.?!]$/.test(text) ? '.' : '');
 
+/** Sorts bench2 before bench10. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare;
+
 /** @param {string[]} words */
 export const list = words =>
   (words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.slice(-1)}`);

@@ -23,7 +23,10 @@ export function parseRoute(hash) {
 /** @param {(string|number)[]} path @param {Query} [query] */
 const link = (path, query) => `#/${encodePath(path, query)}`;
 
-export const LAB = link([]);
+/** @param {string} search */
+export const labLink = search => link([], { q: search });
+
+export const LAB = labLink('');
 
 /**
  * Follows the build's profile through later calibrations.
@@ -35,8 +38,8 @@ export const currentLink = of =>
 /** @param {Profile} of */
 export const revisionLink = of => link(['profile', of.board, of.clock], { revision: of.revision });
 
-/** @param {Profile} of */
-export const historyLink = of => link(['history', of.board, of.clock]);
+/** @param {{board: string, clock: string}} of @param {string} [build] */
+export const historyLink = (of, build) => link(['history', of.board, of.clock], { build });
 
 /**
  * Names one revision.

@@ -1,13 +1,21 @@
-// The daemon's event stream.
+// Follows the lab through stream.js, and says when the page may be out of date.
 import { byId } from './dom.js';
 
-const RETRY_MS = 2000;
+/** Longer than the worker waits for a heartbeat, so this is for a worker that has died. */
+const SILENCE_MS = 25000;
 
-/** @param {boolean} live */
-function showState(live) {
-  byId('live').textContent = live ? 'live' : 'offline';
-  byId('live').className = `live ${live ? 'good' : 'bad'}`;
-  byId('offline').hidden = live;
+/** @type {{streaming?: boolean, answering?: boolean}} */
+const state = {};
+
+/** @param {typeof state} change */
+export function noteContact(change) {
+  const { streaming, answering } = Object.assign(state, change);
+  const lost = streaming === false || answering === false;
+  if (!lost && !streaming) return;
+  const word = lost ? 'offline' : 'live';
+  if (byId('live').textContent !== word) byId('live').textContent = word;
+  byId('live').className = `live ${lost ? 'bad' : 'good'}`;
+  byId('offline').hidden = !lost;
 }
 
 /**
@@ -15,39 +23,34 @@ function showState(live) {
  * @param {(run: Run) => void} onProgress
  */
 export function watch(onChange, onProgress) {
-  /** @type {EventSource|undefined} */
-  let source;
-  let retry = 0;
   const running = new Set();
+  let watchdog = 0;
 
-  /** @param {MessageEvent} event */
-  function onRun(event) {
+  /** @param {string} text */
+  function onEvent(text) {
+    const [, name, data] = /^event: (\w+)\ndata: (.*)$/s.exec(text) || [];
+    if (name !== 'run') return name && onChange();
     /** @type {Run} */
-    const run = JSON.parse(event.data);
+    const run = JSON.parse(data);
     if (run.status === 'running' && running.has(run.id)) return onProgress(run);
     if (run.status === 'running') running.add(run.id);
     else running.delete(run.id);
     return onChange();
   }
 
-  // A browser has six connections for a host, so hidden tabs give theirs back.
-  function connect() {
-    clearTimeout(retry);
-    if (source) source.close();
-    if (document.hidden) return;
-    source = new EventSource('v1/events');
-    source.addEventListener('open', () => {
-      showState(true);
+  /** @param {{live: boolean, events: string[]}} report */
+  function onReport({ live, events }) {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => noteContact({ streaming: false }), SILENCE_MS);
+    if (live && !state.streaming) { // Events were missed, and a restore may have reused ids.
+      running.clear();
       onChange();
-    });
-    source.addEventListener('error', () => { // EventSource itself gives up at a proxy's 502.
-      showState(false);
-      retry = setTimeout(connect, RETRY_MS);
-    });
-    source.addEventListener('run', onRun);
-    for (const name of ['unit', 'profile', 'health']) source.addEventListener(name, onChange);
+    }
+    noteContact({ streaming: live });
+    events.forEach(onEvent);
   }
 
-  document.addEventListener('visibilitychange', connect);
-  connect();
+  const script = new URL('stream.js', location.href).href;
+  new BroadcastChannel(script).addEventListener('message', event => onReport(event.data));
+  new (window.SharedWorker || Worker)(script); // Chrome on Android has no shared ones.
 }

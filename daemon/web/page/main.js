@@ -1,11 +1,11 @@
 // Shows the view that the address names, and keeps it up to date.
-import { checkAccess, initAccess, mayWrite } from './access.js';
+import { checkAccess, initAccess, role } from './access.js';
 import { Problem } from './api.js';
 import { drawCharts } from './charts.js';
-import { all, byId, h, nodes } from './dom.js';
+import { all, byId, h, patch } from './dom.js';
 import { sentence } from './format.js';
 import { LAB, parseRoute } from './links.js';
-import { watch } from './live.js';
+import { noteContact, watch } from './live.js';
 import { initTheme } from './theme.js';
 import { compareView } from './views/compare.js';
 import { historyView } from './views/history.js';
@@ -16,7 +16,8 @@ import { runView } from './views/run.js';
 import { runsView } from './views/runs.js';
 import { empty, link, updateAges } from './widgets.js';
 
-const SETTLE_MS = 100;
+const SETTLE_MS = 200;
+const RETRY_MS = 2000;
 const AGES_MS = 30000;
 
 /**
@@ -33,40 +34,50 @@ const VIEWS = new Map(Object.entries({
 }));
 
 const main = byId('view');
-let shown = { hash: /** @type {string|undefined} */ (undefined), state: '' };
+/** `entry` is of the browser's history, and `state` is what `draw` works from. */
+let shown = { entry: '', path: '', state: '', draw: () => failure(new Error()) };
 let latestLoad = 0;
 let loading = false;
 let stale = false;
 
-/** @param {Error} error */
+/** @param {Error} error @returns {Drawing} */
 function failure(error) {
   const missing = error instanceof Problem && [400, 404].includes(error.status);
   const title = missing ? 'Not found' : 'This view could not be loaded';
   const next = missing ? link(LAB, 'See what the lab has')
-    : h('button', { click: load }, 'Try again');
+    : h('button', { onclick: load }, 'Try again');
   return { title, content: empty(title, h('p', {}, sentence(error.message)), next) };
 }
 
-/**
- * What a control is, across redraws.
- * @param {Element} element
- */
-const identity = element => element.getAttribute('data-key') || element.getAttribute('href');
+/** Names this entry of the browser's history, so that Back finds its place. */
+function currentEntry() {
+  if (!history.state) history.replaceState(`tare.place.${Math.random()}`, '');
+  return history.state;
+}
 
-/** @param {{title: string, content: Content}} page @param {string} state what it was made from */
-function present({ title, content }, state) {
-  const moved = shown.hash !== undefined && shown.hash !== location.hash;
-  const focused = document.activeElement || document.body;
-  const inView = main.contains(focused);
-  const key = inView && identity(focused);
-  const top = moved ? 0 : scrollY;
-  shown = { hash: location.hash, state };
+const keepPlace = () => shown.entry && sessionStorage.setItem(shown.entry, String(scrollY));
+
+function draw() {
+  const { title, content } = shown.draw();
+  const hadFocus = main.contains(document.activeElement);
   document.title = `${title} · tare`;
-  main.replaceChildren(...nodes(content));
+  patch(main, content);
   drawCharts();
-  const twin = key && all(moved ? 'main select' : 'main *').find(each => identity(each) === key);
-  if (twin || moved || inView) (twin || main).focus({ preventScroll: true });
-  scrollTo(0, top);
+  if (hadFocus && !main.contains(document.activeElement)) main.focus({ preventScroll: true });
+}
+
+/** @param {() => Drawing} drawing @param {string} state */
+function present(drawing, state) {
+  const before = shown;
+  keepPlace();
+  const path = parseRoute(location.hash).path.join('/');
+  shown = { entry: currentEntry(), path, state, draw: drawing };
+  if (before.entry && path !== before.path) {
+    main.replaceChildren();
+    main.focus({ preventScroll: true });
+  }
+  draw();
+  if (shown.entry !== before.entry) scrollTo(0, Number(sessionStorage.getItem(shown.entry)));
 }
 
 /** @param {string} section */
@@ -86,37 +97,44 @@ async function load() {
   const thisLoad = ++latestLoad;
   const { path: [name = '', ...path], query } = parseRoute(location.hash);
   const [view, words, section = ''] = VIEWS.get(name) || [];
+  const moved = shown.entry !== currentEntry();
+  let away = false;
   loading = true;
   markMenu(section);
-  main.setAttribute('aria-busy', String(shown.hash !== location.hash));
+  main.setAttribute('aria-busy', String(moved));
   try {
     await checkAccess();
     if (!view || words !== path.length) throw new Problem(404, 'no view has this address');
     const data = await view.load({ path, query });
     if (thisLoad !== latestLoad) return;
-    const state = JSON.stringify([location.hash, mayWrite(), data], withoutProgress);
-    if (state !== shown.state) present(view.show(data), state);
+    const state = JSON.stringify([role(), data], withoutProgress);
+    if (moved || state !== shown.state) present(() => view.show(data), state);
   } catch (error) {
     if (thisLoad !== latestLoad) return;
     if (!(error instanceof Problem)) console.error(error);
     // While the daemon is away, what is on show stays, under the notice that says so.
-    const away = error instanceof Problem && [0, 502].includes(error.status);
-    if (!away || shown.hash !== location.hash) present(failure(/** @type {Error} */ (error)), '');
+    away = error instanceof Problem && [0, 502, 503, 504].includes(error.status);
+    if (!away || moved) present(() => failure(/** @type {Error} */ (error)), '');
   }
   main.setAttribute('aria-busy', 'false');
+  noteContact({ answering: !away });
   loading = false;
-  if (stale) setTimeout(refresh, SETTLE_MS);
+  if (away || stale) setTimeout(refresh, away ? RETRY_MS : SETTLE_MS);
 }
 
-/** However many events come during a load, one more load follows it. */
+/** However many events come during a load, or while the page is hidden, one load follows. */
 function refresh() {
-  stale = loading;
-  if (!loading) load();
+  stale = loading || document.hidden;
+  if (!stale) load();
 }
 
+history.scrollRestoration = 'manual';
 initTheme(drawCharts);
-initAccess(refresh);
+initAccess(load);
 addEventListener('hashchange', load);
+addEventListener('pagehide', keepPlace);
+addEventListener('redraw', draw);
+document.addEventListener('visibilitychange', refresh);
 setInterval(updateAges, AGES_MS);
 watch(refresh, showProgress);
 load();

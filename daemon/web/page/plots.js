@@ -84,8 +84,9 @@ export function histogramPlot(description, { start_ns: start, width_ns: width, c
  * @param {string} description
  * @param {string[][]} labels lines for each step
  * @param {Trend[]} trends in ns
+ * @param {string[]} groups of each step; a line joins only steps of one group
  */
-export function trendPlot(description, labels, trends) {
+export function trendPlot(description, labels, trends, groups) {
   const scales = {
     x: { offset: true, grid: { display: false }, ticks: { maxRotation: 0 } },
     y: { beginAtZero: true, ticks: TIME_TICKS },
@@ -103,6 +104,10 @@ export function trendPlot(description, labels, trends) {
     borderDash: trend.dashed ? [4, 4] : [],
     borderWidth: trend.dashed ? 1.5 : 2,
     pointRadius: 3.5,
+    segment: {
+      borderColor: (/** @type {{p0DataIndex: number}} */ { p0DataIndex: i }) =>
+        (groups[i] === groups[i + 1] ? undefined : 'transparent'),
+    },
   });
   return chart(description, () => ({
     type: 'line',

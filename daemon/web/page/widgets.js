@@ -3,7 +3,8 @@ import { all, byId, h, nodes } from './dom.js';
 import { toneOf } from './findings.js';
 import { age, MISSING } from './format.js';
 
-const TOAST_MS = 6000;
+const TOAST_MS = 3000;
+const TOAST_MS_PER_CHARACTER = 70;
 let toastTimer = 0;
 
 /** @param {string} href @param {Content} content */
@@ -22,6 +23,12 @@ export const muted = (...content) => h('span', { class: 'muted' }, content);
 /** @param {string} text */
 export const code = text => h('code', {}, text);
 
+/**
+ * A name that may be too long for its column.
+ * @param {string} [text]
+ */
+export const clip = text => text && h('span', { class: 'clip', title: text }, text);
+
 /** @param {string} word @param {string} [title] @param {string} [text] */
 export const badge = (word, title, text = word) =>
   h('span', { class: `badge ${toneOf(word)}`, title }, text);
@@ -37,7 +44,7 @@ export const heading = (title, details, actions) => h('div', { class: 'heading' 
  * @param {Content[]} content
  */
 export const card = (title, ...content) => nodes(content).length > 0 &&
-  h('section', { class: 'card' }, h('h2', {}, title), content);
+  h('section', { class: 'card', 'data-key': String(nodes(title)[0]) }, h('h2', {}, title), content);
 
 /**
  * Side by side, while there is room.
@@ -76,10 +83,16 @@ export function table(headers, rows, kind) {
   /** @param {Content} content @param {number} i */
   const cell = (content, i) => h('td', { class: aligns[i], 'data-label': names[i] },
     nodes(content).length > 0 && h('div', {}, content));
+  /** @param {Content[]} cells */
+  function row(cells) {
+    const element = h('tr', {}, cells.map(cell));
+    element.dataset.key = element.cells[0].textContent || '';
+    return element;
+  }
   return rows.length > 0 && h('div', { class: 'scroll' }, h('table', { class: kind },
     h('thead', {}, h('tr', {}, names.map((name, i) =>
       h('th', { class: aligns[i], 'data-label': name }, name)))),
-    h('tbody', {}, rows.map(row => h('tr', {}, row.map(cell))))));
+    h('tbody', {}, rows.map(row))));
 }
 
 /** @param {number} share of the room, 0 to 1 @param {string} kind @param {Content} [label] */
@@ -96,10 +109,12 @@ export function bar(share, kind, label) {
  * @param {(value: string) => string} toLink
  */
 export function chooser(label, options, chosen, toLink) {
-  const select = h('select', { 'data-key': label }, options.map(([value, text]) =>
-    Object.assign(h('option', { selected: value === chosen }, text), { value })));
-  select.addEventListener('change', () => location.replace(toLink(select.value)));
-  return h('label', { class: 'chooser' }, label, select);
+  /** @param {{target: HTMLSelectElement}} event */
+  const onchange = ({ target }) => location.replace(toLink(target.value));
+  return h('label', { class: 'chooser', 'data-key': label }, label,
+    h('select', { onchange, 'data-value': chosen }, options.map(([value, text]) =>
+      Object.assign(h('option', { selected: value === chosen, 'data-key': value }, text),
+        { value }))));
 }
 
 /** @param {string} [time] */
@@ -115,20 +130,25 @@ export function updateAges() {
 export function toast(text) {
   byId('toast').textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => { byId('toast').textContent = ''; }, TOAST_MS);
+  toastTimer = setTimeout(() => { byId('toast').textContent = ''; },
+    TOAST_MS + TOAST_MS_PER_CHARACTER * text.length);
 }
 
 /** @param {string} text */
 export function copyable(text) {
-  const block = h('pre', { tabindex: '0' }, text);
-  async function copy() {
+  /** @param {{target: HTMLElement}} event */
+  async function onclick({ target }) {
     try {
       await navigator.clipboard.writeText(text);
     } catch (error) { // A page served by plain HTTP has no navigator.clipboard.
+      const block = /** @type {Node} */ (target.previousSibling);
       /** @type {Selection} */ (getSelection()).selectAllChildren(block);
       if (!document.execCommand('copy')) return toast('Selected: press Ctrl-C to copy.');
     }
     return toast('Copied.');
   }
-  return h('div', { class: 'copyable' }, block, h('button', { click: copy }, 'Copy'));
+  const words = text.split(/( --?[\w-]+)/) // A line must not wrap inside a flag.
+    .map((part, i) => (i % 2 ? [' ', h('span', { class: 'flag' }, part.trim())] : part));
+  return h('div', { class: 'copyable' }, h('pre', { tabindex: '0' }, words),
+    h('button', { onclick }, 'Copy'));
 }

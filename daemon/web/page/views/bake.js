@@ -1,59 +1,52 @@
-// The lines that bake a profile, a tab for each kind of build.
-import { h } from '../dom.js';
-import { standing } from '../findings.js';
-import { revisionLink } from '../links.js';
-import { bakedInstead, recipes } from '../recipes.js';
-import { card, code, copyable, link, note } from '../widgets.js';
+// The daemon's recipes for a profile, a tab for each kind of build.
+import { h, redraw } from '../dom.js';
+import { sentence } from '../format.js';
+import { card, copyable, note } from '../widgets.js';
+import { advise } from './choices.js';
 
-/** @typedef {import('../recipes.js').Recipe} Recipe */
-
-const KEY = 'tare.recipe';
 const TITLE = 'Bake it';
 
-const daemonUrl = () => new URL('.', location.href).href.replace(/\/$/, '');
-
 /**
- * Radio buttons, for the arrow keys.
- * @param {Recipe[]} choices
+ * Radio buttons, for the arrow keys. The choice is kept for other profiles.
+ * @param {string} label
+ * @param {string[]} names
+ * @param {string} usual
  */
-function tabs(choices) {
-  const panel = h('div', { class: 'recipe' });
-  const remote = () => [' On another machine, export ', code(`TARE_URL=${daemonUrl()}`)];
-  /** @param {Recipe} recipe */
-  const show = ({ text, hint }) =>
-    panel.replaceChildren(copyable(text), note(hint, !text.includes('--url') && remote()));
-  const first = choices.find(recipe => recipe.name === sessionStorage.getItem(KEY)) || choices[0];
-  const strip = h('span', { class: 'tabs', role: 'radiogroup', 'aria-label': 'Kind of build' },
-    choices.map(recipe => h('label', {}, h('input', {
-      type: 'radio',
-      name: 'recipe',
-      checked: recipe === first,
-      'data-key': recipe.name,
-      change: () => {
-        sessionStorage.setItem(KEY, recipe.name);
-        show(recipe);
-      },
-    }), h('span', {}, recipe.name))));
-  show(first);
-  return { strip, panel };
+function tabs(label, names, usual) {
+  const key = `tare.${label}`;
+  const chosen = [sessionStorage.getItem(key), usual].find(name => names.includes(name || '')) ||
+    names[0];
+  /** @param {string} name */
+  const tab = name => h('label', { 'data-key': name }, h('input', {
+    type: 'radio',
+    name: label,
+    checked: name === chosen,
+    onchange() {
+      sessionStorage.setItem(key, name);
+      redraw();
+    },
+  }), h('span', {}, name));
+  const strip = names.length > 1 && h('span',
+    { class: 'tabs', role: 'radiogroup', 'aria-label': label, 'data-key': label }, names.map(tab));
+  return { chosen, strip };
 }
 
-/** @param {Profile} profile @param {Profile[]} current of its clock, best first */
-export function bakeCard(profile, current) {
-  if (standing(profile) === 'rejected')
-    return card(TITLE, h('p', {}, 'A rejected revision is kept for the record, and never baked.'));
-  if (standing(profile) === 'unsafe') {
-    return card(TITLE, h('p', {}, code('tare gen'), ' refuses an unsafe profile. ',
-      'Calibrate the board again, then rebuild whatever has these constants in it.'));
-  }
-  const taken = bakedInstead(profile, current);
-  if (taken && taken.revision !== profile.revision) {
-    return card(TITLE, h('p', {}, 'For this build, ', code('tare gen'), ' takes ',
-      link(revisionLink(taken), `revision ${taken.revision}`), '. To bake this one, pin it:'),
-    copyable(`tare pin ${profile.board} ${profile.clock} ${profile.revision}`));
-  }
-  const choices = recipes(profile, current, daemonUrl());
-  if (!choices.length) return card(TITLE, h('p', {}, 'This profile has no figure to bake.'));
-  const { strip, panel } = tabs(choices);
-  return card([TITLE, strip], panel);
+/** @param {{why_not?: string, cure?: string}} refusal */
+const whyNot = ({ why_not: why, cure }) =>
+  h('div', { class: 'refusal' }, h('p', {}, sentence(why)), cure && copyable(cure));
+
+/** @param {Profile} profile @param {Baking} baking */
+export function bakeCard(profile, { leads, constants }) {
+  const groups = new Map(Object.entries({ 'Leads only': leads, 'All constants': constants }));
+  const kind = tabs('What to bake', [...groups.keys()].filter(name => groups.get(name)),
+    advise(profile).take === 'precise' ? 'Leads only' : 'All constants');
+  const group = groups.get(kind.chosen);
+  if (!group) return card(TITLE, h('p', {}, 'This profile has no figure to bake.'));
+  const { recipes = [] } = group;
+  const build = tabs('Kind of build', recipes.map(recipe => recipe.name), 'RIOT');
+  const recipe = recipes.find(each => each.name === build.chosen);
+  return card([TITLE, h('span', { class: 'strips' }, kind.strip, build.strip)],
+    recipe && recipe.text
+      ? h('div', { class: 'recipe' }, copyable(recipe.text), note(recipe.hint))
+      : whyNot(recipe || group));
 }

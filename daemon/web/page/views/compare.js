@@ -4,7 +4,7 @@ import { legend } from '../charts.js';
 import { h } from '../dom.js';
 import { CONSTANTS, describeBuild, differingFacts, ownWords, standing, WAIT_NAMES, WAITS }
   from '../findings.js';
-import { constant, duration, list, MISSING, number, signed } from '../format.js';
+import { byName, constant, duration, list, MISSING, number, signed } from '../format.js';
 import { compareLink, LAB, profileKey, revisionLink } from '../links.js';
 import { curvePlot } from '../plots.js';
 import { badge, card, chooser, code, columns, empty, heading, link, linkButton, muted, note, table }
@@ -132,8 +132,7 @@ export const compareView = {
     const [a, b, current] = await Promise.all([getByKey(query.a), getByKey(query.b), getCurrent()]);
     const histories = await Promise.all([a, b].map(each => (each ? getHistory(each) : [])));
     const byKey = new Map([...current, ...histories.flat()].map(each => [profileKey(each), each]));
-    const choices = [...byKey.values()].sort((x, y) =>
-      profileKey(x).localeCompare(profileKey(y), 'en', { numeric: true }));
+    const choices = [...byKey.values()].sort((x, y) => byName(profileKey(x), profileKey(y)));
     return { a, b, choices };
   },
 

@@ -1,6 +1,6 @@
 // A profile's constants, and the evidence for them.
 import { h } from '../dom.js';
-import { CONSTANTS, standing, toneOf, verdict, WAITS, wasTried } from '../findings.js';
+import { CONSTANTS, standing, toneOf, verdict, WAITS } from '../findings.js';
 import { clockUnit, constant, duration, frequency, list, MISSING, number, sentence, signed }
   from '../format.js';
 import { banner, card, code, columns, muted, note, pairs } from '../widgets.js';
@@ -9,32 +9,52 @@ const SUBJECTS = { set: 'callback', sleep: 'sleeping thread' };
 /** @type {Record<string, string|undefined>} */
 const REFERENCES = { pin: 'a capture of the pin', 'own-clock': "the board's own clock" };
 
-/** @param {Profile} profile */
-export function verdictBanner(profile) {
-  const [title, text] = verdict(profile);
-  return banner(toneOf(standing(profile)), title, text);
-}
-
 /** @param {string[]} warnings */
 export const warningList = warnings => warnings.length > 0 &&
   h('ul', { class: 'warnings' }, warnings.map(text => h('li', {}, sentence(text))));
 
+/** @param {Profile} profile @param {Content} [cure] */
+export function verdictBanner(profile, cure) {
+  const [title, text] = verdict(profile);
+  return [
+    banner(toneOf(standing(profile)), title, text, cure),
+    profile.alerts.map(alert => h('p', { class: 'banner warn alert' }, sentence(alert))),
+  ];
+}
+
+/**
+ * Those that its banner does not show.
+ * @param {Profile} profile
+ */
+const otherWarnings = ({ warnings, alerts }) =>
+  warningList(warnings.filter(text => !alerts.includes(text)));
+
+/** @param {Profile} profile */
+function coverNote({ precise: { covers = {}, cover = '' } }) {
+  const { share = 1 } = covers[cover] || {};
+  return share < 0.99 && note('The lead is capped, to spare the processor. ',
+    `It covers ${number(Math.floor(100 * share))} % of wakes.`);
+}
+
 /** @param {Profile} profile @param {Wait} wait */
 function tile(profile, wait) {
-  const value = profile.adjust[wait];
+  const { adjust, pad, clock_hz: hz } = profile;
+  const value = pad[wait] || adjust[wait];
   const overhead = profile.overhead_ns[wait === 'set' ? 'irq' : 'user'];
   if (value === undefined) return undefined;
-  const stacked = wait === 'sleep' && profile.adjust.set !== undefined;
+  const stacked = wait === 'sleep' && adjust.set !== undefined && !pad.sleep;
+  const use = pad[wait] ? ' pad, to add' : stacked ? ' on top of set' : ` for a ${SUBJECTS[wait]}`;
   return h('div', { class: 'tile' },
-    muted(code(wait), stacked ? ' on top of set' : ` for a ${SUBJECTS[wait]}`),
+    muted(code(wait), use),
     h('p', { class: 'figure', 'data-constant': wait }, number(value),
-      h('small', {}, ` ${clockUnit(profile.clock_hz)}`)),
+      h('small', {}, ` ${clockUnit(hz)}`)),
     pairs([
       ...CONSTANTS.slice(1).map(({ read, label }) => /** @type {[Content, Content]} */ (
-        [label, read(profile)[wait] !== value && constant(read(profile)[wait], profile.clock_hz)])),
+        [label, !!read(profile)[wait] && read(profile)[wait] !== value &&
+          constant(read(profile)[wait], hz)])),
       [stacked ? 'Total overhead' : 'Overhead', duration(overhead)],
-      ['Median lateness', wasTried(profile) && duration((profile.lateness_ns[wait] || {}).p50)],
       ['Spin below', duration(profile.floor_ns[wait], Math.ceil)],
+      ['Shortest safe', duration(profile.shortest_safe_ns[wait] || undefined, Math.ceil)],
     ]));
 }
 
@@ -42,11 +62,11 @@ function tile(profile, wait) {
  * For a profile without constants, such as a kernel's gravities.
  * @param {Profile} profile
  */
-function overheadsCard({ overhead_ns: overhead, warnings }) {
-  const tiles = Object.entries(overhead).map(([landing, ns]) =>
+function overheadsCard(profile) {
+  const tiles = Object.entries(profile.overhead_ns).map(([landing, ns]) =>
     h('div', { class: 'tile' }, muted(code(landing)), h('p', { class: 'figure' }, duration(ns))));
   return card('Best-case overhead',
-    tiles.length > 0 && h('div', { class: 'tiles narrow' }, tiles), warningList(warnings));
+    tiles.length > 0 && h('div', { class: 'tiles narrow' }, tiles), otherWarnings(profile));
 }
 
 /** @param {Profile} profile @param {string} [title] */
@@ -62,7 +82,8 @@ export function constantsCard(profile, title = 'Constants') {
     kernel !== undefined && note(`A kernel thread's overhead is ${duration(kernel)}.`),
     differs && note('These hold when timers overlap, where the overhead is least. ',
       code('--lone'), ' takes off more, and fires early if another timer is due nearby.'),
-    warningList(profile.warnings));
+    coverNote(profile),
+    otherWarnings(profile));
 }
 
 /** @param {Profile} profile */

@@ -1,24 +1,37 @@
-// The revisions of a clock, and what changed from each to the next.
+// The revisions of a clock, each beside the one before it of the same build.
 import { getCurrentOf, getHistory } from '../api.js';
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
-import { describeBuild, differingFacts, ownWords, standing, takenOffNs } from '../findings.js';
+import { describeBuild, differingFacts, ownWords, predecessor, standing, takenOffNs }
+  from '../findings.js';
 import { constant, duration, number, plural, signed } from '../format.js';
-import { compareLink, profileKey, revisionLink } from '../links.js';
+import { compareLink, historyLink, profileKey, revisionLink } from '../links.js';
 import { trendPlot } from '../plots.js';
-import { ago, badge, card, code, heading, link, muted, note, table } from '../widgets.js';
-import { pinButton } from './profile.js';
+import { ago, badge, card, chooser, code, heading, link, muted, note, table } from '../widgets.js';
+import { lockAdvice, pinButton } from './profile.js';
 
-/** @typedef {{board: string, clock: string, history: Profile[], current: Profile[]}} Data */
+/**
+ * @typedef {object} Data
+ * @property {string} board
+ * @property {string} clock
+ * @property {string} [build] the only one to show
+ * @property {Profile[]} history
+ * @property {Profile[]} current
+ */
 
 const HEADERS =
   ['Revision', 'Build', 'What changed', '>Set', '>Sleep', '>Overhead', 'Status', '>Age', '>', '>'];
 const PLOTTED_MAX = 60;
 const LABEL_MAX_CHARACTERS = 16;
 
+/** @param {Profile} profile */
+const lineOf = ({ build, origin }) => `${build.id} ${origin}`;
+
 /** @param {Profile[]} history */
 function trendCard(history) {
-  const steps = history.filter(each => each.status !== 'rejected').slice(0, PLOTTED_MAX).reverse();
+  const kept = history.filter(each => each.status !== 'rejected').slice(0, PLOTTED_MAX).reverse();
+  const lines = [...new Set(kept.map(lineOf))];
+  const steps = lines.flatMap(line => kept.filter(each => lineOf(each) === line));
   /**
    * @param {string} label
    * @param {string} colour
@@ -39,9 +52,10 @@ function trendCard(history) {
     return [`r${each.revision}`, short ? build : each.build.id];
   });
   return steps.length > 1 && trends.length > 0 && card(
-    ['Over builds', legend([['entry', 'callback'], ['wake', 'sleep']])],
-    trendPlot('Overheads and constants by revision; the table below has them too', labels, trends),
-    note('Dashed: the best-case overhead. Solid: what the constants take off.'));
+    ['By build, over time', legend([['entry', 'callback'], ['wake', 'sleep']])],
+    trendPlot('Overheads and constants by revision; the table below has them too', labels, trends,
+      steps.map(lineOf)),
+    note('Hollow: the best-case overhead. Solid: what the constants take off.'));
 }
 
 /** @param {string} key @param {string} [was] @param {string} [now] */
@@ -52,14 +66,17 @@ function change(key, was = '', now = '') {
     gone && [h('del', {}, gone), ' '], come && h('ins', {}, come));
 }
 
-/** @param {Profile} profile @param {Profile} [before] */
-function changes(profile, before) {
-  if (!before) return muted(describeBuild(profile, [profile]));
-  const changed = differingFacts([before, profile])
-    .map(key => change(key, before.build.facts[key], profile.build.facts[key]));
-  if (before.origin !== profile.origin)
-    changed.push(change('origin', before.origin, profile.origin));
-  return changed.length ? changed : muted('the same build');
+/**
+ * For the first revision of a build: how that differs from the build measured before it.
+ * @param {Profile} profile
+ * @param {Profile} [other]
+ */
+function newBuild(profile, other) {
+  if (!other) return muted(describeBuild(profile, [profile]));
+  const changed = differingFacts([other, profile])
+    .map(key => change(key, other.build.facts[key], profile.build.facts[key]));
+  if (other.origin !== profile.origin) changed.push(change('origin', other.origin, profile.origin));
+  return changed;
 }
 
 /** @param {Profile} profile @param {Profile|undefined} before @param {Wait} wait */
@@ -71,41 +88,50 @@ function constantCell(profile, before, wait) {
     h('b', {}, constant(now, profile.clock_hz))];
 }
 
-/** @param {Profile} profile @param {Profile|undefined} before @param {Profile[]} current */
-const row = (profile, before, current) => [
-  h('a', { href: revisionLink(profile), class: 'name' }, h('b', {}, `r${profile.revision}`)),
-  code(profile.build.id),
-  changes(profile, before),
-  constantCell(profile, before, 'set'),
-  constantCell(profile, before, 'sleep'),
-  muted(`${duration(profile.overhead_ns.irq)} / ${duration(profile.overhead_ns.user)}`),
-  h('div', { class: 'row' }, badge(standing(profile), profile.health_reason || profile.reason),
-    profile.pinned && badge('pinned'),
-    profile.status !== 'rejected' && !current.some(each => each.revision === profile.revision) &&
-      badge('superseded')),
-  ago(profile.created_at),
-  before && link(compareLink(profileKey(before), profileKey(profile)), `vs r${before.revision}`),
-  pinButton(profile),
-];
+/** @param {Profile} profile @param {Data} data */
+function row(profile, { history, current }) {
+  const before = predecessor(profile, history);
+  const other = before || history[history.indexOf(profile) + 1];
+  return [
+    h('a', { href: revisionLink(profile), class: 'name' }, h('b', {}, `r${profile.revision}`)),
+    code(profile.build.id),
+    before ? muted(`the build of r${before.revision}`) : newBuild(profile, other),
+    constantCell(profile, before, 'set'),
+    constantCell(profile, before, 'sleep'),
+    muted(`${duration(profile.overhead_ns.irq)} / ${duration(profile.overhead_ns.user)}`),
+    h('div', { class: 'row' }, badge(standing(profile), profile.health_reason || profile.reason),
+      profile.pinned && badge('pinned'),
+      profile.status !== 'rejected' && !current.some(each => each.revision === profile.revision) &&
+        badge('superseded')),
+    ago(profile.created_at),
+    other && link(compareLink(profileKey(other), profileKey(profile)), `vs r${other.revision}`),
+    pinButton(profile),
+  ];
+}
 
 /** @type {View<Data>} */
 export const historyView = {
-  async load({ path: [board, clock] }) {
+  async load({ path: [board, clock], query: { build } }) {
     const of = { board, clock };
     const [history, current] = await Promise.all([getHistory(of), getCurrentOf(of)]);
-    return { ...of, history, current };
+    return { ...of, build, history, current };
   },
 
-  show({ board, clock, history, current }) {
-    const builds = new Set(history.map(each => each.build.id));
+  show(data) {
+    const { board, clock, build, history } = data;
+    const builds = new Map(history.map(each => [each.build.id, each]));
+    const shown = history.filter(each => !build || each.build.id === build);
+    /** @type {[string, string][]} */
+    const options = [...builds].map(([id, each]) =>
+      [id, `${id} ${describeBuild(each, [...builds.values()]).slice(0, LABEL_MAX_CHARACTERS)}`]);
     const content = [
       heading([board, ' ', h('small', {}, `${clock} history`)],
-        `${plural(history.length, 'revision')} of ${plural(builds.size, 'build')}.`),
-      trendCard(history),
-      card('Revisions', table(HEADERS,
-        history.map((profile, i) => row(profile, history[i + 1], current)), 'stack'),
-      history.length < 2 && note('A calibration that finds other figures, or one of another ' +
-        'build, adds a revision here.')),
+        `${plural(history.length, 'revision')} of ${plural(builds.size, 'build')}.`,
+        chooser('Build', [['', 'all'], ...options], build, id => historyLink(data, id))),
+      trendCard(shown),
+      card('Revisions', table(HEADERS, shown.map(profile => row(profile, data)), 'stack'),
+        history.some(each => each.pinned) && note('New builds take a pinned one. ', lockAdvice()),
+        history.length < 2 && note('Each calibration adds a revision here.')),
     ];
     return { title: `${board} ${clock} history`, content };
   },

@@ -1,16 +1,30 @@
 // One profile: can it be trusted, what are its constants, and how is it baked?
 import { action } from '../access.js';
-import { apiUrl, clockPath, getCurrentOf, getHistory, getProfile, getRun, pin, unpin }
-  from '../api.js';
+import { acceptDrift, apiUrl, clockPath, getBaking, getCurrentOf, getHistory, getProfile, pin,
+  unpin } from '../api.js';
 import { h } from '../dom.js';
+import { predecessor } from '../findings.js';
 import { compareLink, historyLink, profileKey, revisionLink, runLink } from '../links.js';
+import { describeCaller } from '../outcomes.js';
 import { ago, badge, banner, code, columns, heading, link, linkButton } from '../widgets.js';
 import { bakeCard } from './bake.js';
+import { choicesCard } from './choices.js';
 import { constantsCard, evidenceCards, verdictBanner } from './constants.js';
-import { downloads } from './run.js';
+import { downloads, loadRun } from './run.js';
 import { timingCards } from './timing.js';
 
-/** @typedef {{profile: Profile, current: Profile[], history: Profile[], run?: Run}} Data */
+/**
+ * @typedef {object} Data
+ * @property {Profile} profile
+ * @property {Profile[]} current of its clock
+ * @property {Profile[]} history
+ * @property {Baking} baking
+ * @property {import('./run.js').WholeRun} [run]
+ */
+
+export const lockAdvice = () => ['A build with a lock file keeps what it has locked, until ',
+  code('tare gen --update'), ', ', code('make tare-update'), ' or the CMake target ',
+  code('tare_update'), '.'];
 
 /** @param {Profile} profile */
 export function pinButton(profile) {
@@ -22,15 +36,19 @@ export function pinButton(profile) {
 
 /** @param {Data} data */
 function top({ profile, history, run }) {
-  const { board, clock, revision = 0 } = profile;
-  const previous = history.find(each => (each.revision || 0) < revision);
+  const { board, clock, revision = 0, pinned_by: pinner, source = {} } = profile;
+  const previous = predecessor(profile, history);
   const details = [
     h('span', {}, `revision ${revision}`),
     h('span', {}, 'build ', code(profile.build.id)),
     h('span', {}, profile.origin),
     run && link(runLink(run.id), `run #${run.id}`),
     ago(profile.created_at),
-    profile.pinned && badge('pinned'),
+    source.lab && h('span', {}, `measured in the lab on ${source.lab}`),
+    profile.pinned && badge('pinned', undefined,
+      pinner ? `pinned by ${describeCaller(pinner)}` : 'pinned'),
+    profile.accepted_at && h('span', {},
+      `drift accepted by ${describeCaller(profile.accepted_by)} `, ago(profile.accepted_at)),
   ];
   return heading([board, ' ', h('small', {}, clock)], details, [
     linkButton(historyLink(profile), 'History'),
@@ -44,31 +62,40 @@ function top({ profile, history, run }) {
 }
 
 /** @param {Data} data */
-function supersededBanner({ profile, current }) {
+function currencyBanner({ profile, current }) {
+  if (profile.pinned && profile.health !== 'unsafe')
+    return banner('plain', 'Pinned: new builds take this revision', lockAdvice());
   const successor = current.find(each =>
     each.build.id === profile.build.id && each.origin === profile.origin);
   return successor && successor.revision !== profile.revision &&
-    banner('plain', 'This is not the current profile of its build', 'Builds take ',
-      link(revisionLink(successor), `revision ${successor.revision}`), '. ',
-      link(compareLink(profileKey(profile), profileKey(successor)), 'See what differs'), '.');
+    banner('plain', 'This is not the current profile of its build', 'New builds take ',
+      link(revisionLink(successor), `revision ${successor.revision}`), ' (',
+      link(compareLink(profileKey(profile), profileKey(successor)), 'see what differs'), '). ',
+      lockAdvice());
 }
+
+/** @param {Profile} profile */
+const acceptance = profile => profile.health === 'drifted' && [' ',
+  action('Accept', 'the drift', () => acceptDrift(profile)) ||
+    code(`tare accept ${profile.board} ${profile.clock}`)];
 
 /** @type {View<Data>} */
 export const profileView = {
   async load({ path: [board, clock], query: { build, origin, revision } }) {
     const profile = await getProfile({ board, clock }, { build, origin, revision });
-    const [current, history, run] = await Promise.all([getCurrentOf(profile), getHistory(profile),
-      profile.run ? getRun(profile.run) : undefined]);
-    return { profile, current, history, run };
+    const [current, history, baking, run] = await Promise.all([getCurrentOf(profile),
+      getHistory(profile), getBaking(profile), profile.run ? loadRun(profile.run) : undefined]);
+    return { profile, current, history, baking, run };
   },
 
   show(data) {
-    const { profile, current } = data;
+    const { profile, baking } = data;
     const content = [
       top(data),
-      supersededBanner(data),
-      verdictBanner(profile),
-      columns(constantsCard(profile), bakeCard(profile, current)),
+      currencyBanner(data),
+      verdictBanner(profile, acceptance(profile)),
+      columns(choicesCard(profile), constantsCard(profile)),
+      bakeCard(profile, baking),
       timingCards(profile),
       evidenceCards(profile),
     ];

@@ -1,50 +1,48 @@
 // A run in a line: how far it is, or how it ended.
-import { action } from '../access.js';
-import { cancelRun, isActive } from '../api.js';
-import { all, h } from '../dom.js';
+import { action, neededFor } from '../access.js';
+import { cancelRun } from '../api.js';
+import { all, h, patch } from '../dom.js';
 import { span } from '../format.js';
 import { runLink } from '../links.js';
-import { ago, badge, link, table } from '../widgets.js';
+import { cause, describeCaller, describeJob, hookFault, isActive, outcomeWord }
+  from '../outcomes.js';
+import { ago, badge, clip, link, muted, table } from '../widgets.js';
 
 /** @param {Run} run */
-const complaint = ({ error, results = [] }) =>
-  error || results.map(result => result.status === 'rejected' && result.reason).find(Boolean) || '';
+export const runBadges = run => [
+  badge(outcomeWord(run)), hookFault(run) && badge('hook failed'),
+  run.retracted_at && badge('retracted')];
+
+/**
+ * What went wrong, whole: an error's cause is often its last words.
+ * @param {Run} run
+ */
+export const complaints = run => [cause(run), hookFault(run)]
+  .map(text => text && h('p', { class: 'cause' }, text));
 
 /** @param {Run} run */
-export function runBadge(run) {
-  const judged = run.kind === 'verify' && run.status === 'done';
-  const word = complaint(run) ? 'did not pass' : 'passed';
-  return badge(judged ? word : run.status, complaint(run));
-}
-
-/** @param {HTMLElement} element @param {Run} run */
-function fill(element, { progress, status, error }) {
+function meter({ progress, status, error }) {
   const waiting = error ? `waiting to try again: ${error}` : 'waiting for its turn';
   const left = progress && progress.eta_s ? `, ${span(Math.ceil(progress.eta_s))} left` : '';
   const stage = progress && progress.stage || (status === 'queued' ? waiting : 'starting');
-  const meter = h('progress', { 'aria-label': 'Progress' });
-  meter.value = progress ? progress.fraction : 0;
-  element.replaceChildren(meter, h('span', { class: 'muted', title: stage }, stage, left));
-  return element;
+  return [
+    h('progress', { 'aria-label': 'Progress', value: String(progress ? progress.fraction : 0) }),
+    h('span', { class: error ? 'cause' : 'stage' }, stage, left),
+  ];
 }
 
 /** @param {Run} run */
 export const progressBar = run =>
-  fill(h('div', { class: 'progress', 'data-run': String(run.id) }), run);
+  h('div', { class: 'progress', 'data-run': String(run.id) }, meter(run));
 
 /** @param {Run} run */
 export function showProgress(run) {
-  for (const element of all(`[data-run="${run.id}"]`)) fill(element, run);
+  for (const element of all(`[data-run="${run.id}"]`)) patch(element, meter(run));
 }
 
 /** @param {Run} run */
 export const cancelButton = run =>
-  isActive(run) && action('Cancel', `run ${run.id}`, () => cancelRun(run));
-
-/** @param {Run} run */
-export const describeJob = ({ kind, request }) =>
-  [request.scheduled && 'scheduled', request.quick && 'quick', request.trial ? 'trial' : kind]
-    .filter(Boolean).join(' ');
+  isActive(run) && action('Cancel', `run ${run.id}`, () => cancelRun(run), neededFor(run.request));
 
 /** @param {Run} run */
 export const took = ({ started_at: start, finished_at: end }) =>
@@ -52,14 +50,14 @@ export const took = ({ started_at: start, finished_at: end }) =>
 
 /** @param {Run[]} runs */
 export const runsTable = runs => table(
-  ['Run', 'Unit or file', 'Board', 'Status', '', '>Took', '>When'],
+  ['Run', 'Unit or file', 'Board', 'Status', 'Asked by', '>Took', '>When'],
   runs.map(run => [
     link(runLink(run.id), `#${run.id} ${describeJob(run)}`),
-    h('span', { class: 'clip' }, run.unit || run.request.name),
-    run.board,
-    runBadge(run),
-    isActive(run) ? h('div', { class: 'row' }, progressBar(run), cancelButton(run))
-      : complaint(run) && h('span', { class: 'clip wide', title: complaint(run) }, complaint(run)),
+    clip(run.unit || run.request.name),
+    clip(run.board),
+    isActive(run) ? h('div', { class: 'row' }, runBadges(run), progressBar(run), cancelButton(run))
+      : [h('div', { class: 'row' }, runBadges(run)), complaints(run)],
+    run.requested_by && muted(clip(describeCaller(run.requested_by))),
     took(run),
     ago(run.finished_at || run.created_at),
-  ]), 'stack');
+  ]), 'stack runs');

@@ -1,74 +1,114 @@
 // One run: its progress, or what it found.
-import { mayWrite } from '../access.js';
-import { apiUrl, getRun, isActive } from '../api.js';
+import { action, may, neededFor } from '../access.js';
+import { apiUrl, getRun, hasSamples, retractRun, startRun, undoRetraction } from '../api.js';
 import { h } from '../dom.js';
 import { sentence } from '../format.js';
-import { revisionLink, runsLink } from '../links.js';
-import { ago, banner, card, code, columns, heading, link, linkButton, note } from '../widgets.js';
+import { revisionLink, runLink, runsLink } from '../links.js';
+import { adviceFor, describeCaller, describeJob, hookFault, isActive } from '../outcomes.js';
+import { ago, banner, card, columns, heading, link, linkButton, note } from '../widgets.js';
+import { choicesCard } from './choices.js';
 import { constantsCard, verdictBanner, verificationCard, warningList } from './constants.js';
-import { cancelButton, describeJob, progressBar, runBadge, took } from './progress.js';
+import { cancelButton, progressBar, runBadges, took } from './progress.js';
 import { timingCards } from './timing.js';
 
-/** @param {Run} run */
-export function downloads(run) {
-  const { id, kind, results = [], request: { name = `run-${id}` } } = run;
-  // An imported summary has no samples, and so no curve.
-  const sampled = results.some(result => kind !== 'import' || Object.keys(result.curve).length);
+/** @typedef {Run & {results: Profile[], sampled: boolean}} WholeRun */
+
+/** @param {string|number} id @returns {Promise<WholeRun>} */
+export async function loadRun(id) {
+  const run = await getRun(id);
+  return { ...run, sampled: await hasSamples(run) };
+}
+
+/** @param {WholeRun} run */
+export function downloads({ id, kind, sampled, request: { name = `run-${id}` } }) {
   const csv = apiUrl(['runs', id, 'samples'], { format: 'csv' });
   return [
-    sampled && !run.samples_pruned && linkButton(csv, 'Samples CSV', `run-${id}.csv`),
+    sampled && linkButton(csv, 'Samples CSV', `run-${id}.csv`),
     kind === 'import' && linkButton(apiUrl(['runs', id, 'original']), 'Original file', name),
   ];
 }
 
+/**
+ * Whether it came with an image, which the page cannot send. A schedule's is the unit's own.
+ * @param {Run} run
+ */
+const flashed = ({ request }) => !!request.upload || (!!request.flash && !request.scheduled);
+
 /** @param {Run} run */
+function againButton(run) {
+  const { unit, kind, request: { clock, quick, trial, marker, rate_seconds, adjust } } = run;
+  const job = { kind, clock, quick, trial, marker, rate_seconds, adjust };
+  return !!unit && !isActive(run) && !flashed(run) && action('Run again', `on ${unit}`,
+    async () => location.assign(runLink((await startRun(unit, job)).id)), neededFor(job));
+}
+
+/** @param {WholeRun} run */
+function retractButton(run) {
+  const subject = `run ${run.id}`;
+  if (run.retracted_at)
+    return action('Undo the retraction', `of ${subject}`, () => undoRetraction(run));
+  const question = `Retract ${subject}? It stays on record, and has no part in any profile.`;
+  return run.results.length > 0 && !run.request.trial &&
+    action('Retract', subject, async () => confirm(question) && retractRun(run));
+}
+
+/** @param {WholeRun} run */
 function outcome(run) {
   if (isActive(run)) return card('Progress', progressBar(run));
-  if (run.retracted_by)
-    return banner('plain', `Retracted by ${run.retracted_by}`, 'It has no part in any profile.');
-  if (run.request.trial && run.status === 'done')
-    return banner('plain', 'A trial', 'No profile was changed.');
   if (run.status === 'cancelled') return banner('plain', 'Cancelled', 'No profile was changed.');
-  if (run.status === 'rejected' && !(run.results || []).length)
+  if (run.status === 'rejected' && !run.results.length)
     return banner('bad', 'Rejected', sentence(run.error));
   return run.status === 'failed' && banner('bad', 'The run failed, and no profile was changed',
-    h('span', { class: 'error' }, sentence(run.error)), ' On the daemon\'s machine, ',
-    code('tare doctor'), " checks the unit's port and baud rate.");
+    h('span', { class: 'error' }, sentence(run.error)), adviceFor(run));
 }
+
+/** @param {Run} run */
+const notices = run => [
+  hookFault(run) && banner('bad', 'A hook failed, so the unit may still be held or powered',
+    h('span', { class: 'error' }, sentence(hookFault(run)))),
+  run.retracted_at && banner('plain', `Retracted by ${describeCaller(run.retracted_by)}`,
+    'It has no part in any profile, nor in their health.'),
+  run.request.trial && banner('plain', 'A trial', 'It changes no profile and no health.'),
+];
 
 /** @param {Profile} result */
 const showResult = result => [
   h('h2', { class: 'result' }, `${result.board} ${result.clock}`,
     !!result.revision && link(revisionLink(result), `Open revision ${result.revision}`)),
   verdictBanner(result),
-  columns(constantsCard(result, result.revision ? 'Constants' : 'Constants that were tried'),
+  columns(choicesCard(result),
+    constantsCard(result, result.revision ? 'Constants' : 'Constants that were tried'),
     verificationCard(result)),
   !result.revision && timingCards(result), // A revision's own view has these.
 ];
 
-/** @type {View<Run & {results: Profile[]}>} */
+/** @type {View<WholeRun>} */
 export const runView = {
-  load: ({ path: [id] }) => getRun(id),
+  load: ({ path: [id] }) => loadRun(id),
 
   show(run) {
     const details = [
-      runBadge(run),
+      h('span', { class: 'row' }, runBadges(run)),
       run.unit ? link(runsLink({ unit: run.unit }), run.unit) : h('span', {}, run.request.name),
       h('span', {}, run.origin),
-      run.requested_by && h('span', {}, `asked by ${run.requested_by}`),
+      run.requested_by && h('span', {}, `asked by ${describeCaller(run.requested_by)}`),
       run.attempts > 1 && h('span', {}, `${run.attempts} attempts`),
       took(run) && h('span', {}, `took ${took(run)}`),
       ago(run.finished_at || run.created_at),
     ];
+    const troubled = run.status === 'failed' || !!hookFault(run);
     const content = [
       heading([`Run #${run.id} `, h('small', {}, describeJob(run))], details,
-        [downloads(run), cancelButton(run)]),
+        [downloads(run), againButton(run), retractButton(run), cancelButton(run)]),
       outcome(run),
-      card('Warnings', warningList((run.warnings || []).filter(text =>
+      notices(run),
+      card('Warnings', warningList((run.warnings || []).filter(text => text !== hookFault(run) &&
         !run.results.some(result => result.warnings.includes(text))))),
       run.results.map(showResult),
-      card('What the hooks printed', run.log && h('pre', { class: 'log', tabindex: '0' }, run.log)),
-      run.status === 'failed' && !mayWrite() && note('Unlock this page to see what hooks printed.'),
+      card('Log', run.log && h('pre', { class: 'log', tabindex: '0' }, run.log)),
+      troubled && !may('write') && note('Unlock this page to see what hooks printed.'),
+      flashed(run) && !isActive(run) &&
+        note(`This run flashed an image, so repeat it from a shell, with tare ${run.kind}.`),
     ];
     return { title: `Run #${run.id}`, content };
   },

@@ -1,36 +1,56 @@
 // Every run, newest first.
-import { getRuns, getUnits } from '../api.js';
+import { getCurrent, getRuns, getUnits } from '../api.js';
 import { h } from '../dom.js';
+import { byName } from '../format.js';
 import { LAB, runsLink } from '../links.js';
 import { chooser, empty, heading, link, linkButton } from '../widgets.js';
 import { runsTable } from './progress.js';
 
-/** @typedef {{page: Page<Run>, units: string[], filter: Route['query'], cursor?: string}} Data */
+/**
+ * @typedef {object} Data
+ * @property {Page<Run>} page
+ * @property {string[]} units
+ * @property {string[]} boards
+ * @property {Route['query']} filter
+ * @property {string} [cursor]
+ */
 
 const PAGE_SIZE = 50;
 const STATUSES = ['queued', 'running', 'done', 'failed', 'rejected', 'cancelled'];
 
+/** @param {(string|undefined)[]} names */
+const sorted = names => [...new Set(names.flatMap(name => name || []))].sort(byName);
+
 /** @type {View<Data>} */
 export const runsView = {
   async load({ query: { unit, board, status, cursor } }) {
-    const filter = { unit, board, status };
-    const [page, units] = await Promise.all(
-      [getRuns({ ...filter, cursor, limit: PAGE_SIZE }), getUnits()]);
-    const names = new Set([...units.map(each => each.name), ...unit ? [unit] : []]);
-    return { page, units: [...names], filter, cursor };
+    // Whoever looks for failures also wants the runs in which timers fired early.
+    const outcome = status === 'failed' ? { failed: 1 } : { status };
+    const [page, units, profiles] = await Promise.all([
+      getRuns({ unit, board, ...outcome, cursor, limit: PAGE_SIZE }), getUnits(),
+      getCurrent()]);
+    return {
+      page,
+      units: sorted([unit, ...units.map(each => each.name)]),
+      boards: sorted([board, ...[...units, ...profiles].map(each => each.board)]),
+      filter: { unit, board, status },
+      cursor,
+    };
   },
 
-  show({ page, units, filter, cursor }) {
+  show({ page, units, boards, filter, cursor }) {
     /** @param {string} label @param {string} key @param {string[]} values */
     const filterBy = (label, key, values) => chooser(label,
       ['', ...values].map(value => [value, value || 'any']), filter[key],
       value => runsLink({ ...filter, [key]: value }));
-    const nothing = Object.values(filter).some(Boolean)
-      ? empty('No run matches', link(runsLink(), 'Show all runs'))
+    const filtered = Object.values(filter).some(Boolean);
+    const nothing = filtered ? empty('No run matches')
       : empty('Nothing has run yet', link(LAB, 'Calibrate a unit'));
+    const details = filtered ? [h('span', {}, 'Filtered.'), link(runsLink(), 'Show all runs')]
+      : 'Every calibration, verification and import, newest first.';
     const content = [
-      heading('Runs', 'Every calibration, verification and import, newest first.',
-        [filterBy('Unit', 'unit', units), filterBy('Status', 'status', STATUSES)]),
+      heading('Runs', details, [filterBy('Unit', 'unit', units), filterBy('Board', 'board', boards),
+        filterBy('Status', 'status', STATUSES)]),
       h('section', { class: 'card' }, runsTable(page.items) || nothing),
       h('div', { class: 'actions' }, cursor && linkButton(runsLink(filter), 'Newest'),
         !!page.next && linkButton(runsLink({ ...filter, cursor: page.next }), 'Older')),

@@ -83,11 +83,23 @@ const figureList = (title, figuresNs) => figuresNs.length > 0 && h('div', {}, h(
   pairs(figuresNs.map(([key, ns]) =>
     [COST_NAMES[key] || CONDITION_NAMES[key] || key, duration(ns)])));
 
+/**
+ * A condition's best case is of one series, and the overhead is the least of the whole run.
+ * @param {Profile} profile
+ * @returns {[string, Figure][]}
+ */
+function bestCases({ condition_ns: conditions, overhead_ns: { irq, user }, tick_ns: tick = 0 }) {
+  const rows = Object.entries(conditions);
+  const least = irq === undefined ? user : irq;
+  const lower = least !== undefined && rows.length > 0 && rows.every(([, ns]) => ns - least > tick);
+  return lower ? [...rows, ['In the rest of the run', least]] : rows;
+}
+
 /** @param {Profile} profile */
 function timeCard(profile) {
   const lists = [
     figureList('Processor time', Object.entries(profile.cost_ns)),
-    figureList('Best-case overhead', Object.entries(profile.condition_ns)),
+    figureList('Least overhead', bestCases(profile)),
   ];
   return card('Where the time goes', wasTried(profile) && timeline(profile),
     lists.some(Boolean) && h('div', { class: 'tiles' }, lists));

@@ -1,0 +1,146 @@
+"""Each recipe on the page, pasted into a build, gives the profile on the page."""
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from browser import address
+from lab import BIN, ROOT, sim_link, wait_for
+from rig import add_unit
+from service import TOKEN
+
+pytest_plugins = ["dashboard_fixtures"]
+pytestmark = pytest.mark.xdist_group("dashboard")
+
+STANDIN = ROOT / "tests/system/riot_standin"
+KINDS = ["All constants", "Leads only"]
+MAIN = """#include "tare_constants.h"
+#define TEXT(value) #value
+#define SHOW(name) #name "=" TEXT(name) "\\n"
+const char baked[] = SHOW(TARE_USEC_ADJUST_SLEEP) SHOW(TARE_USEC_LEAD_SLEEP);
+int main(void) { return *(const volatile char *)baked; }
+"""
+PROJECTS = {  # The file, with a place for the recipe, and how it is built.
+    "Shell": ("build.sh", "set -e\n{}\ncc main.c -o app", "sh build.sh"),
+    "CMake": ("CMakeLists.txt",
+              "cmake_minimum_required(VERSION 3.20)\nproject(app C)\nadd_executable(app main.c)\n"
+              "target_compile_options(app PRIVATE -Os)\n{}",
+              f"cmake . -G Ninja --toolchain {ROOT}/firmware/ports/avr/toolchain.cmake && ninja"),
+    "Make": ("Makefile",
+             "CC = avr-gcc\nCFLAGS = -mmcu=atmega2560 -DF_CPU=16000000UL -Os\n{}\n"
+             "app: main.c $(TARE_HEADER)\n\t$(CC) $(CFLAGS) $(TARE_INCLUDES) $< -o $@", "make")}
+
+
+def shell(command, folder):
+    """With no TARE_URL, so that only the recipe can lead to the daemon."""
+    done = subprocess.run(["sh", "-c", command], cwd=folder, timeout=120, text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          env={"PATH": f"{BIN}:{os.environ['PATH']}", "HOME": str(folder)})
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+def show(page, daemon, board, revision):
+    page.open(f"{address(daemon)}#/profile/{board}/usec?revision={revision}")
+    return daemon.get(f"/v1/boards/{board}/clocks/usec/profile?revision={revision}")
+
+
+def recipe(page, *tabs):
+    for tab in tabs:
+        page.click(tab)
+    return page.text(".recipe pre")
+
+
+def build(folder, name, text):
+    """The constants that are in the program."""
+    file, content, command = PROJECTS[name]
+    folder.mkdir()
+    (folder / "main.c").write_text(MAIN)
+    (folder / file).write_text(content.format(text) + "\n")
+    shell(command, folder)
+    assert not (folder / "taken").exists()
+    return {name.decode(): int(value) for name, value in
+            re.findall(rb"TARE_USEC_(\w+)_SLEEP=(\d+)", (folder / "app").read_bytes())}
+
+
+def expected(profile, kind):
+    lead = {"LEAD": profile.get("precise", {}).get("lead", {}).get("sleep", 0)}
+    return lead if kind == "Leads only" else {**lead, "ADJUST": profile["adjust"]["sleep"]}
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_a_calibrated_build(page, web_lab, scratch, name):
+    profile = show(page, web_lab, "atmega2560", 1)
+    for kind in KINDS:
+        assert build(scratch / kind[0], name, recipe(page, kind, name)) == expected(profile, kind)
+
+
+def test_a_build_with_hostile_facts(page, web_lab, scratch):
+    profile = show(page, web_lab, "atmega2560", 2)
+    text = recipe(page, KINDS[0], "Shell")
+    assert build(scratch / "a", "Shell", text) == expected(profile, KINDS[0])
+
+
+def test_the_shell_prints_the_same_lines(page, web_lab):
+    show(page, web_lab, "atmega2560", 1)
+    printed = shell(f"tare profile atmega2560 --revision 1 --url {address(web_lab)[:-1]}", "/")
+    for kind in KINDS:
+        assert f"\n  {recipe(page, kind, 'Shell')}\n" in printed
+
+
+@pytest.mark.parametrize("name, knob", [("Xenomai", "CONFIG_XENO_OPT_TIMING_SCHEDLAT"),
+                                        ("EVL", "CONFIG_EVL_LATENCY_USER")])
+def test_a_kernel_fragment(page, web_lab, scratch, name, knob):
+    profile = show(page, web_lab, "pc", 1)
+    shell(recipe(page, name), scratch)
+    (scratch / "Makefile").write_text(f"include tare.config\nall:; @echo $({knob})\n")
+    gravity_ns = profile["overhead_ns"]["user"] - profile.get("guard_ns", 0)
+    assert int(shell("make", scratch)) == gravity_ns
+
+
+def test_an_import_on_a_calibrated_board(page, lab_copy, scratch):
+    lab_copy.post("/v1/imports?board=atmega2560&clock=usec&metric=sleep",
+                  b"request_us,late_us\n1000,91\n1000,93\n1000,95\n")
+    profile = show(page, lab_copy, "atmega2560", 3)
+    assert build(scratch / "a", "Shell", recipe(page, "Shell")) == expected(profile, KINDS[0])
+    for name in "CMake", "Make":
+        assert not recipe(page, name) and "names none" in page.text(".refusal")
+    shell(recipe(page, "RIOT"), scratch)
+    assert f"_SLEEP {profile['adjust']['sleep']}\n" in re.sub(
+        " +", " ", (scratch / "tare/atmega2560/include/ztimer/config.h").read_text())
+
+
+def test_a_revision_that_builds_do_not_take_says_how_to_get_it(page, lab_copy, scratch):
+    lab_copy.run("mega", quick=True, clock="usec")
+    profile = show(page, lab_copy, "atmega2560", 1)
+    assert not recipe(page) and "New builds take revision 3" in page.text(".banner")
+    (scratch / "token").write_text(TOKEN)
+    shell(f"{page.text('.refusal pre')} --token-file token", scratch)
+    page.expect("Pinned", ".banner")
+    assert "tare gen --update" in page.text(".banner")
+    text = wait_for(lambda: recipe(page, KINDS[0], "Make"), "a recipe")
+    assert build(scratch / "a", "Make", text) == expected(profile, KINDS[0])
+
+
+def test_a_riot_application(page, empty_lab, scratch):
+    def write_makefile(text):
+        (scratch / "Makefile").write_text(f"BOARD = mega\nUSEMODULE += ztimer_usec\n{text}\n"
+                                          f"include {STANDIN}/Makefile.include\n")
+    shutil.copy(STANDIN / "application/main.c", scratch)
+    write_makefile(f"include {ROOT}/firmware/ports/riot/tare.mk")
+    shell("make TARE_PROBE=1 && mv bin/image.elf probe.elf", scratch)
+    add_unit(empty_lab, sim_link(scratch / "probe.elf"), dialect="tare")
+    empty_lab.run("unit", quick=True, clock="usec")
+    profile = show(page, empty_lab, "mega", 1)
+
+    for kind, tab in ((kind, tab) for kind in KINDS for tab in ("RIOT", "Shell")):
+        text = recipe(page, kind, tab)
+        if tab == "RIOT":
+            write_makefile(text)
+        shutil.rmtree(scratch / "tare", ignore_errors=True)
+        shell(f"{'make tare-gen' if tab == 'RIOT' else text} && make", scratch)
+        baked = "".join(file.read_text() for file in (scratch / "tare/mega").rglob("*.[hm]*"))
+        assert {name: int(value) for name, value in re.findall(
+            r"USEC_(ADJUST|LEAD)_SLEEP[ =]+(\d+)", baked)} == expected(profile, kind)
