@@ -1,4 +1,5 @@
 """Builds the example, and firmware like it, as a user would."""
+import json
 import subprocess
 import sys
 
@@ -59,3 +60,10 @@ def precise_lateness_us(folder, waits, seed, flags, mcu="atmega2560", **constant
 def flash_and_ram_bytes(image):
     text, data, bss = map(int, call("avr-size", image).splitlines()[1].split()[:3])
     return text + data, data + bss
+
+
+def probe_stating(image, facts, flags="-O0"):
+    """A probe that says it is of this build. At -O0 it is slower than the stock one."""
+    text = json.dumps("".join(f"{key}={value}\n" for key, value in facts.items()))
+    (image.parent / "tare_facts.h").write_text(f"#define TARE_BUILD_FACTS {text}\n")
+    return compile_avr(image, flags=flags, probe=True)

@@ -1,5 +1,4 @@
 """One browser and one calibrated lab, for all of the dashboard's tests."""
-import json
 import shutil
 import subprocess
 import tempfile
@@ -8,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from avr_builds import compile_avr
+from avr_builds import probe_stating
 from browser import HOSTILE, Page, start_chromium
 from lab import BIN, Daemon, sim_link
 from rig import add_unit
@@ -17,11 +16,9 @@ from service import TOKEN, start_remote
 
 def fill(daemon, folder):
     """Revision 1 is the stock probe's; 2 is of a slower build, whose facts are hostile."""
-    facts = json.dumps(f"compiler=gcc\nopt={HOSTILE}\n")
-    (folder / "tare_facts.h").write_text(f"#define TARE_BUILD_FACTS {facts}\n")
     add_unit(daemon, sim_link(), "mega", "tare")
-    add_unit(daemon, sim_link(compile_avr(folder / "slow.elf", flags="-O0", probe=True)), "slow",
-             "tare")
+    slow = probe_stating(folder / "slow.elf", {"compiler": "gcc", "opt": HOSTILE})
+    add_unit(daemon, sim_link(slow), "slow", "tare")
     assert daemon.run("mega")["status"] == daemon.run("slow", quick=True)["status"] == "done"
     daemon.post(f"/v1/imports?board=pc&name={quote(HOSTILE)}",
                 b"T: 0 ( 812) P:80 I:1000 C:  10000 Min:      7 Act:    9 Avg:    9 Max:      31\n")

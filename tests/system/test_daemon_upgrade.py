@@ -60,6 +60,16 @@ def test_a_version_1_database_opens_whole(old, start_daemon):
     assert import_table(daemon, 30)["id"] == 3 and daemon.get(PROFILE)["revision"] == 2
 
 
+def test_an_old_verification_that_did_not_pass_is_among_the_failed(old, start_daemon):
+    with closing(sqlite3.connect(old)) as database:
+        database.executescript("""
+            UPDATE runs SET kind = 'verify' WHERE id = 1;
+            UPDATE results SET body = json_set(body, '$.status', 'rejected', '$.reason', 'early')
+            WHERE run = 1""")
+    failed = start_daemon(state="old").get("/v1/runs?failed=1")["items"]
+    assert [(run["id"], run["status"], run["error"]) for run in failed] == [(1, "done", "early")]
+
+
 def test_runs_that_were_queued_still_go_one_at_a_time(old, start_daemon):
     sql(old, "UPDATE units SET hook_reset = 'sleep 600'")
     columns = ", ".join(row[1] for row in sql(old, "PRAGMA table_info(runs)")[1:])

@@ -1,11 +1,11 @@
 """The dashboard in a browser, against a real daemon with simulated boards."""
-import json
+from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-from avr_builds import compile_avr
+from avr_builds import compile_avr, probe_stating
 from browser import HOSTILE, address
 from lab import free_port, probe_image, sim_link, wait_for
 from nginx import nginx
@@ -205,6 +205,20 @@ def test_history_compares_a_revision_with_its_own_build(page, lab_copy):
     assert not page.count("[data-key=r2] [data-label=Set] .muted")
 
 
+def test_a_pool_plots_before_and_after_of_one_unit(page, lab_copy, scratch):
+    facts = lab_copy.get(f"{CLOCK}/profile?revision=1")["build"]["facts"]
+    add_unit(lab_copy, sim_link(probe_stating(scratch / "slower.elf", facts)), dialect="tare")
+    lab_copy.run("unit", quick=True, clock="usec")
+    pool = lab_copy.get(f"{CLOCK}/profile?revision=3")
+    assert pool["spread"]["set_max"] > pool["spread"]["set_min"] + 16
+
+    page.open(f"{address(lab_copy)}#/profile/atmega2560/usec?revision=3")
+    curves = page.plotted("Callback lateness")
+    before, after = (median(each["point"]["p50"] for each in curves[label] if each["x"] > 400_000)
+                     for label in ("before", "with constants"))
+    assert before - after == pytest.approx(pool["adjust"]["set"] * 1000, abs=2 * pool["tick_ns"])
+
+
 def test_a_pinned_profile_turns_unsafe_and_says_to_unpin(page, lab_copy, web_folder):
     page.open(f"{address(lab_copy)}#/profile/atmega2560/usec?revision=2", TOKEN)
     page.click("All constants")
@@ -224,12 +238,9 @@ def test_a_pinned_profile_turns_unsafe_and_says_to_unpin(page, lab_copy, web_fol
     assert "did not pass" in page.text(".runs tbody tr:first-child")
 
 
-def test_a_drift_is_accepted_and_a_run_retracted(page, lab_copy, web_folder):
+def test_a_drift_is_accepted_and_a_run_retracted(page, lab_copy, scratch):
     facts = lab_copy.get(f"{CLOCK}/profile?revision=1")["build"]["facts"]
-    text = json.dumps("".join(f"{key}={value}\n" for key, value in facts.items()))
-    (web_folder / "same").mkdir(exist_ok=True)
-    (web_folder / "same/tare_facts.h").write_text(f"#define TARE_BUILD_FACTS {text}\n")
-    slower = compile_avr(web_folder / "same/slower.elf", flags="-O0", probe=True)
+    slower = probe_stating(scratch / "slower.elf", facts)
     lab_copy.request("PATCH", "/v1/units/mega", {"link": sim_link(slower)})
     run = lab_copy.run("mega", kind="verify", clock="usec")["id"]
     page.open(f"{address(lab_copy)}#/run/{run}", TOKEN)

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from avr_builds import probe_stating
 from browser import address
 from lab import BIN, ROOT, sim_link, wait_for
 from rig import add_unit
@@ -81,6 +82,18 @@ def test_a_build_with_hostile_facts(page, web_lab, scratch):
     profile = show(page, web_lab, "atmega2560", 2)
     text = recipe(page, KINDS[0], "Shell")
     assert build(scratch / "a", "Shell", text) == expected(profile, KINDS[0])
+
+
+def test_builds_that_differ_in_a_stated_fact(page, lab_copy, scratch):
+    facts = lab_copy.get("/v1/boards/atmega2560/clocks/usec/profile?revision=1")["build"]["facts"]
+    twin = probe_stating(scratch / "twin.elf", {**facts, "variant": "two words"})
+    add_unit(lab_copy, sim_link(twin), dialect="tare")
+    lab_copy.run("unit", quick=True, clock="usec")
+    for revision in 1, 3:
+        profile = show(page, lab_copy, "atmega2560", revision)
+        for name in "CMake", "Make":
+            text = recipe(page, KINDS[0], name)
+            assert build(scratch / f"{name}{revision}", name, text) == expected(profile, KINDS[0])
 
 
 def test_the_shell_prints_the_same_lines(page, web_lab):

@@ -8,7 +8,7 @@ import warnings
 
 import pytest
 
-from lab import FIRMWARE, ROOT, wait_for
+from lab import FIRMWARE, ROOT, Daemon, wait_for
 
 PLAIN_BUILD = FIRMWARE.parent
 OUTSIDE = ROOT / "tests/system/outside"
@@ -136,6 +136,11 @@ def test_clients_link_and_the_ready_made_probe_calibrates(installed):
     adjust = json.loads(installed.run("tare", "profile", "atmega2560", "--json"))["adjust"]
     for program in "client", "client_static", "by_hand":
         assert str(adjust["set"]) in installed.run(f"build/{program}", "atmega2560")
+
+    baking = Daemon(installed.scratch / "state").get("/v1/boards/atmega2560/clocks/usec/recipes")
+    recipes = {each["name"]: each["text"] for each in baking["constants"]["recipes"]}
+    assert f"HINTS {prefix} " in recipes["CMake"]
+    assert recipes["Make"].endswith(f"include {prefix}/share/tare/tare.mk")
 
 
 def test_precise_waits_link_with_nothing_but_libc(installed):

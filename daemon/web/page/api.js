@@ -1,4 +1,5 @@
 // The daemon's HTTP API. URLs are relative, so a proxy may serve the page under a prefix.
+import { wasTried } from './findings.js';
 import { byName } from './format.js';
 import { encodePath } from './links.js';
 
@@ -136,12 +137,12 @@ export async function getRun(id) {
 }
 
 /**
- * An import has samples only if its file had more than a summary.
+ * Our probe always sends samples. A file, or other firmware, may have only a summary.
  * @param {Run & {results: Profile[]}} run
  */
-export const hasSamples = async ({ id, kind, results, samples_pruned: pruned }) =>
-  !pruned && results.length > 0 &&
-  (kind !== 'import' || (await get(['runs', id, 'samples'], { limit: 1 })).items.length > 0);
+export const hasSamples = async ({ id, results, samples_pruned: pruned }) =>
+  !pruned && results.length > 0 && (results.some(result => !result.source && wasTried(result)) ||
+    (await get(['runs', id, 'samples'], { limit: 1 })).items.length > 0);
 
 /** @param {string} unit @param {Job} job @returns {Promise<Run>} */
 export const startRun = (unit, job) => call('POST', apiUrl(['units', unit, 'runs']), job);

@@ -43,7 +43,8 @@ export function bakeCard(profile, { leads, constants }) {
   const group = groups.get(kind.chosen);
   if (!group) return card(TITLE, h('p', {}, 'This profile has no figure to bake.'));
   const { recipes = [] } = group;
-  const build = tabs('Kind of build', recipes.map(recipe => recipe.name), 'RIOT');
+  const build = tabs('Kind of build', recipes.map(recipe => recipe.name),
+    profile.build.facts.os === 'riot' ? 'RIOT' : 'Shell');
   const recipe = recipes.find(each => each.name === build.chosen);
   return card([TITLE, h('span', { class: 'strips' }, kind.strip, build.strip)],
     recipe && recipe.text
