@@ -46,13 +46,14 @@ def test_calibrate_profile_and_verify(daemon):
     assert run["status"] == "done" and run["results"][0]["adjust"] == profile["adjust"]
 
     shown = daemon.tare("profile", "atmega2560").stdout
-    assert f"Never early in {profile['verification']['samples']:,} tries; at most" in shown
+    assert f"Never early in {profile['verification']['samples']:,} tries of up to" in shown
     assert re.search(rf"set +{profile['adjust']['set']} µs", shown)
     for part in "simulator", "█", "Model", "Where the time goes", "50 × 20 ms", "cpu_hz=16000000":
         assert part in shown
     assert "\x1b" not in shown
-    bake = re.search(r"tare (gen .*) -o \S+(.*)", shown)
-    assert "TARE_USEC_ADJUST_SET" in daemon.tare(*"".join(bake.groups()).split()).stdout
+    leads, constants = (daemon.tare(*"".join(line).split()).stdout
+                        for line in re.findall(r"tare (gen .*) -o \S+(.*)", shown))
+    assert "TARE_USEC_LEAD_SET" in leads and "TARE_USEC_ADJUST_SET" in constants
 
     passed = daemon.tare("verify", "mega", "--quick", "--clock", "usec")
     assert "passed" in passed.stdout and "95 % confidence" in passed.stdout
