@@ -133,8 +133,7 @@ static enum tare_status serve(const struct tare_options *options, struct tare_er
 {
     /* Enough for every import that the API admits, with some left for opening ports. */
     setenv("UV_THREADPOOL_SIZE", "24", 0);
-    /* Else glibc gives each thread an arena of its own, and each keeps the most that it has used.
-     */
+    /* Else glibc gives each thread an arena, and each keeps the most that it has used. */
     mallopt(M_ARENA_MAX, 2);
     tare_descriptors_raise_limit(options->api.max_connections);
     struct service service = {0};

@@ -1,5 +1,4 @@
-/* Puts a batch's samples together from `data` lines, and says what to ask for when some are lost.
- */
+/* Puts a batch's samples together from `data` lines, and says what to ask for again. */
 #ifndef TARE_PROBE_CHUNKS_H
 #define TARE_PROBE_CHUNKS_H
 

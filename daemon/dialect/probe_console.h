@@ -1,5 +1,4 @@
-/* The host's end of a probe's console: makes requests, finds lines, and says why there were none.
- */
+/* The host's end of a probe's console: makes requests, finds lines, and says why none came. */
 #ifndef TARE_PROBE_CONSOLE_H
 #define TARE_PROBE_CONSOLE_H
 

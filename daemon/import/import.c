@@ -16,9 +16,8 @@
 #define KNOWN_FORMATS                                                                      \
     "RIOT's ztimer_overhead, xtimer_usleep, ztimer_usleep and ztimer_ondemand_benchmark; " \
     "cyclictest's summary, histogram, JSON and -v; rtla timerlat; Xenomai's autotune and " \
-    "latency; "                                                                            \
-    "EVL latmus; sigrok .sr; "                                                             \
-    "VCD; Saleae CSV; a table with columns named requested and actual"
+    "latency; EVL latmus; sigrok .sr; VCD; Saleae CSV; a table with columns named "        \
+    "requested and actual"
 
 struct text {
     struct tare_parser *parser;

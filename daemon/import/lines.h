@@ -34,8 +34,7 @@ struct tare_lines {
     char text[TARE_RAW_LINE_MAX], decoded[TARE_LINE_MAX];
 };
 
-/** Takes UTF-8 or Latin-1. The same bytes give the same lines, however they are divided between
- * calls. */
+/** Takes UTF-8 or Latin-1. The lines do not depend on how the bytes are divided between calls. */
 void tare_lines_feed(struct tare_lines *lines, const char *bytes, size_t count);
 /** Delivers a last line that has no line end. */
 void tare_lines_end(struct tare_lines *lines);

@@ -131,8 +131,8 @@ static bool judge_baked(struct tare_study *study, const struct tare_check *baked
         tare_profile_has_lone(result) && tare_adjust_within(baked->adjust, result->adjust_lone);
     describe(baked,
              lone_is_safe
-                 ? ", with the constants that this firmware has baked in: they are safe only for a "
-                   "lone timer"
+                 ? ", with the constants that this firmware has baked in: they are safe only "
+                   "for a lone timer"
                  : ", with the constants that this firmware has baked in: they exceed the overhead",
              text);
     tare_alert(result, "%s", text);

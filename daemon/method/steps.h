@@ -59,7 +59,7 @@ extern const struct tare_setup tare_setups[];
 #define TARE_SETUPS (TARE_CONDITIONS - 1) /* Periodic timers have batches of their own. */
 
 /** Queues a batch if the clock is able to run it. Fills in the seed and the phase, and the pad or
- * the leads where the stage has them in force. */
+ *  the leads where the stage has them in force. */
 void tare_study_queue(struct tare_study *study, enum tare_stage stage, struct tare_plan plan,
                       struct tare_adjust adjust);
 
@@ -92,7 +92,7 @@ struct tare_series *tare_study_find(const struct tare_study *study, struct tare_
     for (struct tare_series *series = NULL;  \
          (series = tare_study_find(study, (struct tare_filter){__VA_ARGS__}, series));)
 /** Appends the matching samples to *into, whose samples the caller frees. With `unadjusted`, gives
- * them as if the shortened request had been made with no constants. */
+ *  them as if the shortened request had been made with no constants. */
 void tare_study_gather(struct tare_study *study, struct tare_filter filter, bool unadjusted,
                        struct tare_series *into);
 int64_t tare_study_typical_ns(struct tare_study *study, enum tare_stage stage,

@@ -19,7 +19,7 @@ struct tare_build {
 /** A build with no facts, whose id is "unknown". */
 void tare_build_init(struct tare_build *build);
 /** Adds or replaces a fact and updates the id. Keys are [a-z0-9_]+. Every fact is hashed, unless
- * its key starts with "info_"; with no other the id stays "unknown". */
+ *  its key starts with "info_"; with no other the id stays "unknown". */
 enum tare_status tare_build_set(struct tare_build *build, const char *key, const char *value,
                                 struct tare_error *err);
 /** NULL if the build does not state it. */

@@ -1,5 +1,4 @@
-/* Whether a result may take the place of a baseline: no timer early, and no overhead much larger.
- */
+/* Whether a result may replace a baseline: no timer early, and no overhead much larger. */
 #ifndef TARE_GATE_H
 #define TARE_GATE_H
 

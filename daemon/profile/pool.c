@@ -144,8 +144,7 @@ static void add_to_spread(struct tare_profile *pooled, const struct tare_profile
     lift(&pooled->spread.total_max, total);
 }
 
-/* A quick run has no survey, and should not hide that of another unit. Both curves are one unit's.
- */
+/* A quick run has no survey, and should not hide another unit's. Both curves are of one unit. */
 static void pool_survey(struct tare_profile *pooled, const struct tare_profile *other)
 {
     if (pooled->sleep.model.fitted || !other->sleep.model.fitted)

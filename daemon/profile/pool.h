@@ -7,8 +7,7 @@
 
 #include "profile.h"
 
-/* Start, add each other result, lower the constants if need be, and finish. No result is rejected.
- */
+/* Start, add each other result, lower the constants if need be, and finish. None is rejected. */
 void tare_pool_start(struct tare_profile *pooled, const struct tare_profile *newest);
 void tare_pool_add(struct tare_profile *pooled, const struct tare_profile *other);
 void tare_pool_finish(struct tare_profile *pooled);

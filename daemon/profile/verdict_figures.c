@@ -33,8 +33,7 @@ static int64_t best_case_ns(const struct tare_profile *profile, enum tare_metric
                             : profile->overhead_ns.user;
 }
 
-/* A lone timer's overhead is an average, so it repeats best. Else the most direct figure there is.
- */
+/* A lone timer's overhead is an average, so it repeats best. Else the most direct figure. */
 static int64_t steady_overhead_ns(const struct tare_profile *result, enum tare_metric wait,
                                   bool derived)
 {
@@ -117,8 +116,7 @@ bool tare_constants_differ(const struct tare_profile *old, const struct tare_pro
                       ? tare_or_zero(old->pad[wait]) != tare_or_zero(current->pad[wait])
                       : apart(best_case_ns(old, wait), best_case_ns(current, wait), noise_ns);
 
-        /* The lock may hold the lead of any cover, so only one that is outside them all has moved.
-         */
+        /* A lock may hold any cover's lead, so only one outside them all has moved. */
         int64_t lead = old->precise.covers[TARE_USUAL_COVER].lead[wait];
         int64_t least = current->precise.covers[TARE_COVER_P50].lead[wait],
                 most = current->precise.covers[TARE_COVER_MAX].lead[wait];

@@ -94,7 +94,7 @@ static void on_command_exit(void *context, bool succeeded, const char *how)
     finish(context, succeeded, how);
 }
 
-static void on_enddue(uv_timer_t *timer)
+static void on_overdue(uv_timer_t *timer)
 {
     struct tare_hook_call *self = timer->data;
     char how[64];
@@ -173,7 +173,7 @@ static void run_command(struct tare_hook_call *self)
         return;
     }
     self->references++;
-    uv_timer_start(&self->timer, on_enddue, params->unit->hook_timeout_s * UINT64_C(1000), 0);
+    uv_timer_start(&self->timer, on_overdue, params->unit->hook_timeout_s * UINT64_C(1000), 0);
 }
 
 static void find_port(uv_work_t *search)

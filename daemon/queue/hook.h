@@ -22,8 +22,7 @@ struct tare_hook_params {
 
     void *context;
     /** The command has ended or is overdue, and its output is in the log. NULL on success. A call
-     *  waits for the descriptors and processes that it needs; TARE_ERR_BUSY if a shutdown ends
-     * that. */
+     *  waits for descriptors and processes; TARE_ERR_BUSY if a shutdown ends that wait. */
     void (*on_done)(void *context, const struct tare_error *err);
     /** Last, after a stop: its processes have gone, and the call is freed. */
     void (*on_closed)(void *context);

@@ -28,7 +28,7 @@ void tare_queue_wake(struct tare_queue *queue);
 /** Call it once the store has marked a run as cancelled. Stops any work on it, and wakes. */
 void tare_queue_cancel(struct tare_queue *queue, int64_t id);
 
-/** NULL unless the run is being worked on. Lasts until the loop next active_runs. */
+/** NULL unless the run is being worked on. Lasts until the loop next runs. */
 const struct tare_progress *tare_queue_progress(const struct tare_queue *queue, int64_t id);
 
 /** Stops each run in hand, releases its unit, and leaves it queued for the next start. Then calls

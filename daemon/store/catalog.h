@@ -41,8 +41,7 @@ enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_pro
                                        const char *unit, struct tare_profile *result,
                                        struct tare_error *err);
 
-/** Marks an ended run, or takes the mark away, and works out its profiles and their health again.
- */
+/** Marks an ended run, or takes the mark away, and works out its profiles and health again. */
 enum tare_status tare_db_run_retract(struct tare_db *db, int64_t id, bool retracted, const char *by,
                                      struct tare_error *err);
 
@@ -55,7 +54,7 @@ struct tare_label_texts {
 };
 
 /** Appends piece number `position` of a run's samples to the list, as a series of its own, whose
- * labels are in *texts. */
+ *  labels are in *texts. */
 enum tare_status tare_db_samples_piece(struct tare_db *db, int64_t run, int64_t position,
                                        struct tare_label_texts *texts,
                                        struct tare_series_list *list, struct tare_error *err);
@@ -100,7 +99,7 @@ typedef enum tare_status tare_profile_visitor(void *context, const struct tare_p
 
 /** Visits the current profiles until a visit fails, best first: pinned ones, then verified before
  *  unverified, then by origin, then the newest. `facts` has lines of KEY=VALUE that their build
- * must all have stated, or is empty. */
+ *  must all have stated, or is empty. */
 enum tare_status tare_db_profiles_visit(struct tare_db *db,
                                         const struct tare_profile_filter *filter, const char *facts,
                                         tare_profile_visitor *visit, void *context,
@@ -116,7 +115,7 @@ enum tare_status tare_db_profile_next(struct tare_db *db, const struct tare_prof
 enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, const char *clock,
                                      int64_t revision, const char *by, struct tare_error *err);
 /** Sets the health of constants that name their board, clock, build and origin, and perhaps their
- * revision. */
+ *  revision. */
 enum tare_status tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants,
                                          struct tare_error *err);
 /** From now on, the units of the profile's build and origin are held to their latest overheads. */

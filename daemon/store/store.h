@@ -54,8 +54,7 @@ struct tare_change {
         /* These have a profile. */
         TARE_CHANGED_PROFILE,
         TARE_CHANGED_HEALTH,
-        TARE_CHANGED_EVIDENCE /* The current profile's health is as it was, but perhaps no other's.
-                               */
+        TARE_CHANGED_EVIDENCE /* Only an older revision's health may have changed. */
 
     } kind;
     union {
@@ -95,10 +94,10 @@ enum tare_status tare_db_run_get(struct tare_db *db, int64_t id, struct tare_run
  *  its uploaded image is too much on top of those that wait. */
 enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struct tare_error *err);
 
-/** Takes the oldest queued run that is due, on a unit with no running or older queued run. Marks
- *  it running and counts the attempt; run->error is why the last one failed. Sets run->id to 0 if
+/** Takes the oldest queued run that is due, on a unit with no running or older queued run. Marks it
+ *  running and counts the attempt; run->error is why the last one failed. Sets run->id to 0 if
  *  there is none. A scheduled run, or one that would measure a trial's image, gets the unit's probe
- * to flash. */
+ *  to flash. */
 enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
                                    struct tare_error *err);
 
@@ -141,7 +140,7 @@ enum tare_status tare_db_release_next(struct tare_db *db, int64_t after, struct 
                                       struct tare_unit *unit, struct tare_error *err);
 
 /** The current profile of each clock of a board's build. The build gets the id that it is stored
- * under. The caller frees *profiles. */
+ *  under. The caller frees *profiles. */
 enum tare_status tare_db_profiles_current(struct tare_db *db, const char *board,
                                           struct tare_build *build, enum tare_origin origin,
                                           struct tare_profile **profiles, size_t *count,

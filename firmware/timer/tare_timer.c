@@ -25,8 +25,7 @@ MEASURED static uint32_t read_ticks(struct tare_clock *clock)
     return clock->ticks;
 }
 
-/* Arms for the head, or else a quarter of a wrap ahead, so that read_ticks() never misses a wrap.
- */
+/* Arms for the head, or else a quarter of a wrap ahead, so that read_ticks() sees every wrap. */
 MEASURED static void arm(struct tare_clock *clock)
 {
     const struct tare_counter *counter = clock->counter;

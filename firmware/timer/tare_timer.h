@@ -89,7 +89,7 @@ void tare_schedule_start(struct tare_clock *clock, struct tare_schedule *schedul
 /** Sleeps until `period` after the schedule's last deadline. */
 void tare_sleep_next(struct tare_clock *clock, struct tare_schedule *schedule, uint32_t period);
 /** Calls back every period, until the callback returns false or `periodic->timer` is cancelled. If
- * the callback itself cancels or restarts it, its result is ignored. */
+ *  the callback itself cancels or restarts it, its result is ignored. */
 void tare_periodic_start(struct tare_clock *clock, struct tare_periodic_timer *periodic,
                          uint32_t period, bool (*callback)(void *argument), void *argument);
 

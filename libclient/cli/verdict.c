@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* A kernel takes off the overheads themselves, so they are the constants where there is no adjust.
- */
+/* A kernel takes off the overheads themselves, so with no adjust they are the constants. */
 static struct tare_value *make_question(const struct tare_entry *entry,
                                         const struct tare_entry *profile)
 {

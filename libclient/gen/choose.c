@@ -126,8 +126,7 @@ static bool check_allowed(const struct tare_entry *entry, unsigned allow, struct
 }
 
 /* 0: not the requested build. Exactly its facts beat a subset, and any measurement beats a
- * fallback. A host's leads are the kernel's doing, so those of another compiler or flags fit too.
- */
+ * fallback. A host's leads are the kernel's doing, so any compiler and flags fit. */
 static int fit(const struct tare_entry *entry, const struct tare_query *query)
 {
     const bool exact = query->facts->count && tare_facts_equal(query->facts, &entry->facts);

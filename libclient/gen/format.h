@@ -64,8 +64,8 @@ bool tare_request_constants(const struct tare_request *request, const struct tar
                             struct cli_error *err);
 /** Whether the request wants a name for that field. */
 bool tare_request_names(const struct tare_request *request, const struct tare_field *field);
-/** Says where the values came from, with every caveat. Each line starts with `prefix` ("#" or "
- * *"), and nothing in it can end or extend a comment in C, Make, CMake or Kconfig. */
+/** Says where the values came from, with every caveat. Each line starts with `prefix`, and
+ *  nothing in it can end or extend a comment in C, Make, CMake or Kconfig. */
 void tare_request_describe(const struct tare_request *request, const char *prefix, FILE *out);
 /** A clock's name as a part of an identifier. `to` has room for TARE_WORD_SIZE. */
 void tare_identifier(char *to, const char *name, bool upper);

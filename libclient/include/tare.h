@@ -257,7 +257,7 @@ enum tare_status tare_profile_history(struct tare_client *client, const char *bo
                                       struct tare_value **summaries);
 /** Judges constants, such as those baked into a program, by all that the lab has measured. The
  *  question has build, origin, and the constants at their paths in a profile. The verdict has
- * health, health_reason, current_revision and stale. */
+ *  health, health_reason, current_revision and stale. */
 enum tare_status tare_profile_verdict(struct tare_client *client, const char *board,
                                       const char *clock, const struct tare_value *question,
                                       struct tare_value **verdict);
@@ -343,8 +343,8 @@ enum tare_status tare_run_original(struct tare_client *client, int64_t id, tare_
 
 /** Streams a log or a capture to the daemon, and gives its report. Options: name, board, clock,
  *  origin, time_unit, channel, metric, request_ns, active_low, run and dry_run. When one is
- * missing, the problem document names it in `needs`. The deadline is for a stall of the upload;
- * reading the file may then take ten minutes more, and a second for each megabyte. */
+ *  missing, the problem document names it in `needs`. The deadline is for a stall of the upload;
+ *  reading the file may then take ten minutes more, and a second for each megabyte. */
 enum tare_status tare_import_file(struct tare_client *client, const char *path,
                                   const struct tare_value *options, struct tare_value **report);
 /** The same from an open regular file, from its first byte. Leaves it open. */

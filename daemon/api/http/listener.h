@@ -49,8 +49,7 @@ void tare_listener_close(struct tare_listener *listener);
 /** Gives a client one timeout from now to get on with its request. */
 void tare_client_expect(struct tare_client *client);
 /** Notes how much memory now waits on a client: a part of its request, or a reply that it has yet
- *  to take. If its listener then holds too much, the clients that have waited longest are dropped.
- */
+ *  to take. If its listener then holds too much, the clients that have waited longest go. */
 void tare_client_hold(struct tare_client *client, size_t bytes);
 void tare_client_drop(struct tare_client *client);
 

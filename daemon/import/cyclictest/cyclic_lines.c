@@ -113,8 +113,7 @@ static void add_summary(struct tare_parser *parser, struct tare_cyclic_run *run,
         run->padded_for_ns = unit_by_padding(fields);
 }
 
-/* cyclicdeadline has no P, and the oldest versions no Avg. signaltest, with no I, times no timer.
- */
+/* cyclicdeadline has no P, and old versions no Avg. signaltest has no I, and times no timer. */
 static bool read_summary(struct tare_parser *parser, void *state, struct tare_match *match)
 {
     struct tare_cyclic_run *run = state;

@@ -20,8 +20,7 @@ size_t tare_clean_encoded_spaces(const char *text, size_t length);
  *  `verbatim`, also removes emphasis. Sets *redraw if the cursor goes up. */
 size_t tare_clean_codes(char *text, size_t length, bool verbatim, bool *redraw);
 
-/** Removes kernel messages that landed inside the line. Sets *spliced if one took the line's end.
- */
+/** Removes kernel messages that landed inside the line. Sets *spliced if one took its end. */
 size_t tare_clean_kernel(char *text, size_t length, bool *spliced);
 
 /** The length of a kernel's timestamp, "[   92.800781]", at the start of the text; 0 if none. */

@@ -3,9 +3,7 @@
  *   TARE_PRECISE_HZ, TARE_PRECISE_BITS, tare_precise_port_count()
  *   tare_precise_port_arm(count)    optional: interrupt at that count, and drop a pending interrupt
  *
- * Without the last, a task sleeps in whole ticks and spins for the rest, and there are no
- * callbacks.
- */
+ * Without the last, a task sleeps in whole ticks and spins the rest, with no callbacks. */
 #ifndef TARE_PRECISE_PORT_H
 #define TARE_PRECISE_PORT_H
 

@@ -1,6 +1,5 @@
 /* Precise waits on a POSIX system, by CLOCK_MONOTONIC. Any thread may call them at any time.
- * There are no callbacks: they would need a thread or a signal, and that choice is the program's.
- */
+ * There are no callbacks: they would need a thread or a signal, which the program chooses. */
 #ifndef TARE_PRECISE_PORT_H
 #define TARE_PRECISE_PORT_H
 

@@ -167,9 +167,8 @@ const struct cli_command cli_command_import = {
     .details =
         "Takes the logs of RIOT's timer tests, cyclictest, rtla timerlat, Xenomai's autotune and "
         "latency, and EVL's latmus, logic captures (sigrok, VCD, Saleae CSV) and plain tables, and "
-        "finds the "
-        "format itself. FILE may be - for standard input. An import is unverified, and never "
-        "displaces a verified profile; but what \"tare export\" wrote keeps its status.",
+        "finds the format itself. FILE may be - for standard input. An import is unverified, and "
+        "never displaces a verified profile; but what \"tare export\" wrote keeps its status.",
     .options = options,
     .examples = CLI_EXAMPLES(
         {"tare import --dry-run *.log", "see what the files hold"},

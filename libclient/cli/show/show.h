@@ -13,8 +13,7 @@ int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, 
 char *cli_meaning(const struct tare_value *profile);
 /** Whether that sentence quotes the profile's `reason`. */
 bool cli_reason_is_told(const struct tare_value *profile);
-/** "set 121 µs, sleep 122 µs" from the constants at `path`, and any pads; to release with free().
- */
+/** "set 121 µs, sleep 122 µs" from the constants at `path`, and any pads; the caller frees it. */
 char *cli_constants(const struct tare_value *profile, const char *path);
 
 /* Sections; each prints nothing where nothing was measured. */

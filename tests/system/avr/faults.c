@@ -1,5 +1,4 @@
-/* Plants a fault in the timer service of a probe that is linked with --wrap for each call below.
- */
+/* Plants a fault in the timer service of a probe linked with --wrap for each call below. */
 
 #include "tare_board.h"
 

@@ -1,5 +1,4 @@
-/* Plants a timer's true behaviour, runs the whole method on it, and holds the result to the truth.
- */
+/* Plants a timer's true behaviour, runs the whole method on it, and compares the result. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,4 @@
-/* The precise core on a fake counter and service, whose time passes only when the core spends it.
- */
+/* The precise core on a fake counter and service, whose time passes only as the core runs. */
 #include "chance.h"
 #include "tare_precise.h"
 #include "unit.h"
