@@ -176,6 +176,14 @@ def test_a_host_has_no_callbacks_and_one_best_case(page, empty_lab):
     assert "Alone7.67 µsIn the rest of the run4.48 µs" in page.draw("timing", "timingCards", result)
 
 
+def test_a_callback_that_runs_in_a_task_keeps_its_figures(page, web_lab):
+    page.open(address(web_lab))
+    profile = web_lab.get(f"{CLOCK}/profile?revision=1") | {
+        "adjust": {"set": 0, "sleep": 0}, "overhead_ns": {"kernel": 43000, "user": 12000}}
+    constants = page.draw("constants", "constantsCard", profile)
+    assert "set for a callback" in constants and "Overhead43 µs" in constants
+
+
 def test_a_pad_and_alerts_are_in_the_headline(page, web_lab):
     page.open(address(web_lab))
     alert = "requests below 40 us hang the board"

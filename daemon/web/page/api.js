@@ -1,5 +1,5 @@
 // The daemon's HTTP API. URLs are relative, so a proxy may serve the page under a prefix.
-import { wasTried } from './findings.js';
+import { callbackNs, wasTried } from './findings.js';
 import { byName } from './format.js';
 import { encodePath } from './links.js';
 
@@ -69,7 +69,7 @@ export function toProfile(json) {
   for (const group of GROUPS)
     profile[group] = JSON.parse(JSON.stringify(json[group] || {}), revive);
   // A clock with no callbacks has a `set` of 0, for `sleep` to come on top of.
-  if (profile.overhead_ns.irq === undefined && profile.overhead_ns.user !== undefined) {
+  if (callbackNs(profile) === undefined && profile.overhead_ns.user !== undefined) {
     for (const constants of [profile.adjust, profile.adjust_lone])
       if (!constants.set) delete constants.set;
   }

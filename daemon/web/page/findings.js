@@ -33,6 +33,12 @@ export const waitsOf = ({ adjust, precise: { lead = {} } }) =>
   WAITS.filter(wait => adjust[wait] !== undefined || lead[wait] !== undefined);
 
 /**
+ * The best case of a callback, which some systems run in a task.
+ * @param {Profile} profile
+ */
+export const callbackNs = ({ overhead_ns: { irq, kernel } }) => (irq === undefined ? kernel : irq);
+
+/**
  * The revision before this one, of the same build and origin.
  * @param {Profile} profile
  * @param {Profile[]} history newest first

@@ -2,8 +2,8 @@
 import { getCurrent, getHistory, getProfile, Problem } from '../api.js';
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
-import { CONSTANTS, describeBuild, differingFacts, ownWords, standing, WAIT_NAMES, WAITS }
-  from '../findings.js';
+import { callbackNs, CONSTANTS, describeBuild, differingFacts, ownWords, standing, WAIT_NAMES,
+  WAITS } from '../findings.js';
 import { byName, constant, duration, list, MISSING, number, signed } from '../format.js';
 import { compareLink, LAB, profileKey, revisionLink } from '../links.js';
 import { curvePlot } from '../plots.js';
@@ -16,7 +16,7 @@ import { describeRate } from './constants.js';
 const SHARED_WORDS_MAX = 6;
 /** @type {[string, (profile: Profile) => Figure, typeof Math.ceil?][]} */
 const TIMES = [
-  ['Callback overhead', each => each.overhead_ns.irq],
+  ['Callback overhead', callbackNs],
   ['Kernel thread overhead', each => each.overhead_ns.kernel],
   ['Sleep overhead', each => each.overhead_ns.user],
   ['Arming', each => each.breakdown_ns.arm],

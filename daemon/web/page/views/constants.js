@@ -1,6 +1,6 @@
 // A profile's constants, and the evidence for them.
 import { h } from '../dom.js';
-import { CONSTANTS, standing, toneOf, verdict, WAITS } from '../findings.js';
+import { callbackNs, CONSTANTS, standing, toneOf, verdict, WAITS } from '../findings.js';
 import { clockUnit, constant, duration, frequency, list, MISSING, number, sentence, signed }
   from '../format.js';
 import { banner, card, code, columns, muted, note, pairs } from '../widgets.js';
@@ -40,7 +40,7 @@ function coverNote({ precise: { covers = {}, cover = '' } }) {
 function tile(profile, wait) {
   const { adjust, pad, clock_hz: hz } = profile;
   const value = pad[wait] || adjust[wait];
-  const overhead = profile.overhead_ns[wait === 'set' ? 'irq' : 'user'];
+  const overhead = wait === 'set' ? callbackNs(profile) : profile.overhead_ns.user;
   if (value === undefined) return undefined;
   const stacked = wait === 'sleep' && adjust.set !== undefined && !pad.sleep;
   const use = pad[wait] ? ' pad, to add' : stacked ? ' on top of set' : ` for a ${SUBJECTS[wait]}`;

@@ -2,7 +2,7 @@
 import { getCurrentOf, getHistory } from '../api.js';
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
-import { describeBuild, differingFacts, ownWords, predecessor, standing, takenOffNs }
+import { callbackNs, describeBuild, differingFacts, ownWords, predecessor, standing, takenOffNs }
   from '../findings.js';
 import { constant, duration, number, plural, signed } from '../format.js';
 import { compareLink, historyLink, profileKey, revisionLink } from '../links.js';
@@ -43,7 +43,7 @@ function trendCard(history) {
   const trends = [
     trend('sleep overhead', 'wake', true, each => each.overhead_ns.user),
     trend('set + sleep', 'wake', false, each => takenOffNs(each, 'sleep')),
-    trend('callback overhead', 'entry', true, each => each.overhead_ns.irq),
+    trend('callback overhead', 'entry', true, callbackNs),
     trend('set', 'entry', false, each => takenOffNs(each, 'set')),
   ].filter(each => each.values.some(value => value !== undefined));
   const labels = steps.map(each => {
@@ -98,7 +98,7 @@ function row(profile, { history, current }) {
     before ? muted(`the build of r${before.revision}`) : newBuild(profile, other),
     constantCell(profile, before, 'set'),
     constantCell(profile, before, 'sleep'),
-    muted(`${duration(profile.overhead_ns.irq)} / ${duration(profile.overhead_ns.user)}`),
+    muted(`${duration(callbackNs(profile))} / ${duration(profile.overhead_ns.user)}`),
     h('div', { class: 'row' }, badge(standing(profile), profile.health_reason || profile.reason),
       profile.pinned && badge('pinned'),
       profile.status !== 'rejected' && !current.some(each => each.revision === profile.revision) &&

@@ -2,7 +2,7 @@
 import { action, may, neededFor, role } from '../access.js';
 import { getActiveRuns, getCurrent, getRuns, getUnits, startRun } from '../api.js';
 import { h, redraw } from '../dom.js';
-import { describeBuild, standing, WAITS } from '../findings.js';
+import { callbackNs, describeBuild, standing, WAITS } from '../findings.js';
 import { constant, duration, MISSING, number, plural } from '../format.js';
 import { currentLink, labLink, parseRoute, runLink, runsLink } from '../links.js';
 import { describeJob, isFailing, outcomeWord } from '../outcomes.js';
@@ -100,7 +100,7 @@ function profileRow(profile, repeated, profiles) {
     h('b', {}, pair(WAITS.map(wait =>
       (pad[wait] ? `pad ${constant(pad[wait], hz)}` : constant(adjust[wait], hz))))),
     profile.precise.lead && h('b', {}, pair(WAITS.map(wait => constant(lead[wait], hz)))),
-    muted(pair([profile.overhead_ns.irq, profile.overhead_ns.user].map(ns => duration(ns)))),
+    muted(pair([callbackNs(profile), profile.overhead_ns.user].map(ns => duration(ns)))),
     [h('div', { class: 'row' }, badge(standing(profile)), profile.pinned && badge('pinned'),
       proof(profile)), profile.health_reason && h('p', { class: 'cause' }, profile.health_reason)],
     profile.origin,

@@ -1,7 +1,7 @@
 // How a clock behaves: lateness, where the time goes, and periodic drift.
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
-import { CONDITION_NAMES, describeModel, takenOffNs, WAIT_NAMES, WAITS, wasTried }
+import { callbackNs, CONDITION_NAMES, describeModel, takenOffNs, WAIT_NAMES, WAITS, wasTried }
   from '../findings.js';
 import { duration, number, plural, signed } from '../format.js';
 import { curvePlot, histogramPlot } from '../plots.js';
@@ -46,10 +46,11 @@ function histogramCard(profile, wait) {
  * A quick calibration does not tell arming from entry.
  * @param {Profile} profile
  */
-function stagesOf({ breakdown_ns: { arm, entry, wake }, condition_ns: { lone }, overhead_ns }) {
-  if (entry === undefined && overhead_ns.irq === undefined) return [];
+function stagesOf(profile) {
+  const { breakdown_ns: { arm, entry, wake }, condition_ns: { lone } } = profile;
+  if (entry === undefined && callbackNs(profile) === undefined) return [];
   const toCallback = entry === undefined
-    ? [{ key: 'entry', label: 'arming and entry', ns: lone || overhead_ns.irq || 0 }]
+    ? [{ key: 'entry', label: 'arming and entry', ns: lone || callbackNs(profile) || 0 }]
     : [{ key: 'arm', label: 'arming', ns: arm || 0 },
       { key: 'entry', label: 'interrupt entry', ns: entry }];
   return [...toCallback, { key: 'wake', label: 'waking the thread', ns: wake || 0 }]
@@ -88,9 +89,10 @@ const figureList = (title, figuresNs) => figuresNs.length > 0 && h('div', {}, h(
  * @param {Profile} profile
  * @returns {[string, Figure][]}
  */
-function bestCases({ condition_ns: conditions, overhead_ns: { irq, user }, tick_ns: tick = 0 }) {
+function bestCases(profile) {
+  const { condition_ns: conditions, overhead_ns: { user }, tick_ns: tick = 0 } = profile;
   const rows = Object.entries(conditions);
-  const least = irq === undefined ? user : irq;
+  const least = callbackNs(profile) === undefined ? user : callbackNs(profile);
   const lower = least !== undefined && rows.length > 0 && rows.every(([, ns]) => ns - least > tick);
   return lower ? [...rows, ['In the rest of the run', least]] : rows;
 }
