@@ -130,8 +130,11 @@ static enum cli_exit from_daemon(struct gen_source *source, struct tare_query qu
         entry->verdict = verdict;
     }
     if (entry->verdict.health == TARE_HEALTH_UNSAFE)
-        return cli_fail(CLI_REFUSED, "the profile of %s %s is unsafe: %s\nCalibrate it again.",
-                        entry->board, entry->clock, entry->verdict.reason);
+        return cli_fail(CLI_REFUSED, "the profile of %s %s is unsafe: %s\n%s", entry->board,
+                        entry->clock, entry->verdict.reason,
+                        entry->verdict.pinned
+                            ? "It is pinned, so no calibration replaces it: see tare unpin."
+                            : "Calibrate it again.");
     if (entry->verdict.health == TARE_HEALTH_DRIFTED)
         cli_warn("the profile of %s %s has drifted: %s", entry->board, entry->clock,
                  entry->verdict.reason);

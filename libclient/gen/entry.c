@@ -19,6 +19,7 @@ void tare_verdict_read(const struct tare_value *json, struct tare_verdict *verdi
     snprintf(verdict->reason, sizeof verdict->reason, "%s",
              tare_value_text(json, "health_reason", "a later run disagrees with it"));
     verdict->stale = tare_value_flag(json, "stale");
+    verdict->pinned = tare_value_flag(json, "pinned");
 }
 
 void tare_entry_alert(struct tare_entry *entry, const char *sentence)

@@ -16,7 +16,8 @@ struct tare_verdict {
         TARE_HEALTH_UNSAFE /* Also any health that this version does not know. */
     } health;
     char reason[512];
-    bool stale; /* The current profile differs from them by more than noise. */
+    bool stale;  /* The current profile differs from them by more than noise. */
+    bool pinned; /* They stay current whatever is calibrated. */
 };
 
 struct tare_entry {

@@ -50,6 +50,19 @@ def test_only_what_is_safe_and_helps_is_advised(mock, changes, taken):
     assert [way for way in ("precise", "adjust", "pad") if f"Take {way}" in text] == taken
 
 
+@pytest.mark.parametrize("share, said", [(0.734, True), (0.991, False)])
+def test_a_capped_lead_says_what_it_covers(mock, share, said):
+    covers = {"p99": {"set": 190, "sleep": 420, "share": share}}
+    text = " ".join(shown(mock, precise={**precise(), "covers": covers}))
+    assert (f"it covers {100 * share:.1f} % of wakes" in text) == said
+
+
+@pytest.mark.parametrize("pinned, cure", [(True, "tare unpin"), (False, "Calibrate it again")])
+def test_gen_names_the_cure_for_an_unsafe_profile(mock, pinned, cure):
+    mock.profiles = [profile(health="unsafe", pinned=pinned)]
+    assert cure in mock.tare("gen", "mega", status=4).stderr
+
+
 def test_what_has_no_figures_is_left_out(mock):
     glance = {"of": "none", "samples": 26, "early": 0}
     assert "0 of 26" not in " ".join(shown(mock, checks=[glance, check("adjust", 1)]))

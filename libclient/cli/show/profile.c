@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "constants.h"
+#include "covers.h"
 #include "show.h"
 
 int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
@@ -153,6 +153,16 @@ static void show_title(const struct tare_value *profile)
         cli_say(CLI_DOUBTFUL, "These figures come from an emulator, and say nothing of silicon.");
 }
 
+static void show_lead_cap(const struct tare_value *profile)
+{
+    struct tare_covers covers;
+
+    tare_covers_read(profile, &covers);
+    if (tare_covers_capped(&covers, TARE_DEFAULT_COVER))
+        cli_field("Lead", CLI_PLAIN, "capped, to spare the processor: it covers %.1f %% of wakes",
+                  100 * tare_covers_find(&covers, TARE_DEFAULT_COVER)->share);
+}
+
 static void show_constants(const struct tare_value *profile)
 {
     static const struct {
@@ -185,6 +195,7 @@ static void show_constants(const struct tare_value *profile)
                         ? "Constants (sleep comes on top of set; overhead is the best case, in all)"
                         : "Best case, by where the timer lands");
     cli_table_finish(table, 2);
+    show_lead_cap(profile);
     if (*cli_text(profile, "reason") && !cli_reason_is_told(profile))
         cli_field("Why", CLI_PLAIN, "%s", cli_text(profile, "reason"));
 }
