@@ -33,6 +33,11 @@ def free_port():
     return holder.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
 def probe_image(board="atmega2560"):
     return FIRMWARE / board / "probe.elf"
 

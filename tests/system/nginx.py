@@ -2,10 +2,9 @@
 import contextlib
 import os
 import shutil
-import socket
 import subprocess
 
-from lab import wait_for
+from lab import is_listening, wait_for
 
 PROGRAM = shutil.which("nginx") or "/usr/sbin/nginx"
 
@@ -21,8 +20,7 @@ def nginx(folder, port, http_block):
 
     def listens():
         assert process.poll() is None, "nginx has exited"
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
+        return is_listening(port)
     try:
         wait_for(listens, "nginx")
         yield process

@@ -1,13 +1,16 @@
 """The dashboard in a lab that is large, changes under the user's hands, or goes away."""
+import os
 import signal
 import subprocess
+from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 
 from browser import address
-from lab import BIN, free_port, sim_link, wait_for
+from lab import BIN, free_port, is_listening, sim_link, wait_for
 from rig import add_unit, submit
 from service import TOKEN
 
@@ -88,6 +91,32 @@ def test_a_daemon_that_hangs_is_noticed_in_a_scrolled_page(page, large_lab):
         large_lab.process.send_signal(signal.SIGCONT)
     assert 0 <= notice["top"] < notice["bottom"] < 200 and page.script("return scrollY") > 1000
     page.expect("live", "#live")
+
+
+def test_a_connection_that_drops_in_silence_is_noticed_and_made_again(page, empty_lab):
+    port = free_port()
+    command = ["socat", f"TCP-LISTEN:{port},bind=127.0.0.1,fork,reuseaddr",
+               f"TCP:{urlsplit(address(empty_lab)).netloc}"]
+
+    @contextmanager
+    def relay():
+        with subprocess.Popen(command, start_new_session=True) as process:
+            try:
+                wait_for(lambda: is_listening(port), "the relay")
+                yield process
+            finally:
+                os.killpg(process.pid, signal.SIGKILL)
+
+    with relay() as process:
+        page.open(f"http://127.0.0.1:{port}/")
+        page.expect("live", "#live")
+        os.killpg(process.pid, signal.SIGSTOP)
+        add_unit(empty_lab, sim_link(), "unheard")
+        wait_for(lambda: page.text("#live") == "offline", "the page to notice", seconds=30)
+    with relay():
+        page.expect("unheard", ".units")
+        page.expect("live", "#live")
+        assert [each for each in page.close() if "Failed to load resource" not in each] == []
 
 
 def test_a_restore_takes_away_the_runs_that_it_lacks(page, start_daemon, scratch):

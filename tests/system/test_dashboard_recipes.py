@@ -8,7 +8,7 @@ import pytest
 
 from avr_builds import probe_stating
 from browser import address
-from lab import BIN, ROOT, sim_link, wait_for
+from lab import BIN, ROOT, probe_image, sim_link, wait_for
 from rig import add_unit
 from service import TOKEN
 
@@ -32,6 +32,10 @@ PROJECTS = {  # The file, with a place for the recipe, and how it is built.
     "Make": ("Makefile",
              "CC = avr-gcc\nCFLAGS = -mmcu=atmega2560 -DF_CPU=16000000UL -Os\n{}\n"
              "app: main.c $(TARE_HEADER)\n\t$(CC) $(CFLAGS) $(TARE_INCLUDES) $< -o $@", "make")}
+HOST_PROJECTS = {
+    "Shell": PROJECTS["Shell"],
+    "CMake": (*PROJECTS["CMake"][:2], "cmake . -G Ninja && ninja"),
+    "Make": ("Makefile", PROJECTS["Make"][1].split("\n", 2)[2], "make")}
 
 
 def shell(command, folder):
@@ -76,6 +80,20 @@ def test_a_calibrated_build(page, web_lab, scratch, name):
     profile = show(page, web_lab, "atmega2560", 1)
     for kind in KINDS:
         assert build(scratch / kind[0], name, recipe(page, kind, name)) == expected(profile, kind)
+
+
+def test_the_leads_of_a_host(page, empty_lab, scratch):
+    add_unit(empty_lab, f"exec:{probe_image('posix')}", dialect="tare", origin="host")
+    result, = empty_lab.run("unit", quick=True, clock="clock_nanosleep")["results"]
+    page.open(f"{address(empty_lab)}#/profile/posix/clock_nanosleep")
+    for name, (file, content, command) in HOST_PROJECTS.items():
+        folder = scratch / name
+        folder.mkdir()
+        (folder / "main.c").write_text(MAIN.replace("USEC", "CLOCK_NANOSLEEP"))
+        (folder / file).write_text(content.format(recipe(page, "Leads only", name)) + "\n")
+        shell(command, folder)
+        baked = f"LEAD_SLEEP={result['precise']['lead']['sleep']}\n"
+        assert baked.encode() in (folder / "app").read_bytes(), name
 
 
 def test_a_build_with_hostile_facts(page, web_lab, scratch):
