@@ -32,6 +32,24 @@ static void fill_wait(struct tare_wait *wait)
     NUMBER(wait->model, fixed_ns, residual_ns);
 }
 
+static void fill_precise(struct tare_precise *precise)
+{
+    for (enum tare_cover cover = 0; cover < TARE_COVERS; cover++) {
+        NUMBER(precise->covers[cover], lead, lead);
+        precise->covers[cover].share = 0.25 * cover;
+    }
+    precise->tried = true;
+    NUMBER(*precise, counter_hz, spin);
+}
+
+static void fill_check(struct tare_check *check)
+{
+    check->of = TARE_CHECK_BACKED_OFF;
+    NUMBER(*check, adjust, early_by_ns);
+    check->runaway = true;
+    NUMBER(*check, lateness, lateness);
+}
+
 static void fill(struct tare_profile *p)
 {
     tare_profile_init(p);
@@ -46,7 +64,16 @@ static void fill(struct tare_profile *p)
     p->health = TARE_UNSAFE;
     p->pinned = true;
     NUMBER(*p, clock_hz, created_s);
-    NUMBER(*p, spread, guard_ns);
+    TARE_TEXT_SET(p->pinned_by, "user:a");
+    TARE_TEXT_SET(p->accepted_by, "token:b");
+    p->accepted_s = 1700000000;
+    NUMBER(*p, spread, spread);
+    TARE_TEXT_SET(p->source.lab, "lab");
+    NUMBER(p->source, revision, created_s);
+    NUMBER(*p, overhead_ns, alarm_ns);
+    fill_precise(&p->precise);
+    p->check_count = 1;
+    fill_check(p->checks);
     fill_wait(&p->set);
     fill_wait(&p->sleep);
     p->sleep.lateness.count = TARE_UNMEASURED;
@@ -56,7 +83,8 @@ static void fill(struct tare_profile *p)
     p->verification.conditions = 1U << TARE_LONE | 1U << TARE_PERIODIC | 1U << TARE_COLD;
     NUMBER(p->verification, samples, early);
     p->verification.resolution_ns = 4000;
-    p->verification.own_clock_bias_ns = -700;
+    NUMBER(p->verification, own_clock_bias_ns, latest_ns);
+    p->verification.service_fault = true;
     p->rate = (struct tare_rate){102.6, 8, 15.25, -1.5};
     NUMBER(*p, breakdown_ns, relative);
     p->periodic_count = 2;
@@ -65,7 +93,7 @@ static void fill(struct tare_profile *p)
     NUMBER(p->periodic[0], periods, jitter_ns);
     NUMBER(*p, board_time_ms, board_time_ms);
     tare_warn(&p->warnings, "one");
-    tare_warn(&p->warnings, "two");
+    tare_alert(p, "two");
 }
 
 static enum tare_status read_text(const char *text)
