@@ -18,7 +18,7 @@ CREATE TABLE evidence (
     counts      INTEGER NOT NULL DEFAULT 1, -- Not retracted, nor a pass that a later one repeats.
     accepted_s  INTEGER NOT NULL DEFAULT 0,
     accepted_by TEXT NOT NULL DEFAULT '',
-    figures   BLOB NOT NULL DEFAULT x'',
+    figures     BLOB NOT NULL DEFAULT x'',
     crc32       INTEGER
 ) STRICT;
 CREATE INDEX evidence_in_order

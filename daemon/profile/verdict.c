@@ -20,9 +20,9 @@ static struct tare_history next_unit(struct tare_history *history)
     return unit;
 }
 
-#define EACH(evidence, history)                                  \
-    for (const struct tare_evidence *evidence = (history).items; \
-         evidence < (history).items + (history).count; evidence++)
+#define EACH(evidence, history)                                    \
+    for (const struct tare_evidence *(evidence) = (history).items; \
+         (evidence) < (history).items + (history).count; (evidence)++)
 
 /* An unverified result, such as another test's, has a bias of its own. */
 static bool is_comparable(const struct tare_evidence *evidence, const struct tare_profile *profile)

@@ -10,11 +10,14 @@
 #include <cmocka.h>
 
 /* cmocka's own range check is unsigned. */
-#define assert_between(value, low, high)                                                        \
-    do {                                                                                        \
-        const double value_ = (double)(value);                                                  \
-        if (!(value_ >= (double)(low) && value_ <= (double)(high)))                             \
-            fail_msg("%s is %g, not in %g..%g", #value, value_, (double)(low), (double)(high)); \
+#define assert_between(value, low, high)                                              \
+    do {                                                                              \
+        const __auto_type value_ = (value);                                           \
+        const __auto_type low_ = (low);                                               \
+        const __auto_type high_ = (high);                                             \
+        if (!((double)value_ >= (double)low_ && (double)value_ <= (double)high_))     \
+            fail_msg("%s is %g, not in %g..%g", #value, (double)value_, (double)low_, \
+                     (double)high_);                                                  \
     } while (0)
 
 #endif

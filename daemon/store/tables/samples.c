@@ -116,10 +116,10 @@ enum tare_status tare_db_samples_prune(struct tare_db *db, int64_t before_s, int
         " AND id NOT IN (SELECT run FROM heads JOIN sources ON profile IN (best, current)"
         " UNION SELECT run FROM pool JOIN results ON results.id = result"
         /* Each unit's last calibration before a profile was made. */
-        " UNION SELECT run FROM (SELECT run, max(result) FROM heads JOIN profiles ON id IN (best, "
-        "current)"
-        " JOIN evidence AS e ON (e.board, e.clock, e.build, e.origin, e.status) = (heads.board, "
-        "heads.clock, heads.build, heads.origin, profiles.status)"
+        " UNION SELECT run FROM (SELECT run, max(result) FROM heads"
+        " JOIN profiles ON id IN (best, current)"
+        " JOIN evidence AS e ON (e.board, e.clock, e.build, e.origin, e.status)"
+        " = (heads.board, heads.clock, heads.build, heads.origin, profiles.status)"
         " WHERE counts AND derived AND result <= as_of GROUP BY id, unit)) LIMIT ?",
         VALUES(INT(before_s), INT(PRUNE_BATCH)));
     for (*pruned = 0; *pruned < PRUNE_BATCH && tare_row_next(&row); ++*pruned)

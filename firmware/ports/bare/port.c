@@ -24,7 +24,9 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
     clock->watch_hz = counter->tick_hz;
     clock->tick_ns = (1000000000UL + counter->tick_hz - 1) / counter->tick_hz;
     clock->watch_tick_ns = clock->tick_ns;
-    clock->abilities = abilities | (index == 0 ? TARE_PROBE_PRECISE : 0);
+    clock->abilities = abilities;
+    if (index == 0)
+        clock->abilities |= TARE_PROBE_PRECISE;
     return true;
 }
 

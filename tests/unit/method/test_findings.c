@@ -119,6 +119,7 @@ static void a_tick_count_is_no_stopwatch(void **state)
     plant.read_ns = 0; /* So that no sample is below zero. */
     expect(quick, TARE_UNVERIFIED, "too coarse");
     /* A reading that takes several ticks puts every pair of them more than a tick apart. */
+    tare_series_list_free(&plant.series);
     plant = (struct plant){
         .clock_hz = 1000000, .tick_ns = 4 * US, .read_ns = 17 * US, .overhead_ns = {-US, -US}};
     expect(quick, TARE_UNVERIFIED, "too coarse");
