@@ -39,7 +39,7 @@ def test_a_flipped_bit_is_not_served_backed_up_restored_or_started_on(daemon, sc
     assert database.read_bytes() == before
 
 
-@pytest.mark.parametrize("table, column", [("evidence", "testimony"), ("pool", "figures")])
+@pytest.mark.parametrize("table, column", [("evidence", "figures"), ("pool", "figures")])
 def test_a_start_refuses_damaged_evidence(daemon, serve, table, column):
     daemon.run(add_unit(daemon, serve(riot()).link))
     daemon.stop()

@@ -76,8 +76,11 @@ def test_a_distribution_gives_leads_that_cover_its_bins(daemon):
                         ("cyclictest/dense_all_threads.txt", {"sleep": 5}),
                         ("table/plain.csv", {"sleep": 15}),
                         ("timerlat/top_redrawn.txt", None), ("gravity/latmus.txt", None)]:
-        [result] = store(daemon, name, "--board", "b")["run"]["results"]
+        [result] = store(daemon, name, "--board", "b", "--origin", "hardware")["run"]["results"]
         assert result.get("precise", {}).get("lead") == leads, name
+
+    [result] = store(daemon, "timerlat/hist.txt", "--board", "b")["run"]["results"]
+    assert (result["origin"], result["precise"]["lead"]["sleep"]) == ("host", 10), "it is capped"
 
 
 def test_boards_as_people_name_them(daemon):

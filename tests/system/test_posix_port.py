@@ -31,7 +31,7 @@ def lateness_ns(method, op=SLEEP, flags=0, request_us=300, adjust_us=0):
 
 
 def test_each_method_is_a_clock():
-    assert [words[-1] for words in converse("hello") if words[0] == "clock"][:6] == METHODS
+    assert [words[11] for words in converse("hello") if words[0] == "clock"][:6] == METHODS
 
 
 @pytest.mark.parametrize("method", METHODS)
