@@ -90,8 +90,9 @@ def speeds(folder):
                         ("VCD", vcd)]:
         path = write_text(folder / "text", block, 2 * USUAL_BYTES)
         size_mb = path.stat().st_size / 1e6
-        ours = min(measure(READER, path, "1000000") for _ in range(3))
-        peer = min(measure("/usr/bin/wc", "-w", path) for _ in range(3))
+        turns = [(measure(READER, path, "1000000"), measure("/usr/bin/wc", "-w", path))
+                 for _ in range(15)]
+        ours, peer = map(min, zip(*turns))
         print(f"{name:18}{size_mb / ours:8.0f}{size_mb / peer:12.0f}{peer / ours:7.2f}")
 
 
