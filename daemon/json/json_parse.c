@@ -30,8 +30,8 @@ cJSON *tare_json_parse(const char *text, size_t length, struct tare_error *err)
         json_loadb(text + start, length - start,
                    JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
     if (!checked) {
-        tare_fail(err, TARE_ERR_INVALID, "not valid JSON: %s at byte %zu", cause(&fault),
-                  start + (size_t)fault.position);
+        tare_fail(err, TARE_ERR_INVALID, "not valid JSON: %s at byte %zu, in line %d",
+                  cause(&fault), start + (size_t)fault.position, fault.line);
         return NULL;
     }
     json_decref(checked);

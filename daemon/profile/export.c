@@ -15,10 +15,10 @@ cJSON *tare_export_new(const char *lab)
                                       cJSON_AddArrayToObject(json, "profiles"));
 }
 
-bool tare_export_starts(const char *head, size_t count)
+bool tare_export_is_marked(const char *ends, size_t count)
 {
     static const char mark[] = "\"" TARE_EXPORT_FORMAT "\"";
-    return memmem(head, count, mark, strlen(mark));
+    return memmem(ends, count, mark, strlen(mark));
 }
 
 /* What the other lab's store filled in means nothing in ours, but as a source. */

@@ -7,15 +7,15 @@
 #include "outcome.h"
 
 #define TARE_EXPORT_FORMAT "tare-export"
-#define TARE_EXPORT_HEAD_BYTES 256
+#define TARE_EXPORT_END_BYTES 256
 #define TARE_EXPORT_BYTES_MAX (2 << 20)
 #define TARE_EXPORT_PROFILES_MAX 256
 
 /** A file with an empty list of profiles; NULL if out of memory. */
 cJSON *tare_export_new(const char *lab);
 
-/** Whether a file that starts with these bytes is an export. */
-bool tare_export_starts(const char *head, size_t count);
+/** Whether a file is an export, by the bytes at its two ends: a tool may have sorted its keys. */
+bool tare_export_is_marked(const char *ends, size_t count);
 
 /** Adds a result for each profile to a zeroed *outcome, which the caller frees even on failure.
  *  Each keeps its status and says where it is from; an unsafe one becomes rejected. */

@@ -100,6 +100,12 @@ def test_an_unsafe_profile_does_not_arrive_as_safe(daemon, exported, images):
     daemon.tare(*GEN, status=3)
 
 
+def test_an_export_is_known_with_its_keys_in_any_order(daemon, exported):
+    _, file = exported
+    file.write_text(json.dumps(dict(reversed(json.loads(file.read_text()).items())), indent=4))
+    assert daemon.tare_json("import", file)["run"]["results"][0]["status"] == "verified"
+
+
 def test_a_damaged_export_is_refused_whole(daemon, exported):
     _, file = exported
     text = file.read_text()

@@ -195,10 +195,12 @@ static enum tare_status store(struct tare_request *request, struct tare_error *e
 
 static bool is_export(const struct import *import)
 {
-    char head[TARE_EXPORT_HEAD_BYTES];
-    const size_t count = MIN(sizeof head, tare_spool_size(import->spool));
-    return !import->options.pairing && !tare_spool_read(import->spool, 0, head, count, NULL) &&
-           tare_export_starts(head, count);
+    char ends[2 * TARE_EXPORT_END_BYTES];
+    const uint64_t size = tare_spool_size(import->spool);
+    const size_t count = MIN(TARE_EXPORT_END_BYTES, size);
+    return !import->options.pairing && !tare_spool_read(import->spool, 0, ends, count, NULL) &&
+           !tare_spool_read(import->spool, size - count, ends + count, count, NULL) &&
+           tare_export_is_marked(ends, 2 * count);
 }
 
 static enum tare_status read_export(struct import *import, struct tare_report *report,

@@ -18,6 +18,7 @@ static void what_is_not_json_is_refused_with_its_cause(void **state)
         {"{\"a\":", "end of file at byte 5"},
         {"{} {}", "end of file expected"},
         {"{}x", "near 'x' at byte 3"},
+        {"{\n\"a\": 1,\n}", "in line 3"},
         {"[1,]", "near ']'"},
         {"\v1", "invalid token"},
         {"\"\xff\"", "UTF-8"},
