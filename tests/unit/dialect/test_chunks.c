@@ -77,8 +77,8 @@ static void a_lost_line_costs_its_chunk(void **state)
     for (uint16_t seed = 0; seed < 100; seed++)
         taken += collect((struct tare_plan){
             .op = TARE_OP_SET, .count = 500, .seed = seed, .base = 100, .span = 77});
-    assert_between(taken / 100.0, 500,
-                   850); /* 500 / 0.69, and some replies with a vanished line. */
+    /* 500 / 0.69, and some replies with a vanished line. */
+    assert_between(taken / 100.0, 500, 850);
 }
 
 int main(void)

@@ -106,12 +106,11 @@ static void take_a_step(struct lab *lab)
         import_result(lab->db, imported, 0);
         break;
     case 7:
-        tare_db_profile_pin(lab->db, "mega", "usec", 1 + plant_random(4), "",
-                            NULL); /* If it can. */
+        /* It may be refused. */
+        tare_db_profile_pin(lab->db, "mega", "usec", 1 + plant_random(4), "", NULL);
         break;
     case 8:
         assert_ok(tare_db_profile_unpin(lab->db, &all, NULL));
-
         break;
     default:
         drift(lab, &lab->units[unit]);

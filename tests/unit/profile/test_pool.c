@@ -68,7 +68,6 @@ static void a_pool_claims_what_holds_for_all(void **state)
 {
     (void)state;
     static struct tare_profile units[4], pooled;
-
     units[1] = result(121, 130);
     units[1].set.floor_ns = 160000;
     units[1].verification.reference = TARE_PIN;

@@ -314,7 +314,6 @@ int main(void)
         DB_TEST(a_retraction_and_its_undoing_give_the_profiles_that_there_would_have_been),
         DB_TEST(a_large_pool_is_as_good_as_a_small_one),
         DB_TEST(every_fact_counts_and_a_first_release_build_keeps_its_id),
-
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
