@@ -72,6 +72,8 @@ struct tare_best_case tare_study_best_case(struct tare_study *study, enum tare_s
 
 static int64_t constant_of(const struct tare_study *study, struct tare_best_case best)
 {
+    if (tare_study_can(study, TARE_UNADJUSTABLE))
+        return 0;
     return tare_best_constant(best, study->clock->timebase.clock_hz);
 }
 

@@ -35,8 +35,9 @@ void tare_step_pulse_marker(struct tare_study *study)
         tare_study_queue_precise(study, TARE_STAGE_PRECISE_MARKER, wait, flags | TARE_PLAN_OVERLAP,
                                  PRECISE_PULSES);
     }
-    if (study->result->pad[TARE_SLEEP] != TARE_UNMEASURED)
-        return; /* A service that needs a pad has nothing to take off. */
+    if (study->result->pad[TARE_SLEEP] != TARE_UNMEASURED ||
+        tare_study_can(study, TARE_UNADJUSTABLE))
+        return; /* There is nothing to take off. */
 
     /* The guard is a tick, and the estimate may be a tick too low: the candidates span both. */
     const struct tare_adjust lone = tare_study_lone_constants(study);

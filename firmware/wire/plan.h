@@ -63,6 +63,7 @@ enum tare_ability {
     TARE_CAN_PRECISE_SET = 1 << 9,
     TARE_CAN_TASK_CALLBACKS = 1 << 10, /* They run in a task, which a busy probe would starve. */
     TARE_CAN_ALARM = 1 << 11,
+    TARE_UNADJUSTABLE = 1 << 12, /* Applications do not call it as the probe does. */
 };
 
 /** The arguments of a `run` request. Times are in the clock's units. */

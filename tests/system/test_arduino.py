@@ -62,7 +62,7 @@ def test_a_sketch_is_calibrated_and_baked(daemon, scratch, mcu, timer, marker_pi
                 "--origin", "simulator")
     daemon.tare("calibrate", "unit", "--quick", "--clock", "usec")
     found = daemon.tare_json("profile", mcu, "usec")
-    assert found["status"] == "verified"
+    assert found["status"] == "verified" and not any(found["adjust"].values())
     assert found["build"]["facts"] == {
         "os": "arduino", "mcu": mcu, "cpu_hz": "16000000", "compiler": "gcc", "opt": "-Os",
         "compiler_version": call("avr-gcc", "-dumpversion").strip(), "timer": str(timer)}

@@ -19,7 +19,7 @@ def test_cmake_bakes_pads_and_leads_for_a_compare(project):
     project.run(*BUILD_IT, "--target", "probe")
     found = project.calibrate(MPS2, "build/probe")
     assert found["tick"]["pad"] == {"set": 1, "sleep": 1}
-    assert "irq" in found["usec"]["overhead_ns"]
+    assert "irq" in found["usec"]["overhead_ns"] and not any(found["usec"]["adjust"].values())
     assert "irq" not in found["tick"].get("overhead_ns", {})
     assert "loaded" in found["tick"]["verification"]["conditions"]
     assert found["tick"]["build"]["facts"].items() >= {

@@ -80,9 +80,10 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
     clock->hz = index == DELAY ? 1000 : 1000000;
     clock->watch_hz = 1000000;
     clock->tick_ns = clock->watch_tick_ns = TIMER0_TICK_NS;
+    clock->abilities = TARE_UNADJUSTABLE;
     if (index != USEC)
         return true;
-    clock->abilities = TARE_PROBE_PRECISE | (tare_marker.mask ? TARE_CAN_MARK : 0);
+    clock->abilities |= TARE_PROBE_PRECISE | (tare_marker.mask ? TARE_CAN_MARK : 0);
 #if TARE_PRECISE_TIMERS
     clock->abilities |= TARE_CAN_SET | TARE_CAN_CHAIN;
     clock->watch_hz = TARE_PRECISE_HZ;

@@ -63,7 +63,7 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
         CLOCKS == 3 && index != TARE_WDOG ? clock->watch_tick_ns : CONFIG_USEC_PER_TICK * 1000;
     clock->abilities = shared_abilities | TARE_CAN_SET | ALARM;
     if (index == TARE_BINDING)
-        clock->abilities |= TARE_PROBE_PRECISE;
+        clock->abilities |= TARE_PROBE_PRECISE | TARE_UNADJUSTABLE;
     else if (index == TARE_WDOG)
         clock->abilities |= TARE_CAN_UNTIL;
     return true;

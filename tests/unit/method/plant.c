@@ -177,6 +177,7 @@ void plant_run(struct plant *plant, struct tare_job job, const struct tare_profi
         .abilities = TARE_CAN_SET | TARE_CAN_PERIODIC | TARE_CAN_LOAD | TARE_CAN_MARK |
                      TARE_CAN_WATCHDOG | (plant->chained_ns ? 0 : TARE_CAN_CHAIN) |
                      (plant->cold_ns ? TARE_CAN_COLD : 0) |
+                     (plant->unadjustable ? TARE_UNADJUSTABLE : 0) |
                      (plant->until_does_nothing ? TARE_CAN_UNTIL : 0) |
                      (plant->counter_hz ? TARE_CAN_PRECISE | TARE_CAN_PRECISE_SET : 0)};
     plant_free(plant);

@@ -24,9 +24,9 @@ struct plant {
     int64_t runs_away_from; /* A periodic timer does, from this constant for set on; 0 for never. */
     int64_t counter_hz, counter_ppm; /* Of its precise waits, if it has them. */
     struct tare_adjust baked;
+    bool unadjustable;
     bool ignores_adjust, stopwatch_stands, until_does_nothing, early_in_survey, early_when_baked;
-    int64_t
-        pin_sooner_ns[2]; /* Pulses are shorter than the waits by this: plain ones, precise ones. */
+    int64_t pin_sooner_ns[2]; /* Plain and precise pulses are shorter than their waits by this. */
 
     /* What happened. */
     struct tare_series_list series;

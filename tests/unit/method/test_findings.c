@@ -11,7 +11,7 @@
 
 static const struct tare_job quick = {.quick = true}, full = {0}, verify = {.kind = TARE_VERIFY};
 static struct plant plant;
-static struct tare_profile stored;
+static struct tare_profile stored, refined;
 static const struct tare_profile *const result = &plant.result;
 
 #define assert_says(text, part)                          \
@@ -182,9 +182,9 @@ static enum tare_standing by_the_pin(int64_t plain_sooner_ns, int64_t precise_so
     assert_int_equal(tare_pin_refine(result, &stored, &plant.series, plant.pulses_ns,
                                      plant.pulse_count, &outcome, NULL),
                      TARE_OK);
-    const enum tare_standing status = outcome.results[0].status;
+    refined = outcome.results[0];
     tare_outcome_free(&outcome);
-    return status;
+    return refined.status;
 }
 
 static void the_pin_rejects_what_the_own_clock_could_not_see(void **state)
@@ -195,6 +195,19 @@ static void the_pin_rejects_what_the_own_clock_could_not_see(void **state)
     assert_int_equal(by_the_pin(0, 0), TARE_VERIFIED);
     assert_int_equal(by_the_pin(9 * US, 0), TARE_REJECTED);
     assert_int_equal(by_the_pin(0, 3 * US), TARE_REJECTED);
+}
+
+static void an_unadjustable_clock_gets_leads_and_no_adjust_even_by_the_pin(void **state)
+{
+    (void)state;
+    plant.unadjustable = true;
+    plant.chained_ns = 8 * US;
+    plant.cold_ns = 30 * US;
+    expect(full, TARE_VERIFIED, "");
+    assert_true(result->precise.covers[TARE_COVER_P99].lead[TARE_SLEEP] > 248);
+    assert_int_equal(by_the_pin(0, 0), TARE_VERIFIED);
+    assert_true(tare_adjust_equal(refined.adjust, TARE_ZERO_ADJUST));
+    assert_false(tare_profile_has_lone(&refined));
 }
 
 static void baked_constants_that_fire_early_are_an_alert_and_fail_a_verification(void **state)
@@ -306,13 +319,13 @@ int main(void)
         TEST(backing_off_lowers_the_lone_constants_too),
         TEST(lone_constants_that_the_baked_ones_rule_out_are_dropped),
         TEST(the_pin_rejects_what_the_own_clock_could_not_see),
+        TEST(an_unadjustable_clock_gets_leads_and_no_adjust_even_by_the_pin),
         TEST(baked_constants_that_fire_early_are_an_alert_and_fail_a_verification),
         TEST(constants_that_do_not_reach_the_service_are_named),
         TEST(a_stopwatch_that_stands_still_is_named),
         TEST(a_probe_without_precise_waits_gets_untried_leads),
         TEST(leads_cover_the_worst_condition_and_are_tried),
         TEST(a_hosts_tail_is_not_spun_for),
-
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

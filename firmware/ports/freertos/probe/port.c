@@ -51,7 +51,7 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
         clock->name = "usec";
         clock->handle = &usec;
         clock->hz = 1000000;
-        clock->abilities |= TARE_PROBE_PRECISE;
+        clock->abilities |= TARE_PROBE_PRECISE | TARE_UNADJUSTABLE;
         if (TARE_PRECISE_TIMERS) {
             clock->tick_ns = clock->watch_tick_ns;
             clock->abilities |= TARE_CAN_SET;
