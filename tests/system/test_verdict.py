@@ -1,8 +1,9 @@
 """Faults that are planted in a simulated board's timer service, as the real programs tell them."""
 import pytest
 
-from avr_builds import compile_avr
+from avr_builds import compile_avr, probe_stating
 from lab import ROOT, sim_link
+from riot_application import Application, calibrate
 
 GEN = "gen", "atmega2560", "--allow=simulator"
 WRAP = " -Wl,--wrap=tare_board_init,--wrap=tare_sleep,--wrap=tare_periodic_start"
@@ -93,3 +94,22 @@ def test_a_slow_unit_hides_no_drift_and_shows_in_the_lateness(lab):
     lab.flash("-Os -DSLEEP_USEC=usec+30", "a")
     lab.tare("verify", "a", status=None)
     assert lab.profile["health"] == "drifted" and "on unit a" in lab.profile["health_reason"]
+
+
+def test_lone_constants_that_became_early_are_refused(daemon, scratch):
+    application = Application(scratch)
+    application.attach_probe(daemon)
+    calibrate(daemon)
+    application.make("TARE_PROBE=1", "CFLAGS_OPT=-Os -DENTRY_US=20")
+    application.image.rename(scratch / "probe.elf")
+    daemon.tare("verify", "unit", status=4)
+    daemon.tare("gen", "mega", "--allow=simulator", "--lone", status=4)
+    assert "lone timer" in daemon.tare_json("profile", "mega")["health_reason"]
+
+
+def test_builds_that_differ_in_any_stated_fact_have_their_own_constants(lab, scratch):
+    for tick_hz, flags in ("100", "-O0"), ("1000", "-Os"):
+        probe_stating(scratch / "a.elf", {"os": "mine", "tick_hz": tick_hz}, flags)
+        lab.tare("calibrate", "a", "--quick")
+    for revision, tick_hz in (1, 100), (2, 1000):
+        assert f"revision {revision}," in lab.tare(*GEN, f"--fact=tick_hz={tick_hz}").stdout

@@ -6,9 +6,11 @@
 /* The planted truth, which test_riot_module.py recovers. */
 #define SET_US 60
 #define WAKE_US 80
-#define ENTRY_US 50  /* Skipped by a timer that comes right after another. */
 #define COLD_US 40   /* In the service, when a clock gets its first user. */
 #define DRIVER_US 48 /* In the driver, when the counter starts. */
+#ifndef ENTRY_US
+#define ENTRY_US 50 /* Skipped by a timer that comes right after another. */
+#endif
 
 #define TICK_US 4
 #define PRESCALE_8 2
