@@ -9,6 +9,7 @@ from lab import BIN, ROOT
 
 FLAGS = "-display none -monitor none -serial stdio -nic none -no-reboot -icount shift=6,sleep=off"
 MPS2 = f"qemu-system-arm -M mps2-an385 {FLAGS} -kernel"
+PICO = MPS2.replace("shift=6", "shift=3")  # 125 million instructions a second.
 VIRT = f"qemu-system-riscv32 -M virt -bios none {FLAGS} -kernel"
 
 
@@ -44,6 +45,27 @@ class Project:
     def output(self, qemu, image, typed=""):
         return subprocess.run([*qemu.split(), self.folder / image], input=typed, text=True,
                               capture_output=True, timeout=120, check=True).stdout
+
+
+class NuttX(Project):
+    def __init__(self, scratch, daemon):
+        super().__init__(scratch, daemon, "nuttx/standin/nuttx")
+        self.run("cp", "-rs", ROOT / "firmware/ports/nuttx", "../apps/tare")
+
+    def configure(self, text):
+        with open(self.folder / ".config", "a") as config:
+            config.write(text + "\n")
+
+    def build(self):
+        return self.run("make", "APPLICATION=../../application/main.c")
+
+    def make_tare(self, target, works=True):
+        return self.run("make", "-C", "../apps/tare", target, works=works)
+
+    def waits(self):
+        self.build()
+        output = self.output(VIRT, "nuttx.elf", "waits\n")
+        return waits_us(output, 10)[0], "second interrupts" in output
 
 
 def waits_us(output, counts_per_usec):

@@ -6,10 +6,12 @@ import subprocess
 
 import pytest
 
+import sketches
 from avr_builds import probe_stating
 from browser import address
-from lab import BIN, ROOT, probe_image, sim_link, wait_for
+from lab import BIN, BUILD, ROOT, probe_image, sim_link, wait_for
 from rig import add_unit
+from rtos_builds import MPS2, PICO, VIRT, NuttX, Project
 from service import TOKEN
 
 pytest_plugins = ["dashboard_fixtures"]
@@ -42,14 +44,15 @@ def shell(command, folder):
     """With no TARE_URL, so that only the recipe can lead to the daemon."""
     done = subprocess.run(["sh", "-c", command], cwd=folder, timeout=120, text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          env={"PATH": f"{BIN}:{os.environ['PATH']}", "HOME": str(folder)})
+                          env={"PATH": f"{BIN}:{os.environ['PATH']}", "HOME": str(folder),
+                               "TARE_ROOT": str(ROOT)})
     assert done.returncode == 0, done.stdout
     return done.stdout
 
 
-def show(page, daemon, board, revision):
-    page.open(f"{address(daemon)}#/profile/{board}/usec?revision={revision}")
-    return daemon.get(f"/v1/boards/{board}/clocks/usec/profile?revision={revision}")
+def show(page, daemon, board, revision, clock="usec"):
+    page.open(f"{address(daemon)}#/profile/{board}/{clock}?revision={revision}")
+    return daemon.get(f"/v1/boards/{board}/clocks/{clock}/profile?revision={revision}")
 
 
 def recipe(page, *tabs):
@@ -58,16 +61,19 @@ def recipe(page, *tabs):
     return page.text(".recipe pre")
 
 
+def constants_in(program):
+    return {name.decode(): int(value) for name, value in
+            re.findall(rb"TARE_USEC_(\w+)_SLEEP=(\d+)", program.read_bytes())}
+
+
 def build(folder, name, text):
-    """The constants that are in the program."""
     file, content, command = PROJECTS[name]
     folder.mkdir()
     (folder / "main.c").write_text(MAIN)
     (folder / file).write_text(content.format(text) + "\n")
     shell(command, folder)
     assert not (folder / "taken").exists()
-    return {name.decode(): int(value) for name, value in
-            re.findall(rb"TARE_USEC_(\w+)_SLEEP=(\d+)", (folder / "app").read_bytes())}
+    return constants_in(folder / "app")
 
 
 def expected(profile, kind):
@@ -175,3 +181,67 @@ def test_a_riot_application(page, empty_lab, scratch):
         baked = "".join(file.read_text() for file in (scratch / "tare/mega").rglob("*.[hm]*"))
         assert {name: int(value) for name, value in re.findall(
             r"USEC_(ADJUST|LEAD)_SLEEP[ =]+(\d+)", baked)} == expected(profile, kind)
+
+
+@pytest.mark.parametrize("system, board, qemu",
+                         [("freertos", "mps2", MPS2), ("pico", "pico", PICO)])
+def test_a_cmake_project_on_a_system(page, empty_lab, scratch, system, board, qemu):
+    project = Project(scratch, empty_lab, f"{system}/application")
+    project.run("cmake", "-B", "build", "-G", "Ninja", f"-DTare_DIR={BUILD}", "--toolchain",
+                project.folder / "../../freertos/application/toolchain.cmake")
+    project.run("cmake", "--build", "build", "--target", "probe")
+    project.calibrate(qemu, "build/probe")
+    profile = show(page, empty_lab, board, 1)
+
+    (project.folder / "main.c").write_text(MAIN)
+    lines = re.search(r"tare_bake.*", (project.folder / "CMakeLists.txt").read_text())[0]
+    for kind in KINDS:
+        project.edit("CMakeLists.txt", lines, lines := recipe(page, kind, "CMake"))
+        shell("cmake build && cmake --build build", project.folder)
+        assert constants_in(project.folder / "build/app") == expected(profile, kind)
+
+
+def test_a_makefile_on_freertos(page, empty_lab, scratch):
+    project = Project(scratch, empty_lab, "freertos/application")
+    project.run("make", "tare-probe")
+    project.calibrate(MPS2, "build/tare/probe.elf")
+    profile = show(page, empty_lab, "mps2", 1)
+
+    (project.folder / "main.c").write_text(MAIN)
+    lines = re.search(r"(?s)TARE_BOARD.*tare.mk", (project.folder / "Makefile").read_text())[0]
+    for kind in KINDS:
+        project.edit("Makefile", lines, lines := recipe(page, kind, "Make"))
+        shell("make app.elf", project.folder)
+        assert constants_in(project.folder / "app.elf") == expected(profile, kind)
+
+
+def test_a_nuttx_application(page, empty_lab, scratch):
+    system = NuttX(scratch, empty_lab)
+    system.build()
+    found = system.calibrate(VIRT, "nuttx.elf")
+    show(page, empty_lab, "virt", 1)
+    shell(f"{recipe(page, KINDS[1])} && make APPLICATION=../../application/main.c", system.folder)
+    header = (system.folder / "../apps/tare/generated/tare_constants.h").read_text()
+    assert f"LEAD_SLEEP {found['usec']['precise']['lead']['sleep']}\n" in header
+
+    show(page, empty_lab, "virt", 1, "wdog")
+    shell(recipe(page, KINDS[0]), system.folder)
+    system.configure((system.folder / "../apps/tare/tare.config").read_text())
+    system.build()
+    knob = f"CONFIG_TIMER_ADJUST_USEC {found['wdog']['alarm_ns'] // 1000}\n"
+    assert knob in (system.folder / "include/nuttx/config.h").read_text()
+
+
+def test_a_sketch(page, empty_lab, scratch):
+    probe = sketches.build(sketches.pulses(scratch, PROBE=-1), scratch / "probe", "atmega2560")
+    add_unit(empty_lab, sim_link(probe), dialect="tare")
+    empty_lab.run("unit", quick=True, clock="usec")
+    profile = show(page, empty_lab, "atmega2560", 1)
+
+    sketch = scratch / "Baked/Baked.ino"
+    sketch.parent.mkdir()
+    sketch.write_text(MAIN)
+    for kind in KINDS:
+        shell(recipe(page, kind), sketch.parent)
+        image = sketches.build(sketch, scratch / "build", "atmega2560")
+        assert constants_in(image) == expected(profile, kind)

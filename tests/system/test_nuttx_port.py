@@ -1,34 +1,14 @@
 """The NuttX application and `gen --format nuttx`, on a stand-in that has delays planted in it."""
 import pytest
 
-from lab import ROOT
-from rtos_builds import VIRT, Project, assert_on_time, median, waits_us
+from rtos_builds import VIRT, NuttX, assert_on_time, median
 
 ENTRY_US, DISPATCH_US, SWITCH_US = 10, 12, 20  # As in its kernel.c.
 
 
-class System(Project):
-    def configure(self, text):
-        with open(self.folder / ".config", "a") as config:
-            config.write(text + "\n")
-
-    def build(self):
-        return self.run("make", "APPLICATION=../../application/main.c")
-
-    def make_tare(self, target, works=True):
-        return self.run("make", "-C", "../apps/tare", target, works=works)
-
-    def waits(self):
-        self.build()
-        output = self.output(VIRT, "nuttx.elf", "waits\n")
-        return waits_us(output, 10)[0], "second interrupts" in output
-
-
 @pytest.fixture
 def system(scratch, daemon):
-    system = System(scratch, daemon, "nuttx/standin/nuttx")
-    system.run("cp", "-rs", ROOT / "firmware/ports/nuttx", "../apps/tare")
-    return system
+    return NuttX(scratch, daemon)
 
 
 def test_the_knob_makes_timers_less_late_at_one_interrupt_each(system):
@@ -58,7 +38,9 @@ def test_the_knob_makes_timers_less_late_at_one_interrupt_each(system):
 def test_hrtimers_carry_precise_waits_and_have_no_knob(system):
     system.configure("CONFIG_HRTIMER=y")
     system.build()
-    assert set(system.calibrate(VIRT, "nuttx.elf")) == {"usec", "wdog", "hrtimer"}
+    found = system.calibrate(VIRT, "nuttx.elf")
+    assert {clock: result["adjust"]["set"] > 0 for clock, result in found.items()} == {
+        "usec": False, "wdog": True, "hrtimer": True}
     assert "without HRTIMER" in system.make_tare("tare-kconfig", works=False)
     system.make_tare("tare-gen")
     late, _ = system.waits()

@@ -3,9 +3,8 @@ import pytest
 
 from lab import BUILD
 from mock_lab import mock_fixture, profile  # noqa: F401
-from rtos_builds import MPS2, Project, assert_on_time, median, waits_us
+from rtos_builds import PICO, Project, assert_on_time, median, waits_us
 
-QEMU = MPS2.replace("shift=6", "shift=3")  # 125 million instructions a second, as on a Pico.
 WAKE_US, SDK_LEAD_US = 12, 6  # As in the stand-in.
 KNOB = "PICO_TIME_SLEEP_OVERHEAD_ADJUST_US"
 
@@ -15,7 +14,7 @@ def test_an_application_gets_its_pad_and_both_leads(scratch, daemon):
     project.run("cmake", "-B", "build", "-G", "Ninja", f"-DTare_DIR={BUILD}", "--toolchain",
                 project.folder / "../../freertos/application/toolchain.cmake")
     project.run("cmake", "--build", "build", "--target", "probe")
-    found = project.calibrate(QEMU, "build/probe")["usec"]
+    found = project.calibrate(PICO, "build/probe")["usec"]
     assert found["pad"]["sleep"] == 1
     assert WAKE_US <= found["precise"]["lead"]["sleep"] <= 3 * WAKE_US
     assert found["build"]["facts"].items() >= {
@@ -26,7 +25,7 @@ def test_an_application_gets_its_pad_and_both_leads(scratch, daemon):
                 "-o", project.folder / "tare_pico.cmake")
     project.run("cmake", "build")
     project.run("cmake", "--build", "build")
-    late, _ = waits_us(project.output(QEMU, "build/app"), 25)
+    late, _ = waits_us(project.output(PICO, "build/app"), 25)
     assert -1 < late["short"][0] < 0 <= late["padded"][0]
     assert median(late["sleep"]) < 1, "the default lead leaves it 6 us late"
     assert_on_time(late["precise_sleep"])
