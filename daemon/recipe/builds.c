@@ -214,21 +214,28 @@ static void write_riot(struct tare_recipe_draft *draft)
                   "TARE_PRECISE = 1 makes the sleeps on ZTIMER_USEC precise.";
 }
 
+static void put_nuttx_make(struct tare_recipe_draft *draft, const char *target)
+{
+    put_allowed(draft, "export TARE_ALLOW='", " ", "'\n");
+    fprintf(draft->out, "make -C ../apps/tare %s", target);
+    if (*draft->baking->url)
+        put_word(draft->out, " TARE_URL=", draft->baking->url, "'");
+}
+
 static void write_nuttx(struct tare_recipe_draft *draft)
 {
     const struct tare_profile *profile = profile_of(draft);
-    if (!runs_on(profile, "nuttx") ||
-        strcmp(profile->clock, draft->leads_only ? TARE_DEFAULT_CLOCK : "wdog") != 0 ||
-        (!draft->leads_only && profile->alarm_ns < profile->tick_ns))
+    if (!runs_on(profile, "nuttx"))
         return;
-    put_allowed(draft, "export TARE_ALLOW='", " ", "'\n");
-    fprintf(draft->out, "make -C ../apps/tare %s", draft->leads_only ? "tare-gen" : "tare-kconfig");
-    if (*draft->baking->url)
-        put_word(draft->out, " TARE_URL=", draft->baking->url, "'");
-    draft->hint = draft->leads_only
-                      ? "Run it in NuttX's folder after a build, and commit apps/tare/tare.lock."
-                      : "Run it in NuttX's folder after a build, and add apps/tare/tare.config to "
-                        ".config. It has the value for CONFIG_TIMER_ADJUST_USEC.";
+    if (draft->leads_only && strcmp(profile->clock, TARE_DEFAULT_CLOCK) == 0) {
+        put_nuttx_make(draft, "tare-gen");
+        draft->hint = "Run it in NuttX's folder after a build, and commit apps/tare/tare.lock.";
+    } else if (!draft->leads_only && strcmp(profile->clock, "wdog") == 0 &&
+               profile->alarm_ns >= profile->tick_ns) {
+        put_nuttx_make(draft, "tare-kconfig");
+        draft->hint = "Run it in NuttX's folder after a build, and add apps/tare/tare.config to "
+                      ".config. It has the value for CONFIG_TIMER_ADJUST_USEC.";
+    }
 }
 
 static void put_gravities(struct tare_recipe_draft *draft, const char *format)
@@ -263,8 +270,6 @@ static void write_evl(struct tare_recipe_draft *draft)
 }
 
 const struct tare_recipe_build tare_recipe_builds[] = {
-    {.name = "Shell", .write = write_shell}, {.name = "CMake", .write = write_cmake},
-    {.name = "Make", .write = write_make},   {.name = "RIOT", .write = write_riot},
-    {.name = "NuttX", .write = write_nuttx}, {.name = "Xenomai", .write = write_xenomai},
-    {.name = "EVL", .write = write_evl},     {0},
+    {"Shell", write_shell}, {"CMake", write_cmake},     {"Make", write_make}, {"RIOT", write_riot},
+    {"NuttX", write_nuttx}, {"Xenomai", write_xenomai}, {"EVL", write_evl},   {0},
 };
