@@ -5,12 +5,13 @@ import shutil
 import subprocess
 from collections import defaultdict
 
-from lab import BIN, ROOT
+from lab import BIN, BUILD, ROOT
 
 FLAGS = "-display none -monitor none -serial stdio -nic none -no-reboot -icount shift=6,sleep=off"
 MPS2 = f"qemu-system-arm -M mps2-an385 {FLAGS} -kernel"
 PICO = MPS2.replace("shift=6", "shift=3")  # 125 million instructions a second.
 VIRT = f"qemu-system-riscv32 -M virt -bios none {FLAGS} -kernel"
+CORTEX_M3 = "../../freertos/application/toolchain.cmake"  # From an application's folder.
 
 
 class Project:
@@ -31,6 +32,12 @@ class Project:
         path = self.folder / name
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
+
+    def build_probe(self, toolchain=CORTEX_M3):
+        """With CMake, as build/probe. Gives what the build printed."""
+        self.run("cmake", "-B", "build", "-G", "Ninja", f"-DTare_DIR={BUILD}",
+                 "--toolchain", self.folder / toolchain)
+        return self.run("cmake", "--build", "build", "--target", "probe")
 
     def calibrate(self, qemu, image):
         """The results, by clock."""

@@ -9,7 +9,7 @@ import pytest
 import sketches
 from avr_builds import probe_stating
 from browser import address
-from lab import BIN, BUILD, ROOT, probe_image, sim_link, wait_for
+from lab import BIN, ROOT, probe_image, sim_link, wait_for
 from rig import add_unit
 from rtos_builds import MPS2, PICO, VIRT, NuttX, Project
 from service import TOKEN
@@ -183,36 +183,36 @@ def test_a_riot_application(page, empty_lab, scratch):
             r"USEC_(ADJUST|LEAD)_SLEEP[ =]+(\d+)", baked)} == expected(profile, kind)
 
 
+def assert_recipes_bake(page, profile, project, tab, file, own_lines, command, program):
+    """Each kind of recipe in turn takes the place of the lines that match `own_lines`."""
+    (project.folder / "main.c").write_text(MAIN)
+    lines = re.search(own_lines, (project.folder / file).read_text())[0]
+    for kind in KINDS:
+        pasted = recipe(page, kind, tab)
+        project.edit(file, lines, pasted)
+        shell(command, project.folder)
+        assert constants_in(project.folder / program) == expected(profile, kind)
+        lines = pasted
+
+
 @pytest.mark.parametrize("system, board, qemu",
                          [("freertos", "mps2", MPS2), ("pico", "pico", PICO)])
 def test_a_cmake_project_on_a_system(page, empty_lab, scratch, system, board, qemu):
     project = Project(scratch, empty_lab, f"{system}/application")
-    project.run("cmake", "-B", "build", "-G", "Ninja", f"-DTare_DIR={BUILD}", "--toolchain",
-                project.folder / "../../freertos/application/toolchain.cmake")
-    project.run("cmake", "--build", "build", "--target", "probe")
+    project.build_probe()
     project.calibrate(qemu, "build/probe")
-    profile = show(page, empty_lab, board, 1)
-
-    (project.folder / "main.c").write_text(MAIN)
-    lines = re.search(r"tare_bake.*", (project.folder / "CMakeLists.txt").read_text())[0]
-    for kind in KINDS:
-        project.edit("CMakeLists.txt", lines, lines := recipe(page, kind, "CMake"))
-        shell("cmake build && cmake --build build", project.folder)
-        assert constants_in(project.folder / "build/app") == expected(profile, kind)
+    assert_recipes_bake(page, show(page, empty_lab, board, 1), project, tab="CMake",
+                        file="CMakeLists.txt", own_lines=r"tare_bake.*",
+                        command="cmake build && cmake --build build", program="build/app")
 
 
 def test_a_makefile_on_freertos(page, empty_lab, scratch):
     project = Project(scratch, empty_lab, "freertos/application")
     project.run("make", "tare-probe")
     project.calibrate(MPS2, "build/tare/probe.elf")
-    profile = show(page, empty_lab, "mps2", 1)
-
-    (project.folder / "main.c").write_text(MAIN)
-    lines = re.search(r"(?s)TARE_BOARD.*tare.mk", (project.folder / "Makefile").read_text())[0]
-    for kind in KINDS:
-        project.edit("Makefile", lines, lines := recipe(page, kind, "Make"))
-        shell("make app.elf", project.folder)
-        assert constants_in(project.folder / "app.elf") == expected(profile, kind)
+    assert_recipes_bake(page, show(page, empty_lab, "mps2", 1), project, tab="Make",
+                        file="Makefile", own_lines=r"(?s)TARE_BOARD.*tare.mk",
+                        command="make app.elf", program="app.elf")
 
 
 def test_a_nuttx_application(page, empty_lab, scratch):

@@ -1,11 +1,8 @@
 """The FreeRTOS port, on a stand-in whose waits end at a tick, as the kernel's do."""
 import pytest
 
-from lab import BUILD
 from rtos_builds import MPS2, Project, assert_on_time, median, waits_us
 
-CONFIGURE = ("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_TOOLCHAIN_FILE=toolchain.cmake",
-             f"-DTare_DIR={BUILD}")
 BUILD_IT = ("cmake", "--build", "build")
 
 
@@ -15,8 +12,7 @@ def project(scratch, daemon):
 
 
 def test_cmake_bakes_pads_and_leads_for_a_compare(project):
-    project.run(*CONFIGURE)
-    project.run(*BUILD_IT, "--target", "probe")
+    project.build_probe()
     found = project.calibrate(MPS2, "build/probe")
     assert found["tick"]["pad"] == {"set": 1, "sleep": 1}
     assert "irq" in found["usec"]["overhead_ns"] and not any(found["usec"]["adjust"].values())

@@ -1,7 +1,6 @@
 """The Pico port and `gen --format pico`, on a stand-in that rounds as the SDK does."""
 import pytest
 
-from lab import BUILD
 from mock_lab import mock_fixture, profile  # noqa: F401
 from rtos_builds import PICO, Project, assert_on_time, median, waits_us
 
@@ -11,9 +10,7 @@ KNOB = "PICO_TIME_SLEEP_OVERHEAD_ADJUST_US"
 
 def test_an_application_gets_its_pad_and_both_leads(scratch, daemon):
     project = Project(scratch, daemon, "pico/application")
-    project.run("cmake", "-B", "build", "-G", "Ninja", f"-DTare_DIR={BUILD}", "--toolchain",
-                project.folder / "../../freertos/application/toolchain.cmake")
-    project.run("cmake", "--build", "build", "--target", "probe")
+    project.build_probe()
     found = project.calibrate(PICO, "build/probe")["usec"]
     assert found["pad"]["sleep"] == 1
     assert WAKE_US <= found["precise"]["lead"]["sleep"] <= 3 * WAKE_US

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from lab import BUILD, ROOT
+from lab import ROOT
 from rtos_builds import VIRT, Project
 
 FIRMWARE, RTOS = ROOT / "firmware", ROOT / "tests/system/rtos"
@@ -16,9 +16,7 @@ def example(scratch, daemon):
 
 
 def build_probe(example):
-    example.run("cmake", "-B", "build", "-G", "Ninja", f"-DTare_DIR={BUILD}",
-                f"-DCMAKE_TOOLCHAIN_FILE={FIRMWARE}/ports/riscv/toolchain.cmake")
-    assert "warning" not in example.run("cmake", "--build", "build", "--target", "probe")
+    assert "warning" not in example.build_probe(FIRMWARE / "ports/riscv/toolchain.cmake")
 
 
 def test_the_example_goes_from_late_to_on_time_with_its_port_in_cxx(example):
