@@ -32,7 +32,7 @@ function(tare_unit_tests subject)
   endforeach()
 endfunction()
 
-file(GLOB lists CONFIGURE_DEPENDS unit/*/CMakeLists.txt system/*/CMakeLists.txt
+file(GLOB lists CONFIGURE_DEPENDS unit/*/CMakeLists.txt system/*/*/CMakeLists.txt
      bench/*/CMakeLists.txt)
 foreach(list ${lists})
   get_filename_component(folder ${list} DIRECTORY)

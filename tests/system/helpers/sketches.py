@@ -2,7 +2,7 @@
 import shutil
 import subprocess
 
-from lab import FIRMWARE, ROOT
+from lab import FIRMWARE, PROGRAMS
 
 LIBRARY = FIRMWARE.parent / "arduino/Tare"
 BOARDS = {"atmega2560": "mega:cpu=atmega2560", "atmega328p": "uno", "atmega32u4": "leonardo"}
@@ -28,7 +28,7 @@ def build(sketch, folder, mcu, libraries=LIBRARY.parent, works=True):
 
 def pulses(folder, samples=48, **macros):
     """A copy of the Pulses sketch, with these options."""
-    sketch = shutil.copytree(ROOT / "tests/system/arduino/Pulses", folder / "Pulses",
+    sketch = shutil.copytree(PROGRAMS / "arduino/Pulses", folder / "Pulses",
                              dirs_exist_ok=True)
     (sketch / "options.h").write_text("".join(
         f"#define {name} {value}\n" for name, value in {"SAMPLES": samples, **macros}.items()))

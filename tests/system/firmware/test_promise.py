@@ -2,7 +2,7 @@
 import pytest
 
 from avr_builds import build_example, compile_avr, lateness_us, percentile
-from lab import ROOT, SIM, sim_link
+from lab import PROGRAMS, SIM, sim_link
 
 TICK_US = 4
 
@@ -10,7 +10,7 @@ TICK_US = 4
 def assert_overlapping_timers_are_never_early(daemon, scratch, flags):
     daemon.tare("gen", "atmega2560", "--format", "c", "--allow", "simulator",
                 "-o", scratch / "tare_constants.h")
-    image = compile_avr(scratch / "overlap.elf", ROOT / "tests/system/avr/overlap.c", flags=flags)
+    image = compile_avr(scratch / "overlap.elf", PROGRAMS / "avr/overlap.c", flags=flags)
     for late in lateness_us(SIM, image).values():
         assert len(late) > 1000
         assert late[0] >= 0

@@ -9,7 +9,7 @@ import pytest
 import sketches
 from avr_builds import probe_stating
 from browser import address
-from lab import BIN, ROOT, probe_image, sim_link, wait_for
+from lab import BIN, PROGRAMS, ROOT, probe_image, sim_link, wait_for
 from rig import add_unit
 from rtos_builds import MPS2, PICO, VIRT, NuttX, Project
 from service import TOKEN
@@ -17,7 +17,7 @@ from service import TOKEN
 pytest_plugins = ["dashboard_fixtures"]
 pytestmark = pytest.mark.xdist_group("dashboard")
 
-STANDIN = ROOT / "tests/system/riot_standin"
+STANDIN = PROGRAMS / "riot_standin"
 KINDS = ["All constants", "Leads only"]
 MAIN = """#include "tare_constants.h"
 #define TEXT(value) #value

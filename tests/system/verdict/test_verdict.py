@@ -2,7 +2,7 @@
 import pytest
 
 from avr_builds import compile_avr, probe_stating
-from lab import ROOT, sim_link
+from lab import PROGRAMS, sim_link
 from riot_application import Application, calibrate
 
 GEN = "gen", "atmega2560", "--allow=simulator"
@@ -19,7 +19,7 @@ class Lab:
             self.tare("unit", "add", unit, link, "--origin", "simulator")
 
     def flash(self, flags="-Os", unit="a"):
-        compile_avr(self.scratch / f"{unit}.elf", ROOT / "tests/system/avr/faults.c",
+        compile_avr(self.scratch / f"{unit}.elf", PROGRAMS / "avr/faults.c",
                     flags=flags + WRAP, probe=True)
 
     def calibrate(self, flags="-Os", unit="a", status=0):

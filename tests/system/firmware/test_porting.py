@@ -3,10 +3,10 @@ import subprocess
 
 import pytest
 
-from lab import ROOT
+from lab import PROGRAMS, ROOT
 from rtos_builds import VIRT, Project
 
-FIRMWARE, RTOS = ROOT / "firmware", ROOT / "tests/system/rtos"
+FIRMWARE, RTOS = ROOT / "firmware", PROGRAMS / "rtos"
 RISCV = "riscv64-unknown-elf-g++ -march=rv32imac -mabi=ilp32 -ffreestanding"
 
 

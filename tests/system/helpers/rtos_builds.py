@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from collections import defaultdict
 
-from lab import BIN, BUILD, ROOT
+from lab import BIN, BUILD, PROGRAMS, ROOT
 
 FLAGS = "-display none -monitor none -serial stdio -nic none -no-reboot -icount shift=6,sleep=off"
 MPS2 = f"qemu-system-arm -M mps2-an385 {FLAGS} -kernel"
@@ -17,7 +17,7 @@ CORTEX_M3 = "../../freertos/application/toolchain.cmake"  # From an application'
 class Project:
     """A folder in a copy of a tree, and a daemon for its builds."""
 
-    def __init__(self, scratch, daemon, folder, tree=ROOT / "tests/system/rtos"):
+    def __init__(self, scratch, daemon, folder, tree=PROGRAMS / "rtos"):
         self.folder = shutil.copytree(tree, scratch / "tree") / folder
         self.daemon = daemon
 

@@ -3,9 +3,9 @@ import shutil
 import subprocess
 
 from avr_builds import lateness_us
-from lab import BIN, ROOT, SIM, sim_link
+from lab import BIN, PROGRAMS, ROOT, SIM, sim_link
 
-STANDIN = ROOT / "tests/system/riot_standin"
+STANDIN = PROGRAMS / "riot_standin"
 TARE_MK = ROOT / "firmware/ports/riot/tare.mk"
 SET_US, WAKE_US, COLD_US, DRIVER_US, TICK_US = 60, 80, 40, 48, 4  # As in its ztimer.c.
 

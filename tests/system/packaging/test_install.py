@@ -5,13 +5,14 @@ import re
 import shutil
 import subprocess
 import warnings
+from pathlib import Path
 
 import pytest
 
 from lab import FIRMWARE, ROOT, Daemon, wait_for
 
 PLAIN_BUILD = FIRMWARE.parent
-OUTSIDE = ROOT / "tests/system/outside"
+OUTSIDE = Path(__file__).with_name("outside")
 HIDE = ["unshare", "--map-root-user", "--mount", "sh", "-c",
         'mount -t tmpfs none "$0" && exec "$@"', ROOT]
 

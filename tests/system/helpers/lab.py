@@ -8,12 +8,13 @@ import subprocess
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("TARE_BUILD", ROOT / "build")).resolve()
 BIN = BUILD / "bin"
 FIRMWARE = Path(os.environ.get("TARE_IMAGES", BUILD / "firmware")).resolve()
 SIM = Path(os.environ.get("TARE_SIM", BIN / "tare-sim")).resolve()
-SHARED = ROOT.parent / "shared"
+SHARED = Path(os.environ.get("TARE_SHARED", ROOT.parent / "shared"))
+PROGRAMS = ROOT / "tests/system/firmware/programs"
 
 
 def wait_for(condition, what, seconds=60):

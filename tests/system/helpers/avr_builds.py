@@ -3,7 +3,7 @@ import json
 import subprocess
 import sys
 
-from lab import FIRMWARE, ROOT, SIM
+from lab import FIRMWARE, PROGRAMS, ROOT, SIM
 
 sys.path.append(str(ROOT / "firmware/example"))
 from arduino import BOOTLOADERS  # noqa: E402, F401
@@ -48,11 +48,11 @@ ABSURD = [{"LEAD_SET": 2**32 - 1, "LEAD_SLEEP": 2**32 - 1}, {"ADJUST": 65535},
 
 
 def precise_lateness_us(folder, waits, seed, flags, mcu="atmega2560", **constants):
-    """Of tests/system/avr/precise.c, by the kind of wait."""
+    """Of programs/avr/precise.c, by the kind of wait."""
     defines = {"WAITS": waits, "SEED": seed, "LEAD_SET": 0, "LEAD_SLEEP": 0, "ADJUST": 0,
                **constants}
     flags += "".join(f" -D{name}={value}U" for name, value in defines.items())
-    image = compile_avr(folder / "precise.elf", ROOT / "tests/system/avr/precise.c", flags=flags,
+    image = compile_avr(folder / "precise.elf", PROGRAMS / "avr/precise.c", flags=flags,
                         precise=True, mcu=mcu)
     return lateness_us(SIM, image, mcu, seconds=60 + waits // 50)
 
