@@ -24,7 +24,7 @@ struct MHD_Response *tare_response_add_headers(struct MHD_Response *response, co
 /** Makes the reply a 304, which is sent without its body, if If-None-Match names this tag. */
 void tare_reply_check_etag(struct tare_request *request, const char *etag);
 
-/* For request.c and receive.c. */
+/* For steps.c and receive.c. */
 enum tare_status tare_reply_print(struct tare_request *request, struct tare_error *err);
 /** Replaces the reply by a problem document for the request's failure. */
 void tare_reply_problem(struct tare_request *request);
