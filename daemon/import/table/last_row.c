@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 /* A lost digit leaves a tenth of a time, or fewer decimals than all the rows before have. */
-static bool looks_cut(const struct tare_row_shape *shape, const struct tare_row *row, char mark)
+static bool looks_cut(const struct tare_row_shape *shape, const struct tare_table_row *row,
+                      char mark)
 {
     if (row->last.mark && row->last.mark != mark)
         return true;
@@ -18,7 +19,7 @@ static bool looks_cut(const struct tare_row_shape *shape, const struct tare_row 
     return row->late_ns < -(row->request_ns / 2);
 }
 
-static void note_row(struct tare_row_shape *shape, const struct tare_row *row)
+static void note_row(struct tare_row_shape *shape, const struct tare_table_row *row)
 {
     const bool first = shape->rows++ == 0;
     shape->uniform = first || (shape->uniform && row->last.decimals == shape->decimals);
@@ -32,7 +33,7 @@ static void note_row(struct tare_row_shape *shape, const struct tare_row *row)
 }
 
 bool tare_row_is_whole(struct tare_parser *parser, struct tare_row_shape *shape,
-                       const struct tare_row *row, char decimal_mark)
+                       const struct tare_table_row *row, char decimal_mark)
 {
     const bool open =
         row->line->open && row->last_role != TARE_ROLES && row->last.end == row->line->text.end;

@@ -7,7 +7,7 @@
 #include "lines.h"
 
 /** A row's times, and its last cell. */
-struct tare_row {
+struct tare_table_row {
     const struct tare_line *line;
     const struct tare_cells *cells;
     int64_t request_ns, late_ns;
@@ -26,6 +26,6 @@ struct tare_row_shape {
 
 /** False, with a warning, if the row seems cut inside its last number. Else adds it to *shape. */
 bool tare_row_is_whole(struct tare_parser *parser, struct tare_row_shape *shape,
-                       const struct tare_row *row, char decimal_mark);
+                       const struct tare_table_row *row, char decimal_mark);
 
 #endif

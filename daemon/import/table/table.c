@@ -20,7 +20,7 @@ void tare_table_start(struct tare_table *table, struct tare_parser *parser,
     tare_parser_recognise(parser, FORMAT);
 }
 
-static struct tare_span cell_of(const struct tare_table *table, const struct tare_row *row,
+static struct tare_span cell_of(const struct tare_table *table, const struct tare_table_row *row,
                                 enum tare_role role)
 {
     const struct tare_column *column = &table->layout.columns[role];
@@ -53,7 +53,7 @@ static void warn_wrapped(struct tare_parser *parser)
 }
 
 /* A unit in the cell goes before that in the header, and that before the option. */
-static bool read_time(struct tare_table *table, struct tare_row *row, enum tare_role role,
+static bool read_time(struct tare_table *table, struct tare_table_row *row, enum tare_role role,
                       struct tare_decimal *number)
 {
     struct tare_parser *parser = table->parser;
@@ -95,7 +95,7 @@ static bool read_time(struct tare_table *table, struct tare_row *row, enum tare_
     return true;
 }
 
-static bool read_times(struct tare_table *table, struct tare_row *row)
+static bool read_times(struct tare_table *table, struct tare_table_row *row)
 {
     const enum tare_role measured = table->layout.measured;
     const int64_t option_ns = table->parser->options->request_ns;
@@ -124,7 +124,7 @@ static bool read_times(struct tare_table *table, struct tare_row *row)
 }
 
 /* TARE_UNMEASURED if the row does not give it. */
-static int64_t read_max_ns(struct tare_table *table, struct tare_row *row)
+static int64_t read_max_ns(struct tare_table *table, struct tare_table_row *row)
 {
     const bool by_actual = table->layout.measured == TARE_COLUMN_ACTUAL;
     const enum tare_role role = by_actual ? TARE_COLUMN_ACTUAL_MAX : TARE_COLUMN_LATE_MAX;
@@ -138,7 +138,7 @@ static int64_t read_max_ns(struct tare_table *table, struct tare_row *row)
     return max.value < row->late_ns ? TARE_UNMEASURED : max.value;
 }
 
-static bool read_count(struct tare_table *table, const struct tare_row *row, int64_t *count)
+static bool read_count(struct tare_table *table, const struct tare_table_row *row, int64_t *count)
 {
     const struct tare_column *column = &table->layout.columns[TARE_COLUMN_COUNT];
     const struct tare_span text = tare_cell(row->cells, column->index);
@@ -177,7 +177,8 @@ static enum tare_metric read_metric(const struct tare_table *table, struct tare_
     return tare_span_among(text, "sleep user") ? TARE_SLEEP : TARE_METRICS;
 }
 
-static struct tare_table_group *find_group(struct tare_table *table, const struct tare_row *row)
+static struct tare_table_group *find_group(struct tare_table *table,
+                                           const struct tare_table_row *row)
 {
     const struct tare_column *columns = table->layout.columns;
     if (table->group_count && !columns[TARE_COLUMN_BOARD].present &&
@@ -249,7 +250,7 @@ void tare_table_row(struct tare_table *table, const struct tare_line *line,
                     const struct tare_cells *cells)
 {
     struct tare_parser *parser = table->parser;
-    struct tare_row row = {.line = line, .cells = cells, .last_role = TARE_ROLES};
+    struct tare_table_row row = {.line = line, .cells = cells, .last_role = TARE_ROLES};
     const struct tare_layout *layout = &table->layout;
     if (is_shifted(layout, cells)) {
         tare_parser_drop(parser, line->number, "it has %zu cells under %zu headings%s",
