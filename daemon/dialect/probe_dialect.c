@@ -1,6 +1,7 @@
 /* The dialect of our own probe: identifies it, measures each clock, then its rate error. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "probe_chunks.h"
 #include "probe_rate.h"
@@ -33,6 +34,8 @@ struct probe_run {
     uint32_t in_use[6]; /* The arguments of the last `use`, while the board remembers them. */
     bool selected;
     struct probe_chunks chunks;
+    int64_t asked_ms; /* When the `use`, the batch or the rate's first exchange began. */
+    struct probe_replies replies[PROBE_CLOCKS_MAX];
     unsigned incomplete_replies;
     struct probe_rate rate;
     double fraction;
@@ -86,17 +89,21 @@ static void use(struct probe_run *self, const uint32_t arguments[6])
     memcpy(request.arguments, arguments, sizeof self->in_use);
     memcpy(self->in_use, arguments, sizeof self->in_use);
     self->selected = true;
+    self->asked_ms = self->session.now_ms;
     probe_session_ask(&self->session, &request);
 }
 
 static void begin_rate(struct probe_run *self)
 {
-    if (!wants_rate(self)) {
+    uint32_t seconds = wants_rate(self) ? self->job.rate_seconds : 0;
+    if (self->job.origin == TARE_HARDWARE)
+        seconds = MAX(seconds, probe_replies_doubt_s(&self->replies[0]));
+    if (seconds == 0) {
         for (size_t i = 0; self->job.rate_seconds && i < self->outcome.result_count; i++)
             tare_warn(&self->outcome.results[i].warnings,
                       "no rate: an emulator's time is not the wall's");
         finish(self, NULL);
-    } else if (!probe_rate_start(&self->rate, &self->job)) {
+    } else if (!probe_rate_start(&self->rate, seconds, self->job.seed)) {
         FAIL(self, TARE_ERR_SYSTEM, "out of memory");
     } else {
         self->phase = SELECTING_FOR_RATE;
@@ -148,6 +155,7 @@ static void ask_for_batch(struct probe_run *self)
     } else {
         const struct probe_request request = next_run_request(self);
         self->phase = MEASURING;
+        self->asked_ms = self->session.now_ms;
         probe_session_ask(&self->session, &request);
     }
 }
@@ -159,6 +167,7 @@ static void advance(struct probe_run *self)
             finish(self, &self->study.fault);
             return;
         }
+        probe_replies_judge(&self->replies[self->clock], self->study.result);
         if (++self->clock == self->identity.clock_count) {
             begin_rate(self);
             return;
@@ -241,8 +250,16 @@ static void on_identified(struct probe_run *self)
     }
 }
 
+static void note_reply(struct probe_run *self, size_t clock, int64_t board_ns)
+{
+    int64_t host_ms = self->session.now_ms - self->asked_ms + 1; /* Rounded up. */
+    probe_replies_add(&self->replies[clock], (struct elapsed){board_ns, host_ms * TARE_NS_PER_MS});
+}
+
 static void exchange(struct probe_run *self, struct tare_instant now)
 {
+    if (self->phase != EXCHANGING)
+        self->asked_ms = self->session.now_ms;
     self->phase = EXCHANGING;
     self->rate.sent = now;
     probe_session_ask(&self->session, &(struct probe_request){.verb = "time"});
@@ -257,6 +274,9 @@ static void on_time(struct probe_run *self, struct tare_wire_line *line, struct 
         return;
     }
     uint32_t pause_ms = probe_rate_add(&self->rate, timed, reading, now);
+    note_reply(self, 0,
+               tare_units_to_ns(self->rate.sure_counts, timed->watch_hz) -
+                   timed->timebase.watch_tick_ns);
     if (pause_ms) {
         double part =
             (double)(now.raw_ns - self->rate.exchanges[0].sent.raw_ns) / (double)self->rate.span_ns;
@@ -265,9 +285,11 @@ static void on_time(struct probe_run *self, struct tare_wire_line *line, struct 
         return;
     }
     for (size_t i = 0; i < self->identity.clock_count; i++) {
-        const struct tare_study_clock *clock = &self->identity.clocks[i];
-        if (clock->watch_hz == timed->watch_hz) /* The same stopwatch, so the same oscillator. */
+        if (self->identity.clocks[i].watch_hz != timed->watch_hz)
+            continue; /* Another stopwatch, so perhaps another oscillator. */
+        if (wants_rate(self))
             probe_rate_report(&self->rate, timed, &self->outcome.results[i]);
+        probe_replies_judge(&self->replies[0], &self->outcome.results[i]);
     }
     finish(self, NULL);
 }
@@ -300,12 +322,24 @@ static void on_hello_end(struct probe_run *self)
     }
 }
 
+/* The least that the batch took: each line's time may be a tick too long, and a clock that stops in
+ * a cold batch may start again from any count. */
+static int64_t batch_ns(const struct probe_run *self)
+{
+    const struct tare_study_clock *clock = self->study.clock;
+    if (self->batch->plan.flags & TARE_PLAN_COLD)
+        return 0;
+    return tare_units_to_ns((int64_t)self->chunks.spent, clock->watch_hz) -
+           self->chunks.count * clock->timebase.watch_tick_ns;
+}
+
 static void on_run_end(struct probe_run *self)
 {
     struct probe_session *session = &self->session;
     uint32_t gained = probe_chunks_end(&self->chunks, session->console.data_lines,
                                        session->ok_count != PROBE_COUNT_UNKNOWN);
     if (self->chunks.missing == 0) {
+        note_reply(self, self->clock, batch_ns(self));
         tare_study_record(&self->study, self->chunks.values, self->chunks.spent);
         advance(self);
         return;
@@ -325,6 +359,8 @@ static void on_run_end(struct probe_run *self)
 
 static void on_end(struct probe_run *self, struct tare_wire_line *line, struct tare_instant now)
 {
+    if (self->phase == SELECTING)
+        note_reply(self, self->clock, 0);
     if (self->phase == IDENTIFYING)
         on_hello_end(self);
     else if (self->phase == SELECTING)

@@ -2,18 +2,49 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define EXCHANGES_WANTED 1200
 #define PAUSE_MAX_MS 1000 /* Well inside the wrap of a 32-bit count of nanoseconds. */
 #define PPM_ALERT 1000    /* Past any crystal, and enough to matter in a long wait. */
+#define PROOFS_NEEDED 2   /* One may be due to a host that was suspended, which stops its clock. */
+#define DOUBT_DIVISOR 50  /* 2 % fast, if the link is never quicker than it has been. */
+/* Over this many round trips, the link's delay hides about 0.5 %. */
+#define DOUBT_ROUND_TRIPS 200
+#define DOUBT_MAX_S 60
 
-bool probe_rate_start(struct probe_rate *rate, const struct tare_job *job)
+void probe_replies_add(struct probe_replies *replies, struct elapsed reply)
 {
-    uint32_t pause_ms = job->rate_seconds * 1000 / EXCHANGES_WANTED + 2;
-    *rate = (struct probe_rate){.span_ns = job->rate_seconds * 1000000000LL,
+    if (!replies->round_trip_ns || reply.host_ns < replies->round_trip_ns)
+        replies->round_trip_ns = reply.host_ns;
+    if ((double)reply.board_ns * (double)replies->fastest.host_ns >=
+        (double)replies->fastest.board_ns * (double)reply.host_ns)
+        replies->fastest = reply;
+    replies->proofs += fast_clock_proved(reply);
+}
+
+void probe_replies_judge(const struct probe_replies *replies, struct tare_profile *result)
+{
+    if (replies->proofs >= PROOFS_NEEDED)
+        fast_clock_judge(replies->fastest, result);
+}
+
+uint32_t probe_replies_doubt_s(const struct probe_replies *replies)
+{
+    const int64_t undelayed_ns = replies->fastest.host_ns - replies->round_trip_ns;
+    if (replies->proofs >= PROOFS_NEEDED ||
+        replies->fastest.board_ns <= undelayed_ns + undelayed_ns / DOUBT_DIVISOR)
+        return 0;
+    return (uint32_t)MIN(1 + DOUBT_ROUND_TRIPS * replies->round_trip_ns / 1000000000, DOUBT_MAX_S);
+}
+
+bool probe_rate_start(struct probe_rate *rate, uint32_t seconds, uint32_t seed)
+{
+    uint32_t pause_ms = seconds * 1000 / EXCHANGES_WANTED + 2;
+    *rate = (struct probe_rate){.span_ns = seconds * 1000000000LL,
                                 .pause_ms = pause_ms < PAUSE_MAX_MS ? pause_ms : PAUSE_MAX_MS,
-                                .random = job->seed,
-                                .capacity = 2 * (size_t)(EXCHANGES_WANTED + job->rate_seconds)};
+                                .random = seed,
+                                .capacity = 2 * (size_t)(EXCHANGES_WANTED + seconds)};
     rate->exchanges = calloc(rate->capacity, sizeof *rate->exchanges);
     return rate->exchanges != NULL;
 }
@@ -33,8 +64,10 @@ static int64_t counts_since_last(const struct probe_rate *rate,
 uint32_t probe_rate_add(struct probe_rate *rate, const struct tare_study_clock *clock,
                         uint32_t reading, struct tare_instant received)
 {
-    if (rate->count > 0)
+    if (rate->count > 0) {
         rate->counts += counts_since_last(rate, clock, reading, received);
+        rate->sure_counts += (uint32_t)(reading - rate->last_reading);
+    }
     rate->last_reading = reading;
     rate->exchanges[rate->count++] = (struct tare_exchange){
         rate->sent, received, tare_units_to_ns(rate->counts, clock->watch_hz)};

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "dialect.h"
+#include "fast_clock.h"
 #include "import.h"
 #include "lines.h"
 #include "startup.h"
@@ -26,10 +27,12 @@
  * follows it, and the result of a test that we did not start is held in case another comes. */
 #define PROMPT_MS 200
 #define HOLD_MS 4000
+/* A test that seems this many times too quick was not run just now: its output had been kept. */
+#define KEPT_OUTPUT_SPEED 32
 #define CUT_TESTS_MAX 3
 #define CONSOLE_MAX 262144
 
-static const char START_KEY[] = "s\n", ANY_KEY[] = "a\n";
+static const char START_KEY[] = "s\n", ANY_KEY[] = "a\n", TOTAL[] = "Test ran for ";
 
 /* One run of the firmware's test. */
 struct test {
@@ -37,6 +40,7 @@ struct test {
     bool ours;    /* It began at our request, so it is not old output. */
     bool has_banner, has_figures;
     bool has_two_results; /* ztimer_overhead, since 2022. */
+    int64_t total_ns;     /* As xtimer_usleep's last line gives it. */
     size_t length;        /* Of its lines in the console. */
 };
 
@@ -45,7 +49,8 @@ struct session {
     struct tare_dialect_host host;
     bool finished;
     int64_t opened_ms, now_ms, deadline_ms, next_poll_ms;
-    unsigned polls; /* Of 'r', since the last sign of life. */
+    int64_t asked_ms; /* No test of ours began before this. */
+    unsigned polls;   /* Of 'r', since the last sign of life. */
     bool heard, shell, sent_r, sent_s, sent_key;
     const char *answer; /* To the last line, once it is known to be the last. */
     int steps, cut_tests;
@@ -110,6 +115,23 @@ static enum tare_status check_board(const struct tare_job *job, const struct tar
     return TARE_OK;
 }
 
+/* The test began no sooner than we asked for it, and took at least as long as its waits. */
+static void judge_clock(struct session *session, const struct tare_report *report)
+{
+    struct elapsed elapsed = {0, (session->now_ms - session->asked_ms + 1) * TARE_NS_PER_MS};
+    for (size_t i = 0; i < report->reading_count; i++) {
+        const struct tare_reading *waits = &report->readings[i];
+        if (waits->request_ns != TARE_UNMEASURED && waits->lateness.count != TARE_UNMEASURED)
+            elapsed.board_ns +=
+                waits->lateness.count *
+                (waits->request_ns + waits->lateness.min_ns - tare_or_zero(waits->adjust_ns));
+    }
+    elapsed.board_ns = MAX(elapsed.board_ns, session->test.total_ns);
+    struct tare_outcome *outcome = &session->result.outcome;
+    if (elapsed.board_ns / KEPT_OUTPUT_SPEED < elapsed.host_ns && outcome->result_count)
+        fast_clock_judge(elapsed, outcome->results);
+}
+
 static void read_result(struct session *session)
 {
     const struct tare_import_options options = {
@@ -130,6 +152,8 @@ static void read_result(struct session *session)
         status = check_board(&session->job, &report, &err);
     if (status == TARE_OK)
         status = tare_import_outcome(&report, &options, outcome, &err);
+    if (status == TARE_OK && session->test.ours)
+        judge_clock(session, &report);
     tare_report_free(&report);
     if (status != TARE_OK) {
         drop_result(session);
@@ -206,6 +230,8 @@ static bool take_handshake(struct session *session, struct tare_span text)
 static void send_answer(struct session *session)
 {
     send_line(session, session->answer);
+    if (!session->asked_ms) /* A test that starts at any key may have taken a poll for one. */
+        session->asked_ms = session->answer == START_KEY ? session->now_ms : session->opened_ms;
     session->sent_s |= session->answer == START_KEY;
     session->sent_key |= session->answer == ANY_KEY;
     session->answer = NULL;
@@ -246,6 +272,13 @@ static bool note_figures(struct session *session, struct tare_span text)
     drop_result(session);
     extend_deadline(session, LINE_TIMEOUT_MS, LINE_LIMIT_MS);
     poll_after(session, QUIET_MS);
+    const char *total = tare_span_find(text, TOTAL);
+    if (total) {
+        char total_us[sizeof "4294967295"];
+        tare_span_copy(total_us, sizeof total_us,
+                       (struct tare_span){total + strlen(TOTAL), text.end});
+        test->total_ns = strtoll(total_us, NULL, 10) * 1000;
+    }
     session->steps++; /* The tests differ in length, so this only approaches 1. */
     session->host.progress(session->host.context, "test", session->steps / (session->steps + 6.0));
     return has_any(text, last_lines) || (!test->has_two_results && tare_span_find(text, "min="));

@@ -52,7 +52,7 @@ def drive(daemon):
         boards[-1].start()
         name = f"u{len(boards)}"
         daemon.tare("unit", "add", name, f"serial:{os.ttyname(boards[-1].slave)}", "--dialect",
-                    "riot", *flags)
+                    "riot", "--origin", "simulator", *flags)
         return daemon.run(name, **job)
     yield start
     for board in boards:

@@ -9,7 +9,7 @@ static const struct tare_profile *report(enum tare_origin origin, int64_t ppm)
     const struct tare_study_clock clock = {.timebase = {.watch_tick_ns = 1000},
                                            .watch_hz = 1000000};
     struct probe_rate rate;
-    assert_true(probe_rate_start(&rate, &(struct tare_job){.rate_seconds = 2}));
+    assert_true(probe_rate_start(&rate, 2, 0));
     for (int64_t us = 0, more = 1; more; us += 5000) {
         rate.sent = (struct tare_instant){us * 1000, us * 1000};
         const struct tare_instant received = {us * 1000 + 100000, us * 1000 + 100000};
