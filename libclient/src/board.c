@@ -3,9 +3,12 @@
 
 #include "profile.h"
 
+#define CLOCK_ROUTE "/v1/boards/{board}/clocks/{clock}"
+
 enum tare_status tare_board_list(struct tare_client *client, struct tare_value **boards)
 {
-    return tare__list(client, "/v1/boards", NULL, boards);
+    struct tare__request request = {.method = "GET", .path = "/v1/boards"};
+    return tare__list(client, &request, boards);
 }
 
 enum tare_status tare_board_get(struct tare_client *client, const char *name,
@@ -17,41 +20,29 @@ enum tare_status tare_board_get(struct tare_client *client, const char *name,
 enum tare_status tare_board_find(struct tare_client *client, const char *name,
                                  const struct tare_value *filter, struct tare_value **board)
 {
-    char path[TARE__PATH_SIZE] = "/v1";
-    struct tare__request request = {.method = "GET", .path = path, .query = filter};
-
-    if (board)
-        *board = NULL;
-    enum tare_status status = tare__path_add(client, path, "boards", name);
-    return status == TARE_OK ? tare__object(client, &request, board) : status;
+    struct tare__request request = {
+        .method = "GET", .path = "/v1/boards/{board}", .names = {name}, .query = filter};
+    return tare__object(client, &request, board);
 }
 
 enum tare_status tare_board_export(struct tare_client *client, const char *name,
                                    const struct tare_value *filter, struct tare_value **file)
 {
-    char path[TARE__PATH_SIZE];
-    struct tare__request request = {.method = "GET", .path = path, .query = filter};
-
-    if (file)
-        *file = NULL;
-    enum tare_status status = tare__path_to(client, path, "boards", name, "export");
-    return status == TARE_OK ? tare__object(client, &request, file) : status;
+    struct tare__request request = {
+        .method = "GET", .path = "/v1/boards/{board}/export", .names = {name}, .query = filter};
+    return tare__object(client, &request, file);
 }
 
 enum tare_status tare_board_accept(struct tare_client *client, const char *name, const char *clock,
                                    struct tare_value **reply)
 {
-    char path[TARE__PATH_SIZE];
     struct tare_value *body = tare_value_new();
-    struct tare__request request = {.method = "POST", .path = path, .body = body};
+    struct tare__request request = {
+        .method = "POST", .path = "/v1/boards/{board}/accept", .names = {name}, .body = body};
+    const enum tare_status status = tare_value_set_text(body, "clock", clock)
+                                        ? tare__no_reply(tare__fail_memory(client), reply)
+                                        : tare__object(client, &request, reply);
 
-    if (reply)
-        *reply = NULL;
-    enum tare_status status = tare_value_set_text(body, "clock", clock) == TARE_OK
-                                  ? tare__path_to(client, path, "boards", name, "accept")
-                                  : tare__fail_memory(client);
-    if (status == TARE_OK)
-        status = tare__object(client, &request, reply);
     tare_value_free(body);
     return status;
 }
@@ -81,23 +72,17 @@ static enum tare_status fail_no_default(struct tare_client *client, const char *
                       clocks);
 }
 
-/* Writes "/v1/boards/BOARD/clocks/CLOCK/leaf". */
-static enum tare_status clock_path(struct tare_client *client, const char *name, const char *clock,
-                                   const char *leaf, char *path)
+/* Sends a request for a CLOCK_ROUTE. If it names no clock, the board's default stands in. */
+static enum tare_status ask_clock(struct tare_client *client, tare__sender *send,
+                                  struct tare__request *request, struct tare_value **reply)
 {
+    const char *name = request->names[0], **clock = &request->names[1];
     struct tare_value *board = NULL;
+    enum tare_status status = *clock ? TARE_OK : tare_board_get(client, name, &board);
 
-    snprintf(path, TARE__PATH_SIZE, "/v1");
-    enum tare_status status = tare__path_add(client, path, "boards", name);
-    if (status == TARE_OK && !clock) {
-        status = tare_board_get(client, name, &board);
-        clock = tare_board_default_clock(board);
-    }
-    if (status == TARE_OK)
-        status = clock ? tare__path_add(client, path, "clocks", clock)
-                       : fail_no_default(client, name, board);
-    size_t used = strlen(path);
-    snprintf(path + used, TARE__PATH_SIZE - used, "/%s", leaf);
+    if (status == TARE_OK && !*clock && !(*clock = tare_board_default_clock(board)))
+        status = fail_no_default(client, name, board);
+    status = status == TARE_OK ? send(client, request, reply) : tare__no_reply(status, reply);
     tare_value_free(board);
     return status;
 }
@@ -107,16 +92,19 @@ static enum tare_status fetch(struct tare_client *client, const char *board, con
                               const struct tare_value *filter, const char *known_etag,
                               struct tare_profile **profile)
 {
-    char path[TARE__PATH_SIZE], etag[TARE__ETAG_SIZE];
-    struct tare__request request = {.method = "GET", .path = path, .query = filter, .etag = etag};
+    char etag[TARE__ETAG_SIZE];
     struct tare_value *value = NULL;
     const char *reason = NULL;
 
     *profile = NULL;
     snprintf(etag, sizeof(etag), "%s", known_etag);
-    enum tare_status status = clock_path(client, board, clock, "profile", path);
-    if (status == TARE_OK)
-        status = (*known_etag ? tare__exchange : tare__object)(client, &request, &value);
+    struct tare__request request = {.method = "GET",
+                                    .path = CLOCK_ROUTE "/profile",
+                                    .names = {board, clock},
+                                    .query = filter,
+                                    .etag = etag};
+    const enum tare_status status =
+        ask_clock(client, *known_etag ? tare__exchange : tare__object, &request, &value);
     if (status != TARE_OK || !value)
         return status;
     if (tare__profile_adopt(value, profile, &reason) != TARE_OK)
@@ -177,69 +165,43 @@ enum tare_status tare_profile_history(struct tare_client *client, const char *bo
                                       const char *clock, const struct tare_value *filter,
                                       struct tare_value **summaries)
 {
-    char path[TARE__PATH_SIZE];
-
-    if (summaries)
-        *summaries = NULL;
-    enum tare_status status = clock_path(client, board, clock, "history", path);
-    return status == TARE_OK ? tare__list(client, path, filter, summaries) : status;
-}
-
-static enum tare_status ask_clock(struct tare_client *client, const char *board, const char *clock,
-                                  const char *leaf, const struct tare_value *query,
-                                  struct tare_value **reply)
-{
-    char path[TARE__PATH_SIZE];
-    const struct tare__request request = {.method = "GET", .path = path, .query = query};
-
-    if (reply)
-        *reply = NULL;
-    enum tare_status status = clock_path(client, board, clock, leaf, path);
-    return status == TARE_OK ? tare__object(client, &request, reply) : status;
+    struct tare__request request = {
+        .method = "GET", .path = CLOCK_ROUTE "/history", .names = {board, clock}, .query = filter};
+    return ask_clock(client, tare__list, &request, summaries);
 }
 
 enum tare_status tare_profile_verdict(struct tare_client *client, const char *board,
                                       const char *clock, const struct tare_value *question,
                                       struct tare_value **verdict)
 {
-    return ask_clock(client, board, clock, "verdict", question, verdict);
+    struct tare__request request = {.method = "GET",
+                                    .path = CLOCK_ROUTE "/verdict",
+                                    .names = {board, clock},
+                                    .query = question};
+    return ask_clock(client, tare__object, &request, verdict);
 }
 
 enum tare_status tare_profile_recipes(struct tare_client *client, const char *board,
                                       const char *clock, const struct tare_value *query,
                                       struct tare_value **baking)
 {
-    return ask_clock(client, board, clock, "recipes", query, baking);
-}
-
-/* Takes `settings`: the body of a PUT, or the query of a DELETE. `made` is how building it went. */
-static enum tare_status change_pin(struct tare_client *client, const char *board, const char *clock,
-                                   bool pin, struct tare_value *settings, enum tare_status made,
-                                   struct tare_value **profile)
-{
-    char path[TARE__PATH_SIZE];
-    const struct tare__request request = {.method = pin ? "PUT" : "DELETE",
-                                          .path = path,
-                                          .body = pin ? settings : NULL,
-                                          .query = pin ? NULL : settings};
-
-    if (profile)
-        *profile = NULL;
-    enum tare_status status =
-        made == TARE_OK ? clock_path(client, board, clock, "pin", path) : tare__fail_memory(client);
-    if (status == TARE_OK)
-        status = tare__object(client, &request, profile);
-    tare_value_free(settings);
-    return status;
+    struct tare__request request = {
+        .method = "GET", .path = CLOCK_ROUTE "/recipes", .names = {board, clock}, .query = query};
+    return ask_clock(client, tare__object, &request, baking);
 }
 
 enum tare_status tare_profile_pin(struct tare_client *client, const char *board, const char *clock,
                                   int64_t revision, struct tare_value **pinned)
 {
     struct tare_value *body = tare_value_new();
+    struct tare__request request = {
+        .method = "PUT", .path = CLOCK_ROUTE "/pin", .names = {board, clock}, .body = body};
+    const enum tare_status status = tare_value_set_int(body, "revision", revision)
+                                        ? tare__no_reply(tare__fail_memory(client), pinned)
+                                        : ask_clock(client, tare__object, &request, pinned);
 
-    return change_pin(client, board, clock, true, body,
-                      tare_value_set_int(body, "revision", revision), pinned);
+    tare_value_free(body);
+    return status;
 }
 
 enum tare_status tare_profile_unpin(struct tare_client *client, const char *board,
@@ -247,7 +209,12 @@ enum tare_status tare_profile_unpin(struct tare_client *client, const char *boar
                                     struct tare_value **current)
 {
     struct tare_value *query = tare_value_new();
+    struct tare__request request = {
+        .method = "DELETE", .path = CLOCK_ROUTE "/pin", .names = {board, clock}, .query = query};
+    const enum tare_status status = tare_value_set_text(query, "build", build)
+                                        ? tare__no_reply(tare__fail_memory(client), current)
+                                        : ask_clock(client, tare__object, &request, current);
 
-    return change_pin(client, board, clock, false, query,
-                      tare_value_set_text(query, "build", build), current);
+    tare_value_free(query);
+    return status;
 }

@@ -25,7 +25,11 @@ struct tare_client {
 };
 
 struct tare__request {
-    const char *method, *path;
+    const char *method;
+    const char *path;     /* A route as openapi.json writes it, such as "/v1/units/{unit}". */
+    const char *names[2]; /* For its braces, in order. They are checked and escaped. */
+    int64_t id;           /* For "{id}". */
+    bool verbatim;        /* The path is the caller's own, and its braces are not filled in. */
     const struct tare_value *query, *body;
     const struct tare__upload {
         int fd;
@@ -47,22 +51,19 @@ enum tare_status tare__begin(struct tare_client *client);
 enum tare_status tare__monitor(struct tare_client *client, uint64_t sent, uint64_t total);
 int64_t tare__now_ms(void);
 
-/** *reply is NULL when there is no body, as when the ETag still holds. reply may be NULL. */
-enum tare_status tare__exchange(struct tare_client *client, const struct tare__request *request,
-                                struct tare_value **reply);
-/** The same for a route that always answers with an object. */
-enum tare_status tare__object(struct tare_client *client, const struct tare__request *request,
-                              struct tare_value **reply);
-/** Joins the pages of a list. */
-enum tare_status tare__list(struct tare_client *client, const char *path,
-                            const struct tare_value *filter, struct tare_value **items);
+typedef enum tare_status tare__sender(struct tare_client *client,
+                                      const struct tare__request *request,
+                                      struct tare_value **reply);
 
-/** Appends "/collection/name" to a path of TARE__PATH_SIZE bytes, with the name escaped. */
-enum tare_status tare__path_add(struct tare_client *client, char *path, const char *collection,
-                                const char *name);
-/** Sets such a path to "/v1/collection/name/action". */
-enum tare_status tare__path_to(struct tare_client *client, char *path, const char *collection,
-                               const char *name, const char *action);
+/** *reply is NULL when there is no body, as when the ETag still holds. reply may be NULL. */
+tare__sender tare__exchange;
+/** The same for a route that always answers with an object. */
+tare__sender tare__object;
+/** Joins the pages of a list. */
+tare__sender tare__list;
+/** Ends a call that has failed before its exchange: clears *reply, and returns status. */
+enum tare_status tare__no_reply(enum tare_status status, struct tare_value **reply);
+
 /** The whole URL of a request, to release with curl_url_cleanup(). */
 enum tare_status tare__url_make(struct tare_client *client, const struct tare__request *request,
                                 CURLU **url);

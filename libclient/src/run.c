@@ -8,59 +8,46 @@
 #define FIRST_PAUSE_MS 5
 #define LONGEST_PAUSE_MS 100
 
-static const char *run_path(char *path, int64_t id, const char *rest)
-{
-    snprintf(path, TARE__PATH_SIZE, "/v1/runs/%" PRId64 "%s", id, rest);
-    return path;
-}
-
 enum tare_status tare_run_start(struct tare_client *client, const char *unit,
                                 const struct tare_value *job, struct tare_value **run)
 {
-    char path[TARE__PATH_SIZE];
-    struct tare__request request = {.method = "POST", .path = path, .body = job};
-
-    if (run)
-        *run = NULL;
-    enum tare_status status = tare__path_to(client, path, "units", unit, "runs");
-    return status == TARE_OK ? tare__object(client, &request, run) : status;
+    struct tare__request request = {
+        .method = "POST", .path = "/v1/units/{unit}/runs", .names = {unit}, .body = job};
+    return tare__object(client, &request, run);
 }
 
 enum tare_status tare_run_get(struct tare_client *client, int64_t id, struct tare_value **run)
 {
-    char path[TARE__PATH_SIZE];
-    struct tare__request request = {.method = "GET", .path = run_path(path, id, "")};
+    struct tare__request request = {.method = "GET", .path = "/v1/runs/{id}", .id = id};
     return tare__object(client, &request, run);
 }
 
 enum tare_status tare_run_list(struct tare_client *client, const struct tare_value *filter,
                                struct tare_value **runs)
 {
-    return tare__list(client, "/v1/runs", filter, runs);
+    struct tare__request request = {.method = "GET", .path = "/v1/runs", .query = filter};
+    return tare__list(client, &request, runs);
 }
 
 enum tare_status tare_run_cancel(struct tare_client *client, int64_t id, struct tare_value **run)
 {
-    char path[TARE__PATH_SIZE];
-    struct tare__request request = {.method = "POST", .path = run_path(path, id, "/cancel")};
+    struct tare__request request = {.method = "POST", .path = "/v1/runs/{id}/cancel", .id = id};
     return tare__object(client, &request, run);
 }
 
 enum tare_status tare_run_retract(struct tare_client *client, int64_t id, bool retracted,
                                   struct tare_value **run)
 {
-    char path[TARE__PATH_SIZE];
-    struct tare__request request = {.method = retracted ? "PUT" : "DELETE",
-                                    .path = run_path(path, id, "/retraction")};
+    struct tare__request request = {
+        .method = retracted ? "PUT" : "DELETE", .path = "/v1/runs/{id}/retraction", .id = id};
     return tare__object(client, &request, run);
 }
 
 enum tare_status tare_run_gate(struct tare_client *client, int64_t id,
                                const struct tare_value *options, struct tare_value **report)
 {
-    char path[TARE__PATH_SIZE];
     struct tare__request request = {
-        .method = "POST", .path = run_path(path, id, "/gate"), .body = options};
+        .method = "POST", .path = "/v1/runs/{id}/gate", .id = id, .body = options};
     return tare__object(client, &request, report);
 }
 
@@ -101,27 +88,28 @@ enum tare_status tare_run_wait(struct tare_client *client, int64_t id, uint32_t 
 enum tare_status tare_run_samples(struct tare_client *client, int64_t id,
                                   struct tare_value **series)
 {
-    char path[TARE__PATH_SIZE];
-    return tare__list(client, run_path(path, id, "/samples"), NULL, series);
-}
-
-static enum tare_status download(struct tare_client *client, int64_t id, const char *what,
-                                 tare_sink *sink, void *context)
-{
-    char path[TARE__PATH_SIZE];
-    struct tare__request request = {
-        .method = "GET", .path = run_path(path, id, what), .sink = sink, .sink_context = context};
-    return tare__exchange(client, &request, NULL);
+    struct tare__request request = {.method = "GET", .path = "/v1/runs/{id}/samples", .id = id};
+    return tare__list(client, &request, series);
 }
 
 enum tare_status tare_run_samples_csv(struct tare_client *client, int64_t id, tare_sink *sink,
                                       void *context)
 {
-    return download(client, id, "/samples?format=csv", sink, context);
+    struct tare__request request = {.method = "GET",
+                                    .path = "/v1/runs/{id}/samples?format=csv",
+                                    .id = id,
+                                    .sink = sink,
+                                    .sink_context = context};
+    return tare__exchange(client, &request, NULL);
 }
 
 enum tare_status tare_run_original(struct tare_client *client, int64_t id, tare_sink *sink,
                                    void *context)
 {
-    return download(client, id, "/original", sink, context);
+    struct tare__request request = {.method = "GET",
+                                    .path = "/v1/runs/{id}/original",
+                                    .id = id,
+                                    .sink = sink,
+                                    .sink_context = context};
+    return tare__exchange(client, &request, NULL);
 }

@@ -45,6 +45,7 @@ enum tare_status tare_service_request(struct tare_client *client, const char *me
                                       const char *path, const struct tare_value *query,
                                       const struct tare_value *body, struct tare_value **reply)
 {
-    struct tare__request request = {.method = method, .path = path, .query = query, .body = body};
+    struct tare__request request = {
+        .method = method, .path = path, .verbatim = true, .query = query, .body = body};
     return tare__exchange(client, &request, reply);
 }

@@ -3,7 +3,8 @@
 
 enum tare_status tare_token_list(struct tare_client *client, struct tare_value **tokens)
 {
-    return tare__list(client, "/v1/tokens", NULL, tokens);
+    struct tare__request request = {.method = "GET", .path = "/v1/tokens"};
+    return tare__list(client, &request, tokens);
 }
 
 enum tare_status tare_token_add(struct tare_client *client, const char *name, const char *role,
@@ -11,22 +12,18 @@ enum tare_status tare_token_add(struct tare_client *client, const char *name, co
 {
     struct tare_value *body = tare_value_new();
     struct tare__request request = {.method = "POST", .path = "/v1/tokens", .body = body};
-
-    if (token)
-        *token = NULL;
-    enum tare_status status =
+    const enum tare_status status =
         tare_value_set_text(body, "name", name) || tare_value_set_text(body, "role", role)
-            ? tare__fail_memory(client)
+            ? tare__no_reply(tare__fail_memory(client), token)
             : tare__object(client, &request, token);
+
     tare_value_free(body);
     return status;
 }
 
 enum tare_status tare_token_remove(struct tare_client *client, const char *name)
 {
-    char path[TARE__PATH_SIZE] = "/v1";
-    struct tare__request request = {.method = "DELETE", .path = path};
-
-    enum tare_status status = tare__path_add(client, path, "tokens", name);
-    return status == TARE_OK ? tare__exchange(client, &request, NULL) : status;
+    struct tare__request request = {
+        .method = "DELETE", .path = "/v1/tokens/{token}", .names = {name}};
+    return tare__exchange(client, &request, NULL);
 }

@@ -81,13 +81,9 @@ enum tare_status tare_import_file(struct tare_client *client, const char *path,
 enum tare_status tare_run_upload(struct tare_client *client, const char *unit, const char *image,
                                  const struct tare_value *job, struct tare_value **run)
 {
-    char path[TARE__PATH_SIZE];
-    struct tare__request request = {.method = "POST", .path = path, .query = job};
-
-    if (run)
-        *run = NULL;
-    enum tare_status status = tare__path_to(client, path, "units", unit, "uploads");
-    return status == TARE_OK ? send_named(client, request, image, run) : status;
+    struct tare__request request = {
+        .method = "POST", .path = "/v1/units/{unit}/uploads", .names = {unit}, .query = job};
+    return send_named(client, request, image, run);
 }
 
 enum tare_status tare_lab_apply(struct tare_client *client, const char *path,

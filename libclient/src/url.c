@@ -91,30 +91,39 @@ enum tare_status tare_client_set_url(struct tare_client *client, const char *url
     return status;
 }
 
-enum tare_status tare__path_add(struct tare_client *client, char *path, const char *collection,
-                                const char *name)
+static enum tare_status put_name(struct tare_client *client, FILE *url, const char *noun,
+                                 const char *name)
 {
     /* Servers decode a path before they route it, so escaping would not keep these in place. */
     if (!name || name[0] == '\0' || name[0] == '.' || strchr(name, '/') ||
         strlen(name) > NAME_MAX_BYTES)
         return tare__fail(client, TARE_ERR_INVALID, "\"%.100s\" is not a %.*s name",
-                          name ? name : "", (int)strlen(collection) - 1, collection);
+                          name ? name : "", (int)strcspn(noun, "}"), noun);
     char *escaped = curl_easy_escape(NULL, name, 0);
     if (!escaped)
         return tare__fail_memory(client);
-    size_t used = strlen(path);
-    snprintf(path + used, TARE__PATH_SIZE - used, "/%s/%s", collection, escaped);
+    fputs(escaped, url);
     curl_free(escaped);
     return TARE_OK;
 }
 
-enum tare_status tare__path_to(struct tare_client *client, char *path, const char *collection,
-                               const char *name, const char *action)
+static enum tare_status put_route(struct tare_client *client, FILE *url,
+                                  const struct tare__request *request)
 {
-    snprintf(path, TARE__PATH_SIZE, "/v1");
-    enum tare_status status = tare__path_add(client, path, collection, name);
-    size_t used = strlen(path);
-    snprintf(path + used, TARE__PATH_SIZE - used, "/%s", action);
+    const char *const *name = request->names;
+    const char *rest = request->path;
+    enum tare_status status = TARE_OK;
+
+    fputs(client->base, url);
+    for (const char *brace; !request->verbatim && !status && (brace = strchr(rest, '{'));) {
+        fwrite(rest, 1, (size_t)(brace - rest), url);
+        if (strncmp(brace, "{id}", strlen("{id}")) == 0)
+            fprintf(url, "%" PRId64, request->id);
+        else
+            status = put_name(client, url, brace + 1, *name++);
+        rest = strchr(brace, '}') + 1;
+    }
+    fputs(rest, url);
     return status;
 }
 
@@ -167,12 +176,16 @@ enum tare_status tare__url_make(struct tare_client *client, const struct tare__r
                                 CURLU **url)
 {
     char *text = NULL;
-    enum tare_status status = TARE_OK;
+    size_t length;
+    FILE *stream = (*url = curl_url()) ? open_memstream(&text, &length) : NULL;
 
-    *url = curl_url();
-    if (!*url || asprintf(&text, "%s%s", client->base, request->path) < 0)
+    if (!stream)
         return tare__fail_memory(client);
-    if (request->path[0] != '/' || curl_url_set(*url, CURLUPART_URL, text, CURLU_PATH_AS_IS))
+    enum tare_status status = put_route(client, stream, request);
+    if (fclose(stream) != 0 || !text)
+        status = tare__fail_memory(client);
+    if (status == TARE_OK &&
+        (request->path[0] != '/' || curl_url_set(*url, CURLUPART_URL, text, CURLU_PATH_AS_IS)))
         status = tare__fail(client, TARE_ERR_INVALID, "\"%s\" is not a route", request->path);
     free(text);
     return status == TARE_OK ? add_parameters(client, *url, "", request->query) : status;
