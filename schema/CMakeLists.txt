@@ -25,3 +25,5 @@ add_library(tare_schema STATIC ${CMAKE_CURRENT_BINARY_DIR}/schema.c)
 target_include_directories(tare_schema PUBLIC .)
 
 install(FILES ${documents} DESTINATION ${CMAKE_INSTALL_DATADIR}/tare/schema)
+
+add_subdirectory(model)

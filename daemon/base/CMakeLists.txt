@@ -1,1 +1,2 @@
-tare_folder(tare_base USES unistring)
+tare_folder(tare_base)
+target_link_libraries(tare_base PUBLIC tare_model)

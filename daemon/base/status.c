@@ -3,27 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "text.h"
-
-enum tare_status tare_vfail(struct tare_error *err, enum tare_status status, const char *format,
-                            va_list args)
-{
-    if (err) {
-        tare_text_vformat(err->text, sizeof err->text, format, args);
-        err->status = status;
-    }
-    return status;
-}
-
-enum tare_status tare_fail(struct tare_error *err, enum tare_status status, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    tare_vfail(err, status, format, args);
-    va_end(args);
-    return status;
-}
-
 enum tare_status tare_fail_errno(struct tare_error *err, int cause, const char *format, ...)
 {
     char what[400], buffer[100];

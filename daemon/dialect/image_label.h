@@ -3,6 +3,7 @@
 #define TARE_IMAGE_LABEL_H
 
 #include "facts.h"
+#include "status.h"
 
 /** Starts zeroed, as the label of an image that says nothing. */
 struct tare_image_label {

@@ -143,7 +143,7 @@ static struct probe_request next_run_request(struct probe_run *self)
 
 static void ask_for_batch(struct probe_run *self)
 {
-    const struct tare_adjust *adjust = &self->batch->adjust;
+    const struct tare_adjusts *adjust = &self->batch->adjust;
     const uint32_t wanted[] = {self->study.clock->index,    (uint32_t)adjust->set,
                                (uint32_t)adjust->sleep,     (uint32_t)adjust->clock_start,
                                self->batch->lead[TARE_SET], self->batch->lead[TARE_SLEEP]};

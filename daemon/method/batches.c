@@ -36,7 +36,7 @@ static uint32_t pad_of(const struct tare_study *study, enum tare_stage stage,
 }
 
 void tare_study_queue(struct tare_study *study, enum tare_stage stage, struct tare_plan plan,
-                      struct tare_adjust adjust)
+                      struct tare_adjusts adjust)
 {
     if (plan.count == 0 || !tare_plan_possible(&plan, study->clock->abilities))
         return;
@@ -49,7 +49,7 @@ void tare_study_queue(struct tare_study *study, enum tare_stage stage, struct ta
         batch.plan.base += batch.pad;
     for (enum tare_metric wait = 0; wait < TARE_WAITS && (plan.flags & TARE_PLAN_PRECISE); wait++)
         batch.lead[wait] =
-            (uint32_t)tare_or_zero(study->result->precise.covers[TARE_USUAL_COVER].lead[wait]);
+            (uint32_t)tare_or_zero(study->result->covers[TARE_USUAL_COVER].lead[wait]);
     if (!tare_plan_valid(&batch.plan) || study->batch_count == TARE_BATCHES_MAX)
         tare_fail(&study->fault, TARE_ERR_BOARD, "the clock %s is too slow or erratic to measure",
                   study->clock->name);
@@ -77,14 +77,14 @@ static enum tare_op op_of(enum tare_metric wait)
 }
 
 /* The shortest request that reaches the timer service as a safe one. */
-static uint32_t shortest_request(const struct tare_study *study, struct tare_adjust adjust)
+static uint32_t shortest_request(const struct tare_study *study, struct tare_adjusts adjust)
 {
     int64_t taken_off = tare_adjust_total(adjust, TARE_SLEEP, true);
     return study->hang.works ? (uint32_t)(study->hang.works + taken_off) : 0;
 }
 
 struct tare_plan tare_study_wait_plan(const struct tare_study *study, enum tare_metric wait,
-                                      uint32_t flags, uint32_t count, struct tare_adjust adjust)
+                                      uint32_t flags, uint32_t count, struct tare_adjusts adjust)
 {
     struct tare_plan plan = {.op = op_of(wait),
                              .flags = flags,
@@ -101,7 +101,7 @@ struct tare_plan tare_study_wait_plan(const struct tare_study *study, enum tare_
 }
 
 void tare_study_queue_wait(struct tare_study *study, enum tare_stage stage, enum tare_metric wait,
-                           uint32_t flags, uint32_t count, struct tare_adjust adjust)
+                           uint32_t flags, uint32_t count, struct tare_adjusts adjust)
 {
     struct tare_plan plan = tare_study_wait_plan(study, wait, flags, count, adjust);
     tare_study_queue(study, stage, plan, adjust);
@@ -113,7 +113,7 @@ void tare_study_queue_wait(struct tare_study *study, enum tare_stage stage, enum
 }
 
 void tare_study_queue_ladder(struct tare_study *study, enum tare_stage stage, int64_t top_ns,
-                             int64_t bottom_ns, uint32_t repeats, struct tare_adjust adjust)
+                             int64_t bottom_ns, uint32_t repeats, struct tare_adjusts adjust)
 {
     struct tare_plan plan = {.flags = TARE_PLAN_LADDER, .span = repeats};
     plan.base = (uint32_t)tare_study_units(study, top_ns);
@@ -131,7 +131,7 @@ void tare_study_queue_ladder(struct tare_study *study, enum tare_stage stage, in
 }
 
 void tare_study_queue_periods(struct tare_study *study, enum tare_stage stage,
-                              struct tare_adjust adjust)
+                              struct tare_adjusts adjust)
 {
     struct tare_plan plan = {.count = 50, .base = (uint32_t)tare_study_units(study, 20000000)};
     for (plan.op = TARE_OP_EVERY_ABSOLUTE; plan.op <= TARE_OP_EVERY_RELATIVE; plan.op++)
@@ -140,7 +140,7 @@ void tare_study_queue_periods(struct tare_study *study, enum tare_stage stage,
 
 /* An early callback can read as a late one, for ever. Only an empty one is quick enough. */
 void tare_study_queue_empty_periods(struct tare_study *study, enum tare_stage stage,
-                                    struct tare_adjust adjust)
+                                    struct tare_adjusts adjust)
 {
     bool brief = study->job->quick || stage != TARE_STAGE_VERIFY;
     const struct tare_plan plan = {.op = TARE_OP_EVERY_EMPTY,

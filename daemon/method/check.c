@@ -43,7 +43,7 @@ static void inspect_waits(const struct tare_study *study, const struct tare_seri
     for (const struct tare_sample *sample = series->samples;
          sample < series->samples + series->count; sample++) {
         int64_t late_ns = sample->late_ns + back_ns;
-        bool above_floor = sample->request_ns >= study->result->waits[wait].floor_ns;
+        bool above_floor = sample->request_ns >= study->result->floor_ns[wait];
         /* A service may split a long wait with a timer of its own, which then overlaps it. */
         enum tare_condition condition =
             sample->request_ns > TARE_SHORT_WAIT_NS ? TARE_OVERLAPPING : series->labels.condition;
@@ -94,7 +94,7 @@ struct tare_findings tare_study_inspect(struct tare_study *study, enum tare_chec
     const struct {
         unsigned stages;
         enum tare_stage usual; /* Its lone timers are the ones to describe. */
-        struct tare_adjust adjust;
+        struct tare_adjusts adjust;
         const int64_t *pad;
     } kinds[] = {
         [TARE_CHECK_NONE] = {UNADJUSTED_STAGES, TARE_STAGE_DERIVE, TARE_ZERO_ADJUST, no_pad},

@@ -127,8 +127,8 @@ static bool judge_baked(struct tare_study *study, const struct tare_check *baked
     struct tare_profile *result = study->result;
     if (!failed(baked))
         return false;
-    bool lone_is_safe =
-        tare_profile_has_lone(result) && tare_adjust_within(baked->adjust, result->adjust_lone);
+    bool lone_is_safe = tare_adjusts_known(result->adjust_lone) &&
+                        tare_adjust_within(baked->adjust, result->adjust_lone);
     describe(baked,
              lone_is_safe
                  ? ", with the constants that this firmware has baked in: they are safe only "

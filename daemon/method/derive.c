@@ -77,7 +77,7 @@ static int64_t constant_of(const struct tare_study *study, struct tare_best_case
     return tare_best_constant(best, study->clock->timebase.clock_hz);
 }
 
-static void measure(struct tare_study *study, enum tare_metric wait, struct tare_adjust adjust)
+static void measure(struct tare_study *study, enum tare_metric wait, struct tare_adjusts adjust)
 {
     bool full = !study->job->quick && !study->job->marker;
     for (const struct tare_setup *setup = tare_setups; setup < tare_setups + TARE_SETUPS; setup++)
@@ -99,7 +99,7 @@ void tare_step_measure_sleep(struct tare_study *study)
 {
     int64_t set =
         constant_of(study, tare_study_best_case(study, TARE_STAGE_DERIVE, TARE_SET, TARE_ANY));
-    measure(study, TARE_SLEEP, (struct tare_adjust){.set = set});
+    measure(study, TARE_SLEEP, (struct tare_adjusts){.set = set});
 }
 
 /* What starting the clock adds, before the timer starts to count. */
@@ -123,7 +123,7 @@ void tare_step_try_cold_periods(struct tare_study *study)
     int64_t start = tare_lesser(study->base, TARE_ADJUST_MAX);
     if (tare_study_can(study, TARE_CAN_PERIODIC) && cold_extra(study) > 0)
         tare_study_queue(study, TARE_STAGE_DERIVE, plan,
-                         (struct tare_adjust){.clock_start = start});
+                         (struct tare_adjusts){.clock_start = start});
 }
 
 static int64_t clock_start(struct tare_study *study)
@@ -137,7 +137,7 @@ static int64_t clock_start(struct tare_study *study)
     return ran_away ? 0 : cold_extra(study);
 }
 
-static struct tare_adjust constants(struct tare_study *study, bool lone)
+static struct tare_adjusts constants(struct tare_study *study, bool lone)
 {
     int64_t start = clock_start(study), totals[TARE_WAITS];
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
@@ -154,7 +154,7 @@ static struct tare_adjust constants(struct tare_study *study, bool lone)
     return tare_adjust_of_totals(totals[TARE_SET], totals[TARE_SLEEP], start);
 }
 
-struct tare_adjust tare_study_lone_constants(struct tare_study *study)
+struct tare_adjusts tare_study_lone_constants(struct tare_study *study)
 {
     return constants(study, true);
 }
@@ -190,7 +190,7 @@ void tare_step_derive_constants(struct tare_study *study)
     if (alarm.overhead_ns != TARE_UNMEASURED)
         result->alarm_ns = tare_greater(0, alarm.overhead_ns - alarm.guard_ns);
 
-    struct tare_adjust lone = tare_study_lone_constants(study);
+    struct tare_adjusts lone = tare_study_lone_constants(study);
     result->adjust = constants(study, false);
     if (clock_start(study) < cold_extra(study))
         tare_warn(&result->warnings,

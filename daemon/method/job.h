@@ -21,7 +21,7 @@ struct tare_job {
     bool marker; /* Verify with the pin pulsing. */
     uint32_t rate_seconds;
     bool adjust_given; /* Verify `adjust` in place of the stored constants. */
-    struct tare_adjust adjust;
+    struct tare_adjusts adjust;
 };
 
 struct tare_study_clock {
@@ -32,7 +32,7 @@ struct tare_study_clock {
     uint32_t abilities; /* enum tare_ability */
     uint32_t cold_bits;
     uint32_t counter_hz, counter_bits; /* Of its precise waits. */
-    struct tare_adjust baked;
+    struct tare_adjusts baked;
 };
 
 #endif

@@ -6,8 +6,8 @@
 #define CANDIDATE_OVERLAPS 150
 #define PRECISE_PULSES 150
 
-static void queue_pulses(struct tare_study *study, enum tare_stage stage, struct tare_adjust adjust,
-                         uint32_t overlapping)
+static void queue_pulses(struct tare_study *study, enum tare_stage stage,
+                         struct tare_adjusts adjust, uint32_t overlapping)
 {
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
         for (const struct tare_setup *setup = tare_setups; setup < tare_setups + TARE_SETUPS;
@@ -40,7 +40,7 @@ void tare_step_pulse_marker(struct tare_study *study)
         return; /* There is nothing to take off. */
 
     /* The guard is a tick, and the estimate may be a tick too low: the candidates span both. */
-    const struct tare_adjust lone = tare_study_lone_constants(study);
+    const struct tare_adjusts lone = tare_study_lone_constants(study);
     int64_t guard_ns =
         tare_study_lone_differs(study)
             ? tare_study_best_case(study, TARE_STAGE_DERIVE, TARE_SLEEP, TARE_LONE).guard_ns

@@ -169,7 +169,7 @@ static void tighten(const struct capture *capture, struct candidate waits[TARE_W
 {
     const struct candidate set = tightest(capture, waits[TARE_SET]),
                            sleep = tightest(capture, waits[TARE_SLEEP]);
-    const struct tare_adjust tight = tare_adjust_of_totals(
+    const struct tare_adjusts tight = tare_adjust_of_totals(
         set.taken_off, sleep.taken_off, tare_lesser(set.clock_start, sleep.clock_start));
     if (!any_series(capture->truth, (struct tare_filter){TARE_STAGE_CANDIDATE, TARE_ANY, TARE_ANY}))
         return;

@@ -2,6 +2,7 @@
 #include "steps.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "leads.h"
 
@@ -39,7 +40,7 @@ void tare_study_queue_precise(struct tare_study *study, enum tare_stage stage,
                               enum tare_metric wait, uint32_t flags, uint32_t count)
 {
     struct tare_plan plan = tare_study_wait_plan(study, wait, flags, count, TARE_ZERO_ADJUST);
-    plan.base += (uint32_t)tare_or_zero(study->result->precise.covers[TARE_USUAL_COVER].lead[wait]);
+    plan.base += (uint32_t)tare_or_zero(study->result->covers[TARE_USUAL_COVER].lead[wait]);
     if (study->job->origin == TARE_HOST)
         plan.base = (uint32_t)tare_greater(plan.base, tare_study_units(study, HOST_REQUEST_NS));
     tare_study_queue(study, stage, plan, TARE_ZERO_ADJUST);
@@ -50,7 +51,7 @@ void tare_step_measure_leads(struct tare_study *study)
 {
     const struct tare_plan read = {.op = TARE_OP_READ, .flags = FINE, .count = 100};
     tare_study_queue(study, TARE_STAGE_LEAD, read, TARE_ZERO_ADJUST);
-    if (!study->stored || !study->stored->precise.tried)
+    if (!study->stored || !study->stored->leads_tried)
         queue_conditions(study, TARE_STAGE_LEAD);
 }
 
@@ -80,11 +81,13 @@ void tare_step_try_leads(struct tare_study *study)
             derive_leads(study, TARE_STAGE_VERIFY, CORE_READINGS * study->read_ns[false]);
         return;
     }
-    if (study->stored && study->stored->precise.tried)
+    if (study->stored && study->stored->leads_tried) {
         *precise = study->stored->precise;
-    else
+        memcpy(study->result->covers, study->stored->covers, sizeof study->result->covers);
+    } else {
         derive_leads(study, TARE_STAGE_LEAD, 0);
-    precise->tried = true;
+    }
+    study->result->leads_tried = true;
     precise->counter_hz = study->clock->counter_hz;
 
     queue_conditions(study, TARE_STAGE_PRECISE);
@@ -118,7 +121,7 @@ static void count_early(struct tare_study *study, enum tare_stage stage, int64_t
 void tare_step_check_leads(struct tare_study *study)
 {
     struct tare_precise *precise = &study->result->precise;
-    if (!precise->tried)
+    if (!study->result->leads_tried)
         return;
     int64_t count_ns = tare_units_to_ns(1, precise->counter_hz) + 1;
     precise->samples = precise->early = 0;

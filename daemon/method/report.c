@@ -50,7 +50,7 @@ static void report_after(struct tare_study *study, enum tare_metric which, struc
     tare_study_note_status(study, tare_curve_make(after.samples, after.count, &wait->after));
     size_t kept = 0;
     for (size_t i = 0; i < after.count; i++)
-        if (after.samples[i].request_ns >= wait->floor_ns)
+        if (after.samples[i].request_ns >= study->result->floor_ns[which])
             after.samples[kept++] = after.samples[i];
     after.count = kept;
     add(study, TARE_STAGE_VERIFY, which, &after);
@@ -62,18 +62,18 @@ static void report_after(struct tare_study *study, enum tare_metric which, struc
     free(after.samples);
 }
 
-static void report_shortest(struct tare_study *study, enum tare_metric which,
-                            struct tare_wait *wait)
+static void report_shortest(struct tare_study *study, enum tare_metric which)
 {
+    int64_t *floor_ns = &study->result->floor_ns[which];
     int64_t taken_off = tare_adjust_total(study->result->adjust, which, true);
-    wait->shortest_safe_ns =
+    const int64_t shortest_ns =
         study->hang.works ? tare_study_ns(study, study->hang.works + taken_off) : 0;
-    if (wait->floor_ns < wait->shortest_safe_ns)
-        wait->floor_ns = wait->shortest_safe_ns;
+    study->result->shortest_safe_ns[which] = shortest_ns;
+    *floor_ns = tare_greater(*floor_ns, shortest_ns);
     if (study->hang.works)
         tare_alert(study->result,
                    "a %s of less than %lld µs can hang the board: spin below the floor",
-                   tare_metric_names[which], (long long)(wait->shortest_safe_ns + 999) / 1000);
+                   tare_metric_names[which], (long long)(shortest_ns + 999) / 1000);
 }
 
 /* A figure below the stopwatch's tick is the tick's doing, and no measurement. */
@@ -222,7 +222,7 @@ void tare_step_report(struct tare_study *study)
     for (enum tare_metric wait = first; wait < TARE_WAITS; wait++) {
         report_before(study, wait, &result->waits[wait]);
         report_after(study, wait, &result->waits[wait]);
-        report_shortest(study, wait, &result->waits[wait]);
+        report_shortest(study, wait);
     }
     report_overheads(study, result);
     result->absolute = tare_study_summary(
@@ -239,7 +239,7 @@ void tare_step_report(struct tare_study *study)
             explain_zero(study, result);
     }
     result->board_time_ms.verify = (study->verify_ns + 999999) / 1000000;
-    if (result->precise.tried)
+    if (result->leads_tried)
         result->board_time_ms.precise = (study->precise_ns + 999999) / 1000000;
     warn(result);
 }

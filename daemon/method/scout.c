@@ -145,7 +145,7 @@ void tare_step_choose_requests(struct tare_study *study)
         tare_study_gather(study, (struct tare_filter){TARE_STAGE_SWEEP, wait, TARE_ANY}, false,
                           &sweep);
         int64_t own_ns = tare_floor_ns(sweep.samples, sweep.count, timebase);
-        study->result->waits[wait].floor_ns = own_ns;
+        study->result->floor_ns[wait] = own_ns;
         floor_ns = tare_greater(floor_ns, own_ns);
         free(sweep.samples);
     }

@@ -61,22 +61,22 @@ extern const struct tare_setup tare_setups[];
 /** Queues a batch if the clock is able to run it. Fills in the seed and the phase, and the pad or
  *  the leads where the stage has them in force. */
 void tare_study_queue(struct tare_study *study, enum tare_stage stage, struct tare_plan plan,
-                      struct tare_adjust adjust);
+                      struct tare_adjusts adjust);
 
 /** A wait in one condition, over the requests that tare_step_choose_requests() chose. */
 struct tare_plan tare_study_wait_plan(const struct tare_study *study, enum tare_metric wait,
-                                      uint32_t flags, uint32_t count, struct tare_adjust adjust);
+                                      uint32_t flags, uint32_t count, struct tare_adjusts adjust);
 void tare_study_queue_wait(struct tare_study *study, enum tare_stage stage, enum tare_metric wait,
-                           uint32_t flags, uint32_t count, struct tare_adjust adjust);
+                           uint32_t flags, uint32_t count, struct tare_adjusts adjust);
 /** Queues both waits at falling requests from top_ns to just above bottom_ns. */
 void tare_study_queue_ladder(struct tare_study *study, enum tare_stage stage, int64_t top_ns,
-                             int64_t bottom_ns, uint32_t repeats, struct tare_adjust adjust);
+                             int64_t bottom_ns, uint32_t repeats, struct tare_adjusts adjust);
 /** Queues 50 periods of 20 ms, re-armed each way. */
 void tare_study_queue_periods(struct tare_study *study, enum tare_stage stage,
-                              struct tare_adjust adjust);
+                              struct tare_adjusts adjust);
 /** Queues periods of 10 ms with a callback that does nothing. */
 void tare_study_queue_empty_periods(struct tare_study *study, enum tare_stage stage,
-                                    struct tare_adjust adjust);
+                                    struct tare_adjusts adjust);
 /** A precise wait's request is longer by its lead. In precise.c. */
 void tare_study_queue_precise(struct tare_study *study, enum tare_stage stage,
                               enum tare_metric wait, uint32_t flags, uint32_t count);
@@ -148,7 +148,7 @@ enum tare_metric tare_study_first_wait(const struct tare_study *study);
 /** The pad that covers a wait which was this early. */
 int64_t tare_study_pad_for(const struct tare_study *study, int64_t early_ns);
 /** The constants that the derive stage allows a timer that no other comes near. */
-struct tare_adjust tare_study_lone_constants(struct tare_study *study);
+struct tare_adjusts tare_study_lone_constants(struct tare_study *study);
 /** The best case of a wait in one condition, or with TARE_ANY in all that bear on the constants. */
 struct tare_best_case tare_study_best_case(struct tare_study *study, enum tare_stage stage,
                                            enum tare_metric wait, int condition);

@@ -11,7 +11,7 @@
 struct tare_batch {
     enum tare_stage stage;
     struct tare_plan plan;
-    struct tare_adjust adjust;
+    struct tare_adjusts adjust;
     uint32_t lead[TARE_WAITS];
     uint32_t pad; /* Of each request in the plan. */
 };

@@ -11,7 +11,7 @@
 
 void tare_step_take_constants(struct tare_study *study)
 {
-    struct tare_adjust *adjust = &study->result->adjust;
+    struct tare_adjusts *adjust = &study->result->adjust;
     if (study->job->adjust_given)
         *adjust = study->job->adjust;
     else if (study->stored)
@@ -19,13 +19,14 @@ void tare_step_take_constants(struct tare_study *study)
     study->result->adjust_lone = TARE_NO_ADJUST;
     for (enum tare_metric wait = 0; wait < TARE_WAITS && study->stored; wait++)
         study->result->pad[wait] = study->stored->pad[wait];
-    if (study->stored && !study->job->adjust_given && tare_profile_has_lone(study->stored))
+    if (study->stored && !study->job->adjust_given &&
+        tare_adjusts_known(study->stored->adjust_lone))
         study->result->adjust_lone = study->stored->adjust_lone;
 
     for (size_t i = 0; i < TARE_ADJUST_PARTS; i++) {
         int64_t *part = &adjust->parts[i], *lone = &study->result->adjust_lone.parts[i];
         *part = tare_or_zero(*part);
-        if (tare_profile_has_lone(study->result))
+        if (tare_adjusts_known(study->result->adjust_lone))
             *lone = tare_or_zero(*lone);
         if (*part < 0 || *part > TARE_ADJUST_MAX)
             tare_fail(&study->fault, TARE_ERR_INVALID, "a constant must be from 0 to %d",
@@ -36,7 +37,7 @@ void tare_step_take_constants(struct tare_study *study)
 /* Every condition gets its share, and what the clock cannot do goes to the lone timer. */
 static void queue_conditions(struct tare_study *study, enum tare_metric wait, uint32_t count)
 {
-    const struct tare_adjust adjust = study->result->adjust;
+    const struct tare_adjusts adjust = study->result->adjust;
     int64_t left = count;
     for (const struct tare_setup *setup = tare_setups; setup < tare_setups + TARE_SETUPS; setup++) {
         int64_t share = count / 8 * (int64_t)setup->verify_eighths;
@@ -49,14 +50,14 @@ static void queue_conditions(struct tare_study *study, enum tare_metric wait, ui
         if (study->batch_count > queued)
             left -= share;
     }
-    if (tare_profile_has_lone(study->result))
+    if (tare_adjusts_known(study->result->adjust_lone))
         tare_study_queue_wait(study, TARE_STAGE_VERIFY_LONE, wait, 0, count / 4,
                               study->result->adjust_lone);
 }
 
 void tare_step_verify(struct tare_study *study)
 {
-    const struct tare_adjust adjust = study->result->adjust;
+    const struct tare_adjusts adjust = study->result->adjust;
     bool full = study->job->kind == TARE_CALIBRATE && !study->job->quick;
     /* A coarse clock's waits are long, and its constant is most often 0: a quarter will do. */
     uint32_t count = SAMPLES_WANTED / (tare_study_is_coarse(study) || study->job->marker ? 4 : 1);
@@ -73,7 +74,7 @@ void tare_step_verify(struct tare_study *study)
     if (full)
         tare_study_queue_periods(study, TARE_STAGE_VERIFY, adjust);
     tare_study_queue_empty_periods(study, TARE_STAGE_VERIFY, adjust);
-    if (tare_profile_has_lone(study->result))
+    if (tare_adjusts_known(study->result->adjust_lone))
         tare_study_queue_empty_periods(study, TARE_STAGE_VERIFY_LONE, study->result->adjust_lone);
 }
 
@@ -86,7 +87,7 @@ static int64_t backed_off(const struct tare_study *study, int64_t constant, int6
 
 /* Gives back what was early, and the guard. A wait with nothing left to give gets more pad. */
 static void give_back(struct tare_study *study, const struct tare_check *check,
-                      struct tare_adjust *adjust)
+                      struct tare_adjusts *adjust)
 {
     int64_t totals[TARE_WAITS], cold_ns = TARE_UNMEASURED, *pad = study->result->pad;
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
@@ -107,7 +108,7 @@ static void give_back(struct tare_study *study, const struct tare_check *check,
 }
 
 /* Returns whether it changed anything, and then keeps the failed check on record. */
-static bool back_off(struct tare_study *study, struct tare_check check, struct tare_adjust *adjust)
+static bool back_off(struct tare_study *study, struct tare_check check, struct tare_adjusts *adjust)
 {
     give_back(study, &check, adjust);
     if (tare_adjust_equal(*adjust, check.adjust) &&
@@ -130,7 +131,7 @@ void tare_step_back_off(struct tare_study *study)
     if (study->attempts == ATTEMPTS_MAX || tare_study_finds_service_fault(study, &findings))
         return;
     bool changed =
-        tare_profile_has_lone(result) &&
+        tare_adjusts_known(result->adjust_lone) &&
         back_off(study, tare_study_inspect(study, TARE_CHECK_LONE).check, &result->adjust_lone);
     if (!back_off(study, findings.check, &result->adjust) && !changed)
         return;
@@ -146,7 +147,7 @@ void tare_step_back_off(struct tare_study *study)
 
 void tare_step_try_baked(struct tare_study *study)
 {
-    const struct tare_adjust baked = study->result->baked;
+    const struct tare_adjusts baked = study->result->baked;
     if (tare_adjust_equal(baked, TARE_ZERO_ADJUST))
         return;
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {

@@ -6,7 +6,7 @@ const struct tare_early_limits tare_never_early = {{TARE_NEVER_EARLY, TARE_NEVER
                                                     TARE_NEVER_EARLY, TARE_NEVER_EARLY,
                                                     TARE_NEVER_EARLY, TARE_NEVER_EARLY}};
 
-int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjust adjust,
+int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adjust,
                     enum tare_metric wait, bool cold)
 {
     int64_t net = tare_adjust_total(adjust, wait, cold) - tare_or_zero(profile->pad[wait]);
@@ -66,7 +66,7 @@ struct tare_early_limits tare_early_limits_of(const struct tare_profile *result)
 }
 
 static bool reaches(const struct tare_early_limits *limits, const struct tare_profile *profile,
-                    struct tare_adjust adjust, bool lone)
+                    struct tare_adjusts adjust, bool lone)
 {
     for (unsigned i = 0; i < TARE_CASES; i++) {
         unsigned kind = i % TARE_CASES_PER_WAIT;
@@ -83,13 +83,14 @@ enum tare_early tare_early_under(const struct tare_early_limits *limits,
 {
     if (reaches(limits, profile, profile->adjust, false))
         return TARE_EARLY;
-    return tare_profile_has_lone(profile) && reaches(limits, profile, profile->adjust_lone, true)
+    return tare_adjusts_known(profile->adjust_lone) &&
+                   reaches(limits, profile, profile->adjust_lone, true)
                ? TARE_LONE_EARLY
                : TARE_NOT_EARLY;
 }
 
 static void lower(const struct tare_early_limits *limits, const struct tare_profile *profile,
-                  struct tare_adjust *adjust, bool lone)
+                  struct tare_adjusts *adjust, bool lone)
 {
     if (!reaches(limits, profile, *adjust, lone))
         return;
@@ -109,6 +110,6 @@ static void lower(const struct tare_early_limits *limits, const struct tare_prof
 void tare_early_avoid(const struct tare_early_limits *limits, struct tare_profile *profile)
 {
     lower(limits, profile, &profile->adjust, false);
-    if (tare_profile_has_lone(profile))
+    if (tare_adjusts_known(profile->adjust_lone))
         lower(limits, profile, &profile->adjust_lone, true);
 }

@@ -19,7 +19,7 @@ extern const struct tare_early_limits tare_never_early;
 struct tare_early_limits tare_early_limits_of(const struct tare_profile *result);
 
 /** All that the profile takes off a wait, less its pad, in ns. */
-int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjust adjust,
+int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adjust,
                     enum tare_metric wait, bool cold);
 
 enum tare_early {

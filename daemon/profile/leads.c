@@ -27,14 +27,13 @@ static int64_t cap_ns(const struct tare_profile *profile, const struct tare_tall
 void tare_leads_derive(struct tare_profile *profile, enum tare_metric wait,
                        const struct tare_tally *lateness, size_t count)
 {
-    static const int percents[TARE_COVERS] = {50, 90, 99, 100};
     for (enum tare_cover cover = 0; lateness->count && cover < TARE_COVERS; cover++) {
-        struct tare_leads *leads = &profile->precise.covers[cover];
+        struct tare_leads *leads = &profile->covers[cover];
+        const int percent = (int)lround(100 * tare_cover_shares[cover]);
         int64_t lead_ns = 0;
         for (size_t i = 0; i < count; i++)
             if (lateness[i].count)
-                lead_ns =
-                    tare_greater(lead_ns, tare_tally_percentile_ns(&lateness[i], percents[cover]));
+                lead_ns = tare_greater(lead_ns, tare_tally_percentile_ns(&lateness[i], percent));
         leads->lead[wait] = tare_ns_to_units(tare_lesser(lead_ns, cap_ns(profile, lateness, cover)),
                                              profile->clock_hz);
 

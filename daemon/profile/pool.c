@@ -23,30 +23,6 @@ static void shift(int64_t *figure, int64_t by)
         *figure += by;
 }
 
-static void pool_constants(struct tare_profile *pooled, const struct tare_profile *other)
-{
-    if (tare_profile_has_lone(pooled) || tare_profile_has_lone(other))
-        pooled->adjust_lone =
-            tare_adjust_least(tare_profile_lone(pooled), tare_profile_lone(other));
-    pooled->adjust = tare_adjust_least(pooled->adjust, other->adjust);
-    lower(&pooled->alarm_ns, other->alarm_ns);
-    lift(&pooled->guard_ns, other->guard_ns);
-    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
-        lift(&pooled->pad[wait], other->pad[wait]);
-}
-
-static void pool_leads(struct tare_precise *pooled, const struct tare_precise *other)
-{
-    for (enum tare_cover cover = 0; cover < TARE_COVERS; cover++) {
-        for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
-            lift(&pooled->covers[cover].lead[wait], other->covers[cover].lead[wait]);
-        pooled->covers[cover].share = fmin(pooled->covers[cover].share, other->covers[cover].share);
-    }
-
-    pooled->tried &= other->tried;
-    shift(&pooled->samples, tare_or_zero(other->samples));
-}
-
 /* While the pool is being made, lateness is kept as it would be with no constants. An unverified
  * result's was measured so. */
 static int64_t in_force_ns(const struct tare_profile *profile, enum tare_metric wait)
@@ -98,17 +74,11 @@ static void pool_lateness(struct tare_summary *pooled, struct tare_summary other
 
 static void pool_limits(struct tare_profile *pooled, const struct tare_profile *other)
 {
-    lower(&pooled->overhead_ns.irq, other->overhead_ns.irq);
-    lower(&pooled->overhead_ns.kernel, other->overhead_ns.kernel);
-    lower(&pooled->overhead_ns.user, other->overhead_ns.user);
     for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
         lower(&pooled->condition_ns[condition], other->condition_ns[condition]);
-    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
-        lift(&pooled->waits[wait].floor_ns, other->waits[wait].floor_ns);
-        lift(&pooled->waits[wait].shortest_safe_ns, other->waits[wait].shortest_safe_ns);
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
         pool_lateness(&pooled->waits[wait].lateness,
                       shifted(other->waits[wait].lateness, in_force_ns(other, wait)));
-    }
 }
 
 /* Each unit passed with constants no smaller than the pooled ones, so the samples add up. The pool
@@ -186,8 +156,8 @@ void tare_pool_add(struct tare_profile *pooled, const struct tare_profile *other
     if (other->status != TARE_VERIFIED)
         pooled->status = other->status;
     pool_survey(pooled, other);
-    pool_constants(pooled, other);
-    pool_leads(&pooled->precise, &other->precise);
+    tare_constants_pool(&pooled->constants, &other->constants);
+    shift(&pooled->precise.samples, tare_or_zero(other->precise.samples));
     pool_limits(pooled, other);
     pool_verification(&pooled->verification, other);
     add_to_spread(pooled, other);
@@ -208,10 +178,8 @@ void tare_pool_finish(struct tare_profile *pooled)
 
 // clang-format off
 #define FIGURES(X) \
-    X(status) X(clock_hz) X(overhead_ns) X(adjust) X(adjust_lone) X(pad) X(guard_ns) X(alarm_ns) \
-    X(precise.covers) X(precise.tried) X(precise.samples) X(verification) X(condition_ns) \
-    X(set.floor_ns) X(set.shortest_safe_ns) X(set.lateness) \
-    X(sleep.floor_ns) X(sleep.shortest_safe_ns) X(sleep.lateness)
+    X(status) X(constants) X(precise.samples) X(verification) X(condition_ns) \
+    X(set.lateness) X(sleep.lateness)
 // clang-format on
 #define SIZE_OF(member) sizeof(((struct tare_profile *)0)->member)
 #define PLACE(member) {offsetof(struct tare_profile, member), SIZE_OF(member)},

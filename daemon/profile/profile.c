@@ -7,39 +7,24 @@
 
 #define NONE TARE_UNMEASURED
 
-const char *const tare_origin_names[] = {"hardware", "host", "simulator", "emulator"};
-const char *const tare_standing_names[] = {"verified", "unverified", "rejected"};
-const char *const tare_health_names[] = {"ok", "drifted", "unsafe"};
-
 void tare_profile_init(struct tare_profile *profile)
 {
     *profile = (struct tare_profile){
         .status = TARE_UNVERIFIED,
-        .clock_hz = NONE,
-        .tick_ns = NONE,
         .revision = NONE,
         .run = NONE,
         .created_s = NONE,
         .accepted_s = NONE,
         .spread = {NONE, NONE, NONE, NONE, NONE},
         .source = {"", NONE, NONE},
-        .overhead_ns = {NONE, NONE, NONE},
-        .adjust = TARE_NO_ADJUST,
-        .adjust_lone = TARE_NO_ADJUST,
         .baked = TARE_NO_ADJUST,
-        .pad = {NONE, NONE},
-        .guard_ns = NONE,
         .noise_ns = NONE,
-        .alarm_ns = NONE,
         .precise = {.counter_hz = NONE,
                     .samples = NONE,
                     .early = NONE,
                     .lateness = {TARE_NO_SUMMARY, TARE_NO_SUMMARY},
                     .spin = {TARE_NO_SUMMARY, TARE_NO_SUMMARY}},
-        .set = {.floor_ns = NONE,
-                .shortest_safe_ns = NONE,
-                .lateness = TARE_NO_SUMMARY,
-                .model = TARE_NO_MODEL},
+        .set = {.lateness = TARE_NO_SUMMARY, .model = TARE_NO_MODEL},
         .verification = {.early_rate_bound = NAN,
                          .resolution_ns = NONE,
                          .own_clock_bias_ns = NONE,
@@ -55,19 +40,8 @@ void tare_profile_init(struct tare_profile *profile)
     profile->sleep = profile->set;
     for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
         profile->condition_ns[condition] = NONE;
-    for (enum tare_cover cover = 0; cover < TARE_COVERS; cover++)
-        profile->precise.covers[cover] = (struct tare_leads){{NONE, NONE}, NAN};
+    tare_constants_init(&profile->constants);
     tare_build_init(&profile->build);
-}
-
-bool tare_profile_has_lone(const struct tare_profile *profile)
-{
-    return profile->adjust_lone.set != NONE || profile->adjust_lone.sleep != NONE;
-}
-
-struct tare_adjust tare_profile_lone(const struct tare_profile *profile)
-{
-    return tare_profile_has_lone(profile) ? profile->adjust_lone : profile->adjust;
 }
 
 void tare_warn(struct tare_warnings *warnings, const char *format, ...)
@@ -103,7 +77,7 @@ unsigned tare_case_of(enum tare_metric wait, enum tare_condition condition)
                                                                          : TARE_CASE_ALONE);
 }
 
-struct tare_check tare_check_start(enum tare_check_of of, struct tare_adjust adjust,
+struct tare_check tare_check_start(enum tare_check_of of, struct tare_adjusts adjust,
                                    const int64_t pad[TARE_WAITS], int64_t resolution_ns)
 {
     struct tare_check check = {.of = of,
@@ -141,29 +115,6 @@ void tare_health_describe(const struct tare_profile *profile, char *to, size_t s
     tare_text_format(to, size, "%s %s, revision %lld, is %s%s%s", profile->board, profile->clock,
                      (long long)profile->revision, tare_health_name(profile->health),
                      *profile->health_reason ? ": " : "", profile->health_reason);
-}
-
-const char *tare_origin_name(enum tare_origin origin)
-{
-    return tare_origin_names[origin];
-}
-
-const char *tare_standing_name(enum tare_standing standing)
-{
-    return tare_standing_names[standing];
-}
-
-const char *tare_health_name(enum tare_health health)
-{
-    return tare_health_names[health];
-}
-
-bool tare_origin_parse(const char *name, enum tare_origin *origin)
-{
-    int index = TARE_NAME_INDEX(tare_origin_names, name);
-    if (index >= 0)
-        *origin = (enum tare_origin)index;
-    return index >= 0;
 }
 
 /* The chance of at most k in n at a rate above k / n, where the terms fall away from the k-th. */

@@ -3,6 +3,7 @@
 #ifndef TARE_PROFILE_H
 #define TARE_PROFILE_H
 
+#include "constants.h"
 #include "facts.h"
 #include "model.h"
 #include "rate.h"
@@ -12,26 +13,6 @@
 #define TARE_WARNINGS_MAX 12
 #define TARE_PERIODICS_MAX 6
 #define TARE_CHECKS_MAX 12
-/** The clock that is meant where none is named. */
-#define TARE_DEFAULT_CLOCK "usec"
-
-/* Each in order of preference. */
-enum tare_origin {
-    TARE_HARDWARE,
-    TARE_HOST,
-    TARE_SIMULATOR,
-    TARE_EMULATOR
-};
-enum tare_standing {
-    TARE_VERIFIED,
-    TARE_UNVERIFIED,
-    TARE_REJECTED
-};
-enum tare_health {
-    TARE_HEALTH_OK,
-    TARE_DRIFTED,
-    TARE_UNSAFE
-};
 
 enum tare_reference {
     TARE_OWN_CLOCK,
@@ -43,10 +24,8 @@ struct tare_warnings {
     char items[TARE_WARNINGS_MAX][TARE_NOTE_SIZE];
 };
 
-/** One way to wait: set (a callback) or sleep. In JSON the field comes first: `floor_ns.set`. */
+/** One way to wait: set (a callback) or sleep. In JSON the field comes first: `model.set`. */
 struct tare_wait {
-    int64_t floor_ns;                /* Shorter requests are late by more than usual. */
-    int64_t shortest_safe_ns;        /* Shorter requests hang the board, or were not tried. */
     struct tare_summary lateness;    /* With the constants, above the floor. */
     struct tare_histogram histogram; /* Of the same samples. */
     struct tare_curve before, after; /* Without and with the constants. */
@@ -86,7 +65,7 @@ enum tare_check_of {
 /** One set of constants that a run put in force, and what came of it. */
 struct tare_check {
     enum tare_check_of of;
-    struct tare_adjust adjust;
+    struct tare_adjusts adjust;
     int64_t pad[TARE_WAITS];
     int64_t samples, early;
     int64_t resolution_ns;
@@ -96,22 +75,8 @@ struct tare_check {
     struct tare_summary lateness[TARE_WAITS]; /* Of a lone timer. */
 };
 
-/** The share of wakes that a lead is meant to cover. */
-enum tare_cover {
-    TARE_COVER_P50,
-    TARE_COVER_P90,
-    TARE_COVER_P99,
-    TARE_COVER_MAX,
-    TARE_COVERS,
-    TARE_USUAL_COVER = TARE_COVER_P99
-};
-
+/** Of the real precise calls, where the leads were tried. */
 struct tare_precise {
-    struct tare_leads {
-        int64_t lead[TARE_WAITS]; /* In the clock's units. */
-        double share;             /* What they do cover, in the worst condition. */
-    } covers[TARE_COVERS];
-    bool tried; /* The real calls ran on the board, with the usual cover. The rest is of them. */
     int64_t counter_hz;
     int64_t samples, early;
     struct tare_summary lateness[TARE_WAITS], spin[TARE_WAITS];
@@ -137,7 +102,12 @@ struct tare_profile {
     enum tare_origin origin;
     enum tare_standing status;
     char reason[TARE_NOTE_SIZE]; /* Why it is rejected, or why its constants are 0. */
-    int64_t clock_hz, tick_ns;
+    union {
+        struct tare_constants constants;
+        struct {
+            TARE_CONSTANT_MEMBERS;
+        };
+    };
 
     /* Filled in by the store. */
     int64_t revision;  /* Counts per board and clock, over all builds and origins. */
@@ -157,16 +127,8 @@ struct tare_profile {
         int64_t revision, created_s;
     } source;
 
-    struct {
-        int64_t irq, kernel, user;
-    } overhead_ns;
-    struct tare_adjust adjust;      /* Safe in every condition measured. */
-    struct tare_adjust adjust_lone; /* Safe for a lone timer only. */
-    struct tare_adjust baked;       /* What the firmware had in force before the run. */
-    int64_t pad[TARE_WAITS];        /* To add, where the service is early by design. */
-    int64_t guard_ns;               /* Kept back from the best case. */
-    int64_t noise_ns;               /* How far an overhead moves between two runs of one image. */
-    int64_t alarm_ns;               /* Safe to take off the hardware's alarm alone. */
+    struct tare_adjusts baked; /* What the firmware had in force before the run. */
+    int64_t noise_ns;          /* How far an overhead moves between two runs of one image. */
     struct tare_precise precise;
     size_t check_count;
     struct tare_check checks[TARE_CHECKS_MAX];
@@ -199,16 +161,10 @@ struct tare_profile {
 /** Marks everything as not measured, of the unknown build, and unverified. */
 void tare_profile_init(struct tare_profile *profile);
 
-/** Whether a lone timer has constants of its own. */
-bool tare_profile_has_lone(const struct tare_profile *profile);
-
-/** Those constants, or else the default ones. */
-struct tare_adjust tare_profile_lone(const struct tare_profile *profile);
-
 /** An index below TARE_CASES. */
 unsigned tare_case_of(enum tare_metric wait, enum tare_condition condition);
 /** With no samples yet. */
-struct tare_check tare_check_start(enum tare_check_of of, struct tare_adjust adjust,
+struct tare_check tare_check_start(enum tare_check_of of, struct tare_adjusts adjust,
                                    const int64_t pad[TARE_WAITS], int64_t resolution_ns);
 /** Counts a sample, as early if it is so by more than the tolerance. */
 void tare_check_count(struct tare_check *check, enum tare_metric wait,
@@ -220,13 +176,6 @@ void tare_profile_add_check(struct tare_profile *profile, const struct tare_chec
 void tare_alert(struct tare_profile *profile, const char *format, ...) TARE_PRINTF(2);
 /** Adds a warning, unless it is there already or there is no room. */
 void tare_warn(struct tare_warnings *warnings, const char *format, ...) TARE_PRINTF(2);
-
-extern const char *const tare_origin_names[4], *const tare_standing_names[3],
-                                                   *const tare_health_names[3];
-const char *tare_origin_name(enum tare_origin origin);
-const char *tare_standing_name(enum tare_standing standing);
-const char *tare_health_name(enum tare_health health);
-bool tare_origin_parse(const char *name, enum tare_origin *origin);
 
 /** One line on the profile's health, for the log and for events. */
 void tare_health_describe(const struct tare_profile *profile, char *to, size_t size);

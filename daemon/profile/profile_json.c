@@ -275,14 +275,13 @@ static bool cover_read(const struct tare_shape *shape, const cJSON *item, void *
 
 static const struct tare_shape USUAL_COVER = {.write = cover_write, .read = cover_read};
 
-#define OWNER struct tare_precise
+#define OWNER struct tare_constants
 #define COVER(key, cover)                              \
     FIELD("covers." key, covers[cover].lead, BY_WAIT), \
         FIELD("covers." key ".share", covers[cover].share, tare_shape_real)
 static const struct tare_field LEAD_FIELDS[] = {
-    FIELD("lead", covers[TARE_USUAL_COVER].lead, BY_WAIT),
     LIST_FIELD("cover", USUAL_COVER),
-    BOOL(tried),
+    FIELD("tried", leads_tried, tare_shape_bool),
     COVER("p50", TARE_COVER_P50),
     COVER("p90", TARE_COVER_P90),
     COVER("p99", TARE_COVER_P99),
@@ -293,8 +292,7 @@ static const struct tare_field LEAD_FIELDS[] = {
 
 static bool leads_absent(const void *value)
 {
-    const int64_t *lead = ((const struct tare_precise *)value)->covers[TARE_USUAL_COVER].lead;
-    return lead[TARE_SET] == TARE_UNMEASURED && lead[TARE_SLEEP] == TARE_UNMEASURED;
+    return !tare_constants_have_leads(value);
 }
 
 static const struct tare_shape LEADS = {TARE_RECORD(LEAD_FIELDS), .absent = leads_absent};
@@ -305,14 +303,13 @@ static const struct tare_shape LEADS = {TARE_RECORD(LEAD_FIELDS), .absent = lead
         .path = (key), .shape = &(shape_), TARE_PLACE(OWNER, member), .brief = true \
     }
 #define BRIEF_INT(member) BRIEF(#member, member, tare_shape_int)
+#define CONSTANT(path, member, ...) BRIEF(path, member, tare_shape_int),
 #define PER_WAIT(key, member, shape_) \
     FIELD(key ".set", set.member, shape_), FIELD(key ".sleep", sleep.member, shape_)
 
 static const struct tare_field PROFILE_FIELDS[] = {
     BRIEF("board", board, tare_shape_text),
     BRIEF("clock", clock, tare_shape_text),
-    BRIEF_INT(clock_hz),
-    BRIEF_INT(tick_ns),
     BRIEF_INT(revision),
     BRIEF("status", status, STANDING),
     FIELD("reason", reason, tare_shape_text),
@@ -334,26 +331,15 @@ static const struct tare_field PROFILE_FIELDS[] = {
     BRIEF("source.lab", source.lab, tare_shape_text),
     BRIEF_INT(source.revision),
     BRIEF("source.created_at", source.created_s, tare_shape_time),
-    BRIEF_INT(overhead_ns.irq),
-    BRIEF_INT(overhead_ns.kernel),
-    BRIEF_INT(overhead_ns.user),
-    BRIEF("adjust", adjust, ADJUST),
-    BRIEF("adjust_lone", adjust_lone, ADJUST),
+    BRIEF("precise", constants, LEADS), /* Before the rows that add to it. */
+    TARE_CONSTANT_ROWS(CONSTANT)        // Each ends with a comma.
     FIELD("baked", baked, ADJUST),
-    BRIEF("pad", pad, BY_WAIT),
-    BRIEF("precise", precise, LEADS),
     INT(precise.counter_hz),
     SUMMARIES("precise.lateness_ns", precise.lateness),
     SUMMARIES("precise.spin_ns", precise.spin),
     FIELD("precise.verification.samples", precise.samples, tare_shape_int),
     FIELD("precise.verification.early", precise.early, tare_shape_int),
-    BRIEF_INT(guard_ns),
     BRIEF_INT(noise_ns),
-    BRIEF_INT(alarm_ns),
-    BRIEF("floor_ns.set", set.floor_ns, tare_shape_int),
-    BRIEF("floor_ns.sleep", sleep.floor_ns, tare_shape_int),
-    BRIEF("shortest_safe_ns.set", set.shortest_safe_ns, tare_shape_int),
-    BRIEF("shortest_safe_ns.sleep", sleep.shortest_safe_ns, tare_shape_int),
     PER_WAIT("lateness_ns", lateness, SUMMARY),
     BRIEF("verification", verification, VERIFICATION),
     LIST_FIELD("checks", CHECKS),
@@ -409,7 +395,7 @@ cJSON *tare_profile_summary_to_json(const struct tare_profile *profile)
     return profile_write(profile, true);
 }
 
-cJSON *tare_adjust_to_json(const struct tare_adjust *adjust)
+cJSON *tare_adjust_to_json(const struct tare_adjusts *adjust)
 {
     return tare_keyed_write(&ADJUST, adjust);
 }

@@ -53,7 +53,7 @@ static int64_t steady_overhead_ns(const struct tare_profile *result, enum tare_m
 
 /* The result's constant is no measure, since its guard may be wider than another's. With the guard
  * and the rounding given back, it is the best case over all conditions. */
-static int64_t excess_from_ns(const struct tare_profile *result, struct tare_adjust adjust,
+static int64_t excess_from_ns(const struct tare_profile *result, struct tare_adjusts adjust,
                               enum tare_metric wait, int64_t overhead_ns)
 {
     if (adjust.parts[wait] != NONE && result->guard_ns != NONE)
@@ -89,7 +89,7 @@ struct tare_verdict_figures tare_verdict_figures_of(const struct tare_profile *r
         int64_t any_ns = excess_from_ns(result, result->adjust, wait, best_case_ns(result, wait));
         figures.excess.from_ns[tare_case_of(wait, TARE_OVERLAPPING)] = any_ns;
         figures.excess.from_ns[tare_case_of(wait, TARE_LONE)] =
-            tare_profile_has_lone(result)
+            tare_adjusts_known(result->adjust_lone)
                 ? excess_from_ns(result, result->adjust_lone, wait, figures.overhead_ns[wait])
                 : any_ns;
     }
@@ -108,18 +108,20 @@ bool tare_constants_differ(const struct tare_profile *old, const struct tare_pro
         int64_t noise_ns =
             tare_greater(tare_noise_ns(current, best_case_ns(current, wait)), current->guard_ns);
         for (int cold = 0; cold < 2 && has_adjust; cold++)
-            differ |= apart(tare_net_ns(old, old->adjust, wait, cold),
-                            tare_net_ns(current, current->adjust, wait, cold), noise_ns) ||
-                      apart(tare_net_ns(old, tare_profile_lone(old), wait, cold),
-                            tare_net_ns(current, tare_profile_lone(current), wait, cold), noise_ns);
+            differ |=
+                apart(tare_net_ns(old, old->adjust, wait, cold),
+                      tare_net_ns(current, current->adjust, wait, cold), noise_ns) ||
+                apart(tare_net_ns(old, tare_constants_lone(&old->constants), wait, cold),
+                      tare_net_ns(current, tare_constants_lone(&current->constants), wait, cold),
+                      noise_ns);
         differ |= has_adjust
                       ? tare_or_zero(old->pad[wait]) != tare_or_zero(current->pad[wait])
                       : apart(best_case_ns(old, wait), best_case_ns(current, wait), noise_ns);
 
         /* A lock may hold any cover's lead, so only one outside them all has moved. */
-        int64_t lead = old->precise.covers[TARE_USUAL_COVER].lead[wait];
-        int64_t least = current->precise.covers[TARE_COVER_P50].lead[wait],
-                most = current->precise.covers[TARE_COVER_MAX].lead[wait];
+        int64_t lead = old->covers[TARE_USUAL_COVER].lead[wait];
+        int64_t least = current->covers[TARE_COVER_P50].lead[wait],
+                most = current->covers[TARE_COVER_MAX].lead[wait];
         if (lead != NONE && least != NONE)
             differ |=
                 apart(lead, tare_greater(least, tare_lesser(lead, most)),

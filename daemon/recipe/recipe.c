@@ -118,7 +118,7 @@ static bool add_recipes(cJSON *json, const char *key, const struct tare_baking *
 
 cJSON *tare_baking_to_json(const struct tare_baking *baking)
 {
-    const int64_t *lead = baking->profile->precise.covers[TARE_USUAL_COVER].lead;
+    const int64_t *lead = baking->profile->covers[TARE_USUAL_COVER].lead;
     const bool has_leads = lead[TARE_SET] != TARE_UNMEASURED || lead[TARE_SLEEP] != TARE_UNMEASURED;
     cJSON *json = cJSON_CreateObject();
     return tare_json_finish(

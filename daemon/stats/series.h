@@ -6,9 +6,7 @@
 #include <stdint.h>
 
 #include "adjust.h"
-#include "text.h"
-
-#define TARE_LABEL_SIZE 32
+#include "status.h"
 
 struct tare_sample {
     int64_t request_ns;
@@ -19,8 +17,8 @@ struct tare_sample {
 struct tare_series {
     char clock[TARE_NAME_SIZE];
     struct tare_labels labels;
-    struct tare_adjust adjust; /* In force meanwhile. */
-    int64_t pad;               /* Added to each request. Not stored: it is the result's. */
+    struct tare_adjusts adjust; /* In force meanwhile. */
+    int64_t pad;                /* Added to each request. Not stored: it is the result's. */
     struct tare_sample *samples;
     size_t count, capacity;
 };

@@ -58,7 +58,7 @@ struct tare_run_request {
     char by[TARE_CALLER_SIZE];
     uint32_t rate_seconds;
     bool adjust_given;
-    struct tare_adjust adjust;
+    struct tare_adjusts adjust;
     char flash[TARE_COMMAND_SIZE]; /* An image for the flash hook; empty for none. */
     char name[256];                /* Of the file that was imported or uploaded. */
     int64_t upload_bytes;          /* 0 unless `flash` is an uploaded image. */

@@ -2,12 +2,8 @@
 #ifndef TARE_ALLOC_H
 #define TARE_ALLOC_H
 
-#include <stdarg.h>
-
 #include "tare.h"
-
-#define CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#include "text.h"
 
 /** Formats the arguments that follow `format` into a new `text`. */
 #define CLI_FORMAT_INTO(text, format)         \
@@ -26,9 +22,9 @@ void cli_append_owned(struct tare_value *value, const char *path, struct tare_va
 void cli_set_known(struct tare_value *value, const char *path, int64_t figure);
 
 /** To release with free(). */
-char *cli_format(const char *format, ...) CLI_PRINTF(1);
+char *cli_format(const char *format, ...) TARE_PRINTF(1);
 char *cli_vformat(const char *format, va_list args);
 /** Adds to a text that starts as NULL, after the separator if there is some already. */
-void cli_join(char **text, const char *separator, const char *format, ...) CLI_PRINTF(3);
+void cli_join(char **text, const char *separator, const char *format, ...) TARE_PRINTF(3);
 
 #endif

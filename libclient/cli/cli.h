@@ -2,7 +2,7 @@
 #ifndef TARE_CLI_H
 #define TARE_CLI_H
 
-#include "error.h"
+#include "exit.h"
 #include "output.h"
 
 #define CLI_ORIGINS "hardware|host|simulator|emulator"
@@ -74,6 +74,6 @@ enum cli_exit cli_check_unit(struct cli_call *call, enum tare_status status, con
 
 /** Says "tare: ..." on stderr and returns `status`. With --json, a command that fails without
  *  having printed a value gets {"error": <the first message>, "exit_status": N}. */
-enum cli_exit cli_fail(enum cli_exit status, const char *format, ...) CLI_PRINTF(2);
+enum cli_exit cli_fail(enum cli_exit status, const char *format, ...) TARE_PRINTF(2);
 
 #endif

@@ -163,7 +163,7 @@ static void read_word(struct line *line, const char *word)
         option = cli_option_find(line->command, word, &value);
         line->pending = option && option->value && !value ? option : NULL;
     } else if (!option) {
-        if (line->plain_count < CLI_COUNT(line->plain))
+        if (line->plain_count < TARE_COUNT(line->plain))
             line->plain[line->plain_count] = word;
         if (++line->plain_count <= 2)
             line->command = cli_command_find(line->plain[0], line->plain[1], &line->command_words);

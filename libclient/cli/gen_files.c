@@ -14,17 +14,17 @@
 #define LOCK_WAIT_MS 30000
 #define LOCK_STEP_MS 10
 
-enum cli_exit gen_fail(const struct cli_error *err)
+enum cli_exit gen_fail(const struct tare_error *err)
 {
     return cli_fail(err->status, "%s", err->text);
 }
 
-static bool fail_errno(const char *verb, const char *path, struct cli_error *err)
+static bool fail_errno(const char *verb, const char *path, struct tare_error *err)
 {
-    return CLI_ERROR(err, CLI_FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
+    return TARE_FALSE(err, CLI_FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-char *gen_read(const char *path, size_t *size, struct cli_error *err)
+char *gen_read(const char *path, struct tare_error *err)
 {
     FILE *file = fopen(path, "rbe");
 
@@ -36,13 +36,19 @@ char *gen_read(const char *path, size_t *size, struct cli_error *err)
         return NULL;
     }
     char *text = cli_need(malloc(GEN_READ_MAX + 2));
-    *size = fread(text, 1, GEN_READ_MAX + 1, file);
-    text[*size] = '\0';
-    const bool good =
-        ferror(file) ? fail_errno("read", path, err)
-                     : *size <= GEN_READ_MAX ||
-                           CLI_ERROR(err, CLI_FAILED, "%s is over %d MiB", path, GEN_READ_MIB_MAX);
+    const size_t size = fread(text, 1, GEN_READ_MAX + 1, file);
+    bool good = false;
 
+    text[size] = '\0';
+    if (ferror(file))
+        fail_errno("read", path, err);
+    else if (size > GEN_READ_MAX)
+        tare_fail(err, CLI_FAILED, "%s is over %d MiB", path, GEN_READ_MIB_MAX);
+    else if (strlen(text) != size)
+        tare_fail(err, CLI_FAILED, "%s holds zero bytes: it is damaged, or not saved as UTF-8",
+                  path);
+    else
+        good = true;
     fclose(file);
     if (good)
         return text;
@@ -50,14 +56,13 @@ char *gen_read(const char *path, size_t *size, struct cli_error *err)
     return NULL;
 }
 
-bool gen_read_lock(const char *path, struct tare_lock *lock, struct cli_error *err)
+bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_error *err)
 {
-    size_t size;
-    char *text = gen_read(path, &size, err);
-    const bool good = text && tare_lock_parse(text, size, lock, err);
+    char *text = gen_read(path, err);
+    const bool good = text && tare_lock_parse(text, lock, err);
 
     if (text && !good)
-        cli_error_prefix(err, "the lock file %s", path);
+        tare_error_prefix(err, "the lock file %s", path);
     free(text);
     return good;
 }
@@ -127,7 +132,7 @@ bool gen_same_file(const char *a, const char *b)
 }
 
 /* The folder is what is locked, as a rename leaves a file's lock behind. */
-int gen_lock_folder(const char *path, struct cli_error *err)
+int gen_lock_folder(const char *path, struct tare_error *err)
 {
     char *real = resolve(path);
 
@@ -140,7 +145,7 @@ int gen_lock_folder(const char *path, struct cli_error *err)
          ms += LOCK_STEP_MS) {
         if (ms >= LOCK_WAIT_MS) {
             close(fd);
-            cli_error_set(err, CLI_FAILED, "another program holds the folder of %s", path);
+            tare_fail(err, CLI_FAILED, "another program holds the folder of %s", path);
             return -1;
         }
         usleep(LOCK_STEP_MS * 1000);
@@ -150,10 +155,9 @@ int gen_lock_folder(const char *path, struct cli_error *err)
 
 static bool has_text(const char *path, const char *text, size_t size)
 {
-    struct cli_error ignored;
-    size_t old_size;
-    char *old = gen_read(path, &old_size, &ignored);
-    const bool same = old && old_size == size && memcmp(old, text, size) == 0;
+    struct tare_error ignored;
+    char *old = gen_read(path, &ignored);
+    const bool same = old && strlen(old) == size && memcmp(old, text, size) == 0;
 
     free(old);
     return same;
@@ -184,7 +188,7 @@ static mode_t new_file_mode(void)
 }
 
 bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text, size_t size,
-                     struct cli_error *err)
+                     struct tare_error *err)
 {
     batch->files = cli_need(reallocarray(batch->files, batch->count + 1, sizeof *batch->files));
     struct gen_file *file = &batch->files[batch->count++];
@@ -192,7 +196,7 @@ bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text
 
     *file = (struct gen_file){.path = cli_format("%s", path), .target = resolve(path)};
     if (path[strlen(path) - 1] == '/')
-        return CLI_ERROR(err, CLI_USAGE, "%s names a folder, not a file", path);
+        return TARE_FALSE(err, CLI_USAGE, "%s names a folder, not a file", path);
     /* A pipe behind /dev/fd has no name but the one given. */
     const bool exists = stat(file->target, &old) == 0 || stat(path, &old) == 0;
     if (!exists && errno != ENOENT)
@@ -221,7 +225,7 @@ bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text
     return write_and_close(fd, text, size) || fail_errno("write", path, err);
 }
 
-bool gen_batch_commit(struct gen_batch *batch, struct cli_error *err)
+bool gen_batch_commit(struct gen_batch *batch, struct tare_error *err)
 {
     for (size_t i = 0; i < batch->count; i++) {
         struct gen_file *file = &batch->files[i];
@@ -255,7 +259,7 @@ static bool is_stdout(const char *path)
 }
 
 bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct tare_output *output,
-                            struct cli_error *err)
+                            struct tare_error *err)
 {
     bool good = true;
 
@@ -263,9 +267,9 @@ bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct ta
 
     if (is_stdout(path))
         return !output->files->name ||
-               CLI_ERROR(err, CLI_USAGE, "this format writes a folder: name it with -o");
+               TARE_FALSE(err, CLI_USAGE, "this format writes a folder: name it with -o");
     if (!*path)
-        return CLI_ERROR(err, CLI_USAGE, "-o is empty");
+        return TARE_FALSE(err, CLI_USAGE, "-o is empty");
     for (const struct tare_file *file = output->files; good && file; file = file->next) {
         char *full = file->name ? cli_format("%s/%s", path, file->name) : cli_format("%s", path);
 

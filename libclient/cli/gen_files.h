@@ -19,15 +19,15 @@ struct gen_batch {
 
 /** Writes the text beside `path`, unless the file holds it already. Makes missing folders. */
 bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text, size_t size,
-                     struct cli_error *err);
-bool gen_batch_commit(struct gen_batch *batch, struct cli_error *err);
+                     struct tare_error *err);
+bool gen_batch_commit(struct gen_batch *batch, struct tare_error *err);
 /** Removes what was staged and not committed. */
 void gen_batch_free(struct gen_batch *batch);
 
 /** Stages a generator's files at `path`, which is a folder for those that have names. With no
  *  path, or "-", there is nothing to stage: gen_report() prints the file. */
 bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct tare_output *output,
-                            struct cli_error *err);
+                            struct tare_error *err);
 /** Tells what was done; with --json, by adding to `report` and printing it. */
 enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *batch,
                          const struct tare_output *output, struct tare_value *report);
@@ -36,13 +36,13 @@ enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *ba
 #define GEN_READ_MAX ((size_t)GEN_READ_MIB_MAX << 20)
 
 /** The text, to release with free(). A missing file fails with CLI_NOT_FOUND. */
-char *gen_read(const char *path, size_t *size, struct cli_error *err);
-bool gen_read_lock(const char *path, struct tare_lock *lock, struct cli_error *err);
+char *gen_read(const char *path, struct tare_error *err);
+bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_error *err);
 bool gen_same_file(const char *a, const char *b);
 /** Waits until no other tare is changing a file beside `path`. Closing the result unlocks. */
-int gen_lock_folder(const char *path, struct cli_error *err);
+int gen_lock_folder(const char *path, struct tare_error *err);
 
 /** Reports a failure, and gives its exit status. */
-enum cli_exit gen_fail(const struct cli_error *err);
+enum cli_exit gen_fail(const struct tare_error *err);
 
 #endif

@@ -10,12 +10,12 @@
 #define FILTER_FACTS_MAX 2500 /* Escaped, they fit in the 8 KiB URL that proxies allow. */
 
 bool gen_read_board(const struct tare_value *board, struct tare_entries *entries,
-                    struct cli_error *err)
+                    struct tare_error *err)
 {
     TARE_EACH (clock, board, "clocks") {
         TARE_EACH (summary, clock, "profiles") {
             if (!tare_entries_add(entries, summary, err)) {
-                cli_error_prefix(err, "the daemon's answer");
+                tare_error_prefix(err, "the daemon's answer");
                 return false;
             }
         }
@@ -34,11 +34,10 @@ static struct tare_value *build_filter(const struct tare_query *query)
 {
     char *facts = NULL;
 
-    for (size_t i = 0; i < query->facts->count; i++)
-        cli_join(&facts, "\n", "%s=%s", query->facts->items[i].key, query->facts->items[i].value);
+    TARE_EACH_FACT (fact, query->facts)
+        cli_join(&facts, "\n", "%s=%s", fact->key, fact->value);
     const bool by_facts = facts && strlen(facts) <= FILTER_FACTS_MAX;
-    const bool by_id =
-        query->build && tare_word_check("build", query->build, &(struct cli_error){0});
+    const bool by_id = query->build && !tare_name_check("build", query->build, NULL);
     struct tare_value *filter = by_facts || by_id ? cli_need(tare_value_new()) : NULL;
 
     if (by_facts)
@@ -53,7 +52,7 @@ static bool has_match(const struct tare_value *board, struct tare_query query)
 {
     struct tare_entries entries = {0};
     struct tare_entry entry;
-    struct cli_error ignored;
+    struct tare_error ignored;
 
     if (!query.clock)
         query.clock = tare_board_default_clock(board);
@@ -83,11 +82,11 @@ static enum tare_status get_board(const struct gen_source *source, const struct 
 /* `locked` is what the lock file said. That it is for another build matters more than that the
  * daemon is away. */
 static enum cli_exit ask_daemon(struct gen_source *source, const struct tare_query *query,
-                                const struct cli_error *locked)
+                                const struct tare_error *locked)
 {
     struct cli_call *call = source->call;
     struct tare_value *reply;
-    struct cli_error err;
+    struct tare_error err;
     enum cli_exit outcome;
 
     const enum tare_status status = get_board(source, query, &reply);
@@ -110,10 +109,10 @@ static enum cli_exit ask_daemon(struct gen_source *source, const struct tare_que
 }
 
 static enum cli_exit from_daemon(struct gen_source *source, struct tare_query query,
-                                 const struct cli_error *locked, struct tare_entry *entry)
+                                 const struct tare_error *locked, struct tare_entry *entry)
 {
     enum cli_exit outcome = ask_daemon(source, &query, locked);
-    struct cli_error err;
+    struct tare_error err;
 
     if (outcome != CLI_DONE)
         return outcome;
@@ -129,13 +128,13 @@ static enum cli_exit from_daemon(struct gen_source *source, struct tare_query qu
             return outcome;
         entry->verdict = verdict;
     }
-    if (entry->verdict.health == TARE_HEALTH_UNSAFE)
+    if (entry->verdict.health == TARE_UNSAFE)
         return cli_fail(CLI_REFUSED, "the profile of %s %s is unsafe: %s\n%s", entry->board,
                         entry->clock, entry->verdict.reason,
                         entry->verdict.pinned
                             ? "It is pinned, so no calibration replaces it: see tare unpin."
                             : "Calibrate it again.");
-    if (entry->verdict.health == TARE_HEALTH_DRIFTED)
+    if (entry->verdict.health == TARE_DRIFTED)
         cli_warn("the profile of %s %s has drifted: %s", entry->board, entry->clock,
                  entry->verdict.reason);
     source->fresh = true;
@@ -144,7 +143,7 @@ static enum cli_exit from_daemon(struct gen_source *source, struct tare_query qu
 
 /* The lock's only clock is the default, unless the daemon is there and says otherwise. */
 static const char *locked_clock(struct gen_source *source, const struct tare_query *query,
-                                struct cli_error *err)
+                                struct tare_error *err)
 {
     const char *clock = tare_default_clock(&source->lock.entries, query->board, err);
     struct tare_value *reply;
@@ -167,7 +166,7 @@ static bool is_pinned(const struct tare_entries *pinned, const struct tare_entry
         const struct tare_entry *old = &pinned->items[i];
 
         if (strcmp(old->board, entry->board) == 0 && strcmp(old->clock, entry->clock) == 0 &&
-            strcmp(old->build, entry->build) == 0)
+            strcmp(old->build.id, entry->build.id) == 0)
             return true;
     }
     return false;
@@ -179,8 +178,8 @@ static enum cli_exit find(struct gen_source *source, struct tare_query query,
     const struct tare_entries *pinned = &source->lock.entries;
     struct tare_query locked = query;
     enum tare_match match = TARE_MATCH_NONE;
-    char build[TARE_WORD_SIZE];
-    struct cli_error err;
+    char build[sizeof entry->build.id];
+    struct tare_error err;
 
     if (!source->lock_path)
         return from_daemon(source, query, NULL, entry);
@@ -193,13 +192,13 @@ static enum cli_exit find(struct gen_source *source, struct tare_query query,
         if (match != TARE_MATCH_FOUND)
             return from_daemon(source, query, NULL, entry);
         if (!query.facts->count && !query.build) /* Stay with the build that is pinned. */
-            locked.build = memcpy(build, entry->build, sizeof build);
+            locked.build = memcpy(build, entry->build.id, sizeof build);
         return from_daemon(source, locked, NULL, entry);
     }
     if (match == TARE_MATCH_FOUND ||
         (source->offline && locked.clock && tare_choose(pinned, &locked, entry, &err)))
         return CLI_DONE;
-    cli_error_prefix(&err, "%s", source->lock_path);
+    tare_error_prefix(&err, "%s", source->lock_path);
     if (source->offline || match == TARE_MATCH_REFUSED)
         return gen_fail(&err);
     const enum cli_exit outcome = from_daemon(source, locked, &err, entry);
@@ -208,12 +207,12 @@ static enum cli_exit find(struct gen_source *source, struct tare_query query,
     return cli_fail(CLI_REFUSED,
                     "%s pins build %s of %s %s with other facts, which are no part of its id: "
                     "replace the entry with --update",
-                    source->lock_path, entry->build, entry->board, entry->clock);
+                    source->lock_path, entry->build.id, entry->board, entry->clock);
 }
 
 /* Whether `entries` give this very build's leads. Says why not in *err. */
 static bool match_leads(const struct tare_entries *entries, struct tare_query *query,
-                        struct tare_entry *entry, struct cli_error *err)
+                        struct tare_entry *entry, struct tare_error *err)
 {
     if (!query->clock)
         query->clock = tare_default_clock(entries, query->board, err);
@@ -225,7 +224,7 @@ static bool match_leads(const struct tare_entries *entries, struct tare_query *q
 static enum cli_exit find_leads(struct gen_source *source, struct tare_query query,
                                 struct tare_entry *entry)
 {
-    struct cli_error err = {0}, ignored;
+    struct tare_error err = {0}, ignored;
     struct tare_value *reply = NULL;
     bool answered = false;
 
@@ -242,7 +241,7 @@ static enum cli_exit find_leads(struct gen_source *source, struct tare_query que
         if (status == TARE_ERR_STOPPED || (status != TARE_OK && source->update))
             return cli_check_board(source->call, status, query.board);
         if (status != TARE_OK && err.status != CLI_REFUSED)
-            cli_error_set(&err, CLI_FAILED, "%s", tare_client_error(source->call->client));
+            tare_fail(&err, CLI_FAILED, "%s", tare_client_error(source->call->client));
         answered = reply && gen_read_board(reply, &source->lab, &err);
         tare_value_free(reply);
     }
@@ -250,7 +249,7 @@ static enum cli_exit find_leads(struct gen_source *source, struct tare_query que
         if (entry->verdict.health != TARE_HEALTH_OK)
             cli_warn("the leads of %s %s may be out of date: %s", entry->board, entry->clock,
                      entry->verdict.reason);
-        entry->unpinned = entry->verdict.health == TARE_HEALTH_UNSAFE;
+        entry->unpinned = entry->verdict.health == TARE_UNSAFE;
         source->fresh |= !entry->unpinned;
         return CLI_DONE;
     }

@@ -22,6 +22,6 @@ void gen_source_free(struct gen_source *source);
 
 /** Adds the current profiles in a reply of tare_board_get() to *entries. */
 bool gen_read_board(const struct tare_value *board, struct tare_entries *entries,
-                    struct cli_error *err);
+                    struct tare_error *err);
 
 #endif

@@ -28,7 +28,7 @@ static enum cli_exit fail_option(const struct cli_command *command, const char *
     char *name = cli_format("%.*s", (int)strcspn(word, "="), word);
     struct cli_guess guess = {.typed = name + strspn(name, "-")};
 
-    for (size_t i = 0; i < CLI_COUNT(lists); i++)
+    for (size_t i = 0; i < TARE_COUNT(lists); i++)
         for (const struct cli_option *option = lists[i]; option && option->name; option++)
             cli_guess_offer(&guess, option->name);
     cli_fail(CLI_USAGE, "%s has no option %s", command ? command->name : "tare", name);

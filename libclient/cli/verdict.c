@@ -6,15 +6,15 @@
 static struct tare_value *make_question(const struct tare_entry *entry,
                                         const struct tare_entry *profile)
 {
-    const bool has_adjusts = tare_adjusts_known(&entry->constants.adjust);
+    const bool has_adjusts = tare_adjusts_known(entry->constants.adjust);
     struct tare_value *question = tare_value_new();
 
-    cli_must(tare_value_set_text(question, "build", profile->build));
+    cli_must(tare_value_set_text(question, "build", profile->build.id));
     cli_must(tare_value_set_text(question, "origin", profile->origin));
     cli_set_known(question, "revision", entry->revision);
-    TARE_EACH_FIELD (field)
-        if (field->unit == TARE_IN_TICKS || (field->kind == TARE_FIELD_OVERHEAD && !has_adjusts))
-            cli_set_known(question, field->path, tare_field_get(field, &entry->constants));
+    TARE_EACH_CONSTANT (row)
+        if (row->unit == TARE_IN_TICKS || (row->kind == TARE_KIND_OVERHEAD && !has_adjusts))
+            cli_set_known(question, row->path, tare_constant_get(row, &entry->constants));
     return question;
 }
 

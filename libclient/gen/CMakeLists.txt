@@ -1,5 +1,7 @@
-tare_folder(tare_gen USES Tare::client_static tare_cli_base ${CLIENT_UNISTRING} m)
+tare_folder(tare_gen USES Tare::client_static tare_cli_base m)
 target_include_directories(tare_gen SYSTEM PRIVATE ${CLIENT_CJSON_INCLUDE_DIRS})
+# Every writer has one signature, and most cannot fail.
+target_compile_options(tare_gen PRIVATE -Wno-unused-parameter)
 
 # The conversions' arithmetic is kept as a header, and copied into each one that is generated.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/conv_kernel.h)

@@ -10,8 +10,6 @@
     for (const struct tare_entry *(entry) = next_of_clock(entries, query, NULL); (entry); \
          (entry) = next_of_clock(entries, query, entry))
 
-static const char *const allow_names[] = {"simulator", "emulator", "unverified", "other-build"};
-
 static bool same(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;
@@ -29,7 +27,7 @@ static const struct tare_entry *next_of_clock(const struct tare_entries *entries
 }
 
 bool tare_entries_add(struct tare_entries *entries, const struct tare_value *json,
-                      struct cli_error *err)
+                      struct tare_error *err)
 {
     const size_t count = entries->count;
 
@@ -43,7 +41,7 @@ bool tare_entries_add(struct tare_entries *entries, const struct tare_value *jso
 }
 
 const char *tare_default_clock(const struct tare_entries *entries, const char *board,
-                               struct cli_error *err)
+                               struct tare_error *err)
 {
     struct tare_value *reply = tare_value_new();
     char *names = NULL;
@@ -63,144 +61,116 @@ const char *tare_default_clock(const struct tare_entries *entries, const char *b
     const char *clock = chosen.clock ? next_of_clock(entries, &chosen, NULL)->clock : NULL;
 
     if (!names)
-        cli_error_set(err, CLI_NOT_FOUND, "there is no profile of the board %s", board);
+        tare_fail(err, CLI_NOT_FOUND, "there is no profile of the board %s", board);
     else if (!clock)
-        cli_error_set(err, CLI_USAGE, "%s has several clocks (%s): name one with --clock", board,
-                      names);
+        tare_fail(err, CLI_USAGE, "%s has several clocks (%s): name one with --clock", board,
+                  names);
     free(names);
     tare_value_free(reply);
     return clock;
 }
 
-bool tare_allow_parse(const char *list, unsigned *allow, struct cli_error *err)
+static bool agrees_but_for_compiler(const struct tare_build *wanted, const struct tare_build *build)
 {
-    while (*(list += strspn(list, ", "))) {
-        const size_t length = strcspn(list, ", ");
-        size_t i = 0;
+    static const char *const compiler_keys[] = {"compiler", "compiler_version", "opt", "mcu"};
 
-        while (i < CLI_COUNT(allow_names) &&
-               (strlen(allow_names[i]) != length || strncmp(allow_names[i], list, length) != 0))
-            i++;
-        if (i == CLI_COUNT(allow_names))
-            return CLI_ERROR(err, CLI_USAGE,
-                             "--allow takes simulator, emulator, unverified and other-build, not "
-                             "'%.*s'",
-                             (int)length, list);
-        *allow |= 1u << i;
-        list += length;
-    }
+    TARE_EACH_FACT (fact, wanted)
+        if (!tare_build_agrees(build, fact) && TARE_NAME_INDEX(compiler_keys, fact->key) < 0)
+            return false;
     return true;
-}
-
-unsigned tare_allow_needed(const struct tare_entry *entry)
-{
-    return (same(entry->origin, "simulator") ? TARE_ALLOW_SIMULATOR : 0) |
-           (same(entry->origin, "emulator") ? TARE_ALLOW_EMULATOR : 0) |
-           (same(entry->status, "unverified") ? TARE_ALLOW_UNVERIFIED : 0) |
-           (entry->other_build ? TARE_ALLOW_OTHER_BUILD : 0);
-}
-
-/* An origin or status that this version does not know is never allowed. */
-static bool check_allowed(const struct tare_entry *entry, unsigned allow, struct cli_error *err)
-{
-    const unsigned needed = tare_allow_needed(entry), lacking = needed & ~allow;
-    const bool real = same(entry->origin, "hardware") || same(entry->origin, "host");
-    const bool known = (real || needed & (TARE_ALLOW_SIMULATOR | TARE_ALLOW_EMULATOR)) &&
-                       (same(entry->status, "verified") || needed & TARE_ALLOW_UNVERIFIED);
-
-    if (known && !lacking)
-        return true;
-    cli_error_set(err, CLI_REFUSED, "the figures for %s %s", entry->board, entry->clock);
-    if (!real)
-        cli_error_add(err, " come from the %s, not from hardware", entry->origin);
-    if (!same(entry->status, "verified"))
-        cli_error_add(err, "%s are %s", real ? "" : ", and", entry->status);
-    const char *separator = "; to take them all the same, use --allow ";
-    for (size_t i = 0; known && i < CLI_COUNT(allow_names); i++) {
-        if (lacking & 1u << i) {
-            cli_error_add(err, "%s%s", separator, allow_names[i]);
-            separator = ",";
-        }
-    }
-    return false;
 }
 
 /* 0: not the requested build. Exactly its facts beat a subset, and any measurement beats a
  * fallback. A host's leads are the kernel's doing, so any compiler and flags fit. */
 static int fit(const struct tare_entry *entry, const struct tare_query *query)
 {
-    const bool exact = query->facts->count && tare_facts_equal(query->facts, &entry->facts);
+    const bool exact = query->facts->count && tare_build_same(query->facts, &entry->build);
 
     if (entry->other_build)
         return exact && query->allow & TARE_ALLOW_OTHER_BUILD;
-    if (query->build && !same(query->build, entry->build))
+    if (query->build && !same(query->build, entry->build.id))
         return 0;
-    if (!tare_facts_distance(query->facts, &entry->facts))
+    if (!tare_build_distance(query->facts, &entry->build))
         return 2 + exact;
     return query->leads_only && same(entry->origin, "host") &&
-           tare_facts_agree_but_for_compiler(query->facts, &entry->facts);
+           agrees_but_for_compiler(query->facts, &entry->build);
 }
 
 static bool first_of_build(const struct tare_entries *entries, const struct tare_query *query,
                            const struct tare_entry *entry)
 {
     EACH_OF_CLOCK (other, entries, query) {
-        if (same(other->build, entry->build))
+        if (same(other->build.id, entry->build.id))
             return other == entry;
     }
     return false;
 }
 
+static void explain_facts(const struct tare_build *wanted, const struct tare_build *build,
+                          struct tare_error *err)
+{
+    TARE_EACH_FACT (fact, wanted) {
+        const char *measured = tare_build_get(build, fact->key);
+
+        if (tare_build_agrees(build, fact))
+            continue;
+        if (!measured)
+            tare_error_add(err, "\n  %s: '%s' here, not stated there", fact->key, fact->value);
+        else
+            tare_error_add(err, "\n  %s: '%s' here, '%s' there", fact->key, fact->value, measured);
+    }
+}
+
 static void explain_others(const struct tare_entries *entries, const struct tare_query *query,
-                           struct cli_error *err)
+                           struct tare_error *err)
 {
     size_t shown = 0;
 
-    cli_error_set(err, CLI_REFUSED, "%s %s has no profile of %s%s", query->board, query->clock,
-                  query->build ? "the build " : "this build", query->build ? query->build : "");
+    tare_fail(err, CLI_REFUSED, "%s %s has no profile of %s%s", query->board, query->clock,
+              query->build ? "the build " : "this build", query->build ? query->build : "");
     for (size_t distance = 0; distance <= query->facts->count; distance++) {
         EACH_OF_CLOCK (entry, entries, query) {
             if (shown == BUILDS_SHOWN || entry->other_build ||
-                tare_facts_distance(query->facts, &entry->facts) != distance ||
+                tare_build_distance(query->facts, &entry->build) != distance ||
                 !first_of_build(entries, query, entry))
                 continue;
             shown++;
-            cli_error_add(err, distance ? "\nbuild %s differs:" : "\nthere is build %s",
-                          entry->build);
-            tare_facts_explain(query->facts, &entry->facts, err);
+            tare_error_add(err, distance ? "\nbuild %s differs:" : "\nthere is build %s",
+                           entry->build.id);
+            explain_facts(query->facts, &entry->build, err);
         }
     }
     if (query->facts->count)
-        cli_error_add(err, "\nCalibrate a probe of this build%s.",
-                      query->leads_only ? "" : ", or use --allow other-build");
+        tare_error_add(err, "\nCalibrate a probe of this build%s.",
+                       query->leads_only ? "" : ", or use --allow other-build");
 }
 
 static void explain_several(const struct tare_entries *entries, const struct tare_query *query,
-                            struct cli_error *err)
+                            struct tare_error *err)
 {
-    cli_error_set(err, query->facts->count ? CLI_REFUSED : CLI_USAGE,
-                  "%s %s has several builds; say which with --fact or --build:", query->board,
-                  query->clock);
+    tare_fail(err, query->facts->count ? CLI_REFUSED : CLI_USAGE,
+              "%s %s has several builds; say which with --fact or --build:", query->board,
+              query->clock);
     EACH_OF_CLOCK (entry, entries, query) {
         if (strlen(err->text) == sizeof err->text - 1)
             return;
         if (entry->other_build || !fit(entry, query) || !first_of_build(entries, query, entry))
             continue;
-        cli_error_add(err, "\n  %s ", entry->build);
-        for (size_t i = 0; i < entry->facts.count; i++)
-            cli_error_add(err, " %s='%s'", entry->facts.items[i].key, entry->facts.items[i].value);
+        tare_error_add(err, "\n  %s ", entry->build.id);
+        TARE_EACH_FACT (fact, &entry->build)
+            tare_error_add(err, " %s='%s'", fact->key, fact->value);
     }
 }
 
 enum tare_match tare_match(const struct tare_entries *entries, const struct tare_query *query,
-                           struct tare_entry *found, struct cli_error *err)
+                           struct tare_entry *found, struct tare_error *err)
 {
     const struct tare_entry *best = NULL;
     bool several = false;
 
     if (!next_of_clock(entries, query, NULL)) {
-        cli_error_set(err, CLI_NOT_FOUND, "there is no profile of the clock %s of %s", query->clock,
-                      query->board);
+        tare_fail(err, CLI_NOT_FOUND, "there is no profile of the clock %s of %s", query->clock,
+                  query->board);
         return TARE_MATCH_NONE;
     }
     EACH_OF_CLOCK (entry, entries, query) {
@@ -208,7 +178,7 @@ enum tare_match tare_match(const struct tare_entries *entries, const struct tare
             best = entry;
             several = false;
         } else if (best && fit(entry, query) == fit(best, query)) {
-            several |= !same(entry->build, best->build);
+            several |= !same(entry->build.id, best->build.id);
         }
     }
     if (!best) {
@@ -220,13 +190,13 @@ enum tare_match tare_match(const struct tare_entries *entries, const struct tare
         return TARE_MATCH_REFUSED;
     }
     EACH_OF_CLOCK (entry, entries, query) {
-        if (same(entry->build, best->build) && fit(entry, query) &&
-            check_allowed(entry, query->allow, err)) {
+        if (same(entry->build.id, best->build.id) && fit(entry, query) &&
+            tare_entry_allowed(entry, query->allow, err)) {
             *found = *entry;
             return TARE_MATCH_FOUND;
         }
     }
-    check_allowed(best, query->allow, err);
+    tare_entry_allowed(best, query->allow, err);
     return TARE_MATCH_REFUSED;
 }
 
@@ -234,46 +204,44 @@ static void merge(struct tare_entry *fallback, const struct tare_entry *other)
 {
     const unsigned needed = tare_allow_needed(other);
 
-    tare_constants_merge(&fallback->constants, &other->constants);
-    tare_covers_merge(&fallback->covers, &other->covers);
+    tare_constants_pool(&fallback->constants, &other->constants);
     for (size_t i = 0; i < other->alert_count; i++)
         tare_entry_alert(fallback, other->alerts[i]);
     if (needed & TARE_ALLOW_UNVERIFIED)
         memcpy(fallback->status, other->status, sizeof fallback->status);
-    if (needed & (TARE_ALLOW_SIMULATOR | TARE_ALLOW_EMULATOR) &&
-        !same(fallback->origin, "emulator"))
+    if (needed & TARE_ALLOW_STAND_IN && !same(fallback->origin, "emulator"))
         memcpy(fallback->origin, other->origin, sizeof fallback->origin);
 }
 
 bool tare_fallback(const struct tare_entries *entries, const struct tare_query *query,
-                   struct tare_entry *fallback, struct cli_error *err)
+                   struct tare_entry *fallback, struct tare_error *err)
 {
     size_t count = 0;
 
     EACH_OF_CLOCK (entry, entries, query) {
-        if (entry->other_build || !check_allowed(entry, query->allow, err))
+        if (entry->other_build || !tare_entry_allowed(entry, query->allow, err))
             continue;
         if (!count++)
             *fallback = *entry;
         if (fallback->constants.clock_hz != entry->constants.clock_hz &&
             fallback->constants.clock_hz != TARE_UNKNOWN &&
             entry->constants.clock_hz != TARE_UNKNOWN)
-            return CLI_ERROR(err, CLI_REFUSED, "the builds of %s %s count at different rates",
-                             query->board, query->clock);
+            return TARE_FALSE(err, CLI_REFUSED, "the builds of %s %s count at different rates",
+                              query->board, query->clock);
         merge(fallback, entry);
     }
     if (!count)
         return false; /* *err is that of the last refusal. */
     fallback->other_build = true;
-    fallback->facts = *query->facts;
+    fallback->build = *query->facts;
     fallback->revision = fallback->rate_ppb = TARE_UNKNOWN;
-    snprintf(fallback->build, sizeof fallback->build, "other");
+    snprintf(fallback->build.id, sizeof fallback->build.id, "other");
     fallback->verdict = (struct tare_verdict){0};
     return true;
 }
 
 bool tare_choose(const struct tare_entries *entries, const struct tare_query *query,
-                 struct tare_entry *chosen, struct cli_error *err)
+                 struct tare_entry *chosen, struct tare_error *err)
 {
     const enum tare_match match = tare_match(entries, query, chosen, err);
 

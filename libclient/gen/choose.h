@@ -2,19 +2,12 @@
 #ifndef TARE_CHOOSE_H
 #define TARE_CHOOSE_H
 
-#include "entry.h"
-
-enum tare_allow {
-    TARE_ALLOW_SIMULATOR = 1 << 0,
-    TARE_ALLOW_EMULATOR = 1 << 1,
-    TARE_ALLOW_UNVERIFIED = 1 << 2,
-    TARE_ALLOW_OTHER_BUILD = 1 << 3,
-};
+#include "entry_json.h"
 
 struct tare_query {
     const char *board, *clock;
     const char *build; /* An id, or NULL. */
-    const struct tare_facts *facts;
+    const struct tare_build *facts;
     unsigned allow;
     bool leads_only;
 };
@@ -34,27 +27,22 @@ enum tare_match {
 
 /** Reads one more from JSON. */
 bool tare_entries_add(struct tare_entries *entries, const struct tare_value *json,
-                      struct cli_error *err);
+                      struct tare_error *err);
 
 /** By the rule of tare_board_default_clock(). NULL, with *err set, if there is none. */
 const char *tare_default_clock(const struct tare_entries *entries, const char *board,
-                               struct cli_error *err);
-
-/** Adds a list such as "simulator,unverified" to *allow. */
-bool tare_allow_parse(const char *list, unsigned *allow, struct cli_error *err);
-/** What must be allowed for this entry to be taken. */
-unsigned tare_allow_needed(const struct tare_entry *entry);
+                               struct tare_error *err);
 
 /** Finds the requested build's best allowed entry, whatever its health. Otherwise sets *err. */
 enum tare_match tare_match(const struct tare_entries *entries, const struct tare_query *query,
-                           struct tare_entry *found, struct cli_error *err);
+                           struct tare_entry *found, struct tare_error *err);
 
 /** For a build that was never measured: the most cautious figures of the allowed builds. */
 bool tare_fallback(const struct tare_entries *entries, const struct tare_query *query,
-                   struct tare_entry *fallback, struct cli_error *err);
+                   struct tare_entry *fallback, struct tare_error *err);
 
 /** tare_match(), then tare_fallback() if there are only other builds and the query allows them. */
 bool tare_choose(const struct tare_entries *entries, const struct tare_query *query,
-                 struct tare_entry *chosen, struct cli_error *err);
+                 struct tare_entry *chosen, struct tare_error *err);
 
 #endif

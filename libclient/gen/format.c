@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ROW(name) {#name, &tare_format_##name},
+#define ROW(name, ...) {#name, tare_write_##name},
 static const struct {
     const char *name;
-    const struct tare_format *format;
-} formats[] = {TARE_FORMATS(ROW)};
+    tare_format_writer *write;
+} writers[] = {TARE_FORMATS(ROW)};
 
 void tare_identifier(char *to, const char *name, bool upper)
 {
@@ -22,46 +22,36 @@ void tare_identifier(char *to, const char *name, bool upper)
     *to = '\0';
 }
 
-static const char *cover_of(const struct tare_request *request)
-{
-    return request->cover ? request->cover : TARE_DEFAULT_COVER;
-}
-
 /* What to know before relying on an entry's leads, to release with free(); NULL if nothing. */
-static char *lead_caveats(const struct tare_request *request, const struct tare_entry *entry)
+static char *lead_caveats(const struct tare_bake *request, const struct tare_entry *entry)
 {
-    const char *name = cover_of(request);
-    const struct tare_cover *cover = tare_covers_find(&entry->covers, name);
+    const struct tare_constants *constants = &entry->constants;
+    const enum tare_cover cover = tare_bake_cover(request);
     char *text = NULL;
 
-    if (!tare_waits_known(&entry->constants.precise.lead))
+    if (!tare_constants_have_leads(constants))
         return entry->uncalibrated
                    ? NULL
                    : cli_format("no leads were measured, so they are 0 and precise waits are late");
-    if (!cover && strcmp(name, TARE_DEFAULT_COVER) != 0)
-        cli_join(&text, "; ", "there are no leads for %s, so these are for " TARE_DEFAULT_COVER,
-                 name);
-    if (cover && tare_covers_capped(&entry->covers, name))
+    if (!tare_waits_known(constants->covers[cover].lead))
+        cli_join(&text, "; ", "there are no leads for %s, so these are for %s",
+                 tare_cover_names[cover], tare_cover_names[TARE_USUAL_COVER]);
+    else if (tare_leads_capped(constants, cover))
         cli_join(&text, "; ", "the leads are capped, and cover only %.1f %% of waits",
-                 floor(1000 * cover->share) / 10);
-    if (entry->covers.untried)
+                 floor(1000 * constants->covers[cover].share) / 10);
+    if (!constants->leads_tried)
         cli_join(&text, "; ", "the leads have not been tried on the board");
     return text;
 }
 
-static bool has_pad(const struct tare_request *request, const struct tare_entry *entry)
-{
-    return !request->leads_only && (entry->constants.pad.set > 0 || entry->constants.pad.sleep > 0);
-}
-
-static void note_caveats(const struct tare_request *request, const struct tare_entry *entry,
+static void note_caveats(const struct tare_bake *request, const struct tare_entry *entry,
                          char **notes)
 {
     char *caveats = request->leads_only || request->cover ? lead_caveats(request, entry) : NULL;
 
     if (caveats)
         cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock, caveats);
-    if (has_pad(request, entry))
+    if (tare_bake_has_pad(request, entry))
         cli_join(notes, "\n", "warning: %s %s fires early by design: add its PAD to every request",
                  entry->board, entry->clock);
     for (size_t i = 0; i < entry->alert_count; i++)
@@ -69,82 +59,18 @@ static void note_caveats(const struct tare_request *request, const struct tare_e
     free(caveats);
 }
 
-bool tare_generate(const char *name, const struct tare_request *request, struct tare_output *output,
-                   struct cli_error *err)
+bool tare_generate(const char *name, const struct tare_bake *request, struct tare_output *output,
+                   struct tare_error *err)
 {
-    const struct {
-        bool asked;
-        unsigned trait;
-        const char *option;
-    } needs[] = {
-        {request->count > 1, TARE_FORMAT_CLOCKS, "second --clock"},
-        {request->lone, TARE_FORMAT_ADJUST, "--lone"},
-        {request->leads_only, TARE_FORMAT_ADJUST, "--leads-only"},
-        {request->cover != NULL, TARE_FORMAT_ADJUST, "--cover"},
-        {request->entries->uncalibrated, TARE_FORMAT_ADJUST, "--uncalibrated"},
-        {request->conv != TARE_CONV_NONE, TARE_FORMAT_CONV, "--conv"},
-        {request->usec_per_tick != 0, TARE_FORMAT_TICK, "--usec-per-tick"},
-    };
-    const struct tare_format *format = NULL;
+    size_t format = 0;
 
-    for (size_t i = 0; i < CLI_COUNT(formats); i++)
-        if (strcmp(formats[i].name, name) == 0)
-            format = formats[i].format;
-    if (!format)
-        return CLI_ERROR(err, CLI_USAGE, "there is no format '%.40s'", name);
-    for (size_t i = 0; i < CLI_COUNT(needs); i++)
-        if (needs[i].asked && !(format->traits & needs[i].trait))
-            return CLI_ERROR(err, CLI_USAGE, "the format %s takes no %s", name, needs[i].option);
-    for (const struct tare_entry *entry = request->entries;
-         entry < request->entries + request->count; entry++) {
-        if (has_pad(request, entry) && !(format->traits & TARE_FORMAT_PAD))
-            return CLI_ERROR(err, CLI_REFUSED,
-                             "%s %s fires early unless a pad is added to each request, which the "
-                             "format %s cannot do; --format c gives the pad to the application",
-                             entry->board, entry->clock, name);
-        note_caveats(request, entry, &output->notes);
-    }
-    return format->write(request, output, err);
-}
-
-bool tare_request_names(const struct tare_request *request, const struct tare_field *field)
-{
-    return field->macro && (!request->leads_only || field->kind == TARE_FIELD_LEAD ||
-                            field->kind == TARE_FIELD_CLOCK);
-}
-
-bool tare_request_constants(const struct tare_request *request, const struct tare_entry *entry,
-                            int64_t adjust_max, struct tare_constants *constants,
-                            struct cli_error *err)
-{
-    const struct tare_cover *cover = tare_covers_find(&entry->covers, cover_of(request));
-
-    *constants = entry->constants;
-    if (cover)
-        constants->precise.lead = cover->lead;
-    if (request->lone)
-        constants->adjust = *tare_constants_lone(constants);
-    if (!request->leads_only && !tare_adjusts_known(&constants->adjust))
-        return CLI_ERROR(
-            err, CLI_REFUSED,
-            "%s %s has no set or sleep constant, as no timer service was measured; "
-            "the formats xenomai and evl take its overheads, and --leads-only its leads",
-            entry->board, entry->clock);
-    TARE_EACH_FIELD (field) {
-        const int64_t value = tare_field_get(field, constants);
-        const int64_t max = field->kind == TARE_FIELD_ADJUST ? adjust_max : UINT32_MAX;
-
-        if (field->unit != TARE_IN_TICKS || !tare_request_names(request, field))
-            continue;
-        if (value == TARE_UNKNOWN)
-            tare_field_set(field, constants, 0);
-        else if (value < 0 || value > max)
-            return CLI_ERROR(err, CLI_REFUSED,
-                             "%s %s: the constant %s of %" PRId64 " would overflow its field, "
-                             "which holds 0 to %" PRId64,
-                             entry->board, entry->clock, field->path, value, max);
-    }
-    return true;
+    if (!tare_format_fits(name, request, err))
+        return false;
+    for (size_t i = 0; i < request->count; i++)
+        note_caveats(request, &request->entries[i], &output->notes);
+    while (strcmp(writers[format].name, name) != 0)
+        format++;
+    return writers[format].write(request, output, err);
 }
 
 /* Escapes what could end a comment, join the next line to it, or be a trigraph. */
@@ -164,7 +90,7 @@ static void put_inert(const char *text, FILE *out)
     }
 }
 
-static void describe(const struct tare_request *request, const struct tare_entry *entry,
+static void describe(const struct tare_bake *request, const struct tare_entry *entry,
                      const char *prefix, FILE *out)
 {
     fprintf(out, "%s\n%s Board %s, clock %s: ", prefix, prefix, entry->board, entry->clock);
@@ -178,29 +104,29 @@ static void describe(const struct tare_request *request, const struct tare_entry
                 request->leads_only ? TARE_OTHER_LEADS_WARNING : TARE_OTHER_BUILD_WARNING);
     else
         fprintf(out, "revision %" PRId64 ", build %s, %s, origin %s.\n", entry->revision,
-                entry->build, entry->status, entry->origin);
-    for (size_t i = 0; i < entry->facts.count; i++) {
-        fprintf(out, "%s   %s: ", prefix, entry->facts.items[i].key);
-        put_inert(entry->facts.items[i].value, out);
+                entry->build.id, entry->status, entry->origin);
+    TARE_EACH_FACT (fact, &entry->build) {
+        fprintf(out, "%s   %s: ", prefix, fact->key);
+        put_inert(fact->value, out);
         fputc('\n', out);
     }
-    if (strcmp(entry->origin, "simulator") == 0 || strcmp(entry->origin, "emulator") == 0)
+    if (tare_allow_needed(entry) & TARE_ALLOW_STAND_IN)
         fprintf(out, "%s These figures are not from real hardware.\n", prefix);
     for (size_t i = 0; i < entry->alert_count; i++) {
         fprintf(out, "%s WARNING: ", prefix);
         put_inert(entry->alerts[i], out);
         fputc('\n', out);
     }
-    if (tare_waits_known(&entry->constants.precise.lead)) {
+    if (tare_constants_have_leads(&entry->constants)) {
         char *caveats = lead_caveats(request, entry);
 
-        fprintf(out, "%s Leads for %s%s%s.\n", prefix, cover_of(request), caveats ? ": " : "",
-                caveats ? caveats : "");
+        fprintf(out, "%s Leads for %s%s%s.\n", prefix, tare_cover_names[tare_bake_cover(request)],
+                caveats ? ": " : "", caveats ? caveats : "");
         free(caveats);
     }
 }
 
-void tare_request_describe(const struct tare_request *request, const char *prefix, FILE *out)
+void tare_bake_describe(const struct tare_bake *request, const char *prefix, FILE *out)
 {
     fprintf(out, "%s Generated by tare gen. Do not edit.\n", prefix);
     for (size_t i = 0; i < request->count; i++)

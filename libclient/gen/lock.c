@@ -24,23 +24,23 @@ static const char *find_merge_marker(const char *text)
     return NULL;
 }
 
-static bool explain_syntax(const char *text, struct cli_error *err)
+static bool explain_syntax(const char *text, struct tare_error *err)
 {
     const char *marker = find_merge_marker(text), *stop = text;
 
     if (marker)
-        return CLI_ERROR(err, CLI_FAILED, "line %d is a merge marker: resolve the conflict",
-                         line_of(text, marker));
+        return TARE_FALSE(err, CLI_FAILED, "line %d is a merge marker: resolve the conflict",
+                          line_of(text, marker));
     if (!text[strspn(text, " \t\r\n")])
-        return CLI_ERROR(err, CLI_FAILED,
-                         "it is empty, so it was cut short: restore it, or delete it");
+        return TARE_FALSE(err, CLI_FAILED,
+                          "it is empty, so it was cut short: restore it, or delete it");
     cJSON_Delete(cJSON_ParseWithOpts(text, &stop, true)); /* Only to learn where it stops. */
     if (!strchr(stop, '\n'))
-        return CLI_ERROR(err, CLI_FAILED,
-                         "it is cut short or damaged at its last line, %d: restore it",
-                         line_of(text, stop));
-    return CLI_ERROR(err, CLI_FAILED, "it is not valid JSON at line %d, or just before",
-                     line_of(text, stop));
+        return TARE_FALSE(err, CLI_FAILED,
+                          "it is cut short or damaged at its last line, %d: restore it",
+                          line_of(text, stop));
+    return TARE_FALSE(err, CLI_FAILED, "it is not valid JSON at line %d, or just before",
+                      line_of(text, stop));
 }
 
 /* A merge can leave both sides' lines, and only the first would count. */
@@ -60,11 +60,11 @@ static const char *repeated_key(const struct tare_value *object)
     return NULL;
 }
 
-static bool check_keys(const struct tare_value *object, struct cli_error *err)
+static bool check_keys(const struct tare_value *object, struct tare_error *err)
 {
     const char *key = repeated_key(object);
 
-    return !key || CLI_ERROR(err, CLI_FAILED, "\"%.40s\" is there twice", key);
+    return !key || TARE_FALSE(err, CLI_FAILED, "\"%.40s\" is there twice", key);
 }
 
 static int compare_clocks(const struct tare_entry *a, const struct tare_entry *b)
@@ -78,33 +78,33 @@ static int compare(const struct tare_entry *a, const struct tare_entry *b)
 {
     const int order = compare_clocks(a, b);
 
-    return order ? order : strcmp(a->build, b->build);
+    return order ? order : strcmp(a->build.id, b->build.id);
 }
 
 /* Fallbacks have no id of their own, so their facts tell them apart. */
 static bool same_build(const struct tare_entry *a, const struct tare_entry *b)
 {
-    return compare(a, b) == 0 && (!a->other_build || tare_facts_equal(&a->facts, &b->facts));
+    return compare(a, b) == 0 && (!a->other_build || tare_build_same(&a->build, &b->build));
 }
 
 static bool read_entry(struct tare_entries *entries, const struct tare_value *json,
-                       struct cli_error *err)
+                       struct tare_error *err)
 {
     if (entries->count == ENTRIES_MAX)
-        return CLI_ERROR(err, CLI_FAILED, "a lock file holds at most %d entries: " TARE_LOCK_PRUNE,
-                         ENTRIES_MAX);
+        return TARE_FALSE(err, CLI_FAILED, "a lock file holds at most %d entries: " TARE_LOCK_PRUNE,
+                          ENTRIES_MAX);
     if (!check_keys(json, err) || !tare_entries_add(entries, json, err))
         return false;
     const struct tare_entry *last = &entries->items[entries->count - 1];
 
     for (const struct tare_entry *entry = entries->items; entry < last; entry++)
         if (same_build(entry, last))
-            return CLI_ERROR(err, CLI_FAILED, "%s %s, build %s, is pinned twice: keep one",
-                             last->board, last->clock, last->build);
+            return TARE_FALSE(err, CLI_FAILED, "%s %s, build %s, is pinned twice: keep one",
+                              last->board, last->clock, last->build.id);
     return true;
 }
 
-static bool read_entries(struct tare_lock *lock, struct cli_error *err)
+static bool read_entries(struct tare_lock *lock, struct tare_error *err)
 {
     size_t number = 0;
 
@@ -112,28 +112,26 @@ static bool read_entries(struct tare_lock *lock, struct cli_error *err)
     TARE_EACH (json, lock->json, "entries") {
         number++;
         if (!read_entry(&lock->entries, json, err)) {
-            cli_error_prefix(err, "entry %zu", number);
+            tare_error_prefix(err, "entry %zu", number);
             return false;
         }
     }
     return true;
 }
 
-bool tare_lock_parse(const char *text, size_t size, struct tare_lock *lock, struct cli_error *err)
+bool tare_lock_parse(const char *text, struct tare_lock *lock, struct tare_error *err)
 {
-    if (!tare_text_check(text, size, err))
-        return false;
     lock->crlf = strstr(text, "\r\n");
     if (tare_value_parse(text, &lock->json) != TARE_OK) /* cJSON skips a byte order mark. */
         return explain_syntax(text, err);
 
     const double version = tare_value_number(lock->json, "lock_version", 0);
     if (version > TARE_LOCK_VERSION)
-        return CLI_ERROR(err, CLI_FAILED,
-                         "it is version %g, from a newer tare; this one reads version %d: upgrade",
-                         version, TARE_LOCK_VERSION);
+        return TARE_FALSE(err, CLI_FAILED,
+                          "it is version %g, from a newer tare; this one reads version %d: upgrade",
+                          version, TARE_LOCK_VERSION);
     if (version < 1 || tare_value_type(lock->json, "entries") != TARE_LIST)
-        return CLI_ERROR(err, CLI_FAILED, "it is no lock file: it lacks lock_version or entries");
+        return TARE_FALSE(err, CLI_FAILED, "it is no lock file: it lacks lock_version or entries");
     return read_entries(lock, err) && check_keys(lock->json, err);
 }
 
@@ -151,7 +149,7 @@ static bool is_replaced(const struct tare_entry *old, const struct tare_entry *n
         return false;
     return pinning == TARE_PIN_ONLY || same_build(old, new) ||
            (old->other_build && !new->other_build &&
-            !tare_facts_distance(&old->facts, &new->facts));
+            !tare_build_distance(&old->build, &new->build));
 }
 
 /* An old entry keeps its JSON and its place. A new one goes in by order, so merges seldom clash. */
@@ -189,7 +187,7 @@ static char *end_lines(char *text, const char *ending)
 }
 
 bool tare_lock_pin(struct tare_lock *lock, const struct tare_entry *entries, size_t count,
-                   enum tare_pinning pinning, char **text, struct cli_error *err)
+                   enum tare_pinning pinning, char **text, struct tare_error *err)
 {
     char *before = cli_need(tare_value_json(lock->json, true));
     bool good = true;

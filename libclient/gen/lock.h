@@ -14,8 +14,8 @@ struct tare_lock {
     bool crlf;
 };
 
-/** Fills a zeroed *lock, which the caller frees even on failure. text[size] is 0. */
-bool tare_lock_parse(const char *text, size_t size, struct tare_lock *lock, struct cli_error *err);
+/** Fills a zeroed *lock, which the caller frees even on failure. */
+bool tare_lock_parse(const char *text, struct tare_lock *lock, struct tare_error *err);
 void tare_lock_free(struct tare_lock *lock);
 
 enum tare_pinning {
@@ -27,6 +27,6 @@ enum tare_pinning {
 /** Pins the entries in *lock. Sets *text to its new text, to release with free(); or to NULL if
  *  nothing changed. */
 bool tare_lock_pin(struct tare_lock *lock, const struct tare_entry *entries, size_t count,
-                   enum tare_pinning pinning, char **text, struct cli_error *err);
+                   enum tare_pinning pinning, char **text, struct tare_error *err);
 
 #endif

@@ -52,7 +52,7 @@ void fuzz_check_outcome(const struct tare_outcome *outcome)
     REQUIRE(outcome->result_count > 0);
     for (size_t i = 0; i < outcome->result_count; i++) {
         const struct tare_profile *result = &outcome->results[i];
-        const struct tare_adjust *adjust = &result->adjust;
+        const struct tare_adjusts *adjust = &result->adjust;
         REQUIRE(result->status == TARE_UNVERIFIED ||
                 (result->status == TARE_REJECTED && *result->reason));
         REQUIRE(tare_name_check("board", result->board, NULL) == TARE_OK);

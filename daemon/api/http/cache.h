@@ -5,7 +5,7 @@
 #include <microhttpd.h>
 
 #include "digest.h"
-#include "text.h"
+#include "names.h"
 
 #define TARE_CACHE_BUCKETS 1024
 

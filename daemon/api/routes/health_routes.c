@@ -31,7 +31,7 @@ static enum tare_status read_constants(struct tare_request *request, struct tare
                      to->adjust_lone.parts, err) ||
         read_figures(request, "pad", tare_metric_names, TARE_WAITS, to->pad, err) ||
         read_figures(request, "precise.lead", tare_metric_names, TARE_WAITS,
-                     to->precise.covers[TARE_USUAL_COVER].lead, err) ||
+                     to->covers[TARE_USUAL_COVER].lead, err) ||
         tare_query_int(request, "overhead_ns.irq", 0, FIGURE_MAX, &to->overhead_ns.irq, err) ||
         tare_query_int(request, "overhead_ns.kernel", 0, FIGURE_MAX, &to->overhead_ns.kernel,
                        err) ||
@@ -52,7 +52,7 @@ enum tare_status tare_verdict_show(struct tare_request *request, struct tare_err
     held.revision = TARE_UNMEASURED;
     held.adjust = held.adjust_lone = TARE_NO_ADJUST;
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
-        held.pad[wait] = held.precise.covers[TARE_USUAL_COVER].lead[wait] = TARE_UNMEASURED;
+        held.pad[wait] = held.covers[TARE_USUAL_COVER].lead[wait] = TARE_UNMEASURED;
     if (read_constants(request, &held, err) || tare_db_constants_judge(request->db, &held, err))
         return err->status;
 

@@ -7,7 +7,7 @@
 #include "row_cache.h"
 
 /* Raise it when tare_verdict_figures_of() or tare_pool_figures_of() comes to give other bytes. */
-#define DERIVED_VERSION 1
+#define DERIVED_VERSION 2
 /* A pool takes its curves and warnings from this many results, and only figures from the rest. */
 #define WHOLE_RESULTS 4
 

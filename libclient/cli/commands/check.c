@@ -40,7 +40,7 @@ static void print_entry(const struct tare_value *entry)
 static enum cli_exit fetch_board(struct cli_call *call, const char *board, struct tare_entries *lab)
 {
     struct tare_value *reply;
-    struct cli_error err;
+    struct tare_error err;
     const enum tare_status status = tare_board_get(call->client, board, &reply);
 
     free(lab->items);
@@ -111,7 +111,7 @@ static enum cli_exit run(struct cli_call *call)
     struct tare_value *list = cli_need(tare_value_new_list());
     enum tare_grade worst = TARE_GRADE_OK;
     struct tare_lock lock = {0};
-    struct cli_error err;
+    struct tare_error err;
     enum cli_exit outcome = gen_read_lock(path, &lock, &err)
                                 ? compare_all(call, &lock.entries, list, &worst)
                                 : gen_fail(&err);

@@ -2,7 +2,7 @@
 #include "gen_files.h"
 
 static bool generate(const struct cli_call *call, uint32_t hz, struct tare_output *output,
-                     struct gen_batch *batch, struct cli_error *err)
+                     struct gen_batch *batch, struct tare_error *err)
 {
     const char *prefix = cli_value(call, "prefix");
 
@@ -15,7 +15,7 @@ static enum cli_exit run(struct cli_call *call)
 {
     struct tare_output output = {0};
     struct gen_batch batch = {0};
-    struct cli_error err;
+    struct tare_error err;
     int64_t hz;
 
     if (!cli_flag(call, "hz"))

@@ -63,11 +63,11 @@ static struct tare_value *make_diff(const struct tare_value *from, const struct 
     cli_set_owned(diff, "changes", cli_need(tare_value_new_list()));
     cli_must(tare_value_set(diff, "from", from));
     cli_must(tare_value_set(diff, "to", to));
-    for (size_t i = 0; i < CLI_COUNT(identity); i++)
+    for (size_t i = 0; i < TARE_COUNT(identity); i++)
         compare(diff, identity[i]);
-    TARE_EACH_FIELD (field)
-        compare(diff, field->path);
-    for (size_t i = 0; i < CLI_COUNT(evidence); i++)
+    TARE_EACH_CONSTANT (row)
+        compare(diff, row->path);
+    for (size_t i = 0; i < TARE_COUNT(evidence); i++)
         compare(diff, evidence[i]);
     compare_facts(diff, from, NULL);
     compare_facts(diff, to, from);
@@ -82,8 +82,8 @@ static struct cli_figure figure_of(const char *key, double number, int64_t clock
         return figure;
     if (strstr(key, "_ns"))
         return cli_duration((int64_t)number);
-    TARE_EACH_FIELD (field)
-        if (field->unit == TARE_IN_TICKS && strcmp(field->path, key) == 0)
+    TARE_EACH_CONSTANT (row)
+        if (row->unit == TARE_IN_TICKS && strcmp(row->path, key) == 0)
             return cli_ticks((int64_t)number, clock_hz);
     if (!strstr(key, "ppm"))
         return cli_count((int64_t)number);

@@ -38,7 +38,7 @@ static void add_baseline(const struct tare_entries *entries, const struct tare_v
         if (!cli_text_is(result, "board", e->board) || !cli_text_is(result, "clock", e->clock) ||
             !cli_text_is(result, "origin", e->origin))
             continue;
-        const bool same_build = cli_text_is(result, "build.id", e->build);
+        const bool same_build = cli_text_is(result, "build.id", e->build.id);
         if (same_build || !chosen || e->revision > chosen->revision)
             chosen = e;
         if (same_build)
@@ -48,7 +48,7 @@ static void add_baseline(const struct tare_entries *entries, const struct tare_v
         tare_entry_append(chosen, options, "baselines");
 }
 
-static bool stage(struct gen_batch *batch, const char *path, char *text, struct cli_error *err)
+static bool stage(struct gen_batch *batch, const char *path, char *text, struct tare_error *err)
 {
     const bool good = !path || gen_batch_stage(batch, path, text, strlen(text), err);
     free(text);
@@ -58,7 +58,7 @@ static bool stage(struct gen_batch *batch, const char *path, char *text, struct 
 static enum cli_exit write_files(const struct cli_call *call, const struct tare_value *report)
 {
     struct gen_batch batch = {0};
-    struct cli_error err;
+    struct tare_error err;
     const bool good = stage(&batch, cli_value(call, "junit"), cli_gate_junit(report), &err) &&
                       stage(&batch, cli_value(call, "markdown"), cli_gate_markdown(report), &err) &&
                       gen_batch_commit(&batch, &err);
@@ -109,7 +109,7 @@ static enum cli_exit read_options(struct cli_call *call, struct tare_lock *lock,
 {
     const char *path = cli_value(call, "lock"), *limit = cli_value(call, "max-increase");
     const char *junit = cli_value(call, "junit"), *markdown = cli_value(call, "markdown");
-    struct cli_error err;
+    struct tare_error err;
 
     if (path && !gen_read_lock(path, lock, &err))
         return gen_fail(&err);

@@ -6,44 +6,44 @@
 #include "gen_files.h"
 #include "gen_source.h"
 
-#define CHOICE(name) "|" #name
+#define CHOICE(name, ...) "|" #name
 #define FORMATS (&TARE_FORMATS(CHOICE)[1])
 
 struct job {
     const char *format;
-    struct tare_facts facts;
+    struct tare_build facts;
     struct tare_query query;
     struct gen_source source;
     struct tare_entry entries[TARE_CLOCKS_MAX];
-    struct tare_request request;
+    struct tare_bake request;
     struct tare_output output;
     struct gen_batch batch;
 };
 
-static bool read_facts(const struct cli_call *call, struct tare_facts *facts, struct cli_error *err)
+static bool read_facts(const struct cli_call *call, struct tare_build *facts,
+                       struct tare_error *err)
 {
     const char *path = cli_value(call, "facts"), *fact;
 
     if (path) {
-        size_t size;
-        char *text = gen_read(path, &size, err);
+        char *text = gen_read(path, err);
 
         if (!text)
             return false;
-        const bool good = tare_facts_parse(facts, text, size, err);
+        const bool good = tare_build_parse(facts, text, err);
         free(text);
         if (!good) {
-            cli_error_prefix(err, "%s", path);
+            tare_error_prefix(err, "%s", path);
             return false;
         }
     }
     for (size_t i = 0; (fact = cli_value_at(call, "fact", i)); i++)
-        if (!tare_facts_parse_one(facts, fact, strlen(fact), err))
+        if (!tare_build_parse_one(facts, fact, strlen(fact), err))
             return false;
     return true;
 }
 
-static bool read_query(const struct cli_call *call, struct job *job, struct cli_error *err)
+static bool read_query(const struct cli_call *call, struct job *job, struct tare_error *err)
 {
     const char *word;
 
@@ -56,28 +56,28 @@ static bool read_query(const struct cli_call *call, struct job *job, struct cli_
             return false;
     for (size_t i = 0; (word = cli_value_at(call, "clock", i)); i++) {
         if (i == TARE_CLOCKS_MAX)
-            return CLI_ERROR(err, CLI_USAGE, "one file takes at most %d clocks", TARE_CLOCKS_MAX);
-        if (!tare_word_check("clock", word, err))
+            return TARE_FALSE(err, CLI_USAGE, "one file takes at most %d clocks", TARE_CLOCKS_MAX);
+        if (tare_name_check("clock", word, err))
             return false;
     }
-    return tare_word_check("board", job->query.board, err) && read_facts(call, &job->facts, err);
+    return !tare_name_check("board", job->query.board, err) && read_facts(call, &job->facts, err);
 }
 
-static bool read_lock(struct cli_call *call, struct gen_source *source, struct cli_error *err)
+static bool read_lock(struct cli_call *call, struct gen_source *source, struct tare_error *err)
 {
     *source = (struct gen_source){.call = call,
                                   .lock_path = cli_value(call, "lock"),
                                   .offline = cli_flag(call, "offline"),
                                   .update = cli_flag(call, "update")};
     if (source->offline && source->update)
-        return CLI_ERROR(err, CLI_USAGE, "--update asks the daemon, so it cannot be --offline");
+        return TARE_FALSE(err, CLI_USAGE, "--update asks the daemon, so it cannot be --offline");
     if (cli_flag(call, "prune") && !source->update)
-        return CLI_ERROR(err, CLI_USAGE, "--prune changes the lock file, so it needs --update");
+        return TARE_FALSE(err, CLI_USAGE, "--prune changes the lock file, so it needs --update");
     if (!source->lock_path)
         return !(source->offline || source->update) ||
-               CLI_ERROR(err, CLI_USAGE, "--offline and --update need --lock FILE");
+               TARE_FALSE(err, CLI_USAGE, "--offline and --update need --lock FILE");
     if (!*source->lock_path)
-        return CLI_ERROR(err, CLI_USAGE, "--lock is empty");
+        return TARE_FALSE(err, CLI_USAGE, "--lock is empty");
     if (cli_flag(call, "uncalibrated"))
         return true;
     return gen_read_lock(source->lock_path, &source->lock, err) ||
@@ -88,12 +88,12 @@ static enum cli_exit read_request(struct cli_call *call, struct job *job)
 {
     const char *format = cli_value(call, "format"), *conv = cli_value(call, "conv");
     const char *tick = cli_value(call, "usec-per-tick");
-    struct cli_error err;
+    struct tare_error err;
 
-    job->request = (struct tare_request){.entries = job->entries,
-                                         .lone = cli_flag(call, "lone"),
-                                         .leads_only = cli_flag(call, "leads-only"),
-                                         .cover = cli_value(call, "cover")};
+    job->request = (struct tare_bake){.entries = job->entries,
+                                      .lone = cli_flag(call, "lone"),
+                                      .leads_only = cli_flag(call, "leads-only"),
+                                      .cover = cli_value(call, "cover")};
     if (job->request.lone && job->request.leads_only)
         return cli_fail(CLI_USAGE, "--lone chooses adjusts, so it cannot be --leads-only");
     if (conv)
@@ -106,18 +106,14 @@ static enum cli_exit read_request(struct cli_call *call, struct job *job)
 }
 
 /* A file of facts describes a whole build, apart from what a probe learns only as it runs. */
-static void warn_of_unstated(const struct tare_facts *given, const struct tare_entry *entry)
+static void warn_of_unstated(const struct tare_build *given, const struct tare_entry *entry)
 {
     static const char *const at_run_time[] = {"os",       "kernel",         "policy",
                                               "priority", "timer_slack_ns", "emulation"};
 
-    for (const struct tare_pair *fact = entry->facts.items;
-         fact < entry->facts.items + entry->facts.count; fact++) {
-        bool stated = !tare_fact_counts(fact->key) || tare_facts_get(given, fact->key);
-
-        for (size_t i = 0; i < CLI_COUNT(at_run_time); i++)
-            stated |= strcmp(fact->key, at_run_time[i]) == 0;
-        if (!stated)
+    TARE_EACH_FACT (fact, &entry->build) {
+        if (tare_fact_counts(fact) && !tare_build_get(given, fact->key) &&
+            TARE_NAME_INDEX(at_run_time, fact->key) < 0)
             cli_warn("%s %s was measured with %s='%s', which this build does not state",
                      entry->board, entry->clock, fact->key, fact->value);
     }
@@ -146,7 +142,7 @@ static enum cli_exit find_entries(struct cli_call *call, struct job *job)
 }
 
 /* Reads the lock again: a parallel build may have added to it since. */
-static bool stage_lock(struct job *job, enum tare_pinning pinning, struct cli_error *err)
+static bool stage_lock(struct job *job, enum tare_pinning pinning, struct tare_error *err)
 {
     struct gen_source *source = &job->source;
     char *text;
@@ -159,15 +155,15 @@ static bool stage_lock(struct job *job, enum tare_pinning pinning, struct cli_er
     const size_t size = text ? strlen(text) : 0;
     const bool good =
         size > GEN_READ_MAX
-            ? CLI_ERROR(err, CLI_FAILED, "%s would be over %d MiB: " TARE_LOCK_PRUNE,
-                        source->lock_path, GEN_READ_MIB_MAX)
+            ? TARE_FALSE(err, CLI_FAILED, "%s would be over %d MiB: " TARE_LOCK_PRUNE,
+                         source->lock_path, GEN_READ_MIB_MAX)
             : !text || gen_batch_stage(&job->batch, source->lock_path, text, size, err);
 
     free(text);
     return good;
 }
 
-static bool write_files(const struct cli_call *call, struct job *job, struct cli_error *err)
+static bool write_files(const struct cli_call *call, struct job *job, struct tare_error *err)
 {
     const char *path = cli_value(call, "output"), *lock_path = job->source.lock_path;
     const enum tare_pinning pinning = cli_flag(call, "prune") ? TARE_PIN_ONLY
@@ -175,7 +171,7 @@ static bool write_files(const struct cli_call *call, struct job *job, struct cli
                                                               : TARE_PIN_ADD;
 
     if (path && lock_path && gen_same_file(path, lock_path))
-        return CLI_ERROR(err, CLI_USAGE, "the output would replace the lock file %s", lock_path);
+        return TARE_FALSE(err, CLI_USAGE, "the output would replace the lock file %s", lock_path);
     if (!gen_batch_stage_output(&job->batch, path, &job->output, err))
         return false;
     if (!lock_path || !job->source.fresh)
@@ -191,7 +187,7 @@ static bool write_files(const struct cli_call *call, struct job *job, struct cli
 
 static enum cli_exit generate(struct cli_call *call, struct job *job)
 {
-    struct cli_error err;
+    struct tare_error err;
 
     if (!tare_generate(job->format, &job->request, &job->output, &err) ||
         !write_files(call, job, &err))
@@ -245,7 +241,7 @@ const struct cli_command cli_command_gen = {
             {"prune", NULL, "with --update, drop the clock's other builds", 0, false},
             {"lone", NULL, "take the constants that are safe only for a lone timer", 0, false},
             {"leads-only", NULL, "only the leads of precise waits: warn, never refuse", 0, false},
-            {"cover", TARE_COVER_NAMES,
+            {"cover", "p50|p90|p99|max",
              "how much of the measured lateness the leads cover (default: p99)", 0, false},
             {"uncalibrated", NULL, "write zeros, for a board with no profile yet", 0, false},
             {"conv", "nominal|measured", "add tick conversions at that rate (format c)", 0, false},

@@ -55,7 +55,7 @@ static void show(struct cli_call *call, const char *path, const struct tare_valu
 static void merge(struct tare_value *all, const char *path, const struct tare_value *report,
                   enum cli_exit status)
 {
-    for (size_t i = 0; i < CLI_COUNT(lists); i++) {
+    for (size_t i = 0; i < TARE_COUNT(lists); i++) {
         TARE_EACH (item, report, lists[i]) {
             if (tare_value_type(item, NULL) == TARE_OBJECT) {
                 struct tare_value *labelled = tare_value_copy(item);
@@ -111,7 +111,7 @@ static enum cli_exit import_all(struct cli_call *call, const struct tare_value *
     struct tare_value *all = tare_value_new(), *empty = cli_need(tare_value_new_list());
     enum cli_exit status = CLI_DONE, each = CLI_DONE;
 
-    for (size_t i = 0; i < CLI_COUNT(lists); i++)
+    for (size_t i = 0; i < TARE_COUNT(lists); i++)
         cli_must(tare_value_set(all, lists[i], empty));
     for (const char **path = call->args; *path && each != CLI_NO_DAEMON; path++) {
         if (path > call->args && !call->json)

@@ -58,7 +58,7 @@ static enum cli_exit write_profiles(const struct cli_call *call, const struct ta
     const char *path = cli_value(call, "output");
     const int64_t count = (int64_t)tare_value_count(file, "profiles");
     struct gen_batch batch = {0};
-    struct cli_error err;
+    struct tare_error err;
 
     if (!path || strcmp(path, "-") == 0 || call->json)
         cli_print_json_line(file);

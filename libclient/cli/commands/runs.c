@@ -109,7 +109,7 @@ static void show_run(struct cli_call *call, const struct tare_value *run)
     cli_styled(cli_style_of(status), "%s\n", status);
     if (*state)
         cli_field(tare_run_ended(run) ? "Cause" : "Stage", CLI_PLAIN, "%s", state);
-    for (size_t i = 0; i < CLI_COUNT(texts); i++)
+    for (size_t i = 0; i < TARE_COUNT(texts); i++)
         if (*cli_text(run, texts[i].key))
             cli_field(texts[i].label, CLI_PLAIN, "%s", cli_text(run, texts[i].key));
     if (tare_value_get(run, "retracted_at"))

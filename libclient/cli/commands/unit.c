@@ -38,7 +38,7 @@ static void show_unit(const struct tare_value *unit)
                  {"Dialect", "dialect"}, {"Probe", "probe"}, {"State", "state"}};
 
     cli_styled(CLI_BOLD, "%s\n", cli_text(unit, "name"));
-    for (size_t i = 0; i < CLI_COUNT(texts); i++)
+    for (size_t i = 0; i < TARE_COUNT(texts); i++)
         if (*cli_text(unit, texts[i].key))
             cli_field(texts[i].label, CLI_PLAIN, "%s", cli_text(unit, texts[i].key));
     if (cli_int(unit, "baud") > 0)
@@ -70,7 +70,7 @@ static void show_added(const struct tare_value *unit)
 
 static enum cli_exit set_hook(struct tare_value *settings, const char *given)
 {
-    for (size_t i = 0; i < CLI_COUNT(hooks); i++) {
+    for (size_t i = 0; i < TARE_COUNT(hooks); i++) {
         size_t length = strlen(hooks[i]);
         if (strncmp(given, hooks[i], length) != 0 || given[length] != '=')
             continue;

@@ -15,7 +15,7 @@ static enum cli_exit set_constant(struct tare_value *job, const char *pair)
 {
     const char *key;
 
-    for (size_t i = 0; (key = tare_group_key("adjust", i)); i++) {
+    for (size_t i = 0; (key = tare_adjust_names[i]); i++) {
         size_t length = strlen(key);
         if (strncmp(pair, key, length) != 0 || pair[length] != '=')
             continue;
@@ -86,7 +86,7 @@ static void warn_of_baked(const struct tare_value *result)
     bool differ = false, any = false;
     const char *key;
 
-    for (size_t i = 0; baked && (key = tare_group_key("adjust", i)); i++) {
+    for (size_t i = 0; baked && (key = tare_adjust_names[i]); i++) {
         differ |= tare_value_int(baked, key, 0) != tare_value_int(checked, key, 0);
         any |= tare_value_int(baked, key, 0) != 0;
     }

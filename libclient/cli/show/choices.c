@@ -31,7 +31,7 @@ static void add_row(struct cli_table *table, const char *name, const struct tare
     if (!choice)
         return;
     cli_cell(table, CLI_BOLD, "%s", name);
-    for (size_t i = 0; i < CLI_COUNT(waits); i++) {
+    for (size_t i = 0; i < TARE_COUNT(waits); i++) {
         const struct tare_value *late =
             tare_value_get(tare_value_get(choice, "lateness_ns"), waits[i]);
 

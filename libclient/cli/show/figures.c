@@ -10,7 +10,7 @@
 
 #define SECOND_NS INT64_C(1000000000)
 
-static struct cli_figure figure(const char *format, ...) CLI_PRINTF(1);
+static struct cli_figure figure(const char *format, ...) TARE_PRINTF(1);
 static struct cli_figure figure(const char *format, ...)
 {
     struct cli_figure result;
@@ -80,7 +80,7 @@ struct cli_figure cli_span(int64_t seconds)
 
     if (seconds == TARE_UNKNOWN)
         return (struct cli_figure){""};
-    for (size_t i = 0; i + 1 < CLI_COUNT(units); i++) {
+    for (size_t i = 0; i + 1 < TARE_COUNT(units); i++) {
         int64_t whole = seconds / units[i].seconds;
         int64_t rest = seconds % units[i].seconds / units[i + 1].seconds;
         if (whole > 0 && rest > 0)
@@ -143,7 +143,7 @@ bool cli_parse_duration(const char *text, int64_t bare_ns, int64_t *ns)
     if (end == text || end != text + strspn(text, "0123456789."))
         return false;
     end += strspn(end, " ");
-    for (size_t i = 0; i < CLI_COUNT(units); i++) {
+    for (size_t i = 0; i < TARE_COUNT(units); i++) {
         double total = number * (double)units[i].ns;
         if (strcmp(end, units[i].name) == 0 && (units[i].ns > 0 || number == 0) && total < 9e18) {
             *ns = llround(total);
@@ -199,7 +199,7 @@ enum cli_style cli_style_of(const char *word)
         {"warning", CLI_DOUBTFUL},    {"problem", CLI_BAD},       {"stale", CLI_DOUBTFUL},
         {"unknown", CLI_DOUBTFUL},    {"passed", CLI_GOOD},       {"skipped", CLI_DOUBTFUL},
     };
-    for (size_t i = 0; i < CLI_COUNT(styles); i++)
+    for (size_t i = 0; i < TARE_COUNT(styles); i++)
         if (strcmp(word, styles[i].word) == 0)
             return styles[i].style;
     return CLI_PLAIN;

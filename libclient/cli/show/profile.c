@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "covers.h"
+#include "constants.h"
 #include "show.h"
 
 int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
@@ -87,7 +87,7 @@ char *cli_constants(const struct tare_value *profile, const char *path)
     const char *key;
     char *text = NULL;
 
-    for (size_t i = 0; (key = tare_group_key("adjust", i)); i++) {
+    for (size_t i = 0; (key = tare_adjust_names[i]); i++) {
         int64_t ticks = cli_int(tare_value_get(profile, path), key);
         if (ticks != TARE_UNKNOWN && (ticks != 0 || i <= TARE_ADJUST_SLEEP))
             cli_join(&text, ", ", "%s %s", key,
@@ -155,12 +155,11 @@ static void show_title(const struct tare_value *profile)
 
 static void show_lead_cap(const struct tare_value *profile)
 {
-    struct tare_covers covers;
+    const double share = tare_value_number(profile, "precise.covers.p99.share", NAN);
 
-    tare_covers_read(profile, &covers);
-    if (tare_covers_capped(&covers, TARE_DEFAULT_COVER))
+    if (share < tare_cover_shares[TARE_USUAL_COVER])
         cli_field("Lead", CLI_PLAIN, "capped, to spare the processor: it covers %.1f %% of wakes",
-                  100 * tare_covers_find(&covers, TARE_DEFAULT_COVER)->share);
+                  100 * share);
 }
 
 static void show_constants(const struct tare_value *profile)
@@ -175,14 +174,14 @@ static void show_constants(const struct tare_value *profile)
         cli_table_new("|>ADJUST|>IF LONE|>PAD|>LEAD|>OVERHEAD|>FLOOR|>SHORTEST SAFE");
     int64_t clock_hz = cli_int(profile, "clock_hz");
 
-    for (size_t i = 0; i < CLI_COUNT(rows); i++) {
+    for (size_t i = 0; i < TARE_COUNT(rows); i++) {
         const char *name = rows[i].name;
         int64_t adjust = cli_int(tare_value_get(profile, "adjust"), name);
         if (adjust == TARE_UNKNOWN && !tare_value_get(overheads, rows[i].landing))
             continue;
         cli_cell_text(table, has_constants ? name : rows[i].landing);
         cli_cell(table, CLI_BOLD, "%s", cli_ticks(adjust, clock_hz).text);
-        for (size_t j = 0; j < CLI_COUNT(others); j++)
+        for (size_t j = 0; j < TARE_COUNT(others); j++)
             cli_cell_figure(table,
                             cli_ticks(cli_int(tare_value_get(profile, others[j]), name), clock_hz));
         cli_cell_figure(table, cli_duration_at(overheads, rows[i].landing));

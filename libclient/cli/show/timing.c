@@ -20,7 +20,7 @@ static void summary_row(struct cli_table *table, const char *name, const struct 
     if (!summary)
         return;
     cli_cell_text(table, name);
-    for (size_t i = 0; i < CLI_COUNT(keys); i++) {
+    for (size_t i = 0; i < TARE_COUNT(keys); i++) {
         int64_t ns = cli_int(summary, keys[i]);
         cli_cell(table, ns < 0 ? CLI_BAD : CLI_PLAIN, "%s", cli_duration(ns).text);
     }
@@ -114,7 +114,7 @@ void cli_show_costs(const struct tare_value *profile)
     cli_heading("Where the time goes");
     TARE_EACH (part, breakdown, NULL)
         total_ns += tare_value_number(part, NULL, 0);
-    for (size_t i = 0; i < CLI_COUNT(parts); i++) {
+    for (size_t i = 0; i < TARE_COUNT(parts); i++) {
         int64_t ns = cli_int(breakdown, parts[i].key);
         if (ns == TARE_UNKNOWN)
             continue;

@@ -17,8 +17,8 @@ enum cli_style {
 
 /** To stdout. Control characters other than the newline, and bytes that are not UTF-8, show as
  *  '?'. Styles apply only on a terminal, and not under NO_COLOR. */
-void cli_print(const char *format, ...) CLI_PRINTF(1);
-void cli_styled(enum cli_style style, const char *format, ...) CLI_PRINTF(2);
+void cli_print(const char *format, ...) TARE_PRINTF(1);
+void cli_styled(enum cli_style style, const char *format, ...) TARE_PRINTF(2);
 void cli_write(FILE *stream, enum cli_style style, const char *text);
 
 /** A paragraph whose lines start at `indent`, where the cursor stands already. It is wrapped to
@@ -27,9 +27,9 @@ void cli_wrap(FILE *stream, enum cli_style style, size_t indent, const char *tex
 /** The same on stdout, but wrapped in a pipe too, for a pager. */
 void cli_wrap_prose(size_t indent, const char *text);
 /** A paragraph of its own on stdout. */
-void cli_say(enum cli_style style, const char *format, ...) CLI_PRINTF(2);
+void cli_say(enum cli_style style, const char *format, ...) TARE_PRINTF(2);
 /** A label, and beside it a paragraph. */
-void cli_field(const char *label, enum cli_style style, const char *format, ...) CLI_PRINTF(3);
+void cli_field(const char *label, enum cli_style style, const char *format, ...) TARE_PRINTF(3);
 
 /** The one value that --json promises. */
 void cli_print_json(const struct tare_value *value);
@@ -38,10 +38,10 @@ void cli_print_json_line(const struct tare_value *value);
 bool cli_take_json_printed(void);
 
 /* To stderr; each adds the newline. */
-void cli_note(const char *format, ...) CLI_PRINTF(1);
+void cli_note(const char *format, ...) TARE_PRINTF(1);
 /** "warning: ..." */
-void cli_warn(const char *format, ...) CLI_PRINTF(1);
+void cli_warn(const char *format, ...) TARE_PRINTF(1);
 /** What to do next, after a failure. */
-void cli_hint(const char *format, ...) CLI_PRINTF(1);
+void cli_hint(const char *format, ...) TARE_PRINTF(1);
 
 #endif

@@ -11,7 +11,8 @@ struct cli_table;
 struct cli_table *cli_table_new(const char *headings);
 
 /* Cells fill the rows from left to right. */
-void cli_cell(struct cli_table *table, enum cli_style style, const char *format, ...) CLI_PRINTF(3);
+void cli_cell(struct cli_table *table, enum cli_style style, const char *format, ...)
+    TARE_PRINTF(3);
 void cli_cell_text(struct cli_table *table, const char *text);
 void cli_cell_figure(struct cli_table *table, struct cli_figure figure);
 /** A word such as "verified", in its colour. */

@@ -149,17 +149,17 @@ static void put_short(const struct prefix *prefix, const struct conversion *conv
             conv->from, conv->ratio.num / den, multiplier, bias);
 }
 
-static bool read_prefix(const char *text, struct prefix *prefix, struct cli_error *err)
+static bool read_prefix(const char *text, struct prefix *prefix, struct tare_error *err)
 {
     size_t length = 0;
 
     while (isalnum((unsigned char)text[length]) || text[length] == '_')
         length++;
     if (!isalpha((unsigned char)*text) || text[length] || length >= PREFIX_SIZE)
-        return CLI_ERROR(err, CLI_USAGE,
-                         "the prefix must be 1 to %d of letters, digits and '_', starting with a "
-                         "letter",
-                         PREFIX_SIZE - 1);
+        return TARE_FALSE(err, CLI_USAGE,
+                          "the prefix must be 1 to %d of letters, digits and '_', starting with a "
+                          "letter",
+                          PREFIX_SIZE - 1);
     length -= text[length - 1] == '_';
     memset(prefix, 0, sizeof *prefix);
     for (size_t i = 0; i < length; i++) {
@@ -189,7 +189,7 @@ static void put_preamble(const struct prefix *prefix, uint32_t hz, int64_t fast_
 }
 
 bool tare_conv_write(const char *prefix_text, uint32_t hz, int64_t fast_ppb, FILE *out,
-                     struct cli_error *err)
+                     struct tare_error *err)
 {
     static const struct {
         const char *name;
@@ -201,12 +201,12 @@ bool tare_conv_write(const char *prefix_text, uint32_t hz, int64_t fast_ppb, FIL
     if (!read_prefix(prefix_text, &prefix, err))
         return false;
     put_preamble(&prefix, hz, fast_ppb, out);
-    for (size_t i = 0; i < CLI_COUNT(units); i++) {
+    for (size_t i = 0; i < TARE_COUNT(units); i++) {
         const struct ratio tick = reduce(units[i].per_s * BILLION, nanohertz);
         const struct conversion both[] = {{"ticks", units[i].name, tick, false},
                                           {units[i].name, "ticks", {tick.den, tick.num}, true}};
 
-        for (size_t j = 0; j < CLI_COUNT(both); j++) {
+        for (size_t j = 0; j < TARE_COUNT(both); j++) {
             put_exact(&prefix, &both[j], out);
             put_short(&prefix, &both[j], out);
         }

@@ -21,7 +21,7 @@ static int64_t ticks_up(int64_t ns, int64_t hz)
 
 static int64_t measured_cpu_hz(const struct tare_entry *entry)
 {
-    const char *text = tare_facts_get(&entry->facts, "cpu_hz");
+    const char *text = tare_build_get(&entry->build, "cpu_hz");
 
     if (entry->other_build || !text || !*text || strlen(text) > 15 ||
         text[strspn(text, "0123456789")])
@@ -31,38 +31,36 @@ static int64_t measured_cpu_hz(const struct tare_entry *entry)
 
 /* Clocks "m-sec" and "m.sec" share all names, and "usec-cpu" shares one with "usec". */
 static bool add_name(struct tare_value *names, const struct tare_entry *entry, const char *macro,
-                     int64_t value, struct cli_error *err)
+                     int64_t value, struct tare_error *err)
 {
-    char clock[TARE_WORD_SIZE], name[2 * TARE_WORD_SIZE];
+    char clock[TARE_NAME_SIZE], name[2 * TARE_NAME_SIZE];
 
     tare_identifier(clock, entry->clock, true);
     snprintf(name, sizeof name, "TARE_%s_%s", clock, macro);
     if (value != TARE_UNKNOWN && tare_value_get(names, name))
-        return CLI_ERROR(err, CLI_USAGE, "values of two of these clocks would both be %s", name);
+        return TARE_FALSE(err, CLI_USAGE, "values of two of these clocks would both be %s", name);
     cli_set_known(names, name, value);
     return true;
 }
 
-static bool add_clock(const struct tare_request *request, const struct tare_entry *entry,
-                      struct tare_value *names, struct cli_error *err)
+static bool add_clock(const struct tare_bake *request, const struct tare_entry *entry,
+                      struct tare_value *names, struct tare_error *err)
 {
-    struct tare_constants constants;
+    const struct tare_constants constants = tare_bake_constants(request, entry);
 
-    if (!tare_request_constants(request, entry, VALUE_MAX, &constants, err))
-        return false;
-    TARE_EACH_FIELD (field) {
+    TARE_EACH_CONSTANT (row) {
         int64_t value =
-            tare_request_names(request, field) ? tare_field_get(field, &constants) : TARE_UNKNOWN;
+            tare_bake_names(request, row) ? tare_constant_get(row, &constants) : TARE_UNKNOWN;
 
-        if (field->unit == TARE_IN_NS)
+        if (row->unit == TARE_IN_NS)
             value = ticks_up(value, constants.clock_hz);
         if (value == TARE_UNKNOWN)
             continue;
         if (value < 0 || value > VALUE_MAX)
-            return CLI_ERROR(err, CLI_REFUSED,
-                             "%s of %s would overflow: %" PRId64 " is no uint32_t", field->macro,
-                             entry->clock, value);
-        if (!add_name(names, entry, field->macro, value, err))
+            return TARE_FALSE(err, CLI_REFUSED,
+                              "%s of %s would overflow: %" PRId64 " is no uint32_t", row->macro,
+                              entry->clock, value);
+        if (!add_name(names, entry, row->macro, value, err))
             return false;
     }
     return add_name(names, entry, "CPU_HZ",
@@ -71,7 +69,7 @@ static bool add_clock(const struct tare_request *request, const struct tare_entr
 }
 
 /* An object of every name and its value, for the caller to free; NULL after a failure. */
-static struct tare_value *collect(const struct tare_request *request, struct cli_error *err)
+static struct tare_value *collect(const struct tare_bake *request, struct tare_error *err)
 {
     struct tare_value *names = cli_need(tare_value_new());
 
@@ -85,9 +83,8 @@ static struct tare_value *collect(const struct tare_request *request, struct cli
 }
 
 /* A name and its value on each line, among three pieces of the language's syntax. */
-static FILE *put_names(const struct tare_request *request, bool c_comment,
-                       const char *const syntax[3], struct tare_output *output,
-                       struct cli_error *err)
+static FILE *put_names(const struct tare_bake *request, bool c_comment, const char *const syntax[3],
+                       struct tare_output *output, struct tare_error *err)
 {
     const char *prefix = c_comment ? " *" : "#";
     struct tare_value *names = collect(request, err);
@@ -97,7 +94,7 @@ static FILE *put_names(const struct tare_request *request, bool c_comment,
     FILE *out = tare_output_open(output, NULL);
 
     fputs(c_comment ? "/*\n" : "", out);
-    tare_request_describe(request, prefix, out);
+    tare_bake_describe(request, prefix, out);
     fprintf(out,
             "%s\n%s Values are in the clock's own units. The LEADs are for tare_precise_init().\n",
             prefix, prefix);
@@ -119,7 +116,7 @@ static FILE *put_names(const struct tare_request *request, bool c_comment,
 /* A function's declaration is valid at any scope, may be repeated, and is never "unused". */
 static void put_cpu_check(const struct tare_entry *entry, FILE *out)
 {
-    char clock[TARE_WORD_SIZE];
+    char clock[TARE_NAME_SIZE];
 
     tare_identifier(clock, entry->clock, true);
     if (measured_cpu_hz(entry) == TARE_UNKNOWN) {
@@ -142,18 +139,18 @@ static void put_cpu_check(const struct tare_entry *entry, FILE *out)
 }
 
 static bool put_conversions(const struct tare_entry *entry, enum tare_conv_rate rate, FILE *out,
-                            struct cli_error *err)
+                            struct tare_error *err)
 {
-    char prefix[TARE_WORD_SIZE + 8] = "tare_";
+    char prefix[TARE_NAME_SIZE + 8] = "tare_";
 
     if (entry->constants.clock_hz < 1)
-        return CLI_ERROR(err, CLI_REFUSED, "the rate of %s %s is not known", entry->board,
-                         entry->clock);
+        return TARE_FALSE(err, CLI_REFUSED, "the rate of %s %s is not known", entry->board,
+                          entry->clock);
     if (rate == TARE_CONV_MEASURED && entry->rate_ppb == TARE_UNKNOWN && !entry->uncalibrated)
-        return CLI_ERROR(err, CLI_REFUSED,
-                         "the rate of %s %s was not measured: calibrate with --rate-seconds, or "
-                         "take --conv nominal",
-                         entry->board, entry->clock);
+        return TARE_FALSE(err, CLI_REFUSED,
+                          "the rate of %s %s was not measured: calibrate with --rate-seconds, or "
+                          "take --conv nominal",
+                          entry->board, entry->clock);
     tare_identifier(prefix + strlen(prefix), entry->clock, false);
     fputc('\n', out);
     const bool measured = rate == TARE_CONV_MEASURED && !entry->uncalibrated;
@@ -162,8 +159,8 @@ static bool put_conversions(const struct tare_entry *entry, enum tare_conv_rate 
 }
 
 /* No include guard: the same macros may be defined twice, and another board's then clash. */
-static bool write_c(const struct tare_request *request, struct tare_output *output,
-                    struct cli_error *err)
+bool tare_write_c(const struct tare_bake *request, struct tare_output *output,
+                  struct tare_error *err)
 {
     FILE *out = put_names(request, true, (const char *[]){"#define ", " ", ""}, output, err);
 
@@ -176,20 +173,20 @@ static bool write_c(const struct tare_request *request, struct tare_output *outp
     return out;
 }
 
-static bool write_cmake(const struct tare_request *request, struct tare_output *output,
-                        struct cli_error *err)
+bool tare_write_cmake(const struct tare_bake *request, struct tare_output *output,
+                      struct tare_error *err)
 {
     return put_names(request, false, (const char *[]){"set(", " ", ")"}, output, err);
 }
 
-static bool write_make(const struct tare_request *request, struct tare_output *output,
-                       struct cli_error *err)
+bool tare_write_make(const struct tare_bake *request, struct tare_output *output,
+                     struct tare_error *err)
 {
     return put_names(request, false, (const char *[]){"", " := ", ""}, output, err);
 }
 
-static bool write_json(const struct tare_request *request, struct tare_output *output,
-                       struct cli_error *err)
+bool tare_write_json(const struct tare_bake *request, struct tare_output *output,
+                     struct tare_error *err)
 {
     struct tare_value *names = collect(request, err);
 
@@ -214,9 +211,3 @@ static bool write_json(const struct tare_request *request, struct tare_output *o
     tare_value_free(json);
     return true;
 }
-
-#define TRAITS (TARE_FORMAT_CLOCKS | TARE_FORMAT_ADJUST | TARE_FORMAT_PAD)
-const struct tare_format tare_format_c = {TRAITS | TARE_FORMAT_CONV, write_c};
-const struct tare_format tare_format_cmake = {TRAITS, write_cmake};
-const struct tare_format tare_format_make = {TRAITS, write_make};
-const struct tare_format tare_format_json = {TRAITS, write_json};

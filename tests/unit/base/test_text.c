@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "text.h"
+#include "status.h"
 #include "unit.h"
 
 static void names_are_safe_in_paths_sql_and_code(void **state)

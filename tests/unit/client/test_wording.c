@@ -46,7 +46,7 @@ static void a_time_needs_a_unit_unless_one_is_implied(void **state)
     assert_int_equal(ns, INT64_C(43200000000000));
     assert_true(cli_parse_duration("2", 1000, &ns));
     assert_int_equal(ns, 2000);
-    for (size_t i = 0; i < CLI_COUNT(bad); i++)
+    for (size_t i = 0; i < TARE_COUNT(bad); i++)
         assert_false(cli_parse_duration(bad[i], 0, &ns));
 }
 
@@ -103,7 +103,7 @@ static const char *guess_for(const char *typed)
 {
     const char *boards[] = {"atmega2560", "atmega328p", "nrf52840dk", "z1"};
     struct cli_guess guess = {.typed = typed};
-    for (size_t i = 0; i < CLI_COUNT(boards); i++)
+    for (size_t i = 0; i < TARE_COUNT(boards); i++)
         cli_guess_offer(&guess, boards[i]);
     return guess.best ? guess.best : "nothing";
 }

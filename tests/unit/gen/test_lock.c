@@ -7,16 +7,17 @@
 static struct tare_entry measured(const char *opt, int64_t set, int64_t sleep)
 {
     struct tare_entry entry;
-    struct cli_error err;
+    struct tare_error err;
 
     tare_entry_uncalibrated(&entry, "mega", "usec");
     entry.uncalibrated = false;
     entry.revision = 1;
-    entry.constants.adjust = entry.constants.adjust_lone = (struct tare_adjusts){set, sleep, 0};
+    entry.constants.adjust = entry.constants.adjust_lone =
+        (struct tare_adjusts){.set = set, .sleep = sleep};
     memcpy(entry.origin, "hardware", sizeof "hardware");
     memcpy(entry.status, "verified", sizeof "verified");
-    entry.build[0] = opt[2];
-    assert_true(tare_facts_set(&entry.facts, "opt", opt, &err));
+    assert_true(tare_build_state(&entry.build, "opt", opt, &err));
+    entry.build.id[0] = opt[2];
     return entry;
 }
 
@@ -24,7 +25,7 @@ static void a_lock_cut_at_any_byte_is_refused(void **state)
 {
     const struct tare_entry entries[] = {measured("-Os \"}]\\", 121, 122), measured("-O2", 9, 8)};
     struct tare_lock lock = {0};
-    struct cli_error err;
+    struct tare_error err;
     char *text;
 
     (void)state;
@@ -32,13 +33,13 @@ static void a_lock_cut_at_any_byte_is_refused(void **state)
     tare_lock_free(&lock);
     size_t size = strlen(text);
     text[--size] = '\0'; /* The last newline may go. */
-    assert_true(tare_lock_parse(text, size, &lock, &err));
+    assert_true(tare_lock_parse(text, &lock, &err));
     assert_int_equal(lock.entries.count, 2);
-    assert_string_equal(tare_facts_get(&lock.entries.items[1].facts, "opt"), "-Os \"}]\\");
+    assert_string_equal(tare_build_get(&lock.entries.items[1].build, "opt"), "-Os \"}]\\");
     while (size--) {
         tare_lock_free(&lock);
         text[size] = '\0';
-        assert_false(tare_lock_parse(text, size, &lock, &err));
+        assert_false(tare_lock_parse(text, &lock, &err));
         assert_non_null(strstr(err.text, "cut short"));
     }
     tare_lock_free(&lock);
@@ -50,15 +51,15 @@ static void a_fallback_takes_off_the_least_of_any_build(void **state)
     struct tare_entry builds[3], least;
     const struct tare_entry wanted = measured("-Og", 0, 0);
     const struct tare_query query = {
-        .board = "mega", .clock = "usec", .facts = &wanted.facts, .allow = TARE_ALLOW_OTHER_BUILD};
+        .board = "mega", .clock = "usec", .facts = &wanted.build, .allow = TARE_ALLOW_OTHER_BUILD};
     unsigned short seed[3] = {1, 2, 3};
-    struct cli_error err;
+    struct tare_error err;
 
     (void)state;
     for (int round = 0; round < 300; round++) {
         int64_t set = INT64_MAX, total = INT64_MAX;
 
-        for (size_t i = 0; i < CLI_COUNT(builds); i++) {
+        for (size_t i = 0; i < TARE_COUNT(builds); i++) {
             const int64_t own = nrand48(seed) % 200, more = nrand48(seed) % 200;
 
             builds[i] = measured((const char[]){'-', 'O', (char)('1' + i), 0}, own, more);

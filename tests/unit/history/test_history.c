@@ -83,7 +83,7 @@ static void drift(struct lab *lab, struct plant *plant)
 static void take_a_step(struct lab *lab)
 {
     const int unit = (int)plant_random(UNITS);
-    const struct tare_adjust guess = {plant_random(200), plant_random(100), 0};
+    const struct tare_adjusts guess = {plant_random(200), plant_random(100), 0};
     struct tare_profile imported = result_of(guess.set, guess.sleep);
     switch (plant_random(11)) {
     case 0:
@@ -136,8 +136,9 @@ static void assert_nothing_served_was_seen_early(struct lab *lab)
                                      *any = &plant->early[wait][true];
             int64_t net_ns = tare_net_ns(&profile, profile.adjust, wait, false);
             assert_true(!any->seen || net_ns < any->net_ns);
-            assert_true(!alone->seen || tare_net_ns(&profile, tare_profile_lone(&profile), wait,
-                                                    false) < alone->net_ns);
+            assert_true(!alone->seen ||
+                        tare_net_ns(&profile, tare_constants_lone(&profile.constants), wait,
+                                    false) < alone->net_ns);
         }
     }
 }

@@ -203,7 +203,7 @@ void plant_free(struct plant *plant)
     plant->pulse_count = 0;
 }
 
-int64_t plant_least_ns(const struct plant *plant, struct tare_adjust adjust, bool overlapping)
+int64_t plant_least_ns(const struct plant *plant, struct tare_adjusts adjust, bool overlapping)
 {
     int64_t least_ns = INT64_MAX;
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {

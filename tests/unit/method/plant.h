@@ -23,7 +23,7 @@ struct plant {
     int64_t wait_ppm, period_ppm; /* Waits, and periods, are longer by this. */
     int64_t runs_away_from; /* A periodic timer does, from this constant for set on; 0 for never. */
     int64_t counter_hz, counter_ppm; /* Of its precise waits, if it has them. */
-    struct tare_adjust baked;
+    struct tare_adjusts baked;
     bool unadjustable;
     bool ignores_adjust, stopwatch_stands, until_does_nothing, early_in_survey, early_when_baked;
     int64_t pin_sooner_ns[2]; /* Plain and precise pulses are shorter than their waits by this. */
@@ -47,6 +47,6 @@ void plant_run(struct plant *plant, struct tare_job job, const struct tare_profi
 void plant_free(struct plant *plant);
 
 /** The least true lateness that any wait can have under these constants. */
-int64_t plant_least_ns(const struct plant *plant, struct tare_adjust adjust, bool overlapping);
+int64_t plant_least_ns(const struct plant *plant, struct tare_adjusts adjust, bool overlapping);
 
 #endif

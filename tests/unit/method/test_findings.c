@@ -160,17 +160,17 @@ static void backing_off_lowers_the_lone_constants_too(void **state)
     plant.chained_ns = 8 * US;
     plant.sly_ns = 40 * US;
     expect(quick, TARE_VERIFIED, "");
-    assert_true(plant_least_ns(&plant, tare_profile_lone(result), false) >= 0);
+    assert_true(plant_least_ns(&plant, tare_constants_lone(&result->constants), false) >= 0);
 }
 
 static void lone_constants_that_the_baked_ones_rule_out_are_dropped(void **state)
 {
     (void)state;
     plant.chained_ns = 90 * US;
-    plant.baked = (struct tare_adjust){60, 0, 0};
+    plant.baked = (struct tare_adjusts){60, 0, 0};
     plant.early_when_baked = true;
     expect(quick, TARE_VERIFIED, "");
-    assert_false(tare_profile_has_lone(result));
+    assert_false(tare_adjusts_known(result->adjust_lone));
 }
 
 static enum tare_standing by_the_pin(int64_t plain_sooner_ns, int64_t precise_sooner_ns)
@@ -204,16 +204,16 @@ static void an_unadjustable_clock_gets_leads_and_no_adjust_even_by_the_pin(void 
     plant.chained_ns = 8 * US;
     plant.cold_ns = 30 * US;
     expect(full, TARE_VERIFIED, "");
-    assert_true(result->precise.covers[TARE_COVER_P99].lead[TARE_SLEEP] > 248);
+    assert_true(result->covers[TARE_COVER_P99].lead[TARE_SLEEP] > 248);
     assert_int_equal(by_the_pin(0, 0), TARE_VERIFIED);
     assert_true(tare_adjust_equal(refined.adjust, TARE_ZERO_ADJUST));
-    assert_false(tare_profile_has_lone(&refined));
+    assert_false(tare_adjusts_known(refined.adjust_lone));
 }
 
 static void baked_constants_that_fire_early_are_an_alert_and_fail_a_verification(void **state)
 {
     (void)state;
-    plant.baked = (struct tare_adjust){100, 100, 0};
+    plant.baked = (struct tare_adjusts){100, 100, 0};
     expect(quick, TARE_VERIFIED, "");
     assert_int_equal(result->alerts.count, 0);
     plant.baked.set = 144;
@@ -241,8 +241,8 @@ static void a_probe_without_precise_waits_gets_untried_leads(void **state)
 {
     (void)state;
     expect(quick, TARE_VERIFIED, "");
-    const struct tare_leads *covers = result->precise.covers;
-    assert_false(result->precise.tried);
+    const struct tare_leads *covers = result->covers;
+    assert_false(result->leads_tried);
     assert_between(covers[TARE_COVER_P99].lead[TARE_SLEEP], 248 + 50, 248 + 150);
     assert_true(covers[TARE_COVER_P50].lead[TARE_SET] <= covers[TARE_COVER_MAX].lead[TARE_SET]);
 }
@@ -253,9 +253,9 @@ static void leads_cover_the_worst_condition_and_are_tried(void **state)
     plant.counter_hz = 2000000;
     expect(quick, TARE_VERIFIED, "");
     const struct tare_precise *precise = &result->precise;
-    assert_true(precise->tried && precise->samples > 400 && precise->early == 0);
-    assert_between(precise->covers[TARE_COVER_P99].lead[TARE_SET], 126 + 45, 126 + 60);
-    assert_between(precise->covers[TARE_COVER_P99].share, 0.99, 1);
+    assert_true(result->leads_tried && precise->samples > 400 && precise->early == 0);
+    assert_between(result->covers[TARE_COVER_P99].lead[TARE_SET], 126 + 45, 126 + 60);
+    assert_between(result->covers[TARE_COVER_P99].share, 0.99, 1);
     assert_between(precise->lateness[TARE_SLEEP].p99_ns, 0, 2 * US);
     assert_between(precise->spin[TARE_SLEEP].p50_ns, 40 * US, 60 * US);
 
@@ -277,9 +277,9 @@ static void a_hosts_tail_is_not_spun_for(void **state)
                            .outliers_per_1000 = 50,
                            .counter_hz = 1000000000};
     expect((struct tare_job){.quick = true, .origin = TARE_HOST}, TARE_VERIFIED, "");
-    assert_between(result->precise.covers[TARE_COVER_MAX].lead[TARE_SLEEP], 20, 30);
-    assert_between(result->precise.covers[TARE_COVER_P99].lead[TARE_SLEEP], 11, 14);
-    assert_between(result->precise.covers[TARE_COVER_P99].share, 0, 0.97);
+    assert_between(result->covers[TARE_COVER_MAX].lead[TARE_SLEEP], 20, 30);
+    assert_between(result->covers[TARE_COVER_P99].lead[TARE_SLEEP], 11, 14);
+    assert_between(result->covers[TARE_COVER_P99].share, 0, 0.97);
 }
 
 static int plant_a_mega(void **state)

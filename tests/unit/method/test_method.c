@@ -75,7 +75,7 @@ static void reported_boards_are_recovered(void **state)
                       (struct tare_job){0});
         assert_between(result->adjust.set, us[0] - 3, us[0]);
         assert_between(result->adjust.set + result->adjust.sleep, us[1] - 3, us[1]);
-        assert_between(result->sleep.floor_ns, us[2] * US, (us[2] + 4) * US);
+        assert_between(result->floor_ns[TARE_SLEEP], us[2] * US, (us[2] + 4) * US);
         assert_between(result->sleep.model.fixed_ns, (us[1] - 2) * US, (us[1] + 2) * US);
     }
 }
@@ -174,8 +174,8 @@ static void a_hang_is_found_and_kept_clear_of(void **state)
     struct plant planted = mega();
     planted.hangs_below = 37;
     const struct tare_profile *result = calibrate(planted, (struct tare_job){0});
-    assert_between(result->set.shortest_safe_ns - result->adjust.set * US, 37 * US, 41 * US);
-    assert_true(result->set.floor_ns >= result->set.shortest_safe_ns);
+    assert_between(result->shortest_safe_ns[TARE_SET] - result->adjust.set * US, 37 * US, 41 * US);
+    assert_true(result->floor_ns[TARE_SET] >= result->shortest_safe_ns[TARE_SET]);
     assert_non_null(strstr(result->warnings.items[0], "hang"));
 }
 
@@ -249,7 +249,7 @@ static void the_pin_brings_lateness_under_a_tick_whatever_the_analyser(void **st
         assert_int_equal(refine(0.99 + trial * 0.002, trial % 3 ? 42 : 500, &outcome), TARE_OK);
 
         const struct tare_profile *result = &outcome.results[0];
-        struct tare_adjust lone = planted.chained_ns ? result->adjust_lone : result->adjust;
+        struct tare_adjusts lone = planted.chained_ns ? result->adjust_lone : result->adjust;
         assert_int_equal(result->status, TARE_VERIFIED);
         assert_int_equal(result->verification.reference, TARE_PIN);
         assert_between(plant_least_ns(&plant, lone, false), 0, 3999);

@@ -12,7 +12,7 @@ static struct tare_profile result(int64_t set, int64_t sleep)
     made.status = TARE_VERIFIED;
     made.clock_hz = 1000000;
     made.tick_ns = made.guard_ns = 4000;
-    made.adjust = (struct tare_adjust){set, sleep, 0};
+    made.adjust = (struct tare_adjusts){set, sleep, 0};
     made.overhead_ns.irq = (set + 4) * 1000;
     made.overhead_ns.user = (set + sleep + 4) * 1000;
     made.verification.samples = 3000;
@@ -28,7 +28,7 @@ static void pool(const struct tare_profile *results, size_t count, struct tare_p
     tare_pool_finish(pooled);
 }
 
-static void assert_never_more(const struct tare_adjust *pooled, const struct tare_adjust *unit)
+static void assert_never_more(const struct tare_adjusts *pooled, const struct tare_adjusts *unit)
 {
     assert_true(pooled->set >= 0 && pooled->sleep >= 0 && pooled->clock_start >= 0);
     for (int sleeps = 0; sleeps <= 1; sleeps++)
@@ -69,11 +69,11 @@ static void a_pool_claims_what_holds_for_all(void **state)
     (void)state;
     static struct tare_profile units[4], pooled;
     units[1] = result(121, 130);
-    units[1].set.floor_ns = 160000;
+    units[1].floor_ns[TARE_SET] = 160000;
     units[1].verification.reference = TARE_PIN;
     units[1].verification.conditions |= 1U << TARE_COLD;
     units[2] = result(125, 118);
-    units[2].set.floor_ns = 168000;
+    units[2].floor_ns[TARE_SET] = 168000;
     units[1].set.lateness.min_ns = units[1].sleep.lateness.min_ns = 1000;
     units[2].set.lateness.min_ns = units[2].sleep.lateness.min_ns = 2000;
     units[3] = result(2, 2);
@@ -85,7 +85,7 @@ static void a_pool_claims_what_holds_for_all(void **state)
     assert_int_equal(pooled.adjust.sleep, 122);
     assert_int_equal(pooled.adjust_lone.set, TARE_UNMEASURED);
     assert_int_equal(pooled.overhead_ns.user, 247000);
-    assert_int_equal(pooled.set.floor_ns, 168000);
+    assert_int_equal(pooled.floor_ns[TARE_SET], 168000);
     assert_int_equal(pooled.set.lateness.min_ns, 1000);
     assert_int_equal(pooled.sleep.lateness.min_ns, 2000);
     assert_int_equal(pooled.spread.units, 2);

@@ -29,14 +29,14 @@ static void a_fact_is_taken_whole_or_refused(void **state)
     char text[TARE_FACT_SIZE + 1] = {0};
     tare_build_init(&build);
     memset(text, 'a', TARE_FACT_SIZE);
-    assert_int_equal(tare_build_set(&build, "modules", text, NULL), TARE_ERR_TOO_LARGE);
+    assert_int_equal(tare_build_set(&build, "modules", text, NULL), TARE_ERR_INVALID);
     const char *bad_keys[] = {"", "Opt", "a=b", text};
     for (size_t i = 0; i < TARE_COUNT(bad_keys); i++)
         assert_int_equal(tare_build_set(&build, bad_keys[i], "1", NULL), TARE_ERR_INVALID);
     for (int i = 0; i <= TARE_FACTS_MAX; i++) {
         snprintf(text, sizeof text, "key%d", i);
         assert_int_equal(tare_build_set(&build, text, "1", NULL),
-                         i < TARE_FACTS_MAX ? TARE_OK : TARE_ERR_TOO_LARGE);
+                         i < TARE_FACTS_MAX ? TARE_OK : TARE_ERR_INVALID);
     }
     assert_int_equal(tare_build_set(&build, "key0", "2", NULL), TARE_OK);
 }

@@ -21,7 +21,7 @@ static void number(void *from, const char *end)
 
 static void fill_wait(struct tare_wait *wait)
 {
-    NUMBER(*wait, floor_ns, histogram.width_ns);
+    NUMBER(*wait, lateness, histogram.width_ns);
     wait->histogram.bins = TARE_HISTOGRAM_BINS;
     NUMBER(wait->histogram, counts, above);
     wait->before.count = TARE_CURVE_POINTS;
@@ -32,14 +32,14 @@ static void fill_wait(struct tare_wait *wait)
     NUMBER(wait->model, fixed_ns, residual_ns);
 }
 
-static void fill_precise(struct tare_precise *precise)
+static void fill_precise(struct tare_profile *p)
 {
     for (enum tare_cover cover = 0; cover < TARE_COVERS; cover++) {
-        NUMBER(precise->covers[cover], lead, lead);
-        precise->covers[cover].share = 0.25 * cover;
+        NUMBER(p->covers[cover], lead, lead);
+        p->covers[cover].share = 0.25 * cover;
     }
-    precise->tried = true;
-    NUMBER(*precise, counter_hz, spin);
+    p->leads_tried = true;
+    NUMBER(p->precise, counter_hz, spin);
 }
 
 static void fill_check(struct tare_check *check)
@@ -63,15 +63,16 @@ static void fill(struct tare_profile *p)
     p->status = TARE_REJECTED;
     p->health = TARE_UNSAFE;
     p->pinned = true;
-    NUMBER(*p, clock_hz, created_s);
+    NUMBER(*p, clock_hz, guard_ns);
+    NUMBER(*p, revision, created_s);
     TARE_TEXT_SET(p->pinned_by, "user:a");
     TARE_TEXT_SET(p->accepted_by, "token:b");
     p->accepted_s = 1700000000;
     NUMBER(*p, spread, spread);
     TARE_TEXT_SET(p->source.lab, "lab");
     NUMBER(p->source, revision, created_s);
-    NUMBER(*p, overhead_ns, alarm_ns);
-    fill_precise(&p->precise);
+    NUMBER(*p, baked, noise_ns);
+    fill_precise(p);
     p->check_count = 1;
     fill_check(p->checks);
     fill_wait(&p->set);
@@ -152,7 +153,7 @@ static void a_summary_has_the_constants_and_no_curves(void **state)
     assert_int_equal(read_text(text), TARE_OK);
     free(text);
     assert_memory_equal(&again.adjust, &profile.adjust, sizeof profile.adjust);
-    assert_int_equal(again.sleep.floor_ns, profile.sleep.floor_ns);
+    assert_int_equal(again.floor_ns[TARE_SLEEP], profile.floor_ns[TARE_SLEEP]);
     assert_int_equal(again.set.before.count, 0);
 }
 

@@ -37,7 +37,7 @@ struct tare_profile result_of(int64_t set, int64_t sleep)
     result.status = TARE_VERIFIED;
     result.clock_hz = 1000000;
     result.tick_ns = result.guard_ns = 4000;
-    result.adjust = (struct tare_adjust){set, sleep, 0};
+    result.adjust = (struct tare_adjusts){set, sleep, 0};
     result.overhead_ns.irq = set * 1000 + 4000;
     result.overhead_ns.user = (set + sleep) * 1000 + 4000;
     result.verification.samples = 1000;

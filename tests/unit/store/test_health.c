@@ -62,7 +62,7 @@ static void larger_constants_tell_only_by_how_early_they_were(void **state)
 static void overlapping_timers_say_nothing_of_the_lone_constants(void **state)
 {
     struct tare_profile result = result_of(20, 100);
-    result.adjust_lone = (struct tare_adjust){120, 100, 0};
+    result.adjust_lone = (struct tare_adjusts){120, 100, 0};
     result.condition_ns[TARE_LONE] = 124000;
     result.breakdown_ns.wake = 100000;
     result.set.lateness.count = 1;
@@ -259,7 +259,7 @@ static void a_large_pool_is_as_good_as_a_small_one(void **state)
         struct tare_profile result = result_of(i == 0 ? 100 : 120, 100);
         result.set.lateness =
             (struct tare_summary){10, 4000, 5000, 6000, i == 1 ? 9000 : 7000, 5000};
-        result.precise.covers[TARE_COVER_P99].lead[TARE_SET] = i == 2 ? 300 : 200;
+        result.covers[TARE_COVER_P99].lead[TARE_SET] = i == 2 ? 300 : 200;
         complete_run(*state, unit.name, TARE_RUN_CALIBRATE, result);
     }
     const struct tare_profile profile = best_profile(*state);
@@ -267,7 +267,7 @@ static void a_large_pool_is_as_good_as_a_small_one(void **state)
     assert_int_equal(profile.adjust.set, 100);
     assert_int_equal(profile.set.lateness.min_ns, 4000);
     assert_int_equal(profile.set.lateness.max_ns, 29000);
-    assert_int_equal(profile.precise.covers[TARE_COVER_P99].lead[TARE_SET], 300);
+    assert_int_equal(profile.covers[TARE_COVER_P99].lead[TARE_SET], 300);
 }
 
 static void every_fact_counts_and_a_first_release_build_keeps_its_id(void **state)

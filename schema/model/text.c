@@ -6,33 +6,11 @@
 #include <unictype.h>
 #include <unistr.h>
 
-#define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-
-enum tare_status tare_name_check(const char *what, const char *name, struct tare_error *err)
-{
-    size_t length = strlen(name);
-    if (length < TARE_NAME_SIZE && strspn(name, ALPHANUMERIC) > 0 &&
-        strspn(name, ALPHANUMERIC "_-.") == length)
-        return TARE_OK;
-    return tare_fail(err, TARE_ERR_INVALID,
-                     "\"%.80s\" is not a %s name: use 1 to %d letters, digits, '_', '-' or '.', "
-                     "starting with a letter or digit",
-                     name, what, TARE_NAME_SIZE - 1);
-}
-
 size_t tare_bom_length(const char *text, size_t length)
 {
     ucs4_t first = 0;
     const int size = length ? u8_mbtouc(&first, (const uint8_t *)text, length) : 0;
     return first == 0xfeff ? (size_t)size : 0;
-}
-
-int tare_name_index(const char *const *names, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(names[i], name) == 0)
-            return (int)i;
-    return -1;
 }
 
 bool tare_text_copy(char *to, size_t size, const char *from)
@@ -55,7 +33,7 @@ bool tare_text_copy(char *to, size_t size, const char *from)
 
 void tare_text_vformat(char *to, size_t size, const char *format, va_list args)
 {
-    char text[1024];
+    char text[TARE_TEXT_MAX];
     vsnprintf(text, sizeof text, format, args);
     tare_text_copy(to, size, text);
 }

@@ -1,6 +1,6 @@
 #include "labels.h"
 
-#include "text.h"
+#include "names.h"
 
 const char *const tare_stage_names[] = {
     [TARE_STAGE_SCOUT] = "scout",
