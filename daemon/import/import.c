@@ -1,17 +1,17 @@
 /* Sends a file to the readers: a ZIP to sigrok's, and anything else through the text front end. */
 #include "import.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 
 #include "cyclic_json.h"
+#include "decoder.h"
 #include "finder.h"
 #include "scanner.h"
 #include "sigrok.h"
 #include "vcd.h"
 
 #define BLOCK_SIZE 32768
+#define HEAD_SIZE 256
 
 #define KNOWN_FORMATS                                                                      \
     "RIOT's ztimer_overhead, xtimer_usleep, ztimer_usleep and ztimer_ondemand_benchmark; " \
@@ -27,7 +27,7 @@ struct text {
     struct tare_finder *finder;
     struct tare_scanner *scanner;
     bool has_lines;
-    char block[BLOCK_SIZE], utf8[BLOCK_SIZE / 2 * 3];
+    char block[BLOCK_SIZE], utf8[BLOCK_SIZE];
 };
 
 static enum tare_status read_memory(void *context, uint64_t offset, void *to, size_t count,
@@ -82,49 +82,46 @@ static bool read_block(struct tare_parser *parser, const struct tare_source *sou
     return status == TARE_OK;
 }
 
-/* By a byte-order mark, or a zero in every other byte. NULL for any other text. */
-static const char *utf16_name(const char head[4])
+static bool is_ascii(const char block[BLOCK_SIZE])
 {
-    if (memcmp(head, "\xff\xfe", 2) == 0 || (head[0] && !head[1] && head[2] && !head[3]))
-        return "UTF-16LE";
-    if (memcmp(head, "\xfe\xff", 2) == 0 || (!head[0] && head[1] && !head[2] && head[3]))
-        return "UTF-16BE";
-    return NULL;
+    unsigned char bits = 0;
+    for (size_t i = 0; i < BLOCK_SIZE; i++)
+        bits |= (unsigned char)block[i];
+    return bits < 0x80;
 }
 
-/* Half a surrogate pair is left out: no format has a use for the characters that they make. */
-static size_t convert_block(struct text *text, iconv_t converter, size_t count)
+static void decode_block(struct text *text, struct tare_decoder *decoder, struct tare_span rest,
+                         bool last)
 {
-    char *from = text->block, *to = text->utf8;
-    size_t room = sizeof text->utf8;
-    while (iconv(converter, &from, &count, &to, &room) == (size_t)-1 && errno == EILSEQ) {
-        from += 2;
-        count -= 2;
-    }
-    return (size_t)(to - text->utf8);
+    size_t count;
+    while ((count = tare_decoder_take(decoder, &rest, last, text->utf8, sizeof text->utf8)))
+        tare_lines_feed(&text->lines, text->utf8, count);
 }
 
-static void feed_lines(struct text *text, const struct tare_source *source, const char *utf16)
+static void feed_lines(struct text *text, const struct tare_source *source, const char *encoding)
 {
     struct tare_parser *parser = text->parser;
-    iconv_t converter = utf16 ? iconv_open("UTF-8", utf16) : NULL;
-    if ((intptr_t)converter == -1) {
-        tare_parser_fail(parser, TARE_ERR_SYSTEM, "this system's iconv cannot read %s", utf16);
-        return;
-    }
+    struct tare_decoder decoder;
+    /* Most files are all ASCII, and decoding them would take up to a quarter longer. */
+    bool ascii = strcmp(encoding, "UTF-8") == 0;
+    if (!tare_decoder_open(&decoder, encoding))
+        tare_parser_check(parser, TARE_ERR_SYSTEM);
     for (uint64_t at = 0; at < source->size && !tare_parser_stopped(parser); at += BLOCK_SIZE) {
-        size_t count = source->size - at < BLOCK_SIZE ? (size_t)(source->size - at) : BLOCK_SIZE;
-        if (!read_block(parser, source, at, text->block, count))
+        const bool last = source->size - at <= BLOCK_SIZE;
+        struct tare_span rest = {text->block,
+                                 text->block + (last ? source->size - at : BLOCK_SIZE)};
+        if (!read_block(parser, source, at, text->block, tare_span_length(rest)))
             break;
-        tare_lines_feed(&text->lines, utf16 ? text->utf8 : text->block,
-                        utf16 ? convert_block(text, converter, count) : count);
+        if ((ascii = ascii && is_ascii(text->block)))
+            tare_lines_feed(&text->lines, rest.at, tare_span_length(rest));
+        else
+            decode_block(text, &decoder, rest, last);
     }
-    if (utf16)
-        iconv_close(converter);
+    tare_decoder_close(&decoder);
 }
 
 static void read_text(struct tare_parser *parser, const struct tare_source *source,
-                      const char *utf16)
+                      const char *encoding)
 {
     struct text *text = tare_parser_alloc(parser, sizeof *text);
     if (!text)
@@ -134,7 +131,7 @@ static void read_text(struct tare_parser *parser, const struct tare_source *sour
     text->lines.context = text;
     text->finder = tare_finder_open(parser);
     text->scanner = tare_scanner_open(parser);
-    feed_lines(text, source, utf16);
+    feed_lines(text, source, encoding);
     tare_lines_end(&text->lines);
     tare_vcd_close(text->vcd);
     tare_cyclic_json_end(parser, &text->json);
@@ -159,7 +156,7 @@ static const char *advise(struct tare_span head)
 
 static void read_file(struct tare_parser *parser, const struct tare_source *source)
 {
-    char bytes[8] = "";
+    char bytes[HEAD_SIZE] = "";
     struct tare_span head = {bytes,
                              bytes + (source->size < sizeof bytes ? source->size : sizeof bytes)};
     if (source->size && !read_block(parser, source, 0, bytes, tare_span_length(head)))
@@ -169,7 +166,7 @@ static void read_file(struct tare_parser *parser, const struct tare_source *sour
     else if (tare_span_starts(head, "PK\x03\x04"))
         tare_sigrok_read(parser, source);
     else
-        read_text(parser, source, source->size < 4 ? NULL : utf16_name(bytes));
+        read_text(parser, source, tare_encoding_of(head));
 
     if (!parser->report->format)
         tare_parser_fail(parser, TARE_ERR_INVALID,

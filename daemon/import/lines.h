@@ -9,10 +9,10 @@
 
 /** A line of more bytes comes in pieces, split at a space or a comma if it has one. */
 #define TARE_RAW_LINE_MAX 65536
-/** Latin-1 takes up to twice the room as UTF-8. */
+/** Latin-1 in quoted-printable takes up to twice the room as UTF-8. */
 #define TARE_LINE_MAX (2 * TARE_RAW_LINE_MAX)
 
-/** UTF-8, and never blank. Lasts until the callback returns. */
+/** Never blank. Lasts until the callback returns. */
 struct tare_line {
     struct tare_span text;
     int64_t number; /* From 1, as an editor counts. */
@@ -34,7 +34,8 @@ struct tare_lines {
     char text[TARE_RAW_LINE_MAX], decoded[TARE_LINE_MAX];
 };
 
-/** Takes UTF-8 or Latin-1. The lines do not depend on how the bytes are divided between calls. */
+/** Takes UTF-8, and passes other bytes on. The lines do not depend on how the bytes are divided
+ * between calls. */
 void tare_lines_feed(struct tare_lines *lines, const char *bytes, size_t count);
 /** Delivers a last line that has no line end. */
 void tare_lines_end(struct tare_lines *lines);

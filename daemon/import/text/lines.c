@@ -1,9 +1,7 @@
 #include "lines.h"
 
-#include <uniconv.h>
-#include <unistr.h>
-
 #include "clean.h"
+#include "decoder.h"
 
 /* Where mailers break. A shorter line that ends in "=" is more likely an assignment. */
 #define SOFT_BREAK_COLUMN_MAX 76
@@ -41,7 +39,7 @@ static void deliver(struct tare_lines *lines, struct tare_line line)
     lines->on_line(lines->context, &line);
 }
 
-static size_t decode(struct tare_lines *lines, size_t length, bool joined)
+static size_t unquote(struct tare_lines *lines, size_t length, bool joined)
 {
     if (lines->verbatim && !lines->quoted_printable)
         return length;
@@ -57,36 +55,25 @@ static size_t decode(struct tare_lines *lines, size_t length, bool joined)
     return tare_clean_encoded_spaces(lines->text, length);
 }
 
-static bool is_ascii(const char *text, size_t length)
+/* What quoted-printable stood for is bytes again, in the mail's encoding. */
+static size_t decode_escaped_bytes(struct tare_lines *lines, size_t length)
 {
-    uint64_t bits = 0, word;
-    for (; length >= sizeof word; length -= sizeof word, text += sizeof word) {
-        memcpy(&word, text, sizeof word);
-        bits |= word;
-    }
-    while (length--)
-        bits |= (unsigned char)*text++;
-    return !(bits & UINT64_C(0x8080808080808080));
-}
-
-/* Line by line, since a mail and the log that it quotes need not share an encoding. UTF-8 needs
- * no conversion, which would take five times as long as all the rest. */
-static char *to_utf8(struct tare_lines *lines, size_t *length)
-{
-    size_t size = sizeof lines->decoded;
-    if (is_ascii(lines->text, *length) || !u8_check((const uint8_t *)lines->text, *length) ||
-        !u8_conv_from_encoding("autodetect_utf8", iconveh_error, lines->text, *length, NULL,
-                               (uint8_t *)lines->decoded, &size))
-        return lines->text;
-    *length = size;
-    return lines->decoded;
+    struct tare_decoder decoder;
+    struct tare_span bytes = {lines->text, lines->text + length};
+    length = tare_decoder_open(&decoder, "UTF-8")
+                 ? tare_decoder_take(&decoder, &bytes, true, lines->decoded, sizeof lines->decoded)
+                 : 0;
+    tare_decoder_close(&decoder);
+    return length;
 }
 
 /* Cleans and delivers the first `length` bytes of the buffer. */
 static void clean(struct tare_lines *lines, size_t length, struct tare_line line)
 {
-    length = decode(lines, length, lines->joined > 0);
-    char *text = to_utf8(lines, &length);
+    length = unquote(lines, length, lines->joined > 0);
+    char *text = lines->quoted_printable ? lines->decoded : lines->text;
+    if (lines->quoted_printable)
+        length = decode_escaped_bytes(lines, length);
     lines->joined = 0;
     if (tare_skip_prefixes((struct tare_span){text, text + length}) == text + length)
         return; /* A fence is known by the backticks that go next. */

@@ -51,6 +51,9 @@ LINE_KEEPING = {
     "bom": encoded("utf-8-sig"),
     "utf-16": chain(crlf, encoded("utf-16")),
     "utf-16 big, no mark": encoded("utf-16-be"),
+    "utf-32": encoded("utf-32"),
+    "after zeros": lambda data: bytes(3000) + b"\n" + data,
+    "after noise": lambda data: b"\0x\0\xfe\xe2\x80~\0\n" + data,
     "utf-16, half a pair": lambda data: "\ud800\n".encode("utf-16", "surrogatepass")
     + data.decode().encode("utf-16-le"),
     "quoted": prefixed(b"> "),

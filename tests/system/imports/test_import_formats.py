@@ -164,10 +164,19 @@ def test_table(reader, case):
     assert warned(report, words) if words else not report["warnings"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "latin-1", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1", "utf-16", "utf-16-le", "utf-32"])
 def test_the_micro_sign_and_no_break_spaces_in_each_encoding(reader, encoding):
     text = "Requested;Actual\n" + "1\xa0000\xa0\xb5s;1\xa0020\xa0\xb5s\n" * 40
     assert figures(read(reader, text.encode(encoding))) == [us("sleep", 40, 20)]
+
+
+@pytest.mark.parametrize("mail", [bytes, quopri.encodestring])
+@pytest.mark.parametrize("plain_rows", [0, 10_000])
+def test_encodings_may_be_mixed_and_show_only_late(reader, mail, plain_rows):
+    row = "1000 \xb5s;1020 \xb5s\n"
+    data = b"Requested;Actual\n" + b"1000 us;1020 us\n" * plain_rows
+    data += (row.encode("latin-1") + row.encode()) * 5000  # Some characters span two blocks.
+    assert figures(read(reader, mail(data))) == [us("sleep", plain_rows + 10_000, 20)]
 
 
 @pytest.mark.parametrize("prefix", ["[worker=09] ", "crc=B7 ", "[id=3D] ", "seq=0A1F ", "t=1B] ",
