@@ -80,7 +80,7 @@ static enum tare_op op_of(enum tare_metric wait)
 static uint32_t shortest_request(const struct tare_study *study, struct tare_adjusts adjust)
 {
     int64_t taken_off = tare_adjust_total(adjust, TARE_SLEEP, true);
-    return study->hang.works ? (uint32_t)(study->hang.works + taken_off) : 0;
+    return study->hang.safe_request ? (uint32_t)(study->hang.safe_request + taken_off) : 0;
 }
 
 struct tare_plan tare_study_wait_plan(const struct tare_study *study, enum tare_metric wait,

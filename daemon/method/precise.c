@@ -97,7 +97,7 @@ void tare_step_try_leads(struct tare_study *study)
         struct tare_plan shortest =
             tare_study_wait_plan(study, wait, FINE, samples_per_eighth(study), TARE_ZERO_ADJUST);
         shortest.base = 0;
-        if (!study->hang.works)
+        if (study->hang.state != TARE_HANGS_IF_SHORT)
             tare_study_queue(study, TARE_STAGE_PRECISE_SWEEP, shortest, TARE_ZERO_ADJUST);
     }
     /* The counter cannot check its own rate, so this one is timed by the stopwatch. */

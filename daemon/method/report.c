@@ -67,10 +67,10 @@ static void report_shortest(struct tare_study *study, enum tare_metric which)
     int64_t *floor_ns = &study->result->floor_ns[which];
     int64_t taken_off = tare_adjust_total(study->result->adjust, which, true);
     const int64_t shortest_ns =
-        study->hang.works ? tare_study_ns(study, study->hang.works + taken_off) : 0;
+        study->hang.safe_request ? tare_study_ns(study, study->hang.safe_request + taken_off) : 0;
     study->result->shortest_safe_ns[which] = shortest_ns;
     *floor_ns = tare_greater(*floor_ns, shortest_ns);
-    if (study->hang.works)
+    if (study->hang.state == TARE_HANGS_IF_SHORT)
         tare_alert(study->result,
                    "a %s of less than %lld µs can hang the board: spin below the floor",
                    tare_metric_names[which], (long long)(shortest_ns + 999) / 1000);

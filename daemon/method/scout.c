@@ -7,7 +7,7 @@
 #define PHASE_TURNS_LEAST 24 /* Fewer would leave holes in the tick. */
 
 /* A request that any clock can take: a millisecond, or a few units of a coarse one. */
-static uint32_t safe_request(const struct tare_study *study)
+static uint32_t long_request(const struct tare_study *study)
 {
     int64_t units = tare_study_units(study, TARE_NS_PER_MS);
     return units > 8 ? (uint32_t)units : 8;
@@ -59,11 +59,11 @@ static void queue_guarded(struct tare_study *study, uint32_t request, uint32_t c
 
 static void queue_descent(struct tare_study *study)
 {
-    tare_study_queue_ladder(study, TARE_STAGE_SWEEP, tare_study_ns(study, safe_request(study)), 0,
+    tare_study_queue_ladder(study, TARE_STAGE_SWEEP, tare_study_ns(study, long_request(study)), 0,
                             2, TARE_ZERO_ADJUST);
     for (size_t i = 0; i < study->batch_count; i++)
         study->batches[i].plan.flags |= TARE_PLAN_WATCHDOG;
-    if (!study->hang.works)
+    if (study->hang.state != TARE_HANGS_IF_SHORT)
         queue_guarded(study, 0, 2); /* What a constant leaves of a short request. */
 }
 
@@ -73,24 +73,22 @@ void tare_step_try_short_requests(struct tare_study *study)
     queue_descent(study);
 }
 
-static void bisect(struct tare_study *study, bool hung)
+static void bisect(struct tare_study *study)
 {
-    if (study->hang.trying)
-        *(hung ? &study->hang.hangs : &study->hang.works) = study->hang.trying;
-    uint32_t left = study->hang.works - study->hang.hangs;
+    uint32_t left = study->hang.safe_request - study->hang.hanging_request;
     if (left > 1) {
-        study->hang.trying = study->hang.hangs + left / 2;
-        queue_guarded(study, study->hang.trying, 16);
+        study->hang.tried_request = study->hang.hanging_request + left / 2;
+        queue_guarded(study, study->hang.tried_request, 16);
         study->repeat_step = true;
         return;
     }
-    if (study->hang.works == safe_request(study)) {
+    if (study->hang.safe_request == long_request(study)) {
         tare_fail(&study->fault, TARE_ERR_BOARD, "the board resets whenever a timer of %s is set",
                   study->clock->name);
         return;
     }
     /* Whether a request hangs can depend on the phase, so keep a tick clear of the edge. */
-    study->hang.works += (uint32_t)tare_study_units(study, study->clock->timebase.tick_ns);
+    study->hang.safe_request += (uint32_t)tare_study_units(study, study->clock->timebase.tick_ns);
     tare_study_relabel(study, TARE_STAGE_SWEEP, TARE_STAGE_SCOUT);
     queue_descent(study);
 }
@@ -98,19 +96,30 @@ static void bisect(struct tare_study *study, bool hung)
 /* A hang ends in the watchdog's reset. So may a loose cable, hence the second try. */
 void tare_step_find_shortest_safe(struct tare_study *study)
 {
-    bool hung = study->hang.now;
-    study->hang.now = false;
-    if (study->hang.works) {
-        bisect(study, hung);
-    } else if (hung && study->hang.seen) {
-        study->hang.works = safe_request(study);
-        bisect(study, hung);
-    } else if (hung) {
-        study->hang.seen = study->repeat_step = true;
-        queue_descent(study);
-    } else if (study->hang.seen) {
-        tare_fail(&study->fault, TARE_ERR_LINK,
-                  "the board reset or stalled in mid-run: check its power and its cable");
+    const bool hung = study->hang.in_last_batch;
+    study->hang.in_last_batch = false;
+    switch (study->hang.state) {
+    case TARE_NO_HANG:
+        if (hung) {
+            study->hang.state = TARE_HUNG_ONCE;
+            study->repeat_step = true;
+            queue_descent(study);
+        }
+        break;
+    case TARE_HUNG_ONCE:
+        if (hung) {
+            study->hang.state = TARE_HANGS_IF_SHORT;
+            study->hang.safe_request = long_request(study);
+            bisect(study);
+        } else {
+            tare_fail(&study->fault, TARE_ERR_LINK,
+                      "the board reset or stalled in mid-run: check its power and its cable");
+        }
+        break;
+    case TARE_HANGS_IF_SHORT:
+        *(hung ? &study->hang.hanging_request : &study->hang.safe_request) =
+            study->hang.tried_request;
+        bisect(study);
     }
 }
 
@@ -133,7 +142,7 @@ void tare_step_choose_requests(struct tare_study *study)
         return;
     }
     const struct tare_timebase *timebase = &study->clock->timebase;
-    if (study->hang.now) {
+    if (study->hang.in_last_batch) {
         tare_fail(&study->fault, TARE_ERR_BOARD,
                   "short timers of %s reset the board at random: no request can be called safe",
                   study->clock->name);
@@ -170,7 +179,7 @@ void tare_step_choose_requests(struct tare_study *study)
 
 void tare_step_survey(struct tare_study *study)
 {
-    int64_t scouted_ns = tare_study_ns(study, safe_request(study));
+    int64_t scouted_ns = tare_study_ns(study, long_request(study));
     tare_study_queue_ladder(study, TARE_STAGE_SWEEP_LONG, 1100 * TARE_NS_PER_MS, TARE_SHORT_WAIT_NS,
                             1, TARE_ZERO_ADJUST);
     tare_study_queue_ladder(study, TARE_STAGE_SWEEP, TARE_SHORT_WAIT_NS, scouted_ns, 2,

@@ -104,7 +104,7 @@ static struct tare_sample sample_of(const struct tare_study *study, const struct
 
 static void note_hang(struct tare_study *study)
 {
-    study->hang.now = true;
+    study->hang.in_last_batch = true;
     study->batch = study->batch_count;
 }
 

@@ -37,11 +37,13 @@ struct tare_study {
     uint32_t phase;
     uint32_t base, span, gap;
     struct {
-        bool seen;
-        bool now;       /* In the batch just past. */
-        uint32_t hangs; /* A request that hangs... */
-        uint32_t works; /* ...and a longer one that does not; 0 if none hangs. */
-        uint32_t trying;
+        enum {
+            TARE_NO_HANG,
+            TARE_HUNG_ONCE,     /* Perhaps by a loose cable. */
+            TARE_HANGS_IF_SHORT /* Only then are the requests below set. */
+        } state;
+        bool in_last_batch;
+        uint32_t hanging_request, safe_request, tried_request;
     } hang;
     unsigned attempts;
     int64_t derive_ns, verify_ns, precise_ns;
