@@ -6,9 +6,6 @@ set(data ${CMAKE_INSTALL_DATADIR}/tare)
 install(FILES targets.cmake sources.mk DESTINATION ${data}/firmware)
 install(DIRECTORY facts wire probe timer precise ports DESTINATION ${data}/firmware
         PATTERN CMakeLists.txt EXCLUDE PATTERN images.cmake EXCLUDE)
-# Users' builds may name these paths too.
-install(FILES facts/TareFacts.cmake DESTINATION ${data})
-install(PROGRAMS facts/tare-facts.sh facts/tare-record.sh DESTINATION ${data})
 
 if(NOT TARE_FIRMWARE)
   return()
