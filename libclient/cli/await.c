@@ -170,22 +170,16 @@ static void tell_log_end(const char *log)
     }
 }
 
-/* A daemon of the first release calls a run "done" if any of its results is good. */
+/* A verification is "done" even if it found early timers. */
 static enum cli_exit judge_results(const struct tare_value *run)
 {
-    const bool verified = cli_text_is(run, "kind", "verify");
     enum cli_exit status = CLI_DONE;
 
-    TARE_EACH (result, run, "results") {
-        const bool early = cli_found_early(result);
-
-        if (!early && !cli_text_is(result, "status", "rejected"))
-            continue;
-        cli_fail(CLI_FAILED, "%s %s%s: %s", cli_text(result, "board"), cli_text(result, "clock"),
-                 verified ? "" : " was rejected",
-                 tare_value_text(result, "reason", "timers fired early"));
-        status = early || verified || status == CLI_REFUSED ? CLI_REFUSED : CLI_FAILED;
-    }
+    TARE_EACH (result, run, "results")
+        if (cli_found_early(result) || cli_text_is(result, "status", "rejected"))
+            status = cli_fail(CLI_REFUSED, "%s %s: %s", cli_text(result, "board"),
+                              cli_text(result, "clock"),
+                              tare_value_text(result, "reason", "timers fired early"));
     return status;
 }
 
@@ -197,8 +191,6 @@ enum cli_exit cli_judge_run(const struct tare_value *run)
 
     if (strcmp(state, "done") == 0)
         return cli_text_is(run, "kind", "import") ? CLI_DONE : judge_results(run);
-    if (cli_text_is(run, "kind", "verify") && cli_has_results(run))
-        early = true;
     if (strcmp(state, "cancelled") == 0)
         reason = "";
     TARE_EACH (result, run, "results")

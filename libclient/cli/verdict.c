@@ -25,14 +25,10 @@ static enum cli_exit ask_one(struct cli_call *call, const struct tare_entry *ent
     const enum tare_status status =
         tare_profile_verdict(call->client, entry->board, entry->clock, question, &reply);
 
-    /* A daemon of the first release has no such route, and judges only its current profile. */
-    *verdict = profile->verdict;
-    verdict->stale = true;
-    if (reply)
-        tare_verdict_read(reply, verdict);
+    tare_verdict_read(reply, verdict);
     tare_value_free(reply);
     tare_value_free(question);
-    return status == TARE_ERR_NOT_FOUND ? CLI_DONE : cli_check(call, status);
+    return cli_check(call, status);
 }
 
 enum cli_exit cli_ask_verdict(struct cli_call *call, const struct tare_entry *entry,

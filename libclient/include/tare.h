@@ -237,7 +237,7 @@ enum tare_status tare_board_list(struct tare_client *client, struct tare_value *
 enum tare_status tare_board_get(struct tare_client *client, const char *name,
                                 struct tare_value **board);
 /** The same for some builds. The filter takes `build`, an id, and `facts`, lines of KEY=VALUE that
- *  a build must all state. Every clock is still listed. An older daemon gives all builds. */
+ *  a build must all state. Every clock is still listed. */
 enum tare_status tare_board_find(struct tare_client *client, const char *name,
                                  const struct tare_value *filter, struct tare_value **board);
 /** Its current profiles, as a file that another lab can import. Filter: build. */

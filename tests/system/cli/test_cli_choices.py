@@ -71,13 +71,13 @@ def test_what_has_no_figures_is_left_out(mock):
         precise={"lead": {"sleep": 9}})
 
 
-@pytest.mark.parametrize("state", ["done", "rejected"])
 @pytest.mark.parametrize("early, status", [(3, 4), (0, 1)])
-def test_one_rejected_clock_fails_the_calibration(stand_in, state, early, status):
+def test_one_rejected_clock_fails_the_calibration(stand_in, early, status):
     results = [profile(alerts=["the periodic timer is slow"], rate={"ppm": 50_000, "bound_ppm": 9}),
                profile(clock="msec", status="rejected", reason="it is broken",
                        checks=[check("none", 0, early)])]
-    run = {"id": 7, "kind": "calibrate", "unit": "u", "status": state, "results": results}
+    run = {"id": 7, "kind": "calibrate", "unit": "u", "status": "rejected", "results": results,
+           "error": "msec: it is broken"}
     stand_in.routes = {"/v1/units/u": {"name": "u"}, "/v1/units/u/runs": run}
     done = tare("--url", stand_in.url, "calibrate", "u", status=status)
     assert "it is broken" in done.stderr

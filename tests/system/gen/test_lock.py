@@ -120,8 +120,6 @@ OK, STALE = {"health": "ok", "stale": False}, {"health": "ok", "stale": True}
     (profile(2, clock_hz=1000), OK, 4, "stale", ["clock_hz"]),
     (profile(), {"health": "drifted"}, 4, "stale", []),
     (profile(), {"health": "cursed"}, 4, "unsafe", []),
-    (profile(health="unsafe"), None, 4, "unsafe", []), (profile(2), None, 0, "ok", []),
-    (profile(2, set_=120), None, 4, "stale", ["adjust.set"]),
     (profile(2, "-O2"), OK, 3, "unknown", []), (profile(board="uno"), OK, 3, "unknown", [])])
 def test_check_grades_by_the_daemons_verdict(mock, lock, now, said, status, verdict, keys):
     mock.profiles, mock.verdicts = [now], {"2d4f73": said}

@@ -2,8 +2,9 @@
 import json
 import socketserver
 import threading
+from functools import reduce
 from http.server import BaseHTTPRequestHandler
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -21,21 +22,44 @@ def profile(revision=1, opt="-Os", set_=121, sleep=122, **changes):
     return {key: value for key, value in whole.items() if value is not None}
 
 
+def has_build(profile, query):
+    stated = {f"{key}={value}" for key, value in profile["build"]["facts"].items()}
+    return (query.get("build") in (None, profile["build"]["id"])
+            and stated >= set(query.get("facts", "").splitlines()))
+
+
+def verdict_on(question, profile):
+    """The profile's own health, and stale if a constant that was asked about differs from it."""
+    def current(path):
+        return str(reduce(lambda value, key: value and value.get(key), path.split("."), profile))
+    return {"current_revision": profile["revision"],
+            "stale": any(current(path) != question[path] for path in question if "." in path),
+            **{key: profile[key] for key in ("health", "health_reason") if key in profile}}
+
+
 class Handler(BaseHTTPRequestHandler):
     def find(self, profiles):
-        if self.path.split("?")[0] == "/v1/boards":
+        url = urlsplit(self.path)
+        query = dict(parse_qsl(url.query))
+        if url.path == "/v1/boards":
             return {"items": [], "next": None}
-        if "/verdict?" in self.path:
-            question = dict(parse_qsl(self.path.split("?")[1]))
-            self.server.questions.append(question)
-            return self.server.verdicts.get(question["build"])
-        if self.path.split("?")[0].endswith("/profile"):
-            return profiles[0]
-        board = self.path.split("?")[0].removeprefix("/v1/boards/")
+        board, *rest = url.path.removeprefix("/v1/boards/").split("/")
         profiles = [each for each in profiles if each["board"] == board]
-        return profiles and {"name": board, "clocks": [
-            {"name": name, "profiles": [each for each in profiles if each["clock"] == name]}
-            for name in sorted({each["clock"] for each in profiles})]}
+        clocks = {name: [each for each in profiles
+                         if each["clock"] == name and has_build(each, query)]
+                  for name in sorted({each["clock"] for each in profiles})}
+        match rest:
+            case [] if clocks:
+                return {"name": board, "clocks": [{"name": name, "profiles": found}
+                                                  for name, found in clocks.items()]}
+            case ["clocks", clock, "profile"] if clocks.get(clock):
+                return clocks[clock][0]
+            case ["clocks", clock, "verdict"]:
+                self.server.questions.append(query)
+                for each in clocks.get(clock, []):
+                    if each["origin"] == query["origin"]:
+                        return self.server.verdicts.get(query["build"], verdict_on(query, each))
+        return None
 
     def do_GET(self):
         self.server.requests += 1
@@ -55,7 +79,7 @@ class MockLab(socketserver.UnixStreamServer):
         super().__init__(str(folder / "mock.sock"), Handler)
         self.folder, self.url = folder, f"unix:{folder}/mock.sock"
         self.profiles, self.requests = [profile()], 0
-        self.verdicts, self.questions = {}, []  # By build. The first release had no verdicts.
+        self.verdicts, self.questions = {}, []  # By build, in place of verdict_on().
 
     def tare(self, *args, **options):
         return tare(*args, cwd=self.folder, env={"TARE_URL": self.url}, **options)
