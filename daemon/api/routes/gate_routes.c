@@ -147,6 +147,13 @@ static enum tare_status gate_result(struct gate *gate, const struct tare_profile
     return complete ? TARE_OK : tare_fail_memory(err);
 }
 
+/* An import has no start, and the wall clock may have been set back. */
+static int64_t duration_s(const struct tare_run *run)
+{
+    return run->started_s && run->finished_s > run->started_s ? run->finished_s - run->started_s
+                                                              : 0;
+}
+
 enum tare_status tare_runs_gate(struct tare_request *request, struct tare_error *err)
 {
     struct gate gate = {.db = request->db};
@@ -156,7 +163,8 @@ enum tare_status tare_runs_gate(struct tare_request *request, struct tare_error 
     cJSON *json = request->json = cJSON_CreateObject();
     const bool complete = tare_json_add_int(json, "run", gate.run.id) &&
                           tare_json_add_text(json, "unit", gate.run.unit) &&
-                          tare_json_add_text(json, "origin", tare_origin_name(gate.run.origin));
+                          tare_json_add_text(json, "origin", tare_origin_name(gate.run.origin)) &&
+                          tare_json_add_int(json, "duration_s", duration_s(&gate.run));
     cJSON *clocks = cJSON_AddArrayToObject(json, "clocks");
     struct tare_profile result;
     for (int64_t key = 0; !tare_db_result_next(gate.db, gate.run.id, &key, &result, err);) {

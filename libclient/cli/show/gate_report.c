@@ -3,8 +3,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 #include "figures.h"
+
+#define REPLACEMENT_CHARACTER 0xFFFD /* Also what u8_mbtouc() makes of a stray byte. */
 
 char *cli_gate_heading(const struct tare_value *clock)
 {
@@ -18,16 +21,22 @@ char *cli_gate_heading(const struct tare_value *clock)
     return text;
 }
 
-/* A numeric reference is plain text in XML and in Markdown alike. */
+/* A numeric reference is plain text in XML and in Markdown alike. XML has no way to write a control
+ * character, U+FFFE or U+FFFF, or bytes that are not UTF-8. */
 static void put_text(FILE *out, const char *text)
 {
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ')
+    for (const uint8_t *at = (const uint8_t *)text, *end = at + strlen(text); at < end;) {
+        ucs4_t character;
+        const int length = u8_mbtouc(&character, at, (size_t)(end - at));
+        if (character < ' ')
             fputc(' ', out);
-        else if (strchr("&<>\"\\`*_[]|~$@", *text))
-            fprintf(out, "&#%d;", *text);
+        else if (character >= REPLACEMENT_CHARACTER && character <= 0xFFFF)
+            fputs("\uFFFD", out);
+        else if (length == 1 && strchr("&<>\"\\`*_[]|~$@", *at))
+            fprintf(out, "&#%d;", *at);
         else
-            fputc(*text, out);
+            fwrite(at, 1, (size_t)length, out);
+        at += length;
     }
 }
 
@@ -46,34 +55,51 @@ static size_t count_outcome(const struct tare_value *clock, const char *outcome)
     return count;
 }
 
-static void put_test_case(FILE *out, const char *suite, const struct tare_value *check)
+static void put_time(FILE *out, int64_t ms)
 {
+    fprintf(out, " time=\"%" PRId64 ".%03" PRId64 "\"", ms / 1000, ms % 1000);
+}
+
+/* Some reporters show an element's message, and others its body. */
+static void put_test_case(FILE *out, const char *suite, const struct tare_value *check, int64_t ms)
+{
+    const bool passed = cli_text_is(check, "outcome", "passed");
+    const char *element = passed                                     ? "system-out"
+                          : cli_text_is(check, "outcome", "skipped") ? "skipped"
+                                                                     : "failure";
     fputs("    <testcase", out);
     put_attribute(out, "classname", suite);
     put_attribute(out, "name", cli_text(check, "name"));
-    if (cli_text_is(check, "outcome", "passed")) {
-        fputs("><system-out>", out);
-        put_text(out, cli_text(check, "message"));
-        fputs("</system-out></testcase>\n", out);
-        return;
-    }
-    fputs(cli_text_is(check, "outcome", "skipped") ? "><skipped" : "><failure", out);
-    put_attribute(out, "message", cli_text(check, "message"));
-    fputs("/></testcase>\n", out);
+    put_time(out, ms);
+    fprintf(out, "><%s", element);
+    if (!passed)
+        put_attribute(out, "message", cli_text(check, "message"));
+    fputc('>', out);
+    put_text(out, cli_text(check, "message"));
+    fprintf(out, "</%s></testcase>\n", element);
 }
 
+/* The checks are of one run, so they share its time evenly. */
 static void put_junit(FILE *out, const struct tare_value *report)
 {
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tare gate\">\n", out);
+    int64_t checks = 0;
+    TARE_EACH (clock, report, "clocks")
+        checks += (int64_t)tare_value_count(clock, "checks");
+    const int64_t check_ms = checks ? tare_value_int(report, "duration_s", 0) * 1000 / checks : 0;
+
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tare gate\"", out);
+    put_time(out, checks * check_ms);
+    fputs(">\n", out);
     TARE_EACH (clock, report, "clocks") {
         char *suite = cli_format("%s.%s", cli_text(clock, "board"), cli_text(clock, "clock"));
+        const size_t count = tare_value_count(clock, "checks");
         fputs("  <testsuite", out);
         put_attribute(out, "name", suite);
-        fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
-                tare_value_count(clock, "checks"), count_outcome(clock, "failed"),
-                count_outcome(clock, "skipped"));
+        put_time(out, (int64_t)count * check_ms);
+        fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n", count,
+                count_outcome(clock, "failed"), count_outcome(clock, "skipped"));
         TARE_EACH (check, clock, "checks")
-            put_test_case(out, suite, check);
+            put_test_case(out, suite, check, check_ms);
         fputs("  </testsuite>\n", out);
         free(suite);
     }
