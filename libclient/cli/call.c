@@ -89,6 +89,8 @@ enum cli_exit cli_connect(struct cli_call *call)
     call->client = cli_need(tare_client_new());
     tare_client_set_timeout(call->client, (uint32_t)(timeout_ns / 1000000));
     tare_client_set_monitor(call->client, cli_go_on, NULL);
+    if (cli_flag(call, "allow-plain-http"))
+        tare_client_allow_plain_http(call->client, true);
     enum tare_status status = url ? tare_client_set_url(call->client, url) : TARE_OK;
     if (status == TARE_OK && token_file)
         status = tare_client_set_token_file(call->client, token_file);

@@ -54,6 +54,7 @@ const struct cli_alias cli_aliases[] = {
 const struct cli_option cli_global_options[] = {
     {.name = "url", .value = "URL", .help = "the daemon: unix:PATH, http://... or https://..."},
     {.name = "token-file", .value = "FILE", .help = "the token, for writing over TCP"},
+    {.name = "allow-plain-http", .help = "send the token to another host without TLS"},
     {.name = "timeout", .value = "SECONDS", .help = "the wait for each answer (default: 10)"},
     {.name = "json", .help = "print one JSON value on stdout"},
     {.name = "help", .help = "show help, with examples", .letter = 'h'},

@@ -128,6 +128,10 @@ const char *tare_client_url(const struct tare_client *client);
 /** The bearer token, for writing over TCP. White space around it is dropped. NULL: none. */
 enum tare_status tare_client_set_token(struct tare_client *client, const char *token);
 enum tare_status tare_client_set_token_file(struct tare_client *client, const char *path);
+/** The token is sent only over https, a Unix socket or loopback, unless this allows plain HTTP to
+ *  any host. At first: whether TARE_ALLOW_PLAIN_HTTP is 1. Without its token, a client can read
+ * what is public, and other calls fail with TARE_ERR_REFUSED. */
+void tare_client_allow_plain_http(struct tare_client *client, bool allow);
 /** The certificates to trust for https, in place of the system's. At first: the file named in
  *  TARE_CA_FILE, CURL_CA_BUNDLE or SSL_CERT_FILE. NULL: the system's. */
 enum tare_status tare_client_set_ca_file(struct tare_client *client, const char *path);

@@ -78,6 +78,12 @@ enum tare_status tare__begin(struct tare_client *client)
     return check_token(client, client->token);
 }
 
+bool tare__withholds_token(const struct tare_client *client)
+{
+    return client->token && *client->token && !client->local && !client->allow_plain_http &&
+           strncmp(client->base, "https:", strlen("https:")) != 0;
+}
+
 static char *default_url(void)
 {
     const char *state = variable("XDG_STATE_HOME"), *home = variable("HOME");
@@ -107,6 +113,8 @@ struct tare_client *tare_client_new(void)
     const char *ca_file = variable("TARE_CA_FILE")     ? variable("TARE_CA_FILE")
                           : variable("CURL_CA_BUNDLE") ? variable("CURL_CA_BUNDLE")
                                                        : variable("SSL_CERT_FILE");
+    const char *allow_plain_http = variable("TARE_ALLOW_PLAIN_HTTP");
+    client->allow_plain_http = allow_plain_http && strcmp(allow_plain_http, "1") == 0;
     client->timeout_ms = DEFAULT_TIMEOUT_MS;
     client->url = default_url();
     client->token = token ? trimmed_copy(token) : NULL;
@@ -169,6 +177,11 @@ enum tare_status tare_client_set_token_file(struct tare_client *client, const ch
     size_t mark = strlen(BYTE_ORDER_MARK); /* Some editors put one there, unseen. */
     return tare_client_set_token(client,
                                  token + (strncmp(token, BYTE_ORDER_MARK, mark) == 0 ? mark : 0));
+}
+
+void tare_client_allow_plain_http(struct tare_client *client, bool allow)
+{
+    client->allow_plain_http = allow;
 }
 
 enum tare_status tare_client_set_ca_file(struct tare_client *client, const char *path)

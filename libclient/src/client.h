@@ -15,6 +15,7 @@ struct tare_client {
     char *base;              /* What a route is appended to; NULL if TARE_URL was no URL. */
     const char *socket_path; /* Inside `url`; NULL over TCP. */
     bool local;              /* No proxy may come between. */
+    bool allow_plain_http;
     char *token, *ca_file;
     uint32_t timeout_ms;
     tare_monitor *monitor;
@@ -47,6 +48,8 @@ enum tare_status tare__fail(struct tare_client *client, enum tare_status status,
 enum tare_status tare__fail_memory(struct tare_client *client);
 /** Forgets the last failure, and checks the settings that came from the environment. */
 enum tare_status tare__begin(struct tare_client *client);
+/** Whether it has a token that would cross a network in the clear, and so is not sent. */
+bool tare__withholds_token(const struct tare_client *client);
 /** Asks the monitor whether to go on. */
 enum tare_status tare__monitor(struct tare_client *client, uint64_t sent, uint64_t total);
 int64_t tare__now_ms(void);

@@ -128,7 +128,7 @@ static bool prepare(struct transfer *transfer)
 
     if (!curl || !set_body(transfer))
         return false;
-    if (client->token && *client->token &&
+    if (client->token && *client->token && !tare__withholds_token(client) &&
         !add_header(transfer, "Authorization: Bearer ", client->token))
         return false;
     if (request->etag && *request->etag && !add_header(transfer, "If-None-Match: ", request->etag))

@@ -23,12 +23,20 @@ enum tare_status tare__fail_transfer(struct tare_client *client, CURLcode code, 
     case CURLE_COULDNT_RESOLVE_PROXY:
     case CURLE_OPERATION_TIMEDOUT:
         return tare__fail(client, TARE_ERR_UNREACHABLE, "no daemon at %s: %s", client->url, detail);
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return tare__fail(client, TARE_ERR_UNREACHABLE,
+                          "cannot trust %s: %s; TARE_CA_FILE names a lab's own certificate",
+                          client->url, detail);
     case CURLE_GOT_NOTHING:
     case CURLE_PARTIAL_FILE:
     case CURLE_RECV_ERROR:
     case CURLE_SEND_ERROR:
-        return tare__fail(client, TARE_ERR_UNREACHABLE, "the daemon at %s went away: %s",
-                          client->url, detail);
+        return tare__fail(client, TARE_ERR_UNREACHABLE, "the daemon at %s went away%s: %s",
+                          client->url,
+                          code != CURLE_PARTIAL_FILE && strncmp(client->url, "http:", 5) == 0
+                              ? ", or takes only https"
+                              : "",
+                          detail);
     case CURLE_UNSUPPORTED_PROTOCOL:
     case CURLE_WEIRD_SERVER_REPLY:
         return tare__fail(client, TARE_ERR_PROTOCOL, "what answers at %s does not speak HTTP",
@@ -78,6 +86,11 @@ static enum tare_status fail_foreign(struct tare_client *client, long http_statu
 
 enum tare_status tare__fail_reply(struct tare_client *client, long http_status, const char *body)
 {
+    if (http_status == 401 && tare__withholds_token(client))
+        return tare__fail(client, TARE_ERR_REFUSED,
+                          "this needs the token, which is not sent over plain HTTP to %s: use "
+                          "https://, or give --allow-plain-http (TARE_ALLOW_PLAIN_HTTP=1)",
+                          client->url);
     struct tare_value *problem = NULL;
     tare_value_parse(body, &problem);
     const char *text = tare_value_text(problem, "detail", tare_value_text(problem, "title", NULL));

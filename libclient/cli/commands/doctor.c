@@ -55,8 +55,10 @@ static enum tare_status examine_daemon(struct doctor *doctor)
                  cli_format("this client is of version %s", tare_version()),
                  cli_format("they work together, but an upgraded daemon needs a restart"));
     if (!tare_value_flag(state, "writable") && !cli_text_is(state, "role", "trial"))
-        cli_find(doctor->findings, "daemon", CLI_WARNING, cli_format("you may only read"),
-                 cli_format("to start runs, give its token with --token-file or TARE_TOKEN"));
+        cli_find(
+            doctor->findings, "daemon", CLI_WARNING, cli_format("you may only read"),
+            cli_format("to start runs, give its token with --token-file or TARE_TOKEN. Another "
+                       "host gets it only over https://, or with --allow-plain-http"));
     tare_value_free(state);
     return TARE_OK;
 }

@@ -4,6 +4,7 @@ import re
 import shutil
 import ssl
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 
@@ -57,6 +58,36 @@ def test_no_proxy_comes_between_on_this_machine(stand_in, start_daemon):
     for url in daemon.url, stand_in.url, stand_in.url.replace("127.0.0.1", "localhost"):
         tare("--url", url, "status", "--json", env=proxies)
     assert [path for _, path, _ in stand_in.seen] == ["/v1/status"] * 2  # A proxy gets whole URLs.
+
+
+@pytest.mark.parametrize("flags, allow, sent", [
+    ((), "", False), ((), "0", False), ((), "1", True), (("--allow-plain-http",), "", True)])
+@pytest.mark.parametrize("host", ["lab.test", "localhost.lab.test", "127.0.0.1.lab.test"])
+def test_the_token_goes_to_another_host_in_the_clear_only_if_allowed(stand_in, host, flags, allow,
+                                                                     sent):
+    """The stand-in is the proxy, so nothing leaves this machine."""
+    stand_in.routes[f"http://{host}/v1/status"] = STATUS
+    stand_in.routes[f"http://{host}/v1/lab"] = 401, {"detail": "no token"}
+    env = {"http_proxy": stand_in.url, "TARE_TOKEN": "secret", "TARE_ALLOW_PLAIN_HTTP": allow}
+    tare("--url", f"http://{host}", "status", "--json", *flags, env=env)
+    refusal = tare("--url", f"http://{host}", "lab", "export", *flags, env=env, status=4).stderr
+    assert ["Authorization" in headers for _, _, headers in stand_in.seen] == [sent, sent]
+    assert ("--allow-plain-http" in refusal) != sent
+
+
+def test_a_junit_report_is_well_formed_whatever_a_reason_holds(stand_in, scratch):
+    reason = "a\ufffe\uffff\x01 <b> & ]]> \"µ\" \U0001f600"
+    checks = [{"name": outcome, "outcome": outcome, "message": reason}
+              for outcome in ("failed", "skipped", "passed", "passed")]
+    stand_in.routes["/v1/runs/1"] = {"id": 1, "status": "rejected", "results": [{}]}
+    stand_in.routes["/v1/runs/1/gate"] = {"run": 1, "outcome": "failed", "duration_s": 5,
+                                          "clocks": [{"board": "b", "checks": checks}]}
+    tare("--url", stand_in.url, "gate", 1, "--junit", scratch / "gate.xml", status=4)
+    report = ElementTree.parse(scratch / "gate.xml")
+    failure = report.find(".//failure")
+    assert failure.text == failure.get("message") == "a\ufffd\ufffd  <b> & ]]> \"µ\" \U0001f600"
+    assert [float(each.get("time")) for each in report.iter() if each.tag.startswith("test")] == [
+        5, 5, 1.25, 1.25, 1.25, 1.25]
 
 
 def test_a_url_may_have_a_prefix_and_its_password_is_not_shown(stand_in):
