@@ -149,9 +149,11 @@ static void write_cmake(struct tare_recipe_draft *draft)
     const struct tare_baking *baking = draft->baking;
     if (!start_build_file(draft))
         return;
-    if (!tare_recipe_can_quote(baking->prefix))
+    if (baking->prefix && !tare_recipe_can_quote(baking->prefix))
         draft->why_not = "tare's folder has a name that CMake would change: take the shell's line";
-    put_word(draft->out, "find_package(Tare REQUIRED HINTS ", baking->prefix, "\"");
+    fputs("find_package(Tare REQUIRED", draft->out);
+    if (baking->prefix)
+        put_word(draft->out, " HINTS ", baking->prefix, "\"");
     fputs(" NO_CMAKE_FIND_ROOT_PATH)\n", draft->out);
     if (*baking->url)
         fprintf(draft->out, "set(TARE_URL \"%s\")\n", baking->url);
@@ -165,9 +167,11 @@ static void write_cmake(struct tare_recipe_draft *draft)
 
 static void put_include(struct tare_recipe_draft *draft, const char *file)
 {
-    if (!is_plain(draft->baking->prefix))
+    const char *prefix = draft->baking->prefix;
+    if (prefix && !is_plain(prefix))
         draft->why_not = "tare's folder has a name that Make cannot take: take the shell's line";
-    fprintf(draft->out, "include %s/" TARE_DATA "/%s", draft->baking->prefix, file);
+    fprintf(draft->out, "include %s/" TARE_DATA "/%s",
+            prefix ? prefix : "$(dir $(realpath $(shell which tare)))..", file);
 }
 
 static void write_make(struct tare_recipe_draft *draft)

@@ -14,7 +14,7 @@ enum tare_bakes {
 
 struct tare_baking {
     const struct tare_profile *profile;
-    const char *prefix; /* Of the installation. */
+    const char *prefix; /* Of the installation; NULL for that of the `tare` on the PATH. */
     const char *url;    /* By which builds reach the daemon; empty for the client's default. */
 
     /* Start at 0; tare_baking_consider() fills them in. */

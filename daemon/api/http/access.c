@@ -35,7 +35,7 @@ static struct tare_grant identify(const struct tare_policy *policy, const char *
     uint8_t digest[SHA256_DIGEST_SIZE];
     tare_digest(secret, strlen(secret), digest);
     if (policy->has_token && memeql_sec(digest, policy->token_digest, sizeof digest))
-        return (struct tare_grant){TARE_MAY_WRITE, "token-file"};
+        return (struct tare_grant){.rights = TARE_MAY_WRITE, .name = "token-file"};
     for (size_t i = 0; i < policy->tokens.count; i++) {
         const struct tare_token *token = &policy->tokens.items[i];
         if (memeql_sec(digest, token->sha256, sizeof digest)) {
@@ -44,6 +44,11 @@ static struct tare_grant identify(const struct tare_policy *policy, const char *
         }
     }
     return grant;
+}
+
+bool tare_grant_owns(const struct tare_grant *grant, int64_t run, const char *requested_by)
+{
+    return *grant->name && strcmp(grant->name, requested_by) == 0 && run > grant->added_after_run;
 }
 
 /* "name:80" gives "name", and "[::1]:80" gives "::1". Empty if it does not fit. */
@@ -66,12 +71,15 @@ static bool is_listed(const struct tare_policy *policy, const char *host)
     return false;
 }
 
-/* A page that rebinds its own name to our address still sends that name. */
-static bool is_our_host(const struct tare_policy *policy, const char *authority)
+/* A page that rebinds its own name to our address still sends that name. Over TLS the browser
+ * has checked the name itself, against our certificate. */
+static bool is_our_host(const struct tare_policy *policy, const struct tare_caller *caller)
 {
+    if (!caller->host || caller->secure)
+        return true;
     char host[HOST_SIZE];
     struct in6_addr address;
-    strip_port(authority, host);
+    strip_port(caller->host, host);
     return *host && (inet_pton(AF_INET, host, &address) || inet_pton(AF_INET6, host, &address) ||
                      strcasecmp(host, "localhost") == 0 || strcasecmp(host, policy->machine) == 0 ||
                      strcasecmp(host, policy->listen_host) == 0 || is_listed(policy, host));
@@ -116,7 +124,7 @@ unsigned tare_policy_check(const struct tare_policy *policy, const struct tare_c
         return 0;
     }
     *grant = identify(policy, caller->authorization);
-    if (grant->rights == TARE_MAY_READ && caller->host && !is_our_host(policy, caller->host)) {
+    if (grant->rights == TARE_MAY_READ && !is_our_host(policy, caller)) {
         tare_fail(err, TARE_ERR_REFUSED,
                   "\"%.100s\" is not a known name of this service: start tared with --allow-host",
                   caller->host);

@@ -28,6 +28,7 @@ struct tare_policy {
 struct tare_caller {
     bool local;   /* It came by the Unix socket. */
     bool relayed; /* It has a proxy's headers. */
+    bool secure;  /* It came by our own TLS. */
     bool writes;
     const char *host, *origin, *authorization;
 };
@@ -36,7 +37,17 @@ struct tare_caller {
 struct tare_grant {
     enum tare_rights rights;
     char name[TARE_CALLER_SIZE]; /* Empty unless it has a token. */
+    int64_t added_after_run;     /* Runs up to this one that have its name were another token's. */
 };
+
+/** Whether it gets more than what is public (public.h). */
+static inline bool tare_grant_sees_all(const struct tare_grant *grant)
+{
+    return grant->rights >= TARE_MAY_WRITE;
+}
+
+/** Whether its token is the one that asked for a run. */
+bool tare_grant_owns(const struct tare_grant *grant, int64_t run, const char *requested_by);
 
 /** Borrows the options' hosts. */
 void tare_policy_init(struct tare_policy *policy, const struct tare_api_options *options);

@@ -13,6 +13,7 @@
 struct tare_cache_key {
     char board[TARE_NAME_SIZE], clock[TARE_NAME_SIZE], build[TARE_NAME_SIZE], origin[16];
     int64_t revision;
+    bool whole; /* Else it is the public part. */
 };
 
 struct tare_cached {

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "log.h"
+#include "public.h"
 #include "reply.h"
 
 #define HEARTBEAT_MS 10000 /* Also how we learn that a quiet reader has gone. */
@@ -14,10 +15,16 @@
 
 struct tare_stream {
     struct tare_request *request;
-    uint64_t sent; /* Counted as the events' `written` is. */
+    struct tare_backlog *backlog;
+    uint64_t sent; /* Counted as its `written` is. */
     bool dropped;
     LIST_ENTRY(tare_stream) link;
 };
+
+static uint64_t unsent(const struct tare_stream *stream)
+{
+    return stream->backlog->written - stream->sent;
+}
 
 /* The reader is disconnected, so that it knows that it has missed events. */
 static void drop(struct tare_stream *stream, const char *why)
@@ -29,36 +36,58 @@ static void drop(struct tare_stream *stream, const char *why)
     tare_request_resume(stream->request);
 }
 
-/* NULL stands for an event that could not be made, which every reader then misses. */
-static void broadcast(struct tare_events *events, const char *text)
+static void broadcast(struct tare_events *events, struct tare_backlog *backlog, const char *text)
 {
     for (const char *at = text; at && *at; at++)
-        events->backlog[events->written++ % sizeof events->backlog] = *at;
+        backlog->bytes[backlog->written++ % sizeof backlog->bytes] = *at;
     struct tare_stream *stream;
     LIST_FOREACH(stream, &events->streams, link)
     {
-        if (text && events->written - stream->sent <= sizeof events->backlog)
+        if (stream->backlog != backlog)
+            continue;
+        if (text && unsent(stream) <= sizeof backlog->bytes)
             tare_request_resume(stream->request);
         else if (!stream->dropped)
             drop(stream, "that had fallen behind");
     }
 }
 
-void tare_events_send(struct tare_events *events, const char *name, cJSON *data)
+static void send_to(struct tare_events *events, struct tare_backlog *backlog, const char *name,
+                    const cJSON *data)
 {
+    if (!backlog->readers)
+        return;
     char *json = cJSON_PrintUnformatted(data), *text;
     if (!json || asprintf(&text, "event: %s\ndata: %s\n\n", name, json) < 0)
         text = NULL;
-    broadcast(events, text);
+    broadcast(events, backlog, text);
     free(text);
     free(json);
+}
+
+void tare_events_send(struct tare_events *events, const char *name, cJSON *data)
+{
+    static const struct tare_grant anyone = {.rights = TARE_MAY_READ};
+    send_to(events, &events->whole, name, data);
+    send_to(events, &events->public, name, tare_public_filter(data, &anyone));
     cJSON_Delete(data);
+}
+
+void tare_events_revoke(struct tare_events *events, const char *caller)
+{
+    struct tare_stream *stream;
+    LIST_FOREACH(stream, &events->streams, link)
+    {
+        if (!stream->dropped && strcmp(stream->request->grant.name, caller) == 0)
+            drop(stream, "whose token was revoked");
+    }
 }
 
 static void beat(uv_timer_t *heartbeat)
 {
     struct tare_events *events = heartbeat->data;
-    broadcast(events, ":\n\n");
+    broadcast(events, &events->whole, ":\n\n");
+    broadcast(events, &events->public, ":\n\n");
     if (!events->count)
         uv_timer_stop(heartbeat);
 }
@@ -66,16 +95,15 @@ static void beat(uv_timer_t *heartbeat)
 static ssize_t read_block(void *context, uint64_t position, char *to, size_t room)
 {
     struct tare_stream *stream = context;
-    const struct tare_events *events = &stream->request->api->events;
+    const struct tare_backlog *backlog = stream->backlog;
     if (stream->dropped)
         return MHD_CONTENT_READER_END_WITH_ERROR;
     if (position < strlen(GREETING))
         return stpncpy(to, &GREETING[position], room) - to;
-    const size_t start = stream->sent % sizeof events->backlog;
-    const size_t count =
-        MIN(events->written - stream->sent, MIN(room, sizeof events->backlog - start));
+    const size_t start = stream->sent % sizeof backlog->bytes;
+    const size_t count = MIN(unsent(stream), MIN(room, sizeof backlog->bytes - start));
     if (count) {
-        memcpy(to, events->backlog + start, count);
+        memcpy(to, backlog->bytes + start, count);
         stream->sent += count;
         return (ssize_t)count;
     }
@@ -89,6 +117,7 @@ static void clear_stream(void *state)
 {
     struct tare_stream *stream = state;
     LIST_REMOVE(stream, link);
+    stream->backlog->readers--;
     stream->request->api->events.count--;
 }
 
@@ -103,7 +132,7 @@ static void make_room(struct tare_events *events, const struct tare_listener *li
         if (stream->dropped || stream->request->client->listener != listener)
             continue;
         count++;
-        if (!slowest || stream->sent <= slowest->sent)
+        if (!slowest || unsent(stream) >= unsent(slowest))
             slowest = stream;
     }
     if (slowest && count >= listener->max_connections * 7 / 8)
@@ -118,7 +147,9 @@ enum tare_status tare_events_subscribe(struct tare_request *request, struct tare
         return tare_fail_memory(err);
     make_room(events, request->client->listener);
     stream->request = request;
-    stream->sent = events->written;
+    stream->backlog = tare_grant_sees_all(&request->grant) ? &events->whole : &events->public;
+    stream->backlog->readers++;
+    stream->sent = stream->backlog->written;
     LIST_INSERT_HEAD(&events->streams, stream, link);
     if (events->count++ == 0)
         uv_timer_start(&events->heartbeat, beat, HEARTBEAT_MS, HEARTBEAT_MS);

@@ -9,21 +9,30 @@
 
 struct tare_request;
 
+/** The last bytes of a stream, in a ring that all its readers share. */
+struct tare_backlog {
+    size_t readers;
+    uint64_t written; /* Since the start. */
+    char bytes[1 << 20];
+};
+
 /** Starts zeroed. */
 struct tare_events {
     LIST_HEAD(, tare_stream) streams;
     size_t count;
     uint64_t dropped;
     uv_timer_t heartbeat;
-    uint64_t written;      /* Bytes, since the start. */
-    char backlog[1 << 20]; /* The last of them, in a ring that all streams read. */
+    struct tare_backlog whole, public;
 };
 
 void tare_events_init(struct tare_events *events, uv_loop_t *loop);
 /** Makes the reply a stream that gets every event from now on. */
 enum tare_status tare_events_subscribe(struct tare_request *request, struct tare_error *err);
-/** Takes the data, which may be NULL. */
+/** Takes the data. NULL stands for events that could not be made: their readers are disconnected.
+ */
 void tare_events_send(struct tare_events *events, const char *name, cJSON *data);
+/** Disconnects those who read with a token that is now revoked. */
+void tare_events_revoke(struct tare_events *events, const char *caller);
 /** Lets each stream end once it has sent what it holds. */
 void tare_events_end(struct tare_events *events);
 /** Call it once no stream is left. on_closed gets a handle whose data is `context`. */

@@ -51,7 +51,7 @@ enum tare_status tare_reply_page(struct tare_request *request, const struct tare
             return finish(request, list, &last, err);
         }
         if (!request->next) /* Else that step may have more to add to it. */
-            item = tare_json_flatten(item);
+            item = tare_reply_flatten(request, item);
         if (!tare_json_add(items, NULL, item))
             return tare_fail_memory(err);
         bytes += cJSON_IsRaw(item) ? strlen(item->valuestring) : 0;

@@ -3,13 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "public.h"
+
 struct MHD_Response *tare_response_add_headers(struct MHD_Response *response, const char *type,
                                                const char *etag)
 {
     if (!response)
         return NULL;
     if ((!type || MHD_add_response_header(response, "Content-Type", type)) &&
-        (!etag || MHD_add_response_header(response, "ETag", etag)) &&
+        (!etag || (MHD_add_response_header(response, "ETag", etag) &&
+                   MHD_add_response_header(response, "Vary", "Authorization"))) &&
         MHD_add_response_header(response, "Cache-Control", etag ? "no-cache" : "no-store") &&
         MHD_add_response_header(response, "X-Content-Type-Options", "nosniff"))
         return response;
@@ -71,8 +74,14 @@ enum tare_status tare_reply_json(struct tare_request *request, cJSON *json, stru
     return json ? TARE_OK : tare_fail_memory(err);
 }
 
+cJSON *tare_reply_flatten(const struct tare_request *request, cJSON *item)
+{
+    return tare_json_flatten(tare_public_filter(item, &request->grant));
+}
+
 enum tare_status tare_reply_print(struct tare_request *request, struct tare_error *err)
 {
+    tare_public_filter(request->json, &request->grant);
     return tare_reply_text(request, "application/json", cJSON_PrintUnformatted(request->json), err);
 }
 
@@ -116,7 +125,14 @@ void tare_reply_problem(struct tare_request *request)
     if (request->status < MHD_HTTP_BAD_REQUEST)
         request->status = status_of(&request->failure);
     char detail[sizeof request->failure.text];
-    TARE_TEXT_SET(detail, request->failure.text);
+    /* A fault of ours may name files of this machine. Other failures are about the request. */
+    const bool withheld = (request->status == MHD_HTTP_INTERNAL_SERVER_ERROR ||
+                           request->status == MHD_HTTP_INSUFFICIENT_STORAGE) &&
+                          !tare_grant_sees_all(&request->grant);
+    TARE_TEXT_SET(detail, !withheld ? request->failure.text
+                          : request->failure.status == TARE_ERR_DISK_FULL
+                              ? "the daemon's disk is full"
+                              : "the daemon has failed: its log says why");
     cJSON *json = cJSON_CreateObject();
     const bool complete =
         tare_json_add_text(json, "type", "about:blank") &&

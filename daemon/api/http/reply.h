@@ -14,6 +14,11 @@ enum tare_status tare_reply_with(struct tare_request *request, const char *type,
                                  struct MHD_Response *response, struct tare_error *err);
 enum tare_status tare_reply_empty(struct tare_request *request, struct tare_error *err);
 
+/** tare_json_flatten() of as much of the item as the caller may see. */
+cJSON *tare_reply_flatten(const struct tare_request *request, cJSON *item);
+/** Prints as much of the request's JSON as the caller may see, and makes that the reply. */
+enum tare_status tare_reply_print(struct tare_request *request, struct tare_error *err);
+
 /** Fails with TARE_ERR_INVALID, as a 400: the request could not even be read. */
 enum tare_status tare_reply_malformed(struct tare_request *request, struct tare_error *err,
                                       const char *format, ...) TARE_PRINTF(3);
@@ -24,8 +29,7 @@ struct MHD_Response *tare_response_add_headers(struct MHD_Response *response, co
 /** Makes the reply a 304, which is sent without its body, if If-None-Match names this tag. */
 void tare_reply_check_etag(struct tare_request *request, const char *etag);
 
-/* For steps.c and receive.c. */
-enum tare_status tare_reply_print(struct tare_request *request, struct tare_error *err);
+/* For receive.c. */
 /** Replaces the reply by a problem document for the request's failure. */
 void tare_reply_problem(struct tare_request *request);
 void tare_reply_discard(struct tare_request *request);

@@ -9,34 +9,43 @@ struct builds {
     const char *id, *facts;
 };
 
-static enum tare_status add_summary(void *profiles, const struct tare_profile *profile,
+struct listing {
+    const struct tare_request *request;
+    cJSON *profiles;
+};
+
+static enum tare_status add_summary(void *context, const struct tare_profile *profile,
                                     struct tare_error *err)
 {
-    cJSON *summary = tare_json_flatten(tare_profile_summary_to_json(profile));
-    return tare_json_add(profiles, NULL, summary) ? TARE_OK : tare_fail_memory(err);
+    const struct listing *listing = context;
+    cJSON *summary = tare_reply_flatten(listing->request, tare_profile_summary_to_json(profile));
+    return tare_json_add(listing->profiles, NULL, summary) ? TARE_OK : tare_fail_memory(err);
 }
 
-static enum tare_status add_clock(struct tare_db *db, const char *board, const char *clock,
-                                  struct builds builds, cJSON *clocks, struct tare_error *err)
+static enum tare_status add_clock(const struct tare_request *request, const char *board,
+                                  const char *clock, struct builds builds, cJSON *clocks,
+                                  struct tare_error *err)
 {
     cJSON *json = cJSON_CreateObject(), *profiles = NULL;
     if (tare_json_add(clocks, NULL, json) && tare_json_add_text(json, "name", clock))
         profiles = cJSON_AddArrayToObject(json, "profiles");
     const struct tare_profile_filter filter = {board, clock, builds.id, ""};
-    return profiles ? tare_db_profiles_visit(db, &filter, builds.facts, add_summary, profiles, err)
+    return profiles ? tare_db_profiles_visit(request->db, &filter, builds.facts, add_summary,
+                                             &(struct listing){request, profiles}, err)
                     : tare_fail_memory(err);
 }
 
-static enum tare_status describe(struct tare_db *db, const char *board, struct builds builds,
-                                 cJSON **described, struct tare_error *err)
+static enum tare_status describe(const struct tare_request *request, const char *board,
+                                 struct builds builds, cJSON **described, struct tare_error *err)
 {
     cJSON *json = cJSON_CreateObject(), *clocks = NULL;
     if (tare_json_add_text(json, "name", board))
         clocks = cJSON_AddArrayToObject(json, "clocks");
     char clock[TARE_NAME_SIZE] = "";
     enum tare_status status = clocks ? TARE_OK : tare_fail_memory(err);
-    while (status == TARE_OK && (status = tare_db_clock_next(db, board, clock, err)) == TARE_OK)
-        status = add_clock(db, board, clock, builds, clocks, err);
+    while (status == TARE_OK &&
+           (status = tare_db_clock_next(request->db, board, clock, err)) == TARE_OK)
+        status = add_clock(request, board, clock, builds, clocks, err);
     if (status == TARE_ERR_NOT_FOUND)
         status = *clock ? TARE_OK : tare_fail(err, status, "board %s has no profile", board);
     *described = tare_json_finish(json, status == TARE_OK);
@@ -48,7 +57,7 @@ enum tare_status tare_boards_show(struct tare_request *request, struct tare_erro
     struct builds builds = {.facts = tare_query_text(request, "facts")};
     if (tare_query_name(request, "build", &builds.id, err))
         return err->status;
-    return describe(request->db, request->board, builds, &request->json, err);
+    return describe(request, request->board, builds, &request->json, err);
 }
 
 static enum tare_status next_board(struct tare_request *request, const void *filter,
@@ -58,7 +67,7 @@ static enum tare_status next_board(struct tare_request *request, const void *fil
     (void)filter;
     return tare_db_board_next(request->db, cursor->name, err)
                ? err->status
-               : describe(request->db, cursor->name, (struct builds){"", ""}, item, err);
+               : describe(request, cursor->name, (struct builds){"", ""}, item, err);
 }
 
 enum tare_status tare_boards_list(struct tare_request *request, struct tare_error *err)

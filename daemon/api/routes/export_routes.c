@@ -3,6 +3,7 @@
 
 #include "export.h"
 #include "profile_json.h"
+#include "public.h"
 #include "query.h"
 #include "reply.h"
 #include "routes.h"
@@ -42,7 +43,7 @@ enum tare_status tare_boards_export(struct tare_request *request, struct tare_er
     if (!profiles->child)
         return tare_fail(err, TARE_ERR_NOT_FOUND, "board %s has no profile%s%s", request->board,
                          *filter.build ? " of build " : "", filter.build);
-    char *text = cJSON_PrintUnformatted(request->json);
+    char *text = cJSON_PrintUnformatted(tare_public_filter(request->json, &request->grant));
     if (!text || strlen(text) < TARE_EXPORT_BYTES_MAX)
         return tare_reply_text(request, "application/json", text, err);
     cJSON_free(text);

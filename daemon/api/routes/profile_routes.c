@@ -3,6 +3,7 @@
 
 #include "page.h"
 #include "profile_json.h"
+#include "public.h"
 #include "query.h"
 #include "reply.h"
 #include "routes.h"
@@ -72,7 +73,7 @@ static enum tare_status load_profile(struct tare_request *request, struct tare_e
     struct tare_profile profile;
     if (tare_profile_load(request->db, &filter, key->revision, &profile, err))
         return err->status;
-    cJSON *json = tare_profile_to_json(&profile);
+    cJSON *json = tare_public_filter(tare_profile_to_json(&profile), &request->grant);
     miss->text = cJSON_PrintUnformatted(json);
     cJSON_Delete(json);
     if (!miss->text)
@@ -93,6 +94,7 @@ enum tare_status tare_profiles_show(struct tare_request *request, struct tare_er
     memcpy(key.clock, request->clock, sizeof key.clock);
     TARE_TEXT_SET(key.build, filter.build);
     TARE_TEXT_SET(key.origin, filter.origin);
+    key.whole = tare_grant_sees_all(&request->grant);
 
     struct tare_api *api = request->api;
     const struct tare_cached *entry = tare_cache_find(&api->cache, &key);

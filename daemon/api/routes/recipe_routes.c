@@ -43,7 +43,7 @@ enum tare_status tare_recipes_show(struct tare_request *request, struct tare_err
             request, err, "url is too long, or has a character that a build would change");
     if (tare_query_int(request, "revision", 1, INT64_MAX - 1, &revision, err) ||
         tare_profile_load(request->db, &filter, revision, &profile, err) ||
-        find_prefix(path, &baking.prefix, err) ||
+        (tare_grant_sees_all(&request->grant) && find_prefix(path, &baking.prefix, err)) ||
         tare_db_profiles_visit(request->db, &filter, "", consider, &baking, err))
         return err->status;
     return tare_reply_json(request, tare_baking_to_json(&baking), err);

@@ -89,10 +89,18 @@ enum tare_status tare_tokens_add(struct tare_request *request, struct tare_error
     return tare_reply_json(request, token_to_json(&token, secret), err);
 }
 
+static enum tare_status end_access(struct tare_request *request, struct tare_error *err)
+{
+    char caller[TARE_CALLER_SIZE];
+    tare_text_format(caller, sizeof caller, "token:%s", request->token);
+    tare_events_revoke(&request->api->events, caller);
+    return put_in_force(request, err);
+}
+
 enum tare_status tare_tokens_remove(struct tare_request *request, struct tare_error *err)
 {
     if (tare_db_token_remove(request->db, request->token, err) || load_tokens(request, err))
         return err->status;
-    tare_request_then(request, TARE_ON_LOOP, put_in_force);
+    tare_request_then(request, TARE_ON_LOOP, end_access);
     return tare_reply_empty(request, err);
 }

@@ -2,7 +2,7 @@
 import { getStatus, keepToken } from './api.js';
 import { byId, h } from './dom.js';
 import { sentence } from './format.js';
-import { toast } from './widgets.js';
+import { note, toast } from './widgets.js';
 
 const dialog = /** @type {HTMLDialogElement} */ (byId('unlock'));
 const input = /** @type {HTMLInputElement} */ (byId('token'));
@@ -24,6 +24,10 @@ export const may = needed => ROLES.indexOf(granted) >= ROLES.indexOf(needed);
 
 /** @param {Job} job */
 export const neededFor = job => (job.trial ? 'trial' : 'write');
+
+/** @param {string} what the daemon has withheld */
+export const lockedNote = what =>
+  !may('write') && note(`Unlock this page with a write token to see ${what}.`);
 
 export async function checkAccess() {
   const status = await getStatus();
@@ -80,6 +84,9 @@ function dropSecondClick(click) {
 /** @param {() => Promise<void>} onChange shows the lab again: it, or the rights, have changed */
 export function initAccess(onChange) {
   changed = onChange;
+  // A token goes only over TLS or to this machine.
+  byId(isSecureContext ? 'plain-http' : 'token-entry').hidden = true;
+  input.disabled = byId('submit-token').hidden = !isSecureContext;
   addEventListener('click', dropSecondClick, { capture: true });
   byId('access').addEventListener('click', toggle);
   byId('stay-locked').addEventListener('click', () => dialog.close());

@@ -20,20 +20,25 @@ export class Problem extends Error {
 /** @param {string} token empty to forget it */
 export const keepToken = token => sessionStorage.setItem(TOKEN_KEY, token);
 
-/** @param {string} method @param {string} url @param {object} [body] @returns {Promise<any>} */
-async function call(method, url, body) {
+const away = () => { throw new Problem(0, 'tared does not answer'); };
+
+/** @param {string} url @param {RequestInit} [request] */
+async function send(url, request = {}) {
   const token = sessionStorage.getItem(TOKEN_KEY);
-  const headers = new Headers(body && { 'Content-Type': 'application/json' });
+  const headers = new Headers(request.body ? { 'Content-Type': 'application/json' } : {});
   if (token) headers.set('Authorization', `Bearer ${token}`);
-  const stop = new AbortController();
-  setTimeout(() => stop.abort(), TIMEOUT_MS);
-  const away = () => { throw new Problem(0, 'tared does not answer'); };
-  const reply = await fetch(url, {
-    method, headers, body: JSON.stringify(body), cache: 'no-cache', signal: stop.signal,
-  }).catch(away);
-  if (reply.ok) return reply.json().catch(away);
+  const reply = await fetch(url, { ...request, headers, cache: 'no-cache' }).catch(away);
+  if (reply.ok) return reply;
   const problem = await reply.json().catch(() => ({})); // A proxy's error is not JSON.
   throw new Problem(reply.status, problem.detail || `the reply was HTTP ${reply.status}`);
+}
+
+/** @param {string} method @param {string} url @param {object} [body] @returns {Promise<any>} */
+async function call(method, url, body) {
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), TIMEOUT_MS);
+  const reply = await send(url, { method, body: JSON.stringify(body), signal: stop.signal });
+  return reply.json().catch(away);
 }
 
 /** @param {(string|number)[]} path @param {Query} [query] */
@@ -143,6 +148,10 @@ export async function getRun(id) {
 export const hasSamples = async ({ id, results, samples_pruned: pruned }) =>
   !pruned && results.length > 0 && (results.some(result => !result.source && wasTried(result)) ||
     (await get(['runs', id, 'samples'], { limit: 1 })).items.length > 0);
+
+/** @param {Run} run an import @returns {Promise<Blob>} */
+export const getOriginal = async run =>
+  (await send(apiUrl(['runs', run.id, 'original']))).blob().catch(away);
 
 /** @param {string} unit @param {Job} job @returns {Promise<Run>} */
 export const startRun = (unit, job) => call('POST', apiUrl(['units', unit, 'runs']), job);

@@ -58,3 +58,6 @@ export const describeJob = ({ kind, request: { scheduled, quick, trial } }) =>
 export const describeCaller = (caller = '') => caller.replace(/^user:/, '')
   .replace(/^token:/, 'the token ').replace(/^token-file$/, "the daemon's token")
   .replace(/^schedule$/, 'the schedule');
+
+/** @param {string} [caller] unknown to a locked page */
+export const byCaller = caller => (caller ? ` by ${describeCaller(caller)}` : '');

@@ -1,18 +1,14 @@
 """The nginx site that we ship, with only its addresses and paths changed."""
 import http.client
 import ssl
-import subprocess
 
 from lab import ROOT, exchange, free_port, wait_for
 from nginx import nginx
-from service import BEARER, FAILING_UNIT, PROFILE, Events, start_remote, table
+from service import BEARER, FAILING_UNIT, PROFILE, Events, make_certificate, start_remote, table
 
 
 def make_site(scratch, port, upstream_port):
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                    "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=test", "-addext",
-                    "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "cert.pem"],
-                   cwd=scratch, check=True, capture_output=True)
+    make_certificate(scratch)
     site = (ROOT / "daemon/service/nginx.conf").read_text()
     for ours, theirs in {"listen 443": f"listen 127.0.0.1:{port}", ":8470;": f":{upstream_port};",
                          "/etc/ssl/tare": scratch, "/var/cache": scratch}.items():
@@ -45,5 +41,8 @@ def test_tls_caching_events_and_the_access_rules_hold_through_nginx(start_daemon
         assert request("GET", PROFILE, Host="other.test").status == 403
         request("POST", store, table(30), **BEARER)
         wait_for(lambda: request("GET", PROFILE).json["revision"] == 2, "the new revision")
+        request("PUT", PROFILE.replace("profile", "pin"), {"revision": 2}, **BEARER)
+        wait_for(lambda: "pinned_by" in request("GET", PROFILE, **BEARER).json, "the pin")
+        assert "pinned_by" not in request("GET", PROFILE).json
         daemon.stop()
         assert request("GET", PROFILE).json["revision"] == 2

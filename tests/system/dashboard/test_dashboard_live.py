@@ -121,11 +121,12 @@ def test_a_connection_that_drops_in_silence_is_noticed_and_made_again(page, empt
 
 def test_a_restore_takes_away_the_runs_that_it_lacks(page, start_daemon, scratch):
     daemon = start_daemon("--listen", f"127.0.0.1:{free_port()}")
+    token = daemon.post("/v1/tokens", {"name": "me", "role": "write"})["token"]
     add_unit(daemon, sim_link(), "bench", hooks={"acquire": f"cat {scratch}/why >&2; false"})
     daemon.post("/v1/backups", {"path": str(scratch / "copy.db")})
     (scratch / "why").write_text("before the restore")
     daemon.run("bench")
-    page.open(address(daemon))
+    page.open(address(daemon), token)
     page.expect("before the restore", ".units")
 
     daemon.stop()
@@ -227,11 +228,11 @@ def test_a_release_hook_that_fails_after_a_cancel_is_seen(page, empty_lab, scrat
 
 
 def test_a_unit_that_is_added_again_starts_afresh(page, lab_copy):
-    page.open(f"{address(lab_copy)}#/?q=exec")
+    page.open(f"{address(lab_copy)}#/?q=exec", TOKEN)
     lab_copy.request("DELETE", "/v1/units/mega")
     add_unit(lab_copy, "exec:again", "mega")
     page.expect("exec:again")
-    assert page.text("tr[data-key^=mega]").split() == [
+    assert page.text("tr[data-key^=mega]").split()[:5] == [
         "mega", "exec:again", "simulator", "never", "run"]
 
 
@@ -250,3 +251,29 @@ def test_each_failure_has_its_own_advice_and_can_be_repeated(page, empty_lab, sc
     page.expect("Run #3", "h1")
     page.expect("asked by the token ci")
     assert empty_lab.get("/v1/runs/3")["request"] == job
+
+
+def test_a_locked_page_says_what_unlocking_shows(page, web_lab, scratch):
+    page.open(address(web_lab))
+    page.expect("the acquire hook failed", ".units")
+    page.expect("with a write token to see whole links")
+    assert "exec:false" not in page.text() and "user" not in page.text(".runs")
+    page.go("/run/3", "Run #3")
+    assert "Original file" not in page.text()
+    page.unlock(TOKEN)
+    page.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
+                                {"behavior": "allow", "downloadPath": str(scratch)})
+    page.press("Original file")
+    original = web_lab.request("GET", "/v1/runs/3/original").body
+    wait_for(lambda: original in [file.read_bytes() for file in scratch.glob("*img*")
+                                  if file.suffix != ".crdownload"], "the file")
+    assert "Unlock this page" not in page.text()
+
+
+def test_a_page_from_another_host_takes_no_token_over_plain_http(page, start_daemon):
+    daemon = start_daemon("--listen", "127.0.0.1:0", "--allow-host", "lab.test")
+    page.open(address(daemon).replace("127.0.0.1", "lab.test"))
+    page.press("Unlock")
+    page.expect("--tls-cert", "dialog")
+    assert page.count("#token:disabled") == 1
+    page.close()  # Chromium complains of the password field.

@@ -13,7 +13,8 @@ from service import Remote
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
          "--disable-background-networking", "--disable-component-update", "--disable-sync",
-         "--renderer-process-limit=1", "--disable-site-isolation-trials"]
+         "--renderer-process-limit=1", "--disable-site-isolation-trials",
+         "--no-proxy-server", "--host-resolver-rules=MAP lab.test 127.0.0.1"]
 HOSTILE = "<img src=x onerror=alert(1)>'$(touch${IFS}taken)\"`touch taken`"
 
 

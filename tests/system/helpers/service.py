@@ -4,6 +4,7 @@ import json
 import re
 import socket
 import sqlite3
+import ssl
 import subprocess
 from contextlib import closing
 
@@ -28,13 +29,37 @@ def start_remote(start_daemon, scratch, *flags):
     return daemon, Remote(daemon)
 
 
+def make_certificate(folder):
+    """Writes cert.pem and key.pem for 127.0.0.1, and returns the flags that serve them."""
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                    "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=test", "-addext",
+                    "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "cert.pem"],
+                   cwd=folder, check=True, capture_output=True)
+    return "--tls-cert", folder / "cert.pem", "--tls-key", folder / "key.pem"
+
+
+def add_token(daemon, name, role):
+    secret = daemon.tare("token", "add", name, "--role", role).stdout.strip()
+    return {"Authorization": f"Bearer {secret}"}
+
+
 class Remote:
     def __init__(self, daemon):
-        self.port = int(re.findall(r"http://127.0.0.1:(\d+)/", daemon.log.read_text())[-1])
+        self.url, port = re.findall(r"(https?://127.0.0.1:(\d+))/", daemon.log.read_text())[-1]
+        self.port = int(port)
+        self.trust = None
+        if "--tls-cert" in daemon.flags:
+            certificate = daemon.flags[daemon.flags.index("--tls-cert") + 1]
+            self.trust = ssl.create_default_context(cafile=certificate)
+
+    def connection(self):
+        if self.trust:
+            return http.client.HTTPSConnection("127.0.0.1", self.port, timeout=60,
+                                               context=self.trust)
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
 
     def request(self, method, path, body=None, headers=None):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
-        return exchange(connection, method, path, body, headers)
+        return exchange(self.connection(), method, path, body, headers)
 
     def connect(self):
         return socket.create_connection(("127.0.0.1", self.port), timeout=60)
@@ -59,9 +84,9 @@ def read_to_end(connection):
 class Events:
     """An open event stream. Whatever happens after it is made will be in it."""
 
-    def __init__(self, connection):
+    def __init__(self, connection, headers=None):
         self.connection = connection
-        connection.request("GET", "/v1/events")
+        connection.request("GET", "/v1/events", headers=headers or {})
         self.response = connection.getresponse()
         assert self.response.headers["Content-Type"] == "text/event-stream"
 

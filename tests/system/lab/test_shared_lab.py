@@ -14,17 +14,13 @@ import pytest
 
 from lab import BIN, ROOT, Daemon, probe_image, sim_link, wait_for
 from rig import add_unit, lines_of, riot
-from service import BEARER, FAILING_UNIT, Remote, import_table, read_to_end, start_remote, table
+from service import (BEARER, FAILING_UNIT, Remote, add_token, import_table, read_to_end,
+                     start_remote, table)
 
 pytest_plugins = ["client_fixtures", "rig_fixtures"]
 
 UPLOAD = "/v1/units/u/uploads"
 GOOD = {"name": "a", "link": "tcp:127.0.0.1:1"}
-
-
-def add_token(daemon, name, role):
-    secret = daemon.tare("token", "add", name, "--role", role).stdout.strip()
-    return {"Authorization": f"Bearer {secret}"}
 
 
 def add_held_unit(daemon, scratch, **settings):

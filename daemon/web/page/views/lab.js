@@ -1,5 +1,5 @@
 // The lab at a glance.
-import { action, may, neededFor, role } from '../access.js';
+import { action, lockedNote, may, neededFor, role } from '../access.js';
 import { getActiveRuns, getCurrent, getRuns, getUnits, startRun } from '../api.js';
 import { h, redraw } from '../dom.js';
 import { callbackNs, describeBuild, standing, WAITS } from '../findings.js';
@@ -185,6 +185,7 @@ export const labView = {
       search && !found.profiles.length && !found.units.length &&
         empty('Nothing matches', link(labLink(''), 'Show the whole lab')),
       !search && card(['Recent runs', link(runsLink(), 'All runs')], runsTable(lab.recent)),
+      lockedNote('whole links, who asked for each run, and errors in full'),
     ];
     return { title: 'Lab', content };
   },

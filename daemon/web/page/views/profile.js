@@ -5,7 +5,7 @@ import { acceptDrift, apiUrl, clockPath, getBaking, getCurrentOf, getHistory, ge
 import { h } from '../dom.js';
 import { predecessor } from '../findings.js';
 import { compareLink, historyLink, profileKey, revisionLink, runLink } from '../links.js';
-import { describeCaller } from '../outcomes.js';
+import { byCaller } from '../outcomes.js';
 import { ago, badge, banner, code, columns, heading, link, linkButton } from '../widgets.js';
 import { bakeCard } from './bake.js';
 import { choicesCard } from './choices.js';
@@ -45,10 +45,9 @@ function top({ profile, history, run }) {
     run && link(runLink(run.id), `run #${run.id}`),
     ago(profile.created_at),
     source.lab && h('span', {}, `measured in the lab on ${source.lab}`),
-    profile.pinned && badge('pinned', undefined,
-      pinner ? `pinned by ${describeCaller(pinner)}` : 'pinned'),
+    profile.pinned && badge('pinned', undefined, `pinned${byCaller(pinner)}`),
     profile.accepted_at && h('span', {},
-      `drift accepted by ${describeCaller(profile.accepted_by)} `, ago(profile.accepted_at)),
+      `drift accepted${byCaller(profile.accepted_by)} `, ago(profile.accepted_at)),
   ];
   return heading([board, ' ', h('small', {}, clock)], details, [
     linkButton(historyLink(profile), 'History'),

@@ -1,5 +1,5 @@
 // A run in a line: how far it is, or how it ended.
-import { action, neededFor } from '../access.js';
+import { action, may, neededFor } from '../access.js';
 import { cancelRun } from '../api.js';
 import { all, h, patch } from '../dom.js';
 import { span } from '../format.js';
@@ -40,9 +40,12 @@ export function showProgress(run) {
   for (const element of all(`[data-run="${run.id}"]`)) patch(element, meter(run));
 }
 
-/** @param {Run} run */
-export const cancelButton = run =>
-  isActive(run) && action('Cancel', `run ${run.id}`, () => cancelRun(run), neededFor(run.request));
+/**
+ * A token for trials is told who asked only of its own runs, which are those that it may cancel.
+ * @param {Run} run
+ */
+export const cancelButton = run => isActive(run) && (may('write') || !!run.requested_by) &&
+  action('Cancel', `run ${run.id}`, () => cancelRun(run), neededFor(run.request));
 
 /** @param {Run} run */
 export const took = ({ started_at: start, finished_at: end }) =>

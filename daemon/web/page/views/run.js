@@ -1,10 +1,12 @@
 // One run: its progress, or what it found.
-import { action, may, neededFor } from '../access.js';
-import { apiUrl, getRun, hasSamples, retractRun, startRun, undoRetraction } from '../api.js';
+import { action, lockedNote, neededFor } from '../access.js';
+import { apiUrl, getOriginal, getRun, hasSamples, retractRun, startRun, undoRetraction }
+  from '../api.js';
 import { h } from '../dom.js';
 import { sentence } from '../format.js';
 import { revisionLink, runLink, runsLink } from '../links.js';
-import { adviceFor, describeCaller, describeJob, hookFault, isActive } from '../outcomes.js';
+import { adviceFor, byCaller, describeCaller, describeJob, hookFault, isActive }
+  from '../outcomes.js';
 import { ago, banner, card, columns, heading, link, linkButton, note } from '../widgets.js';
 import { choicesCard } from './choices.js';
 import { constantsCard, verdictBanner, verificationCard, warningList } from './constants.js';
@@ -19,12 +21,23 @@ export async function loadRun(id) {
   return { ...run, sampled: await hasSamples(run) };
 }
 
+/**
+ * A plain link would not bear the token.
+ * @param {Run} run
+ */
+async function saveOriginal(run) {
+  const href = URL.createObjectURL(await getOriginal(run));
+  h('a', { href, download: run.request.name || `run-${run.id}` }).click();
+  URL.revokeObjectURL(href);
+}
+
 /** @param {WholeRun} run */
-export function downloads({ id, kind, sampled, request: { name = `run-${id}` } }) {
+export function downloads(run) {
+  const { id, kind, sampled } = run;
   const csv = apiUrl(['runs', id, 'samples'], { format: 'csv' });
   return [
     sampled && linkButton(csv, 'Samples CSV', `run-${id}.csv`),
-    kind === 'import' && linkButton(apiUrl(['runs', id, 'original']), 'Original file', name),
+    kind === 'import' && action('Original file', `of run ${id}`, () => saveOriginal(run)),
   ];
 }
 
@@ -66,7 +79,7 @@ function outcome(run) {
 const notices = run => [
   hookFault(run) && banner('bad', 'A hook failed, so the unit may still be held or powered',
     h('span', { class: 'error' }, sentence(hookFault(run)))),
-  run.retracted_at && banner('plain', `Retracted by ${describeCaller(run.retracted_by)}`,
+  run.retracted_at && banner('plain', `Retracted${byCaller(run.retracted_by)}`,
     'It has no part in any profile, nor in their health.'),
   run.request.trial && banner('plain', 'A trial', 'It changes no profile and no health.'),
 ];
@@ -96,7 +109,6 @@ export const runView = {
       took(run) && h('span', {}, `took ${took(run)}`),
       ago(run.finished_at || run.created_at),
     ];
-    const troubled = run.status === 'failed' || !!hookFault(run);
     const content = [
       heading([`Run #${run.id} `, h('small', {}, describeJob(run))], details,
         [downloads(run), againButton(run), retractButton(run), cancelButton(run)]),
@@ -106,7 +118,8 @@ export const runView = {
         !run.results.some(result => result.warnings.includes(text))))),
       run.results.map(showResult),
       card('Log', run.log && h('pre', { class: 'log', tabindex: '0' }, run.log)),
-      troubled && !may('write') && note('Unlock this page to see what hooks printed.'),
+      lockedNote(run.kind === 'import' ? 'who imported this, the file, and all its warnings'
+        : 'who asked, errors and warnings in full, and what hooks printed'),
       flashed(run) && !isActive(run) &&
         note(`This run flashed an image, so repeat it from a shell, with tare ${run.kind}.`),
     ];
