@@ -9,6 +9,8 @@
 
 #include "sockets.h"
 
+#define PEM_START "-----BEGIN "
+
 const char tare_usage[] =
     "usage: tared [OPTION]...\n"
     "Calibrates the timers of attached boards, and stores and serves their profiles.\n"
@@ -16,6 +18,8 @@ const char tare_usage[] =
     "  --state DIR           where tare.db and tared.sock are (default: systemd's state\n"
     "                        directory, else $XDG_STATE_HOME/tare, else ~/.local/state/tare)\n"
     "  --listen HOST:PORT    also serve on TCP, read-only without a token\n"
+    "  --tls-cert FILE       serve TLS there, with this certificate chain in PEM\n"
+    "  --tls-key FILE        and this key\n"
     "  --token-file FILE     a bearer token for writes on TCP; `tare token` makes others\n"
     "  --allow-host NAME     a further name by which clients reach this service; may repeat\n"
     "  --keep-samples DAYS   how long raw samples are kept (default 90; 0 for ever)\n"
@@ -33,6 +37,8 @@ const char tare_usage[] =
 static const struct option flags[] = {
     {"state", required_argument, NULL, 's'},
     {"listen", required_argument, NULL, 'l'},
+    {"tls-cert", required_argument, NULL, 'C'},
+    {"tls-key", required_argument, NULL, 'K'},
     {"token-file", required_argument, NULL, 't'},
     {"allow-host", required_argument, NULL, 'a'},
     {"keep-samples", required_argument, NULL, 'k'},
@@ -59,18 +65,39 @@ static enum tare_status read_number(const char *flag, const char *text, unsigned
     return TARE_OK;
 }
 
+/* *length is `size` if the file may be longer. */
+static enum tare_status read_file(const char *what, const char *path, char *to, size_t size,
+                                  size_t *length, struct tare_error *err)
+{
+    FILE *file = fopen(path, "re");
+    *length = file ? fread(to, 1, size, file) : 0;
+    const int cause = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    return cause ? tare_fail_errno(err, cause, "cannot read the %s file %s", what, path) : TARE_OK;
+}
+
+static enum tare_status read_pem(const char *what, const char *path, char to[TARE_PEM_SIZE],
+                                 const char **text, struct tare_error *err)
+{
+    size_t length;
+    if (read_file(what, path, to, TARE_PEM_SIZE, &length, err))
+        return err->status;
+    if (length == TARE_PEM_SIZE || !memmem(to, length, PEM_START, strlen(PEM_START)))
+        return tare_fail(err, TARE_ERR_INVALID, "the %s file %s must be PEM, of less than %d KiB",
+                         what, path, TARE_PEM_SIZE >> 10);
+    to[length] = '\0';
+    *text = to;
+    return TARE_OK;
+}
+
 static enum tare_status read_token(const char *path, struct tare_options *options,
                                    struct tare_error *err)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return tare_fail_errno(err, errno, "cannot read the token file %s", path);
     char *token = options->token;
-    size_t end = fread(token, 1, sizeof options->token, file);
-    const int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause)
-        return tare_fail_errno(err, cause, "cannot read the token file %s", path);
+    size_t end;
+    if (read_file("token", path, token, sizeof options->token, &end, err))
+        return err->status;
     size_t start = tare_bom_length(token, end);
     bool usable = end < sizeof options->token;
     while (end > start && isspace((unsigned char)token[end - 1]))
@@ -136,6 +163,10 @@ static enum tare_status take_flag(int flag, const char *value, struct tare_optio
                    ? TARE_OK
                    : tare_fail(err, TARE_ERR_INVALID,
                                "--listen takes HOST:PORT, such as 127.0.0.1:8470 or [::]:8470");
+    case 'C':
+        return read_pem("certificate", value, options->tls_cert, &api->tls_cert, err);
+    case 'K':
+        return read_pem("key", value, options->tls_key, &api->tls_key, err);
     case 't':
         return read_token(value, options, err);
     case 'a':
@@ -184,6 +215,9 @@ enum tare_status tare_options_read(int argc, char **argv, struct tare_options *o
     }
     if (optind < argc)
         return tare_fail(err, TARE_ERR_INVALID, "%s is not an option", argv[optind]);
+    const struct tare_api_options *api = &options->api;
+    if ((api->tls_cert || api->tls_key) && !(api->tls_cert && api->tls_key && api->listen))
+        return tare_fail(err, TARE_ERR_INVALID, "TLS takes --listen, --tls-cert and --tls-key");
     const bool settled = *options->folder || options->help || options->version;
     return settled ? TARE_OK : default_folder(options, err);
 }

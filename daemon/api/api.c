@@ -52,7 +52,8 @@ static enum tare_status start_listeners(struct tare_api *api, struct tare_error 
         tare_listener_start(api, socket, true, &tare_request_handler, &api->local, err))
         return err->status;
     if (api->options.listen &&
-        (tare_socket_listen_tcp(api->options.listen, &socket, err) ||
+        (tare_socket_listen_tcp(api->options.listen, api->options.tls_cert ? "https" : "http",
+                                &socket, err) ||
          tare_listener_start(api, socket, false, &tare_request_handler, &api->remote, err)))
         return err->status;
     return TARE_OK;

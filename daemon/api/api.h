@@ -11,6 +11,7 @@ struct tare_api_options {
     const char *folder;                /* The state folder. */
     const char *listen;                /* HOST:PORT; NULL for no TCP. */
     const char *token;                 /* Of --token-file; NULL for none. */
+    const char *tls_cert, *tls_key;    /* In PEM; NULL for plain HTTP. */
     const char *hosts[TARE_HOSTS_MAX]; /* Further names that clients may call us by. */
     size_t host_count;
     unsigned max_connections; /* For each listener. */

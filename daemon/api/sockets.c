@@ -75,7 +75,7 @@ bool tare_socket_split(const char *text, char host[256], char port[6])
 }
 
 /* Asks the socket, since port 0 means any. */
-static void log_address(int fd)
+static void log_address(int fd, const char *scheme)
 {
     struct sockaddr_storage address = {0};
     socklen_t length = sizeof address;
@@ -85,11 +85,12 @@ static void log_address(int fd)
                     NI_NUMERICHOST | NI_NUMERICSERV) != 0)
         return;
     const bool v6 = address.ss_family == AF_INET6;
-    tare_log(TARE_LOG_INFO, "listening on http://%s%s%s:%s/", v6 ? "[" : "", host, v6 ? "]" : "",
-             port);
+    tare_log(TARE_LOG_INFO, "listening on %s://%s%s%s:%s/", scheme, v6 ? "[" : "", host,
+             v6 ? "]" : "", port);
 }
 
-enum tare_status tare_socket_listen_tcp(const char *text, int *fd, struct tare_error *err)
+enum tare_status tare_socket_listen_tcp(const char *text, const char *scheme, int *fd,
+                                        struct tare_error *err)
 {
     char host[256], port[6];
     if (!tare_socket_split(text, host, port))
@@ -103,6 +104,6 @@ enum tare_status tare_socket_listen_tcp(const char *text, int *fd, struct tare_e
     const enum tare_status status = listen_at(found->ai_addr, found->ai_addrlen, text, fd, err);
     freeaddrinfo(found);
     if (status == TARE_OK)
-        log_address(*fd);
+        log_address(*fd, scheme);
     return status;
 }

@@ -15,6 +15,8 @@ void tare_socket_remove_local(const char *folder);
 
 /** Splits HOST:PORT or [HOST]:PORT. False if the text is neither. */
 bool tare_socket_split(const char *text, char host[256], char port[6]);
-enum tare_status tare_socket_listen_tcp(const char *text, int *fd, struct tare_error *err);
+/** The scheme is for the log. */
+enum tare_status tare_socket_listen_tcp(const char *text, const char *scheme, int *fd,
+                                        struct tare_error *err);
 
 #endif

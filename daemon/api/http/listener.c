@@ -1,5 +1,6 @@
 #include "listener.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,13 +19,54 @@
 
 static void on_again(uv_idle_t *again);
 
+static void free_handle(uv_handle_t *handle)
+{
+    free(handle);
+}
+
+static void unpark(struct tare_client *client)
+{
+    uv_close((uv_handle_t *)client->parked, free_handle);
+    client->parked = NULL;
+    MHD_resume_connection(client->connection);
+    tare_listener_wake(client->listener);
+}
+
+static void on_parked_ready(uv_poll_t *poll, int status, int events)
+{
+    (void)status, (void)events;
+    unpark(poll->data);
+}
+
+/* In a TLS handshake the library takes a socket to be readable for ever, and would spin on it. */
+static void park_if_silent(struct tare_client *client)
+{
+    char byte;
+    if (client->has_asked || client->parked ||
+        recv(client->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) >= 0 || errno != EAGAIN)
+        return;
+    uv_poll_t *poll = malloc(sizeof *poll);
+    if (!poll || uv_poll_init(client->listener->api->loop, poll, client->socket) != 0) {
+        free(poll);
+        return;
+    }
+    poll->data = client;
+    client->parked = poll;
+    uv_poll_start(poll, UV_READABLE, on_parked_ready);
+    MHD_suspend_connection(client->connection);
+}
+
 static void run(struct tare_listener *listener)
 {
     uv_idle_stop(&listener->again);
     MHD_run(listener->daemon);
     MHD_UNSIGNED_LONG_LONG timeout_ms;
-    if (MHD_get_timeout(listener->daemon, &timeout_ms) == MHD_YES && timeout_ms == 0)
-        tare_listener_wake(listener);
+    if (MHD_get_timeout(listener->daemon, &timeout_ms) != MHD_YES || timeout_ms > 0)
+        return;
+    for (struct tare_client *client = LIST_FIRST(&listener->clients); client && listener->secure;
+         client = LIST_NEXT(client, link))
+        park_if_silent(client);
+    tare_listener_wake(listener);
 }
 
 static void on_again(uv_idle_t *again)
@@ -110,6 +152,7 @@ static struct tare_client *add_client(struct tare_listener *listener,
     if (!client)
         return NULL;
     client->listener = listener;
+    client->connection = connection;
     client->socket =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     LIST_INSERT_HEAD(&listener->clients, client, link);
@@ -145,9 +188,18 @@ static struct MHD_Daemon *start_daemon(struct tare_listener *listener, int socke
                                        const struct tare_http_handler *handler)
 {
     const struct tare_api_options *options = &listener->api->options;
+    struct MHD_OptionItem tls[] = {
+        {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)options->tls_cert},
+        {MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)options->tls_key},
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)"NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    if (!listener->secure)
+        tls[0].option = MHD_OPTION_END;
     // clang-format off
     return MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_USE_TURBO | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ERROR_LOG,
+        MHD_USE_EPOLL | MHD_USE_TURBO | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ERROR_LOG |
+            (listener->secure ? MHD_USE_TLS : 0),
         0, NULL, NULL, handler->advance, NULL,
         MHD_OPTION_EXTERNAL_LOGGER, on_library_log, NULL,
         MHD_OPTION_LISTEN_SOCKET, socket,
@@ -157,6 +209,7 @@ static struct MHD_Daemon *start_daemon(struct tare_listener *listener, int socke
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, listener,
         MHD_OPTION_URI_LOG_CALLBACK, handler->begin, NULL,
         MHD_OPTION_NOTIFY_COMPLETED, handler->end, NULL,
+        MHD_OPTION_ARRAY, tls,
         MHD_OPTION_END);
     // clang-format on
 }
@@ -172,6 +225,7 @@ enum tare_status tare_listener_start(struct tare_api *api, int socket, bool loca
     }
     listener->api = api;
     listener->local = local;
+    listener->secure = !local && api->options.tls_cert;
     listener->max_connections =
         MIN(api->options.max_connections, tare_descriptors_for_connections());
     if (listener->max_connections < api->options.max_connections)
@@ -183,7 +237,10 @@ enum tare_status tare_listener_start(struct tare_api *api, int socket, bool loca
     listener->poll.data = listener->again.data = listener->sweeper.data = listener;
     listener->daemon = start_daemon(listener, socket, handler);
     if (!listener->daemon)
-        return tare_fail(err, TARE_ERR_SYSTEM, "cannot start the HTTP server");
+        return tare_fail(err, TARE_ERR_SYSTEM, "cannot start the HTTP server%s",
+                         listener->secure ? ": --tls-cert must be a certificate in PEM, and "
+                                            "--tls-key its own key, with no passphrase"
+                                          : "");
     const int epoll = MHD_get_daemon_info(listener->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
     int code = uv_poll_init(api->loop, &listener->poll, epoll);
     if (code == 0)
@@ -212,6 +269,12 @@ void tare_listener_close(struct tare_listener *listener)
     if (!listener)
         return;
     close_handle(listener, &listener->poll);
+    struct tare_client *client;
+    LIST_FOREACH(client, &listener->clients, link)
+    {
+        if (client->parked)
+            unpark(client);
+    }
     if (listener->daemon) {
         /* A resumed connection takes one turn to get its reply, and one to send it. */
         for (int turn = 0; turn < 3; turn++)

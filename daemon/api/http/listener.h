@@ -16,7 +16,10 @@ struct tare_http_handler {
 
 struct tare_client {
     struct tare_listener *listener;
+    struct MHD_Connection *connection;
     int socket;
+    bool has_asked;    /* Its first request has begun, so any TLS handshake is over. */
+    uv_poll_t *parked; /* Not NULL while it is suspended, until it sends more of its handshake. */
     uint64_t deadline_ms; /* 0 while the client waits for us. */
     size_t held_bytes;
     LIST_ENTRY(tare_client) link;
@@ -25,7 +28,7 @@ struct tare_client {
 
 struct tare_listener {
     struct tare_api *api;
-    bool local;
+    bool local, secure;
     unsigned max_connections;
     struct MHD_Daemon *daemon;
     uv_poll_t poll;

@@ -30,12 +30,13 @@ static void *begin(void *context, const char *uri, struct MHD_Connection *connec
     struct tare_client *client =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     struct tare_request *request = client ? malloc(sizeof *request) : NULL;
-    if (request)
-        *request =
-            (struct tare_request){.api = client->listener->api,
-                                  .client = client,
-                                  .connection = connection,
-                                  .has_encoded_separator = uri && has_encoded_separator(uri)};
+    if (!request)
+        return NULL;
+    client->has_asked = true;
+    *request = (struct tare_request){.api = client->listener->api,
+                                     .client = client,
+                                     .connection = connection,
+                                     .has_encoded_separator = uri && has_encoded_separator(uri)};
     return request;
 }
 
@@ -91,6 +92,7 @@ static enum MHD_Result note_header(void *context, enum MHD_ValueKind kind, const
 static enum tare_status admit(struct tare_request *request, struct tare_error *err)
 {
     struct tare_caller caller = {.local = request->client->listener->local,
+                                 .secure = request->client->listener->secure,
                                  .writes = is_write(request)};
     MHD_get_connection_values(request->connection, MHD_HEADER_KIND, note_header, &caller);
     request->status = tare_policy_check(&request->api->policy, &caller, request->route->needs,

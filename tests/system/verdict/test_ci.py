@@ -9,7 +9,7 @@ from avr_builds import BOOTLOADERS
 from delayed_probes import PROFILE, QUICK, add_board, images_fixture  # noqa: F401
 from lab import BIN, ROOT, probe_image, wait_for
 from rig import add_unit
-from service import Remote
+from service import Remote, make_certificate
 
 SETUP, NIGHTLY, PULL_REQUEST = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/ci.md").read_text(),
                                           re.S)
@@ -28,8 +28,9 @@ def failed_checks(daemon, run, *flags, status=4):
 
 def test_a_slower_pull_request_fails_and_leaves_main_alone(start_daemon, start_sim, scratch,
                                                            images):
-    daemon = start_daemon("--listen", "127.0.0.1:0")
-    url = f"http://127.0.0.1:{Remote(daemon).port}"
+    daemon = start_daemon("--listen", "127.0.0.1:0", *make_certificate(scratch))
+    url = Remote(daemon).url
+    assert url.startswith("https:")
     port = start_sim("--bootloader", BOOTLOADERS["atmega2560"])
     add_unit(daemon, f"serial:{port}", "mega", "tare", hooks={"flash": AVRDUDE})
 
@@ -37,7 +38,7 @@ def test_a_slower_pull_request_fails_and_leaves_main_alone(start_daemon, start_s
         secret = (scratch / f"{token}.token").read_text() if token else ""
         done = subprocess.run(["bash", "-ec", lines], cwd=scratch, capture_output=True, text=True,
                               env={"PATH": f"{BIN}:/usr/bin:/bin", "TARE_URL": url,
-                                   "TARE_TOKEN": secret}, timeout=400)
+                                   "TARE_TOKEN": secret, "TARE_CA_FILE": "cert.pem"}, timeout=400)
         assert done.returncode == status, done.stdout + done.stderr
 
     job(SETUP, daemon.url)
@@ -56,6 +57,7 @@ def test_a_slower_pull_request_fails_and_leaves_main_alone(start_daemon, start_s
     suite = ElementTree.parse(scratch / "gate.xml").find("testsuite[@name='atmega2560.usec']")
     failed = [case.get("name") for case in suite if case.find("failure") is not None]
     assert failed == ["overhead.irq", "overhead.user"] and suite.get("failures") == "2"
+    assert float(suite.get("time")) > 0
     growth = re.search(r"overhead.irq \| \*\*failed.*: \+([\d.]+) µs",
                        (scratch / "gate.md").read_text())
     assert 35 < float(growth[1]) < 43
