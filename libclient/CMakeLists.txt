@@ -34,7 +34,7 @@ add_subdirectory(packaging)
 add_subdirectory(example)
 
 add_executable(tare main.c)
-target_include_directories(tare PRIVATE cli/terminal)
+target_include_directories(tare PRIVATE cli/terminal cli/show)
 target_link_libraries(tare PRIVATE tare_cli tare_cli_base Tare::client_static)
 
 install(TARGETS tare)

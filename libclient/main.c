@@ -17,15 +17,12 @@ int main(int argc, char **argv)
         return cli_complete_for_shell(words + 1, count - 1);
 
     cli_catch_interrupt(true);
-    enum cli_exit status = cli_parse(&call, words, count);
-    if (status == CLI_DONE && !call.command && !cli_flag(&call, "help") &&
-        !cli_flag(&call, "version")) {
-        if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
-            cli_call_free(&call);
+    bool parsed = cli_parse(&call, words, count);
+    if (parsed && !call.command && !cli_flag(&call, "help") && !cli_flag(&call, "version")) {
+        if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
             return cli_prompt(words, count);
-        }
-        status = cli_fail(CLI_USAGE, "name a command; the prompt needs a terminal");
+        parsed = cli_fail(CLI_USAGE, "name a command; the prompt needs a terminal");
         cli_hint("\"tare help\" lists the commands");
     }
-    return cli_run(&call, status);
+    return cli_run(&call, parsed);
 }

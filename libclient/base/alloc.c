@@ -2,6 +2,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+static struct {
+    void **blocks;
+    size_t count, capacity;
+} pool;
 
 void *cli_need(void *allocated)
 {
@@ -10,6 +16,41 @@ void *cli_need(void *allocated)
         exit(EXIT_FAILURE);
     }
     return allocated;
+}
+
+void *cli_keep(void *allocated)
+{
+    if (pool.count == pool.capacity) {
+        pool.capacity = 2 * pool.capacity + 64;
+        pool.blocks = cli_need(reallocarray(pool.blocks, pool.capacity, sizeof *pool.blocks));
+    }
+    return pool.blocks[pool.count++] = cli_need(allocated);
+}
+
+void *cli_calloc(size_t count, size_t size)
+{
+    return cli_keep(calloc(count, size));
+}
+
+size_t cli_pool_mark(void)
+{
+    return pool.count;
+}
+
+void cli_pool_release(size_t mark)
+{
+    while (pool.count > mark)
+        free(pool.blocks[--pool.count]);
+}
+
+void cli_drop_value(struct tare_value **value)
+{
+    tare_value_free(*value);
+}
+
+void cli_drop_profile(struct tare_profile **profile)
+{
+    tare_profile_free(*profile);
 }
 
 void cli_must(enum tare_status status)
@@ -41,20 +82,32 @@ void cli_set_known(struct tare_value *value, const char *path, int64_t figure)
 char *cli_vformat(const char *format, va_list args)
 {
     char *text = NULL;
-    return cli_need(vasprintf(&text, format, args) < 0 ? NULL : text);
+    return cli_keep(vasprintf(&text, format, args) < 0 ? NULL : text);
 }
 
-char *cli_format(const char *format, ...)
+const char *cli_format(const char *format, ...)
 {
     CLI_FORMAT_INTO(text, format);
     return text;
 }
 
-void cli_join(char **text, const char *separator, const char *format, ...)
+char *cli_copy(const char *text)
+{
+    return cli_keep(strdup(text));
+}
+
+void cli_join(const char **text, const char *separator, const char *format, ...)
 {
     CLI_FORMAT_INTO(part, format);
-    char *joined = cli_format("%s%s%s", *text ? *text : "", *text ? separator : "", part);
-    free(part);
-    free(*text);
-    *text = joined;
+    const char *old = *text;
+    size_t at = old ? pool.count : 0;
+
+    *text = old ? cli_format("%s%s%s", old, separator, part) : part;
+    /* Else a long list would keep each of its beginnings. */
+    while (at > 0 && pool.blocks[at - 1] != old)
+        at--;
+    if (at > 0) {
+        free(pool.blocks[at - 1]);
+        pool.blocks[at - 1] = NULL;
+    }
 }

@@ -6,7 +6,6 @@
 #include "error.h"
 
 enum cli_exit {
-    CLI_DONE = 0,
     CLI_FAILED = 1,
     CLI_USAGE = TARE_BAD_INPUT,
     CLI_NOT_FOUND = 3,

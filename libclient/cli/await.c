@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "figures.h"
@@ -22,8 +21,8 @@ struct waiter {
     struct cli_progress progress;
 };
 
-enum cli_exit cli_start(struct cli_call *call, const char *unit, const struct tare_value *job,
-                        struct tare_value **run)
+bool cli_start(struct cli_call *call, const char *unit, const struct tare_value *job,
+               struct tare_value **run)
 {
     tare_client_set_monitor(call->client, NULL, NULL);
     enum tare_status status = tare_run_start(call->client, unit, job, run);
@@ -57,7 +56,8 @@ static enum tare_status refresh(struct waiter *waiter)
 /* Returns how many runs have not ended. */
 static size_t draw(struct waiter *waiter)
 {
-    struct cli_bar *bars = cli_need(calloc(waiter->count + 1, sizeof(*bars)));
+    const size_t mark = cli_pool_mark();
+    struct cli_bar *bars = cli_calloc(waiter->count + 1, sizeof(*bars));
     size_t open = 0;
 
     for (struct tare_value **run = waiter->runs; run < waiter->runs + waiter->count; run++)
@@ -69,7 +69,7 @@ static size_t draw(struct waiter *waiter)
                 .left_s = tare_value_number(*run, "progress.eta_s", NAN),
             };
     cli_progress_draw(&waiter->progress, bars, open);
-    free(bars);
+    cli_pool_release(mark);
     return open;
 }
 
@@ -115,18 +115,20 @@ static enum tare_status wait_for_runs(struct waiter *waiter)
     return TARE_OK;
 }
 
-enum cli_exit cli_await(struct cli_call *call, struct tare_value **runs, size_t count)
+bool cli_await(struct cli_call *call, struct tare_value **runs, size_t count)
 {
     struct waiter waiter = {.call = call, .runs = runs, .count = count};
     enum tare_status status = wait_for_runs(&waiter);
 
     cli_progress_clear(&waiter.progress);
     if (status == TARE_OK)
-        return CLI_DONE;
-    enum cli_exit result =
-        status == TARE_ERR_STOPPED ? cli_fail(CLI_FAILED, "interrupted") : cli_check(call, status);
+        return true;
+    if (status == TARE_ERR_STOPPED)
+        cli_fail(CLI_FAILED, "interrupted");
+    else
+        cli_check(call, status);
     cli_hint("\"tare runs\" shows what became of the run%s", cli_plural((int64_t)count));
-    return result;
+    return false;
 }
 
 bool cli_found_early(const struct tare_value *result)
@@ -171,36 +173,35 @@ static void tell_log_end(const char *log)
 }
 
 /* A verification is "done" even if it found early timers. */
-static enum cli_exit judge_results(const struct tare_value *run)
+static bool judge_results(const struct tare_value *run)
 {
-    enum cli_exit status = CLI_DONE;
+    bool good = true;
 
     TARE_EACH (result, run, "results")
         if (cli_found_early(result) || cli_text_is(result, "status", "rejected"))
-            status = cli_fail(CLI_REFUSED, "%s %s: %s", cli_text(result, "board"),
-                              cli_text(result, "clock"),
-                              tare_value_text(result, "reason", "timers fired early"));
-    return status;
+            good = cli_fail(CLI_REFUSED, "%s %s: %s", cli_text(result, "board"),
+                            cli_text(result, "clock"),
+                            tare_value_text(result, "reason", "timers fired early"));
+    return good;
 }
 
-enum cli_exit cli_judge_run(const struct tare_value *run)
+bool cli_judge_run(const struct tare_value *run)
 {
     const char *subject = tare_value_text(run, "unit", "import"), *state = cli_text(run, "status");
     const char *reason = cli_cause(run);
     bool failed = strcmp(state, "failed") == 0, early = false;
 
     if (strcmp(state, "done") == 0)
-        return cli_text_is(run, "kind", "import") ? CLI_DONE : judge_results(run);
+        return cli_text_is(run, "kind", "import") || judge_results(run);
     if (strcmp(state, "cancelled") == 0)
         reason = "";
     TARE_EACH (result, run, "results")
         early |= cli_found_early(result);
-    enum cli_exit status =
-        cli_fail(early ? CLI_REFUSED : CLI_FAILED, "%s: run %" PRId64 " %s%s%s%s", subject,
-                 cli_int(run, "id"), failed ? "" : "was ", state, *reason ? ": " : "", reason);
+    cli_fail(early ? CLI_REFUSED : CLI_FAILED, "%s: run %" PRId64 " %s%s%s%s", subject,
+             cli_int(run, "id"), failed ? "" : "was ", state, *reason ? ": " : "", reason);
     if (failed)
         tell_log_end(cli_text(run, "log"));
-    return status;
+    return false;
 }
 
 static void tell_once(struct tare_value *told, const char *subject, const struct tare_value *owner)
@@ -220,12 +221,11 @@ static void tell_once(struct tare_value *told, const char *subject, const struct
 
 void cli_tell_warnings(const char *subject, const struct tare_value *owner)
 {
-    struct tare_value *told = tare_value_new_list();
+    CLI_VALUE *told = cli_list();
     const struct tare_value *run = tare_value_get(owner, "run"); /* In a profile, a number. */
 
     tell_once(told, subject, owner);
     tell_once(told, subject, run);
     TARE_EACH (result, run ? run : owner, "results")
         tell_once(told, subject, result);
-    tare_value_free(told);
 }

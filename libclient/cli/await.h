@@ -5,11 +5,11 @@
 #include "cli.h"
 
 /** Queues a run. Ctrl-C does not break this off, so that cli_await() knows what to cancel. */
-enum cli_exit cli_start(struct cli_call *call, const char *unit, const struct tare_value *job,
-                        struct tare_value **run);
+bool cli_start(struct cli_call *call, const char *unit, const struct tare_value *job,
+               struct tare_value **run);
 /** Replaces each run by its later states until all have ended, well or not. Ctrl-C cancels them.
  *  Fails only when it loses the daemon. */
-enum cli_exit cli_await(struct cli_call *call, struct tare_value **runs, size_t count);
+bool cli_await(struct cli_call *call, struct tare_value **runs, size_t count);
 
 /** Whether a result shows an early firing or a periodic runaway under its constants. */
 bool cli_found_early(const struct tare_value *result);
@@ -17,8 +17,8 @@ bool cli_found_early(const struct tare_value *result);
 bool cli_has_results(const struct tare_value *run);
 /** Why a run failed, or why the first of its rejected results was. */
 const char *cli_cause(const struct tare_value *run);
-/** Says why a run that has ended was no success, and gives its exit status. */
-enum cli_exit cli_judge_run(const struct tare_value *run);
+/** Fails, and says why, if a run that has ended was no success. */
+bool cli_judge_run(const struct tare_value *run);
 /** Prints the warnings of a run or a report, and of its results, each once. On a terminal it
  *  leaves out the alerts, which the headline has shown. */
 void cli_tell_warnings(const char *subject, const struct tare_value *owner);

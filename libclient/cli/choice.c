@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "settings.h"
-
 #define BUILD_ID_LENGTH 8
 
 static bool is_build(const char *word)
@@ -17,7 +15,7 @@ static bool is_version(const char *word)
     return is_build(word) || strspn(word, "0123456789") == strlen(word);
 }
 
-enum cli_exit cli_choose(struct cli_call *call, size_t most_versions, struct cli_choice *choice)
+bool cli_choose(struct cli_call *call, size_t most_versions, struct cli_choice *choice)
 {
     const char *second = call->args[1], *option = cli_value(call, "clock");
     bool names_clock = second && (most_versions == 0 || !is_version(second));
@@ -31,39 +29,31 @@ enum cli_exit cli_choose(struct cli_call *call, size_t most_versions, struct cli
     if (call->arg_count - 1 - names_clock > most_versions)
         return cli_fail(CLI_USAGE, "%s has no use for \"%s\"", call->command->name,
                         choice->versions[most_versions]);
-    return cli_connect(call);
+    return true;
 }
 
-static enum cli_exit filter_version(struct tare_value *filter, const char *version)
+static bool filter_version(struct tare_value *filter, const char *version)
 {
     int64_t revision = 0;
 
     if (is_build(version)) {
         cli_must(tare_value_set_text(filter, "build", version));
-        return CLI_DONE;
+        return true;
     }
     if (!is_version(version))
         return cli_fail(CLI_USAGE, "\"%s\" is neither a revision nor a build's id", version);
-    enum cli_exit status = cli_parse_int("REVISION", version, 1, CLI_ID_MAX, &revision);
+    if (!cli_parse_int("REVISION", version, 1, CLI_ID_MAX, &revision))
+        return false;
     cli_must(tare_value_set_int(filter, "revision", revision));
-    return status;
+    return true;
 }
 
-enum cli_exit cli_fetch_profile(struct cli_call *call, const struct cli_choice *choice,
-                                const char *version, struct tare_profile **profile)
+bool cli_fetch_profile(struct cli_call *call, const struct cli_choice *choice, const char *version,
+                       struct tare_profile **profile)
 {
-    struct tare_value *filter = tare_value_new();
+    CLI_VALUE *filter = cli_need(tare_value_copy(call->settings));
 
-    *profile = NULL;
-    cli_copy_text(call, "build", filter, "build");
-    cli_copy_text(call, "origin", filter, "origin");
-    enum cli_exit status = cli_copy_int(call, "revision", 1, CLI_ID_MAX, filter, "revision");
-    if (status == CLI_DONE && version)
-        status = filter_version(filter, version);
-    if (status == CLI_DONE)
-        status = cli_check_board(
-            call, tare_profile_find(call->client, choice->board, choice->clock, filter, profile),
-            choice->board);
-    tare_value_free(filter);
-    return status;
+    return (!version || filter_version(filter, version)) &&
+           cli_check_board(call, tare_profile_find(call->client, choice->board, choice->clock,
+                                                   filter, profile));
 }

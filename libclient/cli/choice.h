@@ -4,8 +4,7 @@
 
 #include "cli.h"
 
-#define CLI_CLOCK_OPTION \
-    .name = "clock", .value = "CLOCK", .help = "the clock (default: usec, else the only one)"
+#define CLI_CLOCK_OPTION "clock", "CLOCK", "the clock (default: usec, else the only one)"
 
 struct cli_choice {
     const char *board;
@@ -13,11 +12,11 @@ struct cli_choice {
     const char **versions; /* The words after those. NULL follows the last. */
 };
 
-/** Reads the arguments, allows up to `most_versions`, and connects. */
-enum cli_exit cli_choose(struct cli_call *call, size_t most_versions, struct cli_choice *choice);
+/** Reads the arguments, and allows up to `most_versions`. */
+bool cli_choose(struct cli_call *call, size_t most_versions, struct cli_choice *choice);
 /** Fetches the profile that a revision or a build id names, if `version` is not NULL, and that
- *  --build, --origin and --revision name. */
-enum cli_exit cli_fetch_profile(struct cli_call *call, const struct cli_choice *choice,
-                                const char *version, struct tare_profile **profile);
+ *  the call's settings name. */
+bool cli_fetch_profile(struct cli_call *call, const struct cli_choice *choice, const char *version,
+                       struct tare_profile **profile);
 
 #endif

@@ -1,11 +1,15 @@
-/* What a command of the shell client is, and what it is given. */
+/* What a command of the shell client is, and what it is given.
+ *
+ * A step that fails says why with cli_fail(), and returns false. The first failure of a command
+ * sets its exit status. */
 #ifndef TARE_CLI_H
 #define TARE_CLI_H
 
 #include "exit.h"
-#include "output.h"
+#include "figures.h"
 
 #define CLI_ORIGINS "hardware|host|simulator|emulator"
+#define CLI_ID_MAX INT64_C(999999999999)
 
 /* Placeholders drive completion: BOARD, CLOCK, UNIT, BUILD and RUN come from the daemon; FILE,
  * PATH and IMAGE are files; "a|b|c" lists the only values accepted. */
@@ -15,6 +19,9 @@ struct cli_option {
     const char *help;
     char letter;  /* Its short form, or 0. */
     bool repeats; /* Others may be given only once. */
+    /* Its path in the call's settings, or NULL. A TIME there is in _ns or _s, as that ends. */
+    const char *key;
+    int64_t least, most; /* With a `most`, it is a whole number. */
 };
 
 struct cli_example {
@@ -34,7 +41,11 @@ struct cli_call {
         const char *value;
     } * given;
     size_t given_count;
-    struct tare_client *client; /* Set by cli_connect(). */
+
+    /* These are freed after the command. */
+    struct tare_value *settings; /* The options that were given and have a key. */
+    struct tare_client *client;
+    struct tare_value *reply; /* If the command sets it, --json prints it, or else `show` does. */
 };
 
 struct cli_command {
@@ -44,7 +55,11 @@ struct cli_command {
     const char *details;   /* For --help, which wraps it. May be NULL. */
     const struct cli_option *options;   /* Ends with {0}. May be NULL. */
     const struct cli_example *examples; /* From CLI_EXAMPLES(). */
-    enum cli_exit (*run)(struct cli_call *call);
+    bool offline;                       /* It has no client, unless it calls cli_connect(). */
+    /* It has one of these two. */
+    void (*run)(struct cli_call *call);
+    enum tare_status (*fetch)(struct tare_client *client, struct tare_value **reply);
+    void (*show)(const struct tare_value *reply); /* May be NULL. */
 };
 
 /** Whether an option was given. */
@@ -54,26 +69,41 @@ const char *cli_value(const struct cli_call *call, const char *name);
 /** The value at `index` of an option that repeats; NULL past the last. */
 const char *cli_value_at(const struct cli_call *call, const char *name, size_t index);
 
+/** Says "tare: ..." on stderr. With --json, a command that fails with no reply gets
+ *  {"error": <the first message>, "exit_status": N}. */
+bool cli_fail(enum cli_exit status, const char *format, ...) TARE_PRINTF(2);
+/** The same for an error. */
+bool cli_fail_with(const struct tare_error *err);
+
+struct cli_failure {
+    enum cli_exit status; /* 0 if there was none. */
+    const char *message;
+};
+/** The first failure since the last call of this. */
+struct cli_failure cli_take_failure(void);
+/** Counts one, and says nothing. */
+void cli_record_failure(struct cli_failure failure);
+
+/** For a call to libtare that failed. */
 enum cli_exit cli_exit_for(enum tare_status status);
 /** The client's usual monitor: goes on until Ctrl-C. */
 tare_monitor cli_go_on;
 
-/* Each of these reports its own failure, and returns the exit status for it. */
-
 /** Reads a whole number within bounds. `what` ("--baud") goes into the message. */
-enum cli_exit cli_parse_int(const char *what, const char *text, int64_t least, int64_t most,
-                            int64_t *number);
+bool cli_parse_int(const char *what, const char *text, int64_t least, int64_t most,
+                   int64_t *number);
 /** Sets call->client from the global options. Nothing is sent yet. */
-enum cli_exit cli_connect(struct cli_call *call);
-/** For the status of a call to libtare; TARE_OK gives CLI_DONE. */
-enum cli_exit cli_check(struct cli_call *call, enum tare_status status);
-/** The same where the call named a board: if there is no such board, suggests one. */
-enum cli_exit cli_check_board(struct cli_call *call, enum tare_status status, const char *board);
+bool cli_connect(struct cli_call *call);
+/** Fails unless the status of a call to libtare is TARE_OK. */
+bool cli_check(struct cli_call *call, enum tare_status status);
+/** The same where the first argument is a board: if there is no such board, suggests one. */
+bool cli_check_board(struct cli_call *call, enum tare_status status);
 /** The same for a unit. */
-enum cli_exit cli_check_unit(struct cli_call *call, enum tare_status status, const char *unit);
+bool cli_check_unit(struct cli_call *call, enum tare_status status, const char *unit);
 
-/** Says "tare: ..." on stderr and returns `status`. With --json, a command that fails without
- *  having printed a value gets {"error": <the first message>, "exit_status": N}. */
-enum cli_exit cli_fail(enum cli_exit status, const char *format, ...) TARE_PRINTF(2);
+/** A path as the daemon, in another folder, must be told it. */
+const char *cli_absolute_path(const char *path);
+/** Fails unless there is a file to flash at the path. */
+bool cli_check_image(const char *path);
 
 #endif

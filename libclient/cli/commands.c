@@ -1,48 +1,12 @@
 #include "commands.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "suggest.h"
 
-const struct cli_entry cli_commands[] = {
-    {&cli_command_ports, "Attach boards"},
-    {&cli_command_unit_add, NULL},
-    {&cli_command_unit_list, NULL},
-    {&cli_command_unit_show, NULL},
-    {&cli_command_unit_set, NULL},
-    {&cli_command_unit_rm, NULL},
-    {&cli_command_calibrate, "Measure"},
-    {&cli_command_verify, NULL},
-    {&cli_command_import, NULL},
-    {&cli_command_runs, NULL},
-    {&cli_command_run, NULL},
-    {&cli_command_cancel, NULL},
-    {&cli_command_retract, NULL},
-    {&cli_command_boards, "Read the results"},
-    {&cli_command_profile, NULL},
-    {&cli_command_history, NULL},
-    {&cli_command_diff, NULL},
-    {&cli_command_pin, NULL},
-    {&cli_command_unpin, NULL},
-    {&cli_command_accept, NULL},
-    {&cli_command_gen, "Bake them in"},
-    {&cli_command_check, NULL},
-    {&cli_command_conv, NULL},
-    {&cli_command_gate, "Share the lab"},
-    {&cli_command_token_add, NULL},
-    {&cli_command_token_list, NULL},
-    {&cli_command_token_rm, NULL},
-    {&cli_command_lab_export, NULL},
-    {&cli_command_lab_apply, NULL},
-    {&cli_command_export, NULL},
-    {&cli_command_status, "Look after the lab"},
-    {&cli_command_watch, NULL},
-    {&cli_command_doctor, NULL},
-    {&cli_command_backup, NULL},
-    {&cli_command_help, NULL},
-    {0},
-};
+#define FIRST(heading, name) {&cli_command_##name, heading},
+#define NEXT(name) FIRST(NULL, name)
+const struct cli_entry cli_commands[] = {CLI_COMMANDS(FIRST, NEXT){0}};
 
 const struct cli_alias cli_aliases[] = {
     {"profile history", &cli_command_history}, {"profile diff", &cli_command_diff},
@@ -52,13 +16,13 @@ const struct cli_alias cli_aliases[] = {
 };
 
 const struct cli_option cli_global_options[] = {
-    {.name = "url", .value = "URL", .help = "the daemon: unix:PATH, http://... or https://..."},
-    {.name = "token-file", .value = "FILE", .help = "the token, for writing over TCP"},
-    {.name = "allow-plain-http", .help = "send the token to another host without TLS"},
-    {.name = "timeout", .value = "SECONDS", .help = "the wait for each answer (default: 10)"},
-    {.name = "json", .help = "print one JSON value on stdout"},
-    {.name = "help", .help = "show help, with examples", .letter = 'h'},
-    {.name = "version", .help = "show the version"},
+    {"url", "URL", "the daemon: unix:PATH, http://... or https://..."},
+    {"token-file", "FILE", "the token, for writing over TCP"},
+    {"allow-plain-http", NULL, "send the token to another host without TLS"},
+    {"timeout", "SECONDS", "the wait for each answer (default: 10)"},
+    {"json", NULL, "print one JSON value on stdout"},
+    {"help", NULL, "show help, with examples", .letter = 'h'},
+    {"version", NULL, "show the version"},
     {0},
 };
 
@@ -75,10 +39,8 @@ static const struct cli_command *named(const char *name)
 
 const struct cli_command *cli_command_find(const char *first, const char *second, size_t *taken)
 {
-    char *both = cli_format("%s %s", first, second ? second : "");
-    const struct cli_command *command = named(both);
+    const struct cli_command *command = named(cli_format("%s %s", first, second ? second : ""));
 
-    free(both);
     *taken = command ? 2 : 1;
     return command ? command : named(first);
 }
@@ -99,10 +61,10 @@ static void offer_commands(struct cli_guess *guess, bool of_two_words)
             cli_guess_offer(guess, entry->command->name);
 }
 
-enum cli_exit cli_fail_command(const char *first, const char *second)
+bool cli_fail_command(const char *first, const char *second)
 {
     bool group = cli_is_group(first);
-    char *both = cli_format("%s %s", first, second ? second : "");
+    const char *both = cli_format("%s %s", first, second ? second : "");
     struct cli_guess guess = {.typed = both};
 
     if (group && !second)
@@ -119,8 +81,7 @@ enum cli_exit cli_fail_command(const char *first, const char *second)
         cli_hint("did you mean \"tare %s\"?", guess.best);
     else
         cli_hint("\"tare help%s%s\" lists the commands", group ? " " : "", group ? first : "");
-    free(both);
-    return CLI_USAGE;
+    return false;
 }
 
 static const struct cli_option *option_in(const struct cli_option *options, const char *word,
@@ -152,46 +113,50 @@ const struct cli_option *cli_option_find(const struct cli_command *command, cons
     return own ? own : option_in(cli_global_options, word, attached);
 }
 
-static void print_version(bool json)
+static void show_version(struct cli_call *call)
 {
-    struct tare_value *version = tare_value_new();
-    cli_must(tare_value_set_text(version, "version", tare_version()));
-    if (json)
-        cli_print_json(version);
-    else
+    call->reply = cli_object();
+    cli_must(tare_value_set_text(call->reply, "version", tare_version()));
+    if (!call->json)
         cli_print("tare %s\n", tare_version());
-    tare_value_free(version);
 }
 
-static void print_failure(enum cli_exit status, const char *message)
+static void run_command(struct cli_call *call)
 {
-    struct tare_value *failure = tare_value_new();
-    cli_must(tare_value_set_text(failure, "error", message ? message : "failed"));
-    cli_must(tare_value_set_int(failure, "exit_status", status));
-    cli_print_json(failure);
-    tare_value_free(failure);
+    const struct cli_command *command = call->command;
+
+    if (!cli_read_settings(call) || !(command->offline || cli_connect(call)))
+        return;
+    if (command->run)
+        command->run(call);
+    else
+        cli_check(call, command->fetch(call->client, &call->reply));
+    if (call->reply && !call->json && command->show)
+        command->show(call->reply);
 }
 
-enum cli_exit cli_run(struct cli_call *call, enum cli_exit parsed)
+int cli_run(struct cli_call *call, bool parsed)
 {
-    enum cli_exit status = parsed;
+    if (parsed && cli_flag(call, "version"))
+        show_version(call);
+    else if (parsed && (!call->command || cli_flag(call, "help")))
+        cli_help(call, call->command);
+    else if (parsed)
+        run_command(call);
 
-    cli_take_json_printed();
-    if (status == CLI_DONE && cli_flag(call, "version"))
-        print_version(call->json);
-    else if (status == CLI_DONE && (!call->command || cli_flag(call, "help")))
-        cli_help(call->command, call->args[0], call->json);
-    else if (status == CLI_DONE)
-        status = call->command->run(call);
-
-    char *message = cli_take_failure();
-    if (call->json && status != CLI_DONE && !cli_take_json_printed())
-        print_failure(status, message);
-    free(message);
-    cli_call_free(call);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_DONE) {
-        status = cli_fail(CLI_FAILED, "cannot write to standard output");
-        free(cli_take_failure());
+    const struct cli_failure failure = cli_take_failure();
+    if (call->json && failure.status && !call->reply) {
+        call->reply = cli_object();
+        cli_must(tare_value_set_text(call->reply, "error", failure.message));
+        cli_must(tare_value_set_int(call->reply, "exit_status", failure.status));
     }
-    return status;
+    if (call->json && call->reply)
+        cli_print_json(call->reply);
+    tare_value_free(call->reply);
+    tare_value_free(call->settings);
+    tare_client_free(call->client);
+    cli_record_failure(failure);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !failure.status)
+        cli_fail(CLI_FAILED, "cannot write to standard output");
+    return (int)cli_take_failure().status;
 }

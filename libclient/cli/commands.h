@@ -4,17 +4,20 @@
 
 #include "cli.h"
 
-extern const struct cli_command cli_command_unit_add, cli_command_unit_list, cli_command_unit_show,
-    cli_command_unit_set, cli_command_unit_rm, cli_command_ports;
-extern const struct cli_command cli_command_calibrate, cli_command_verify, cli_command_import,
-    cli_command_runs, cli_command_run, cli_command_cancel, cli_command_retract;
-extern const struct cli_command cli_command_boards, cli_command_profile, cli_command_history,
-    cli_command_diff, cli_command_pin, cli_command_unpin, cli_command_accept;
-extern const struct cli_command cli_command_gen, cli_command_check, cli_command_conv;
-extern const struct cli_command cli_command_gate, cli_command_export, cli_command_lab_export,
-    cli_command_lab_apply, cli_command_token_add, cli_command_token_list, cli_command_token_rm;
-extern const struct cli_command cli_command_status, cli_command_watch, cli_command_doctor,
-    cli_command_backup, cli_command_help;
+/* Each is defined in commands/, as cli_command_<name>. GROUP names the first of a group. */
+// clang-format off
+#define CLI_COMMANDS(GROUP, X) \
+    GROUP("Attach boards", ports) X(unit_add) X(unit_list) X(unit_show) X(unit_set) X(unit_rm) \
+    GROUP("Measure", calibrate) X(verify) X(import) X(runs) X(run) X(cancel) X(retract) \
+    GROUP("Read the results", boards) X(profile) X(history) X(diff) X(pin) X(unpin) X(accept) \
+    GROUP("Bake them in", gen) X(check) X(conv) \
+    GROUP("Share the lab", gate) X(token_add) X(token_list) X(token_rm) X(lab_export) \
+        X(lab_apply) X(export) \
+    GROUP("Look after the lab", status) X(watch) X(doctor) X(backup) X(help)
+// clang-format on
+#define CLI_DECLARE(name) extern const struct cli_command cli_command_##name;
+#define CLI_DECLARE_FIRST(heading, name) CLI_DECLARE(name)
+CLI_COMMANDS(CLI_DECLARE_FIRST, CLI_DECLARE)
 
 /** Ends with {0}. */
 extern const struct cli_entry {
@@ -35,21 +38,20 @@ const struct cli_command *cli_command_find(const char *first, const char *second
 /** Whether a word ("unit") is no command, but starts some. */
 bool cli_is_group(const char *word);
 /** Says that there is no such command, and what was probably meant. */
-enum cli_exit cli_fail_command(const char *first, const char *second);
+bool cli_fail_command(const char *first, const char *second);
 /** The option that a word such as "--clock=usec" or "-o" names, the command's (which may be NULL)
  *  or a global one. Points *attached at a value within the word, or sets it to NULL. */
 const struct cli_option *cli_option_find(const struct cli_command *command, const char *word,
                                          const char **attached);
 
-/** Fills a zeroed call from the words after "tare". Free it also after a failure. */
-enum cli_exit cli_parse(struct cli_call *call, const char *const *words, size_t count);
-void cli_call_free(struct cli_call *call);
-/** Runs a parsed call, or reports the failure of its parse, and frees it. */
-enum cli_exit cli_run(struct cli_call *call, enum cli_exit parsed);
-/** The first message of cli_fail() since the last call of this, to release with free(). */
-char *cli_take_failure(void);
+/** Fills a zeroed call from the words after "tare". */
+bool cli_parse(struct cli_call *call, const char *const *words, size_t count);
+/** Sets call->settings. */
+bool cli_read_settings(struct cli_call *call);
+/** Runs a call, unless its parse failed, and gives the exit status. */
+int cli_run(struct cli_call *call, bool parsed);
 
-/** Help on a command; on all of a group; or, with neither, on everything. */
-void cli_help(const struct cli_command *command, const char *group, bool json);
+/** Help on a command; on all of the group that is the first argument; or on everything. */
+void cli_help(struct cli_call *call, const struct cli_command *command);
 
 #endif

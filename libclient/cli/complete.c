@@ -1,11 +1,9 @@
 #include "complete.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
-#include "figures.h"
 
 #define TIMEOUT_MS 2000
 #define RUNS_OFFERED 10
@@ -24,7 +22,7 @@ struct line {
 static void offer_part(struct line *line, const char *word, size_t length)
 {
     struct cli_completion *completion = &line->completion;
-    char *whole =
+    const char *whole =
         cli_format("%.*s%.*s", (int)completion->fixed, completion->typed, (int)length, word);
     bool wanted = length > 0 && strspn(whole, HARMLESS) == strlen(whole) &&
                   strncmp(whole, completion->typed, strlen(completion->typed)) == 0;
@@ -32,7 +30,6 @@ static void offer_part(struct line *line, const char *word, size_t length)
     TARE_EACH (known, completion->words, NULL)
         wanted &= !cli_text_is(known, NULL, whole);
     cli_must(tare_value_append_text(completion->words, NULL, wanted ? whole : NULL));
-    free(whole);
 }
 
 static void offer(struct line *line, const char *word)
@@ -60,20 +57,15 @@ static void offer_commands(struct line *line, const char *group)
 
 static void offer_options(struct line *line, const struct cli_option *options)
 {
-    for (const struct cli_option *option = options; option && option->name; option++) {
-        char *word = cli_format("--%s", option->name);
-        offer(line, word);
-        free(word);
-    }
+    for (const struct cli_option *option = options; option && option->name; option++)
+        offer(line, cli_format("--%s", option->name));
 }
 
 static void offer_each(struct line *line, const struct tare_value *list, const char *path)
 {
     TARE_EACH (item, list, NULL) {
         int64_t id = cli_int(item, path);
-        char *word = id > 0 ? cli_format("%" PRId64, id) : cli_format("%s", cli_text(item, path));
-        offer(line, word);
-        free(word);
+        offer(line, id > 0 ? cli_format("%" PRId64, id) : cli_text(item, path));
     }
 }
 
@@ -97,7 +89,7 @@ static void offer_from_boards(struct line *line, const struct tare_value *boards
 
 static void offer_names(struct line *line, struct tare_client *client, const char *kind)
 {
-    struct tare_value *list = NULL, *filter = tare_value_new();
+    CLI_VALUE *list = NULL, *filter = cli_object();
 
     cli_must(tare_value_set_int(filter, "limit", RUNS_OFFERED));
     if (strcmp(kind, "UNIT") == 0 && tare_unit_list(client, &list) == TARE_OK)
@@ -111,8 +103,6 @@ static void offer_names(struct line *line, struct tare_client *client, const cha
     if ((strcmp(kind, "CLOCK") == 0 || strcmp(kind, "BUILD") == 0) &&
         tare_board_list(client, &list) == TARE_OK)
         offer_from_boards(line, list, strcmp(kind, "BUILD") == 0);
-    tare_value_free(list);
-    tare_value_free(filter);
 }
 
 static void offer_values(struct line *line, const char *kind)
@@ -145,12 +135,11 @@ static void offer_argument(struct line *line)
             name += length + (name[length] == ' ');
     }
     name += *name == '[';
-    char *kind = cli_format("%.*s", (int)strcspn(name, "] ."), name);
+    const char *kind = cli_format("%.*s", (int)strcspn(name, "] ."), name);
     if (*kind)
         offer_values(line, kind);
     else
         offer_options(line, line->command->options);
-    free(kind);
 }
 
 static void read_word(struct line *line, const char *word)
@@ -175,7 +164,7 @@ static void read_word(struct line *line, const char *word)
 struct cli_completion cli_complete(const char *const *words, size_t count)
 {
     const char *typed = words[count - 1], *attached = NULL;
-    struct line line = {.completion = {.typed = typed, .words = cli_need(tare_value_new_list())}};
+    struct line line = {.completion = {.typed = typed, .words = cli_list()}};
 
     for (size_t i = 0; i + 1 < count; i++)
         read_word(&line, words[i]);
@@ -197,7 +186,7 @@ struct cli_completion cli_complete(const char *const *words, size_t count)
     return line.completion;
 }
 
-enum cli_exit cli_complete_for_shell(const char *const *words, size_t count)
+int cli_complete_for_shell(const char *const *words, size_t count)
 {
     struct cli_completion completion = cli_complete(words, count);
 
@@ -206,5 +195,5 @@ enum cli_exit cli_complete_for_shell(const char *const *words, size_t count)
     TARE_EACH (word, completion.words, NULL)
         cli_print("%s\n", cli_text(word, NULL));
     tare_value_free(completion.words);
-    return CLI_DONE;
+    return 0;
 }

@@ -16,6 +16,6 @@ struct cli_completion {
 struct cli_completion cli_complete(const char *const *words, size_t count);
 
 /** The same for a shell: a word on each line, or the line ":files". */
-enum cli_exit cli_complete_for_shell(const char *const *words, size_t count);
+int cli_complete_for_shell(const char *const *words, size_t count);
 
 #endif

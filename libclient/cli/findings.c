@@ -9,21 +9,19 @@
 #include <unistd.h>
 
 void cli_find(struct tare_value *findings, const char *subject, enum cli_result result,
-              char *finding, char *advice)
+              const char *finding, const char *advice)
 {
     static const char *const names[] = {"ok", "warning", "problem"};
-    struct tare_value *item = tare_value_new();
+    struct tare_value *item = cli_object();
 
     cli_must(tare_value_set_text(item, "subject", subject));
     cli_must(tare_value_set_text(item, "result", names[result]));
     cli_must(tare_value_set_text(item, "finding", finding));
     cli_must(tare_value_set_text(item, "advice", advice));
     cli_append_owned(findings, NULL, item);
-    free(finding);
-    free(advice);
 }
 
-static char *advise_group(const char *who, const struct stat *file)
+static const char *advise_group(const char *who, const struct stat *file)
 {
     const struct group *group = getgrgid(file->st_gid);
     if (!group || file->st_gid == 0 || !(file->st_mode & S_IWGRP))
@@ -37,28 +35,28 @@ static char *advise_group(const char *who, const struct stat *file)
 void cli_examine_socket(struct tare_value *findings, const char *path)
 {
     struct stat file;
-    char *finding, *advice;
+    const char *finding, *advice;
 
     int error = stat(path, &file) == 0 ? 0 : errno;
     if (error == EACCES) {
         finding = cli_format("you have no permission to enter the folder of %s", path);
-        advice = cli_format("join the daemon's group (for the packaged service: \"sudo usermod -aG "
-                            "tare $USER\"), then log in again");
+        advice = "join the daemon's group (for the packaged service: \"sudo usermod -aG "
+                 "tare $USER\"), then log in again";
     } else if (error) {
         finding = cli_format("no daemon is running: there is no socket at %s", path);
-        advice = cli_format("start your own with \"tared\", or the system's with \"sudo systemctl "
-                            "start tared\". One that was started with --state DIR takes --url "
-                            "unix:DIR/tared.sock, or the same in TARE_URL");
+        advice = "start your own with \"tared\", or the system's with \"sudo systemctl "
+                 "start tared\". One that was started with --state DIR takes --url "
+                 "unix:DIR/tared.sock, or the same in TARE_URL";
     } else if (!S_ISSOCK(file.st_mode)) {
         finding = cli_format("%s is not a socket", path);
-        advice = cli_format("the socket is tared.sock, in the daemon's state folder");
+        advice = "the socket is tared.sock, in the daemon's state folder";
     } else if (access(path, W_OK) != 0) {
         finding = cli_format("you have no permission to use %s", path);
         advice = advise_group("you are", &file);
     } else {
         finding = cli_format("nothing listens at %s: the daemon was killed, or has crashed", path);
-        advice = cli_format("start it again, which loses nothing; \"journalctl -u tared\" has the "
-                            "service's last words");
+        advice = "start it again, which loses nothing; \"journalctl -u tared\" has the "
+                 "service's last words";
     }
     cli_find(findings, "daemon", CLI_PROBLEM, finding, advice);
 }
@@ -82,15 +80,14 @@ static long lock_holder(const struct stat *file)
     return pid;
 }
 
-static char *describe_holder(const char *path, long pid)
+static const char *describe_holder(const char *path, long pid)
 {
-    char *comm = cli_format("/proc/%ld/comm", pid), name[64] = "";
-    FILE *file = fopen(comm, "re");
+    char name[64] = "";
+    FILE *file = fopen(cli_format("/proc/%ld/comm", pid), "re");
     bool named = file && fgets(name, sizeof(name), file);
 
     if (file)
         fclose(file);
-    free(comm);
     name[strcspn(name, "\n")] = '\0';
     return cli_format("%s is busy: %s (pid %ld) holds it", path, named ? name : "a process", pid);
 }
@@ -101,12 +98,12 @@ bool cli_examine_port(struct tare_value *findings, const char *unit, const char 
     struct stat port, socket;
     /* Our rights say something about the daemon's only if it runs as the same user. */
     bool same_user = stat(socket_path, &socket) == 0 && socket.st_uid == geteuid();
-    char *finding, *advice;
+    const char *finding, *advice;
 
     if (stat(path, &port) != 0) {
         finding = cli_format("its port %s is missing: %s", path, strerror(errno));
-        advice = cli_format("plug the board in; \"tare ports\" shows where it is now, and a usb: "
-                            "link follows it when the number changes");
+        advice = "plug the board in; \"tare ports\" shows where it is now, and a usb: "
+                 "link follows it when the number changes";
     } else if (!S_ISCHR(port.st_mode)) {
         finding = cli_format("%s is not a serial port", path);
         advice = cli_format("\"tare ports\" lists them, and \"tare unit set %s --link\" takes one",
@@ -116,7 +113,7 @@ bool cli_examine_port(struct tare_value *findings, const char *unit, const char 
         advice = advise_group("the daemon is", &port);
     } else if (lock_holder(&port) > 0) {
         finding = describe_holder(path, lock_holder(&port));
-        advice = cli_format("close that program before the next run");
+        advice = "close that program before the next run";
     } else {
         return false;
     }

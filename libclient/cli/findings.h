@@ -10,9 +10,9 @@ enum cli_result {
     CLI_PROBLEM
 };
 
-/** Takes the texts, which come from cli_format(). The advice may be NULL. */
+/** The advice may be NULL. */
 void cli_find(struct tare_value *findings, const char *subject, enum cli_result result,
-              char *finding, char *advice);
+              const char *finding, const char *advice);
 
 /* These look at this machine's files, and open none of them. */
 

@@ -14,17 +14,12 @@
 #define LOCK_WAIT_MS 30000
 #define LOCK_STEP_MS 10
 
-enum cli_exit gen_fail(const struct tare_error *err)
-{
-    return cli_fail(err->status, "%s", err->text);
-}
-
 static bool fail_errno(const char *verb, const char *path, struct tare_error *err)
 {
     return TARE_FALSE(err, CLI_FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-char *gen_read(const char *path, struct tare_error *err)
+const char *gen_read(const char *path, struct tare_error *err)
 {
     FILE *file = fopen(path, "rbe");
 
@@ -50,71 +45,58 @@ char *gen_read(const char *path, struct tare_error *err)
     else
         good = true;
     fclose(file);
-    if (good)
-        return text;
-    free(text);
-    return NULL;
+    text = cli_keep(realloc(text, size + 1));
+    return good ? text : NULL;
 }
 
 bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_error *err)
 {
-    char *text = gen_read(path, err);
+    const char *text = gen_read(path, err);
     const bool good = text && tare_lock_parse(text, lock, err);
 
     if (text && !good)
         tare_error_prefix(err, "the lock file %s", path);
-    free(text);
     return good;
 }
 
-/* False, with the cause in errno, if a missing folder cannot be made. */
-static bool make_folders(const char *path)
+bool cli_make_folders(const char *path, mode_t mode)
 {
-    char *copy = cli_format("%s", path);
+    char *copy = cli_copy(path);
     int cause = 0;
 
     for (char *slash = copy; !cause && *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        if (access(copy, F_OK) != 0 && mkdir(copy, 0777) != 0 && errno != EEXIST)
+        if (access(copy, F_OK) != 0 && mkdir(copy, mode) != 0 && errno != EEXIST)
             cause = errno;
     }
-    free(copy);
     errno = cause;
     return !cause;
 }
 
 /* As realpath(), but any part may be missing, also what a link points to. */
-static char *resolve_within(const char *path, int *links_left)
+static const char *resolve_within(const char *path, int *links_left)
 {
-    char *real = realpath(path, NULL), link[PATH_MAX];
+    char link[PATH_MAX];
 
-    if (real || strcmp(path, ".") == 0)
-        return real ? real : cli_format(".");
-    char *for_folder = cli_format("%s", path), *for_name = cli_format("%s", path);
-    char *folder = resolve_within(dirname(for_folder), links_left);
-    const char *name = basename(for_name);
-
-    if (strcmp(name, ".") == 0)
-        real = cli_format("%s", folder);
-    else if (strcmp(name, "..") == 0)
-        real = cli_format("%s", dirname(folder));
-    else
-        real = cli_format("%s/%s", folder, name);
+    if (realpath(path, link))
+        return cli_copy(link);
+    if (strcmp(path, ".") == 0)
+        return path;
+    const char *folder = resolve_within(dirname(cli_copy(path)), links_left);
+    const char *name = basename(cli_copy(path));
+    const char *real = strcmp(name, ".") == 0    ? folder
+                       : strcmp(name, "..") == 0 ? dirname(cli_copy(folder))
+                                                 : cli_format("%s/%s", folder, name);
     const int length = (int)readlink(real, link, sizeof link);
-    if (length > 0 && (*links_left)-- > 0) {
-        char *target = *link == '/' ? cli_format("%.*s", length, link)
-                                    : cli_format("%s/%.*s", folder, length, link);
-        free(real);
-        real = resolve_within(target, links_left);
-        free(target);
-    }
-    free(folder);
-    free(for_name);
-    free(for_folder);
-    return real;
+
+    if (length <= 0 || (*links_left)-- <= 0)
+        return real;
+    return resolve_within(*link == '/' ? cli_format("%.*s", length, link)
+                                       : cli_format("%s/%.*s", folder, length, link),
+                          links_left);
 }
 
-static char *resolve(const char *path)
+static const char *resolve(const char *path)
 {
     int links_left = LINKS_MAX;
 
@@ -123,24 +105,19 @@ static char *resolve(const char *path)
 
 bool gen_same_file(const char *a, const char *b)
 {
-    char *real_a = resolve(a), *real_b = resolve(b);
-    const bool same = strcmp(real_a, real_b) == 0;
-
-    free(real_a);
-    free(real_b);
-    return same;
+    return strcmp(resolve(a), resolve(b)) == 0;
 }
 
 /* The folder is what is locked, as a rename leaves a file's lock behind. */
 int gen_lock_folder(const char *path, struct tare_error *err)
 {
-    char *real = resolve(path);
+    const char *real = resolve(path);
 
-    const int fd =
-        make_folders(real) ? open(dirname(real), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    const int fd = cli_make_folders(real, 0777)
+                       ? open(dirname(cli_copy(real)), O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+                       : -1;
     if (fd < 0)
         fail_errno("write", path, err);
-    free(real);
     for (int ms = 0; fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
          ms += LOCK_STEP_MS) {
         if (ms >= LOCK_WAIT_MS) {
@@ -156,11 +133,9 @@ int gen_lock_folder(const char *path, struct tare_error *err)
 static bool has_text(const char *path, const char *text, size_t size)
 {
     struct tare_error ignored;
-    char *old = gen_read(path, &ignored);
-    const bool same = old && strlen(old) == size && memcmp(old, text, size) == 0;
+    const char *old = gen_read(path, &ignored);
 
-    free(old);
-    return same;
+    return old && strlen(old) == size && memcmp(old, text, size) == 0;
 }
 
 /* Leaves the cause of a failure in errno. */
@@ -194,7 +169,7 @@ bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text
     struct gen_file *file = &batch->files[batch->count++];
     struct stat old;
 
-    *file = (struct gen_file){.path = cli_format("%s", path), .target = resolve(path)};
+    *file = (struct gen_file){.path = path, .target = resolve(path)};
     if (path[strlen(path) - 1] == '/')
         return TARE_FALSE(err, CLI_USAGE, "%s names a folder, not a file", path);
     /* A pipe behind /dev/fd has no name but the one given. */
@@ -209,17 +184,13 @@ bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text
 
         return (fd >= 0 && write_and_close(fd, text, size)) || fail_errno("write", path, err);
     }
-    if (exists ? access(file->target, W_OK) != 0 : !make_folders(file->target))
+    if (exists ? access(file->target, W_OK) != 0 : !cli_make_folders(file->target, 0777))
         return fail_errno("write", path, err);
 
-    char *temporary = cli_format("%.*s/.tare.XXXXXX",
-                                 (int)(strrchr(file->target, '/') - file->target), file->target);
+    char *temporary = cli_copy(cli_format("%s/.tare.XXXXXX", dirname(cli_copy(file->target))));
     const int fd = mkostemp(temporary, O_CLOEXEC);
-    if (fd < 0) {
-        fail_errno("write", path, err);
-        free(temporary);
-        return false;
-    }
+    if (fd < 0)
+        return fail_errno("write", path, err);
     file->temporary = temporary;
     fchmod(fd, exists ? old.st_mode & 0777 : new_file_mode());
     return write_and_close(fd, text, size) || fail_errno("write", path, err);
@@ -232,7 +203,6 @@ bool gen_batch_commit(struct gen_batch *batch, struct tare_error *err)
 
         if (file->temporary && rename(file->temporary, file->target) != 0)
             return fail_errno("replace", file->path, err);
-        free(file->temporary);
         file->temporary = NULL;
     }
     return true;
@@ -240,15 +210,9 @@ bool gen_batch_commit(struct gen_batch *batch, struct tare_error *err)
 
 void gen_batch_free(struct gen_batch *batch)
 {
-    for (; batch->count; batch->count--) {
-        struct gen_file *file = &batch->files[batch->count - 1];
-
-        if (file->temporary)
-            unlink(file->temporary);
-        free(file->temporary);
-        free(file->target);
-        free(file->path);
-    }
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->files[i].temporary)
+            unlink(batch->files[i].temporary);
     free(batch->files);
 }
 
@@ -271,24 +235,23 @@ bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct ta
     if (!*path)
         return TARE_FALSE(err, CLI_USAGE, "-o is empty");
     for (const struct tare_file *file = output->files; good && file; file = file->next) {
-        char *full = file->name ? cli_format("%s/%s", path, file->name) : cli_format("%s", path);
+        const char *full = file->name ? cli_format("%s/%s", path, file->name) : path;
 
         good = gen_batch_stage(batch, full, file->text, file->size, err);
-        free(full);
     }
     return good;
 }
 
-enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *batch,
-                         const struct tare_output *output, struct tare_value *report)
+void gen_report(struct cli_call *call, const struct gen_batch *batch,
+                const struct tare_output *output, struct tare_value *report)
 {
     const bool to_stdout = is_stdout(cli_value(call, "output"));
-    struct tare_value *files = cli_need(tare_value_new_list());
+    CLI_VALUE *files = cli_list();
     bool changed = to_stdout;
 
     for (size_t i = 0; i < batch->count; i++) {
         const struct gen_file *file = &batch->files[i];
-        struct tare_value *item = tare_value_new();
+        struct tare_value *item = cli_object();
 
         cli_must(tare_value_set_text(item, "path", file->path));
         cli_must(tare_value_set_flag(item, "changed", file->changed));
@@ -301,17 +264,15 @@ enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *ba
         cli_write(stderr, CLI_PLAIN, output->notes);
         fputc('\n', stderr);
     }
-    if (call->json) {
-        cli_must(tare_value_set(report, "files", files));
-        cli_must(tare_value_set_text(report, "text", to_stdout ? output->files->text : NULL));
-        cli_print_json(report);
-    } else if (to_stdout && isatty(STDOUT_FILENO)) {
+    cli_must(tare_value_set(report, "files", files));
+    cli_must(tare_value_set_text(report, "text", to_stdout ? output->files->text : NULL));
+    call->reply = report;
+    if (call->json || !to_stdout)
+        return;
+    if (isatty(STDOUT_FILENO))
         cli_write(stdout, CLI_PLAIN, output->files->text);
-    } else if (to_stdout) { /* The very bytes that a file would get, in any locale. */
+    else /* The very bytes that a file would get, in any locale. */
         fwrite(output->files->text, 1, output->files->size, stdout);
-    }
-    tare_value_free(files);
     if (fflush(stdout) != 0)
-        return cli_fail(CLI_FAILED, "cannot write the output: %s", strerror(errno));
-    return CLI_DONE;
+        cli_fail(CLI_FAILED, "cannot write the output: %s", strerror(errno));
 }

@@ -2,6 +2,8 @@
 #ifndef TARE_GEN_FILES_H
 #define TARE_GEN_FILES_H
 
+#include <sys/types.h>
+
 #include "cli.h"
 #include "generated.h"
 #include "lock.h"
@@ -10,9 +12,9 @@
 struct gen_batch {
     size_t count;
     struct gen_file {
-        char *path;      /* As the user gave it. */
-        char *target;    /* With links resolved. */
-        char *temporary; /* NULL if there is nothing to rename. */
+        const char *path;      /* As the user gave it. */
+        const char *target;    /* With links resolved. */
+        const char *temporary; /* NULL if there is nothing to rename. */
         bool changed;
     } * files;
 };
@@ -28,21 +30,21 @@ void gen_batch_free(struct gen_batch *batch);
  *  path, or "-", there is nothing to stage: gen_report() prints the file. */
 bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct tare_output *output,
                             struct tare_error *err);
-/** Tells what was done; with --json, by adding to `report` and printing it. */
-enum cli_exit gen_report(const struct cli_call *call, const struct gen_batch *batch,
-                         const struct tare_output *output, struct tare_value *report);
+/** Tells what was done. Adds it to `report` too, which becomes the call's reply. */
+void gen_report(struct cli_call *call, const struct gen_batch *batch,
+                const struct tare_output *output, struct tare_value *report);
 
 #define GEN_READ_MIB_MAX 16
 #define GEN_READ_MAX ((size_t)GEN_READ_MIB_MAX << 20)
 
-/** The text, to release with free(). A missing file fails with CLI_NOT_FOUND. */
-char *gen_read(const char *path, struct tare_error *err);
+/** A missing file fails with CLI_NOT_FOUND. */
+const char *gen_read(const char *path, struct tare_error *err);
 bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_error *err);
+/** Makes the folders on the way to a file. False, with the cause in errno, if one cannot be made.
+ */
+bool cli_make_folders(const char *path, mode_t mode);
 bool gen_same_file(const char *a, const char *b);
 /** Waits until no other tare is changing a file beside `path`. Closing the result unlocks. */
 int gen_lock_folder(const char *path, struct tare_error *err);
-
-/** Reports a failure, and gives its exit status. */
-enum cli_exit gen_fail(const struct tare_error *err);
 
 #endif

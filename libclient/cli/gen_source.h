@@ -16,8 +16,8 @@ struct gen_source {
 };
 
 /** Finds the entry for a query, whose clock may be NULL. Reports its own failure. */
-enum cli_exit gen_source_find(struct gen_source *source, const struct tare_query *query,
-                              struct tare_entry *entry);
+bool gen_source_find(struct gen_source *source, const struct tare_query *query,
+                     struct tare_entry *entry);
 void gen_source_free(struct gen_source *source);
 
 /** Adds the current profiles in a reply of tare_board_get() to *entries. */

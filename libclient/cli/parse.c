@@ -1,6 +1,5 @@
 /* From words to a call. Unlike getopt_long this takes no abbreviations, which a later option
  * would make ambiguous in someone's build script. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
@@ -11,7 +10,7 @@ static bool is_option(const char *word)
     return word[0] == '-' && word[1] != '\0';
 }
 
-static enum cli_exit point_to_help(const struct cli_command *command)
+static bool point_to_help(const struct cli_command *command)
 {
     if (command)
         cli_hint("usage: tare %s %s%s; \"tare help %s\" has examples", command->name,
@@ -19,13 +18,13 @@ static enum cli_exit point_to_help(const struct cli_command *command)
                  command->arguments ? " [OPTION]..." : "[OPTION]...", command->name);
     else
         cli_hint("\"tare help\" lists the commands and the options");
-    return CLI_USAGE;
+    return false;
 }
 
-static enum cli_exit fail_option(const struct cli_command *command, const char *word)
+static bool fail_option(const struct cli_command *command, const char *word)
 {
     const struct cli_option *lists[] = {command ? command->options : NULL, cli_global_options};
-    char *name = cli_format("%.*s", (int)strcspn(word, "="), word);
+    const char *name = cli_format("%.*s", (int)strcspn(word, "="), word);
     struct cli_guess guess = {.typed = name + strspn(name, "-")};
 
     for (size_t i = 0; i < TARE_COUNT(lists); i++)
@@ -36,8 +35,7 @@ static enum cli_exit fail_option(const struct cli_command *command, const char *
         cli_hint("did you mean --%s?", guess.best);
     else
         point_to_help(command);
-    free(name);
-    return CLI_USAGE;
+    return false;
 }
 
 static bool is_choice(const char *choices, const char *value)
@@ -51,8 +49,7 @@ static bool is_choice(const char *choices, const char *value)
     }
 }
 
-static enum cli_exit take_option(struct cli_call *call, const char *const *words, size_t count,
-                                 size_t *at)
+static bool take_option(struct cli_call *call, const char *const *words, size_t count, size_t *at)
 {
     const char *value = NULL;
     bool is_global = cli_option_find(NULL, words[*at], &value);
@@ -75,12 +72,11 @@ static enum cli_exit take_option(struct cli_call *call, const char *const *words
     if (cli_value(call, option->name) && !option->repeats && !is_global)
         return cli_fail(CLI_USAGE, "--%s was given twice", option->name);
     call->given[call->given_count++] = (struct cli_given){option, value};
-    return CLI_DONE;
+    return true;
 }
 
 /* Finds the command's words among global options, and marks them as taken. */
-static enum cli_exit take_command(struct cli_call *call, const char *const *words, size_t count,
-                                  bool *taken)
+static bool take_command(struct cli_call *call, const char *const *words, size_t count, bool *taken)
 {
     size_t places[2], found = 0, length = 0;
 
@@ -95,17 +91,17 @@ static enum cli_exit take_command(struct cli_call *call, const char *const *word
             places[found++] = at;
     }
     if (found == 0)
-        return CLI_DONE;
+        return true;
     const char *first = words[places[0]], *second = found > 1 ? words[places[1]] : NULL;
     call->command = cli_command_find(first, second, &length);
     if (!call->command && (second || !cli_is_group(first)))
         return cli_fail_command(first, second);
     for (size_t i = 0; call->command && i < length && i < found; i++)
         taken[places[i]] = true;
-    return CLI_DONE;
+    return true;
 }
 
-static enum cli_exit check_arguments(const struct cli_call *call)
+static bool check_arguments(const struct cli_call *call)
 {
     const struct cli_command *command = call->command;
     const char *name = command->arguments ? command->arguments : "";
@@ -118,47 +114,78 @@ static enum cli_exit check_arguments(const struct cli_call *call)
             return point_to_help(command);
         }
         if (name[length] == '.')
-            return CLI_DONE;
+            return true;
         name += length;
     }
     if (call->arg_count <= most)
-        return CLI_DONE;
+        return true;
     cli_fail(CLI_USAGE, "%s has no use for \"%s\"", command->name, call->args[most]);
     return point_to_help(command);
 }
 
-enum cli_exit cli_parse(struct cli_call *call, const char *const *words, size_t count)
+bool cli_parse(struct cli_call *call, const char *const *words, size_t count)
 {
-    bool *taken = cli_need(calloc(count + 1, sizeof(*taken))), options_ended = false;
+    bool *taken = cli_calloc(count + 1, sizeof(*taken)), options_ended = false;
 
-    call->args = cli_need(calloc(count + 1, sizeof(*call->args)));
-    call->given = cli_need(calloc(count + 1, sizeof(*call->given)));
+    call->args = cli_calloc(count + 1, sizeof(*call->args));
+    call->given = cli_calloc(count + 1, sizeof(*call->given));
     for (size_t at = 0; at < count && strcmp(words[at], "--") != 0; at++)
         call->json |= strcmp(words[at], "--json") == 0; /* Also for a line that is wrong. */
 
-    enum cli_exit status = take_command(call, words, count, taken);
-    for (size_t at = 0; at < count && status == CLI_DONE; at++) {
+    if (!take_command(call, words, count, taken))
+        return false;
+    for (size_t at = 0; at < count; at++) {
         if (taken[at])
             continue;
         if (options_ended || !is_option(words[at]))
             call->args[call->arg_count++] = words[at];
         else if (strcmp(words[at], "--") == 0)
             options_ended = true;
-        else
-            status = take_option(call, words, count, &at);
+        else if (!take_option(call, words, count, &at))
+            return false;
     }
-    free(taken);
-    if (status != CLI_DONE || cli_flag(call, "help") || cli_flag(call, "version"))
-        return status;
+    if (cli_flag(call, "help") || cli_flag(call, "version"))
+        return true;
     if (call->command)
         return check_arguments(call);
-    return call->args[0] ? cli_fail_command(call->args[0], call->args[1]) : CLI_DONE;
+    return !call->args[0] || cli_fail_command(call->args[0], call->args[1]);
 }
 
-void cli_call_free(struct cli_call *call)
+/* A bare number is allowed only where the unit is the second. */
+static bool read_time(const struct cli_option *option, const char *text, int64_t *number)
 {
-    tare_client_free(call->client);
-    free(call->args);
-    free(call->given);
-    *call = (struct cli_call){0};
+    const bool in_seconds = strcmp(strrchr(option->key, '_'), "_s") == 0;
+    const int64_t unit_ns = in_seconds ? 1000000000 : 1;
+
+    if (!cli_parse_duration(text, in_seconds ? unit_ns : 0, number) || *number % unit_ns != 0)
+        return cli_fail(CLI_USAGE, "--%s takes %s, not \"%s\"", option->name,
+                        in_seconds ? "whole seconds, or a time such as 30m, 12h or 7d"
+                                   : "a time with its unit, such as 500us or 1.5ms",
+                        text);
+    *number /= unit_ns;
+    return true;
+}
+
+bool cli_read_settings(struct cli_call *call)
+{
+    call->settings = cli_object();
+    for (size_t i = 0; i < call->given_count; i++) {
+        const struct cli_option *option = call->given[i].option;
+        const char *text = call->given[i].value;
+        int64_t number = 0;
+
+        if (!option->key)
+            continue;
+        if (!text)
+            cli_must(tare_value_set_flag(call->settings, option->key, true));
+        else if (!option->most && strcmp(option->value, "TIME") != 0)
+            cli_must(tare_value_set_text(call->settings, option->key, text));
+        else if (option->most ? cli_parse_int(cli_format("--%s", option->name), text, option->least,
+                                              option->most, &number)
+                              : read_time(option, text, &number))
+            cli_must(tare_value_set_int(call->settings, option->key, number));
+        else
+            return false;
+    }
+    return true;
 }

@@ -5,11 +5,10 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "commands.h"
 #include "complete.h"
-#include "figures.h"
+#include "gen_files.h"
 #include "terminal.h"
 
 #define HISTORY_LINES 1000
@@ -20,13 +19,13 @@ struct session {
     size_t option_count;
     EditLine *editor;
     History *history;
-    char *history_path;
+    const char *history_path;
 };
 
 /* The session's options, then the typed words, with room for one more. */
 static const char **with_options(const struct session *session, const char **typed, size_t count)
 {
-    const char **words = cli_need(calloc(session->option_count + count + 1, sizeof(*words)));
+    const char **words = cli_calloc(session->option_count + count + 1, sizeof(*words));
     for (size_t i = 0; i < session->option_count + count; i++)
         words[i] =
             i < session->option_count ? session->options[i] : typed[i - session->option_count];
@@ -35,20 +34,18 @@ static const char **with_options(const struct session *session, const char **typ
 
 static void add_files(struct cli_completion *completion)
 {
-    char *pattern = cli_format("%s*", completion->typed + completion->fixed);
     glob_t found = {0};
 
-    if (glob(pattern, GLOB_MARK, NULL, &found) == 0) {
+    if (glob(cli_format("%s*", completion->typed + completion->fixed), GLOB_MARK, NULL, &found) ==
+        0) {
         for (size_t i = 0; i < found.gl_pathc; i++) {
-            char *word =
+            const char *word =
                 cli_format("%.*s%s", (int)completion->fixed, completion->typed, found.gl_pathv[i]);
             if (strncmp(word, completion->typed, strlen(completion->typed)) == 0)
                 cli_must(tare_value_append_text(completion->words, NULL, word));
-            free(word);
         }
     }
     globfree(&found);
-    free(pattern);
 }
 
 /* Inserts what all the candidates share; if that is nothing, lists them. */
@@ -56,7 +53,7 @@ static unsigned char apply(EditLine *editor, const struct cli_completion *comple
 {
     const char *first = cli_text(completion->words, "0");
     size_t count = tare_value_count(completion->words, NULL), shared = strlen(first);
-    char *addition = NULL, *all = NULL;
+    const char *addition = NULL, *all = NULL;
 
     if (count == 0)
         return CC_ERROR;
@@ -76,8 +73,6 @@ static unsigned char apply(EditLine *editor, const struct cli_completion *comple
         cli_say(CLI_PLAIN, "%s", all);
     }
     unsigned char action = addition ? CC_REFRESH : CC_REDISPLAY;
-    free(addition);
-    free(all);
     return action;
 }
 
@@ -94,7 +89,7 @@ static unsigned char on_tab(EditLine *editor, int key)
     if (tok_line(tokenizer, el_line(editor), &count, &typed, &at, &offset) == 0) {
         size_t skipped = at > 0 && strcmp(typed[0], "tare") == 0, before = (size_t)at - skipped;
         const char **words = with_options(session, typed + skipped, before);
-        char *last = cli_format("%.*s", offset, at < count ? typed[at] : "");
+        const char *last = cli_format("%.*s", offset, at < count ? typed[at] : "");
         words[session->option_count + before] = last;
 
         struct cli_completion completion = cli_complete(words, session->option_count + before + 1);
@@ -102,8 +97,6 @@ static unsigned char on_tab(EditLine *editor, int key)
             add_files(&completion);
         action = apply(editor, &completion);
         tare_value_free(completion.words);
-        free(last);
-        free(words);
     }
     tok_end(tokenizer);
     return action;
@@ -117,18 +110,15 @@ static char *prompt_text(EditLine *editor)
 }
 
 /* Makes the folders on the way. NULL if there is no home; history then lasts for the session. */
-static char *make_history_path(void)
+static const char *make_history_path(void)
 {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    char *path = state && *state == '/' ? cli_format("%s/tare/history", state)
-                 : home && *home        ? cli_format("%s/.local/state/tare/history", home)
-                                        : NULL;
+    const char *path = state && *state == '/' ? cli_format("%s/tare/history", state)
+                       : home && *home        ? cli_format("%s/.local/state/tare/history", home)
+                                              : NULL;
 
-    for (char *slash = path; slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
+    if (path)
+        cli_make_folders(path, 0700);
     return path;
 }
 
@@ -167,7 +157,6 @@ static void run_words(const struct session *session, const char **typed, size_t 
     struct cli_call call = {0};
 
     cli_run(&call, cli_parse(&call, words, session->option_count + count - skipped));
-    free(words);
 }
 
 /* Returns false when the line ends the session. */
@@ -188,7 +177,7 @@ static bool run_line(const struct session *session, const char *line)
     }
     if (!whole) {
         cli_fail(CLI_USAGE, "the line ends inside a quote, or in a backslash");
-        free(cli_take_failure());
+        cli_take_failure();
     } else if (count > 0 && !ends) {
         run_words(session, typed, (size_t)count);
     }
@@ -196,7 +185,7 @@ static bool run_line(const struct session *session, const char *line)
     return !ends;
 }
 
-enum cli_exit cli_prompt(const char *const *options, size_t count)
+int cli_prompt(const char *const *options, size_t count)
 {
     struct session session = {.options = options, .option_count = count};
 
@@ -205,6 +194,7 @@ enum cli_exit cli_prompt(const char *const *options, size_t count)
     cli_say(CLI_DIM, "tare %s. \"help\" lists the commands, Tab completes, Ctrl-D leaves.",
             tare_version());
     for (bool more = true; more;) {
+        const size_t mark = cli_pool_mark();
         int length = 0;
         cli_forget_interrupt();
         const char *line = el_gets(session.editor, &length);
@@ -214,9 +204,9 @@ enum cli_exit cli_prompt(const char *const *options, size_t count)
             more = cli_interrupted(); /* Ctrl-C drops the line; Ctrl-D leaves. */
             cli_print("\n");
         }
+        cli_pool_release(mark);
     }
     history_end(session.history);
     el_end(session.editor);
-    free(session.history_path);
-    return CLI_DONE;
+    return 0;
 }

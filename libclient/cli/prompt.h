@@ -5,6 +5,6 @@
 #include "cli.h"
 
 /** Runs lines from the terminal until it ends, each after the given global options. */
-enum cli_exit cli_prompt(const char *const *options, size_t count);
+int cli_prompt(const char *const *options, size_t count);
 
 #endif

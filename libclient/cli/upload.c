@@ -23,17 +23,18 @@ struct meter {
 static bool on_progress(void *context, uint64_t sent_bytes, uint64_t total_bytes)
 {
     struct meter *meter = context;
+    const size_t mark = cli_pool_mark();
     int64_t spent_ms = cli_now_ms() - meter->started_ms;
     double fraction = total_bytes ? (double)sent_bytes / (double)total_bytes : 1;
-    char *stage = cli_format("%s %s", fraction < 1 ? "sending" : "reading",
-                             cli_size((int64_t)total_bytes).text);
+    const char *stage =
+        cli_format("%s %s", fraction < 1 ? "sending" : "reading", cli_size((int64_t)total_bytes));
     struct cli_bar bar = {meter->name, stage, fraction, NAN};
 
     if (fraction > 0 && fraction < 1)
         bar.left_s = (double)spent_ms / 1000 * (1 - fraction) / fraction;
     if (spent_ms > QUIET_MS)
         cli_progress_draw(&meter->progress, &bar, 1);
-    free(stage);
+    cli_pool_release(mark);
     return !cli_interrupted();
 }
 
@@ -53,12 +54,11 @@ static bool copy_all(int from, int to)
 static int spool(int from)
 {
     const char *folder = getenv("TMPDIR");
-    char *name = cli_format("%s/tare-XXXXXX", folder && *folder ? folder : "/var/tmp");
+    char *name = cli_copy(cli_format("%s/tare-XXXXXX", folder && *folder ? folder : "/var/tmp"));
     int to = mkostemp(name, O_CLOEXEC);
     bool copied = to >= 0 && unlink(name) == 0 && copy_all(from, to);
     int error = errno;
 
-    free(name);
     if (!copied && to >= 0)
         close(to);
     errno = error;
@@ -66,7 +66,7 @@ static int spool(int from)
 }
 
 /* A device is refused unopened: opening a serial port resets the board on it. */
-static enum cli_exit open_input(const char *path, int *fd)
+static bool open_input(const char *path, int *fd)
 {
     bool is_stdin = strcmp(path, "-") == 0;
     struct stat file;
@@ -79,14 +79,13 @@ static enum cli_exit open_input(const char *path, int *fd)
                         S_ISDIR(file.st_mode) ? "folder" : "device");
     int opened = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     *fd = opened >= 0 && !S_ISREG(file.st_mode) ? spool(opened) : opened;
-    enum cli_exit status =
-        *fd >= 0 ? CLI_DONE : cli_fail(CLI_FAILED, "cannot read %s: %s", path, strerror(errno));
+    const bool good = *fd >= 0 || cli_fail(CLI_FAILED, "cannot read %s: %s", path, strerror(errno));
     if (opened >= 0 && opened != *fd)
         close(opened);
-    return status;
+    return good;
 }
 
-static enum cli_exit explain(struct cli_call *call, const char *path, enum tare_status status)
+static bool explain(struct cli_call *call, const char *path, enum tare_status status)
 {
     const struct tare_value *problem = tare_client_problem(call->client);
 
@@ -98,25 +97,23 @@ static enum cli_exit explain(struct cli_call *call, const char *path, enum tare_
                     tare_client_error(call->client));
 }
 
-enum cli_exit cli_upload(struct cli_call *call, const char *path, const struct tare_value *options,
-                         struct tare_value **report)
+bool cli_upload(struct cli_call *call, const char *path, const struct tare_value *options,
+                struct tare_value **report)
 {
     const char *slash = strrchr(path, '/');
     struct meter meter = {.name = slash ? slash + 1 : strcmp(path, "-") == 0 ? "stdin" : path};
     int fd = -1;
 
     *report = NULL;
-    enum cli_exit result = open_input(path, &fd);
-    if (result != CLI_DONE)
-        return result;
-    struct tare_value *named = tare_value_copy(options);
+    if (!open_input(path, &fd))
+        return false;
+    CLI_VALUE *named = tare_value_copy(options);
     cli_must(tare_value_set_text(named, "name", meter.name));
     meter.started_ms = cli_now_ms();
     tare_client_set_monitor(call->client, on_progress, &meter);
     enum tare_status status = tare_import_fd(call->client, fd, named, report);
     tare_client_set_monitor(call->client, cli_go_on, NULL);
     cli_progress_clear(&meter.progress);
-    tare_value_free(named);
     close(fd);
-    return status == TARE_OK ? CLI_DONE : explain(call, path, status);
+    return status == TARE_OK || explain(call, path, status);
 }

@@ -5,7 +5,7 @@
 #include "cli.h"
 
 /** Imports a file, a pipe or (as "-") standard input, with a progress bar. Reports a failure. */
-enum cli_exit cli_upload(struct cli_call *call, const char *path, const struct tare_value *options,
-                         struct tare_value **report);
+bool cli_upload(struct cli_call *call, const char *path, const struct tare_value *options,
+                struct tare_value **report);
 
 #endif

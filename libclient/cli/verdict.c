@@ -7,7 +7,7 @@ static struct tare_value *make_question(const struct tare_entry *entry,
                                         const struct tare_entry *profile)
 {
     const bool has_adjusts = tare_adjusts_known(entry->constants.adjust);
-    struct tare_value *question = tare_value_new();
+    struct tare_value *question = cli_object();
 
     cli_must(tare_value_set_text(question, "build", profile->build.id));
     cli_must(tare_value_set_text(question, "origin", profile->origin));
@@ -18,41 +18,39 @@ static struct tare_value *make_question(const struct tare_entry *entry,
     return question;
 }
 
-static enum cli_exit ask_one(struct cli_call *call, const struct tare_entry *entry,
-                             const struct tare_entry *profile, struct tare_verdict *verdict)
+static bool ask_one(struct cli_call *call, const struct tare_entry *entry,
+                    const struct tare_entry *profile, struct tare_verdict *verdict)
 {
-    struct tare_value *question = make_question(entry, profile), *reply;
+    CLI_VALUE *question = make_question(entry, profile), *reply = NULL;
     const enum tare_status status =
         tare_profile_verdict(call->client, entry->board, entry->clock, question, &reply);
 
     tare_verdict_read(reply, verdict);
-    tare_value_free(reply);
-    tare_value_free(question);
     return cli_check(call, status);
 }
 
-enum cli_exit cli_ask_verdict(struct cli_call *call, const struct tare_entry *entry,
-                              const struct tare_entry *current, const struct tare_entries *lab,
-                              struct tare_verdict *verdict)
+bool cli_ask_verdict(struct cli_call *call, const struct tare_entry *entry,
+                     const struct tare_entry *current, const struct tare_entries *lab,
+                     struct tare_verdict *verdict)
 {
-    enum cli_exit outcome = CLI_DONE;
     bool stale = true;
 
     if (!current->other_build)
         return ask_one(call, entry, current, verdict);
     *verdict = (struct tare_verdict){0};
-    for (size_t i = 0; outcome == CLI_DONE && i < lab->count; i++) {
+    for (size_t i = 0; i < lab->count; i++) {
         const struct tare_entry *profile = &lab->items[i];
         struct tare_verdict each;
 
         if (strcmp(profile->clock, entry->clock) != 0 ||
             tare_allow_needed(profile) & ~tare_allow_needed(current))
             continue;
-        outcome = ask_one(call, entry, profile, &each);
+        if (!ask_one(call, entry, profile, &each))
+            return false;
         stale &= each.stale;
         if (each.health > verdict->health)
             *verdict = each;
     }
     verdict->stale = stale;
-    return outcome;
+    return true;
 }

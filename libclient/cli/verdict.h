@@ -9,8 +9,8 @@
 /** `lab` holds the daemon's current profiles of the entry's board. The entry is judged against the
  *  build of `current`, or against each of them if that is a fallback. The worst verdict counts, but
  *  it is stale only if it is stale for all. Reports its own failure. */
-enum cli_exit cli_ask_verdict(struct cli_call *call, const struct tare_entry *entry,
-                              const struct tare_entry *current, const struct tare_entries *lab,
-                              struct tare_verdict *verdict);
+bool cli_ask_verdict(struct cli_call *call, const struct tare_entry *entry,
+                     const struct tare_entry *current, const struct tare_entries *lab,
+                     struct tare_verdict *verdict);
 
 #endif

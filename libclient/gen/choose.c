@@ -43,14 +43,14 @@ bool tare_entries_add(struct tare_entries *entries, const struct tare_value *jso
 const char *tare_default_clock(const struct tare_entries *entries, const char *board,
                                struct tare_error *err)
 {
-    struct tare_value *reply = tare_value_new();
-    char *names = NULL;
+    CLI_VALUE *reply = cli_object();
+    const char *names = NULL;
 
     for (size_t i = 0; i < entries->count; i++) {
         const struct tare_query query = {.board = board, .clock = entries->items[i].clock};
 
         if (next_of_clock(entries, &query, NULL) == &entries->items[i]) {
-            struct tare_value *clock = tare_value_new();
+            struct tare_value *clock = cli_object();
 
             cli_must(tare_value_set_text(clock, "name", query.clock));
             cli_append_owned(reply, "clocks", clock);
@@ -65,8 +65,6 @@ const char *tare_default_clock(const struct tare_entries *entries, const char *b
     else if (!clock)
         tare_fail(err, CLI_USAGE, "%s has several clocks (%s): name one with --clock", board,
                   names);
-    free(names);
-    tare_value_free(reply);
     return clock;
 }
 

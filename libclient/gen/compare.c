@@ -47,7 +47,7 @@ static unsigned list_changes(const struct tare_entry *pinned, const struct tare_
 
         if (!has_changed(row, current, was, is))
             continue;
-        struct tare_value *change = tare_value_new();
+        struct tare_value *change = cli_object();
 
         cli_must(tare_value_set_text(change, "key", row->path));
         cli_set_known(change, "pinned", was);
@@ -62,7 +62,7 @@ enum tare_grade tare_compare_pinned(const struct tare_entry *pinned,
                                     const struct tare_entry *current,
                                     const struct tare_verdict *verdict, struct tare_value *report)
 {
-    struct tare_value *changes = cli_need(tare_value_new_list());
+    struct tare_value *changes = cli_list();
     const unsigned changed = current ? list_changes(pinned, current, changes) : 0;
     /* The daemon judges what is in the clock's units. A kernel's entry has only overheads. */
     const bool stale =

@@ -151,7 +151,7 @@ static void write_covers(const struct tare_constants *constants, struct tare_val
 
         if (!tare_waits_known(leads->lead))
             continue;
-        struct tare_value *item = tare_value_new();
+        struct tare_value *item = cli_object();
 
         for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
             cli_set_known(item, tare_metric_names[wait], leads->lead[wait]);
@@ -166,7 +166,7 @@ static void write_covers(const struct tare_constants *constants, struct tare_val
 
 void tare_entry_append(const struct tare_entry *entry, struct tare_value *json, const char *path)
 {
-    struct tare_value *item = tare_value_new();
+    struct tare_value *item = cli_object();
 
     cli_must(tare_value_set_text(item, "board", entry->board));
     cli_must(tare_value_set_text(item, "clock", entry->clock));

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define ROW(name, ...) {#name, tare_write_##name},
@@ -22,17 +21,17 @@ void tare_identifier(char *to, const char *name, bool upper)
     *to = '\0';
 }
 
-/* What to know before relying on an entry's leads, to release with free(); NULL if nothing. */
-static char *lead_caveats(const struct tare_bake *request, const struct tare_entry *entry)
+/* What to know before relying on an entry's leads; NULL if nothing. */
+static const char *lead_caveats(const struct tare_bake *request, const struct tare_entry *entry)
 {
     const struct tare_constants *constants = &entry->constants;
     const enum tare_cover cover = tare_bake_cover(request);
-    char *text = NULL;
+    const char *text = NULL;
 
     if (!tare_constants_have_leads(constants))
         return entry->uncalibrated
                    ? NULL
-                   : cli_format("no leads were measured, so they are 0 and precise waits are late");
+                   : "no leads were measured, so they are 0 and precise waits are late";
     if (!tare_waits_known(constants->covers[cover].lead))
         cli_join(&text, "; ", "there are no leads for %s, so these are for %s",
                  tare_cover_names[cover], tare_cover_names[TARE_USUAL_COVER]);
@@ -45,9 +44,10 @@ static char *lead_caveats(const struct tare_bake *request, const struct tare_ent
 }
 
 static void note_caveats(const struct tare_bake *request, const struct tare_entry *entry,
-                         char **notes)
+                         const char **notes)
 {
-    char *caveats = request->leads_only || request->cover ? lead_caveats(request, entry) : NULL;
+    const char *caveats =
+        request->leads_only || request->cover ? lead_caveats(request, entry) : NULL;
 
     if (caveats)
         cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock, caveats);
@@ -56,7 +56,6 @@ static void note_caveats(const struct tare_bake *request, const struct tare_entr
                  entry->board, entry->clock);
     for (size_t i = 0; i < entry->alert_count; i++)
         cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock, entry->alerts[i]);
-    free(caveats);
 }
 
 bool tare_generate(const char *name, const struct tare_bake *request, struct tare_output *output,
@@ -118,11 +117,10 @@ static void describe(const struct tare_bake *request, const struct tare_entry *e
         fputc('\n', out);
     }
     if (tare_constants_have_leads(&entry->constants)) {
-        char *caveats = lead_caveats(request, entry);
+        const char *caveats = lead_caveats(request, entry);
 
         fprintf(out, "%s Leads for %s%s%s.\n", prefix, tare_cover_names[tare_bake_cover(request)],
                 caveats ? ": " : "", caveats ? caveats : "");
-        free(caveats);
     }
 }
 

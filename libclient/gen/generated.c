@@ -6,7 +6,7 @@
 
 FILE *tare_output_open(struct tare_output *output, const char *name)
 {
-    struct tare_file *file = cli_need(calloc(1, sizeof *file)), **end = &output->files;
+    struct tare_file *file = cli_calloc(1, sizeof *file), **end = &output->files;
 
     while (*end)
         end = &(*end)->next;
@@ -23,10 +23,8 @@ void tare_output_flush(struct tare_output *output)
 
 void tare_output_free(struct tare_output *output)
 {
-    for (struct tare_file *file; (file = output->files); free(file)) {
-        output->files = file->next;
+    for (struct tare_file *file = output->files; file; file = file->next) {
         fclose(file->stream);
         free(file->text);
     }
-    free(output->notes);
 }

@@ -13,7 +13,7 @@ struct tare_output {
         FILE *stream;
         struct tare_file *next;
     } * files;
-    char *notes; /* Lines for the user, added by cli_join(); or NULL. */
+    const char *notes; /* Lines for the user, added by cli_join(); or NULL. */
 };
 
 /** Starts a file; `name` is borrowed. The stream stays the output's. */

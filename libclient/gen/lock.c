@@ -156,7 +156,7 @@ static bool is_replaced(const struct tare_entry *old, const struct tare_entry *n
 static void pin(struct tare_lock *lock, const struct tare_entry *new, enum tare_pinning pinning)
 {
     const struct tare_value *json = tare_value_first(lock->json, "entries");
-    struct tare_value *list = cli_need(tare_value_new_list());
+    struct tare_value *list = cli_list();
     bool placed = false;
 
     for (size_t i = 0; pinning == TARE_PIN_ADD && i < lock->entries.count; i++)
@@ -177,9 +177,9 @@ static void pin(struct tare_lock *lock, const struct tare_entry *new, enum tare_
 }
 
 /* Ends the last line too. */
-static char *end_lines(char *text, const char *ending)
+static const char *end_lines(char *text, const char *ending)
 {
-    char *lines = cli_need(malloc(2 * strlen(text) + 3)), *to = lines;
+    char *lines = cli_keep(malloc(2 * strlen(text) + 3)), *to = lines;
 
     while (text)
         to = stpcpy(stpcpy(to, strsep(&text, "\n")), ending);
@@ -187,27 +187,25 @@ static char *end_lines(char *text, const char *ending)
 }
 
 bool tare_lock_pin(struct tare_lock *lock, const struct tare_entry *entries, size_t count,
-                   enum tare_pinning pinning, char **text, struct tare_error *err)
+                   enum tare_pinning pinning, const char **text, struct tare_error *err)
 {
-    char *before = cli_need(tare_value_json(lock->json, true));
+    char *before = cli_keep(tare_value_json(lock->json, true));
     bool good = true;
 
     if (!lock->json) {
-        lock->json = tare_value_new();
+        lock->json = cli_object();
         cli_must(tare_value_set_text(lock->json, "about", ABOUT));
         cli_must(tare_value_set_int(lock->json, "lock_version", TARE_LOCK_VERSION));
-        cli_set_owned(lock->json, "entries", tare_value_new_list());
+        cli_set_owned(lock->json, "entries", cli_list());
     }
     for (size_t i = 0; good && i < count; i++) {
         if (!entries[i].unpinned)
             pin(lock, &entries[i], pinning);
         good = read_entries(lock, err);
     }
-    char *after = cli_need(tare_value_json(lock->json, true));
+    char *after = cli_keep(tare_value_json(lock->json, true));
 
     *text =
         good && strcmp(before, after) != 0 ? end_lines(after, lock->crlf ? "\r\n" : "\n") : NULL;
-    free(before);
-    free(after);
     return good;
 }

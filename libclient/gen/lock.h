@@ -24,9 +24,9 @@ enum tare_pinning {
     TARE_PIN_ONLY     /* So are the clock's other builds. */
 };
 
-/** Pins the entries in *lock. Sets *text to its new text, to release with free(); or to NULL if
+/** Pins the entries in *lock. Sets *text to its new text, or to NULL if
  *  nothing changed. */
 bool tare_lock_pin(struct tare_lock *lock, const struct tare_entry *entries, size_t count,
-                   enum tare_pinning pinning, char **text, struct tare_error *err);
+                   enum tare_pinning pinning, const char **text, struct tare_error *err);
 
 #endif

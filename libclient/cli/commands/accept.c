@@ -2,7 +2,6 @@
 
 #include "choice.h"
 #include "commands.h"
-#include "settings.h"
 #include "show.h"
 
 static void show_accepted(const struct tare_value *reply)
@@ -15,22 +14,17 @@ static void show_accepted(const struct tare_value *reply)
                 cli_text(profile, "build.id"), cli_int(profile, "revision"));
 }
 
-static enum cli_exit run_accept(struct cli_call *call)
+static void run_accept(struct cli_call *call)
 {
-    struct tare_value *reply = NULL;
     struct cli_choice choice;
 
-    enum cli_exit status = cli_choose(call, 0, &choice);
-    if (status == CLI_DONE)
-        status = cli_check_board(
-            call, tare_board_accept(call->client, choice.board, choice.clock, &reply),
-            choice.board);
-    cli_present(call, reply, show_accepted);
-    return status;
+    if (cli_choose(call, 0, &choice))
+        cli_check_board(call,
+                        tare_board_accept(call->client, choice.board, choice.clock, &call->reply));
 }
 
 static const struct cli_option options[] = {
-    {.name = "clock", .value = "CLOCK", .help = "only this clock (default: each of them)"},
+    {"clock", "CLOCK", "only this clock (default: each of them)"},
     {0},
 };
 
@@ -44,4 +38,5 @@ const struct cli_command cli_command_accept = {
     .examples = CLI_EXAMPLES(
         {"tare accept atmega2560", "after a change that was meant to move the overhead"}),
     .run = run_accept,
+    .show = show_accepted,
 };

@@ -37,41 +37,39 @@ static void print_entry(const struct tare_value *entry)
 }
 
 /* A board that the daemon lacks has no profiles. */
-static enum cli_exit fetch_board(struct cli_call *call, const char *board, struct tare_entries *lab)
+static bool fetch_board(struct cli_call *call, const char *board, struct tare_entries *lab)
 {
-    struct tare_value *reply;
+    CLI_VALUE *reply = NULL;
     struct tare_error err;
     const enum tare_status status = tare_board_get(call->client, board, &reply);
 
     free(lab->items);
     *lab = (struct tare_entries){0};
     if (status != TARE_OK)
-        return status == TARE_ERR_NOT_FOUND ? CLI_DONE : cli_check(call, status);
-    const bool good = gen_read_board(reply, lab, &err);
-    tare_value_free(reply);
-    return good ? CLI_DONE : gen_fail(&err);
+        return status == TARE_ERR_NOT_FOUND || cli_check(call, status);
+    return gen_read_board(reply, lab, &err) || cli_fail_with(&err);
 }
 
-static enum cli_exit compare_all(struct cli_call *call, const struct tare_entries *pinned,
-                                 struct tare_value *list, enum tare_grade *worst)
+static bool compare_all(struct cli_call *call, const struct tare_entries *pinned,
+                        struct tare_value *list, enum tare_grade *worst)
 {
-    enum cli_exit outcome = cli_connect(call);
     struct tare_entries lab = {0};
+    bool good = true;
 
-    for (size_t i = 0; outcome == CLI_DONE && i < pinned->count; i++) {
+    for (size_t i = 0; i < pinned->count; i++) {
         const struct tare_entry *entry = &pinned->items[i];
         struct tare_verdict verdict = {0};
         struct tare_entry current;
 
         if (i == 0 || strcmp(entry->board, entry[-1].board) != 0)
-            outcome = fetch_board(call, entry->board, &lab);
-        const bool found = outcome == CLI_DONE && tare_find_current(entry, &lab, &current);
+            good = fetch_board(call, entry->board, &lab);
+        const bool found = good && tare_find_current(entry, &lab, &current);
 
         if (found)
-            outcome = cli_ask_verdict(call, entry, &current, &lab, &verdict);
-        if (outcome != CLI_DONE)
+            good = cli_ask_verdict(call, entry, &current, &lab, &verdict);
+        if (!good)
             break;
-        struct tare_value *report = tare_value_new();
+        struct tare_value *report = cli_object();
         const enum tare_grade grade =
             tare_compare_pinned(entry, found ? &current : NULL, &verdict, report);
 
@@ -81,46 +79,37 @@ static enum cli_exit compare_all(struct cli_call *call, const struct tare_entrie
         *worst = grade > *worst ? grade : *worst;
     }
     free(lab.items);
-    return outcome;
+    return good;
 }
 
-static enum cli_exit conclude(const struct cli_call *call, const char *path,
-                              const struct tare_value *list, enum tare_grade worst)
+static void conclude(struct cli_call *call, const char *path, const struct tare_value *list,
+                     enum tare_grade worst)
 {
-    if (call->json) {
-        struct tare_value *report = tare_value_new();
-
-        cli_must(tare_value_set_text(report, "verdict", tare_grade_names[worst]));
-        cli_must(tare_value_set(report, "entries", list));
-        cli_print_json(report);
-        tare_value_free(report);
-    }
-    if (worst == TARE_GRADE_OK)
-        return CLI_DONE;
+    call->reply = cli_object();
+    cli_must(tare_value_set_text(call->reply, "verdict", tare_grade_names[worst]));
+    cli_must(tare_value_set(call->reply, "entries", list));
     if (worst == TARE_GRADE_UNKNOWN)
-        return cli_fail(CLI_NOT_FOUND, "%s pins what this daemon has not measured", path);
-    return cli_fail(CLI_REFUSED,
-                    "%s is %s: take the lab's values with `tare gen --update`. First calibrate if "
-                    "its profile is unsafe, or `tare accept` an intended drift",
-                    path, tare_grade_names[worst]);
+        cli_fail(CLI_NOT_FOUND, "%s pins what this daemon has not measured", path);
+    else if (worst != TARE_GRADE_OK)
+        cli_fail(CLI_REFUSED,
+                 "%s is %s: take the lab's values with `tare gen --update`. First calibrate if "
+                 "its profile is unsafe, or `tare accept` an intended drift",
+                 path, tare_grade_names[worst]);
 }
 
-static enum cli_exit run(struct cli_call *call)
+static void run(struct cli_call *call)
 {
     const char *path = cli_flag(call, "lock") ? cli_value(call, "lock") : "tare.lock";
-    struct tare_value *list = cli_need(tare_value_new_list());
+    CLI_VALUE *list = cli_list();
     enum tare_grade worst = TARE_GRADE_OK;
     struct tare_lock lock = {0};
     struct tare_error err;
-    enum cli_exit outcome = gen_read_lock(path, &lock, &err)
-                                ? compare_all(call, &lock.entries, list, &worst)
-                                : gen_fail(&err);
 
-    if (outcome == CLI_DONE)
-        outcome = conclude(call, path, list, worst);
+    if (!gen_read_lock(path, &lock, &err))
+        cli_fail_with(&err);
+    else if (compare_all(call, &lock.entries, list, &worst))
+        conclude(call, path, list, worst);
     tare_lock_free(&lock);
-    tare_value_free(list);
-    return outcome;
 }
 
 const struct cli_command cli_command_check = {
@@ -132,7 +121,7 @@ const struct cli_command cli_command_check = {
         "Exits 4 if one is unsafe or stale, and 3 if the lab does not know one. Changes nothing.",
     .options =
         (const struct cli_option[]){
-            {"lock", "FILE", "the lock file (default: tare.lock)", 0, false},
+            {"lock", "FILE", "the lock file (default: tare.lock)"},
             {0},
         },
     .examples = CLI_EXAMPLES(

@@ -1,38 +1,24 @@
 #include "formats/conv.h"
 #include "gen_files.h"
 
-static bool generate(const struct cli_call *call, uint32_t hz, struct tare_output *output,
-                     struct gen_batch *batch, struct tare_error *err)
+static void run(struct cli_call *call)
 {
-    const char *prefix = cli_value(call, "prefix");
-
-    return tare_conv_write(prefix ? prefix : "tare", hz, 0, tare_output_open(output, NULL), err) &&
-           gen_batch_stage_output(batch, cli_value(call, "output"), output, err) &&
-           gen_batch_commit(batch, err);
-}
-
-static enum cli_exit run(struct cli_call *call)
-{
+    const char *prefix = cli_flag(call, "prefix") ? cli_value(call, "prefix") : "tare";
+    const int64_t hz = cli_int(call->settings, "hz");
     struct tare_output output = {0};
     struct gen_batch batch = {0};
     struct tare_error err;
-    int64_t hz;
 
-    if (!cli_flag(call, "hz"))
-        return cli_fail(CLI_USAGE, "conv needs the clock's rate: --hz N");
-    enum cli_exit outcome = cli_parse_int("--hz", cli_value(call, "hz"), 1, UINT32_MAX, &hz);
-    if (outcome != CLI_DONE)
-        return outcome;
-    struct tare_value *report = tare_value_new();
-
-    cli_must(tare_value_set_int(report, "hz", hz));
-    outcome = generate(call, (uint32_t)hz, &output, &batch, &err)
-                  ? gen_report(call, &batch, &output, report)
-                  : gen_fail(&err);
-    tare_value_free(report);
+    if (hz == TARE_UNKNOWN)
+        cli_fail(CLI_USAGE, "conv needs the clock's rate: --hz N");
+    else if (tare_conv_write(prefix, (uint32_t)hz, 0, tare_output_open(&output, NULL), &err) &&
+             gen_batch_stage_output(&batch, cli_value(call, "output"), &output, &err) &&
+             gen_batch_commit(&batch, &err))
+        gen_report(call, &batch, &output, tare_value_copy(call->settings));
+    else
+        cli_fail_with(&err);
     gen_batch_free(&batch);
     tare_output_free(&output);
-    return outcome;
 }
 
 const struct cli_command cli_command_conv = {
@@ -43,12 +29,14 @@ const struct cli_command cli_command_conv = {
                "down and ticks round up, so a timer is never early. Needs no daemon.",
     .options =
         (const struct cli_option[]){
-            {"hz", "N", "the clock's rate, 1 to 4294967295", 0, false},
-            {"output", "FILE", "where to write it (default: standard output)", 'o', false},
-            {"prefix", "NAME", "what the names start with (default: tare)", 0, false},
+            {"hz", "N", "the clock's rate, 1 to 4294967295", .key = "hz", .least = 1,
+             .most = UINT32_MAX},
+            {"output", "FILE", "where to write it (default: standard output)", .letter = 'o'},
+            {"prefix", "NAME", "what the names start with (default: tare)"},
             {0},
         },
     .examples = CLI_EXAMPLES(
         {"tare conv --hz 32768 --prefix rtc -o rtc_conv.h", "rtc_ticks_to_ns() and its kin"}),
+    .offline = true,
     .run = run,
 };

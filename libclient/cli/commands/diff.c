@@ -1,12 +1,10 @@
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "choice.h"
 #include "commands.h"
 #include "constants.h"
-#include "settings.h"
 #include "table.h"
 
 #define FACTS "build.facts"
@@ -31,36 +29,33 @@ static void compare(struct tare_value *diff, const char *key)
 {
     const struct tare_value *from = tare_value_get(tare_value_get(diff, "from"), key);
     const struct tare_value *to = tare_value_get(tare_value_get(diff, "to"), key);
-    char *from_json = cli_need(tare_value_json(from, false));
-    char *to_json = cli_need(tare_value_json(to, false));
+    const char *from_json = cli_keep(tare_value_json(from, false));
+    const char *to_json = cli_keep(tare_value_json(to, false));
 
     if (strcmp(from_json, to_json) != 0) {
-        struct tare_value *change = tare_value_new();
+        struct tare_value *change = cli_object();
         cli_must(tare_value_set_text(change, "key", key));
         cli_must(tare_value_set(change, "from", from));
         cli_must(tare_value_set(change, "to", to));
         cli_append_owned(diff, "changes", change);
     }
-    free(from_json);
-    free(to_json);
 }
 
 static void compare_facts(struct tare_value *diff, const struct tare_value *profile,
                           const struct tare_value *done)
 {
     TARE_EACH (fact, profile, FACTS) {
-        char *key = cli_format(FACTS ".%s", tare_value_key(fact));
+        const char *key = cli_format(FACTS ".%s", tare_value_key(fact));
         if (!tare_value_get(done, key))
             compare(diff, key);
-        free(key);
     }
 }
 
 static struct tare_value *make_diff(const struct tare_value *from, const struct tare_value *to)
 {
-    struct tare_value *diff = tare_value_new();
+    struct tare_value *diff = cli_object();
 
-    cli_set_owned(diff, "changes", cli_need(tare_value_new_list()));
+    cli_set_owned(diff, "changes", cli_list());
     cli_must(tare_value_set(diff, "from", from));
     cli_must(tare_value_set(diff, "to", to));
     for (size_t i = 0; i < TARE_COUNT(identity); i++)
@@ -74,12 +69,10 @@ static struct tare_value *make_diff(const struct tare_value *from, const struct 
     return diff;
 }
 
-static struct cli_figure figure_of(const char *key, double number, int64_t clock_hz)
+static const char *figure_of(const char *key, double number, int64_t clock_hz)
 {
-    struct cli_figure figure = {""};
-
     if (!(fabs(number) < 9e18))
-        return figure;
+        return "";
     if (strstr(key, "_ns"))
         return cli_duration((int64_t)number);
     TARE_EACH_CONSTANT (row)
@@ -87,17 +80,15 @@ static struct cli_figure figure_of(const char *key, double number, int64_t clock
             return cli_ticks((int64_t)number, clock_hz);
     if (!strstr(key, "ppm"))
         return cli_count((int64_t)number);
-    snprintf(figure.text, sizeof(figure.text), "%.1f ppm", number);
-    return figure;
+    return cli_format("%.1f ppm", number);
 }
 
 static void side_cell(struct cli_table *table, const struct tare_value *diff,
                       const struct tare_value *change, const char *side)
 {
     if (tare_value_type(change, side) == TARE_NUMBER)
-        cli_cell_figure(table,
-                        figure_of(cli_text(change, "key"), tare_value_number(change, side, 0),
-                                  cli_int(tare_value_get(diff, side), "clock_hz")));
+        cli_cell_text(table, figure_of(cli_text(change, "key"), tare_value_number(change, side, 0),
+                                       cli_int(tare_value_get(diff, side), "clock_hz")));
     else
         cli_cell_word(table, tare_value_text(change, side, "-"));
 }
@@ -105,12 +96,13 @@ static void side_cell(struct cli_table *table, const struct tare_value *diff,
 static void show_diff(const struct tare_value *diff)
 {
     int64_t from = cli_int(diff, "from.revision"), to = cli_int(diff, "to.revision");
-    char *headings = cli_format("|~REVISION %" PRId64 "|~REVISION %" PRId64 "|>CHANGE", from, to);
+    const char *headings =
+        cli_format("|~REVISION %" PRId64 "|~REVISION %" PRId64 "|>CHANGE", from, to);
     struct cli_table *table = cli_table_new(headings);
 
     cli_styled(CLI_BOLD, "%s %s", cli_text(diff, "to.board"), cli_text(diff, "to.clock"));
     cli_print(", revision %" PRId64 " (%s) to %" PRId64 " (%s)\n", from,
-              cli_age_at(diff, "from.created_at").text, to, cli_age_at(diff, "to.created_at").text);
+              cli_age_at(diff, "from.created_at"), to, cli_age_at(diff, "to.created_at"));
     TARE_EACH (change, diff, "changes") {
         const char *key = cli_text(change, "key");
         double step = tare_value_number(change, "to", NAN) - tare_value_number(change, "from", NAN);
@@ -118,65 +110,51 @@ static void show_diff(const struct tare_value *diff)
         side_cell(table, diff, change, "from");
         side_cell(table, diff, change, "to");
         cli_cell(table, CLI_BOLD, "%s%s", step > 0 ? "+" : "",
-                 figure_of(key, step, cli_int(diff, "to.clock_hz")).text);
+                 figure_of(key, step, cli_int(diff, "to.clock_hz")));
     }
     if (cli_table_is_empty(table))
         cli_print("  They do not differ.\n");
     cli_table_finish(table, 2);
-    free(headings);
 }
 
 /* The revision before the current one or, where a pin holds an old one, the latest. */
-static enum cli_exit fetch_neighbour(struct cli_call *call, const struct cli_choice *choice,
-                                     const struct tare_profile *current,
-                                     struct tare_profile **other)
+static bool fetch_neighbour(struct cli_call *call, const struct cli_choice *choice,
+                            const struct tare_profile *current, struct tare_profile **other)
 {
-    struct tare_value *history = NULL;
+    CLI_VALUE *history = NULL;
     int64_t revision = tare_profile_revision(current), chosen = 0;
 
-    enum cli_exit status = cli_check(
-        call, tare_profile_history(call->client, choice->board, choice->clock, NULL, &history));
+    if (!cli_check(
+            call, tare_profile_history(call->client, choice->board, choice->clock, NULL, &history)))
+        return false;
     TARE_EACH (summary, history, NULL) {
         int64_t each = cli_int(summary, "revision");
         if (each != revision && (chosen == 0 || (chosen > revision && each < revision)))
             chosen = each;
     }
-    tare_value_free(history);
-    if (status != CLI_DONE)
-        return status;
     if (chosen == 0)
         return cli_fail(CLI_NOT_FOUND, "%s %s has only revision %" PRId64 ", so nothing to compare",
                         choice->board, choice->clock, revision);
-    char *version = cli_format("%" PRId64, chosen);
-    status = cli_fetch_profile(call, choice, version, other);
-    free(version);
-    return status;
+    return cli_fetch_profile(call, choice, cli_format("%" PRId64, chosen), other);
 }
 
-static enum cli_exit run_diff(struct cli_call *call)
+static void run_diff(struct cli_call *call)
 {
-    struct tare_profile *from = NULL, *to = NULL;
+    CLI_PROFILE *from = NULL, *to = NULL;
     struct cli_choice choice;
 
-    enum cli_exit status = cli_choose(call, 2, &choice);
-    if (status != CLI_DONE)
-        return status;
+    if (!cli_choose(call, 2, &choice))
+        return;
     const char *first = choice.versions[0];
-    status = cli_fetch_profile(call, &choice, first ? choice.versions[1] : NULL, &to);
+    if (!cli_fetch_profile(call, &choice, first ? choice.versions[1] : NULL, &to))
+        return;
     choice.clock = tare_profile_clock(to);
-    if (status == CLI_DONE)
-        status = first ? cli_fetch_profile(call, &choice, first, &from)
-                       : fetch_neighbour(call, &choice, to, &from);
-    if (status == CLI_DONE) {
-        bool swap = !first && tare_profile_revision(from) > tare_profile_revision(to);
-        cli_present(
-            call,
-            make_diff(tare_profile_value(swap ? to : from), tare_profile_value(swap ? from : to)),
-            show_diff);
-    }
-    tare_profile_free(from);
-    tare_profile_free(to);
-    return status;
+    if (!(first ? cli_fetch_profile(call, &choice, first, &from)
+                : fetch_neighbour(call, &choice, to, &from)))
+        return;
+    const bool swap = !first && tare_profile_revision(from) > tare_profile_revision(to);
+    call->reply =
+        make_diff(tare_profile_value(swap ? to : from), tare_profile_value(swap ? from : to));
 }
 
 static const struct cli_option options[] = {
@@ -194,4 +172,5 @@ const struct cli_command cli_command_diff = {
     .examples = CLI_EXAMPLES({"tare diff atmega2560", "what did the last calibration change?"},
                              {"tare diff atmega2560 2 5", "two revisions"}),
     .run = run_diff,
+    .show = show_diff,
 };

@@ -1,12 +1,9 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "await.h"
 #include "commands.h"
-#include "figures.h"
 #include "findings.h"
-#include "settings.h"
 
 #define RESULT_WIDTH 9
 
@@ -32,19 +29,19 @@ static void examine_silence(struct doctor *doctor, enum tare_status status)
     if (status == TARE_ERR_UNREACHABLE && doctor->socket_path)
         cli_examine_socket(doctor->findings, doctor->socket_path);
     else
-        cli_find(doctor->findings, "daemon", CLI_PROBLEM,
-                 cli_format("%s", tare_client_error(doctor->call->client)),
-                 cli_format("%s", advice));
+        cli_find(doctor->findings, "daemon", CLI_PROBLEM, tare_client_error(doctor->call->client),
+                 advice);
 }
 
-static enum tare_status examine_daemon(struct doctor *doctor)
+static bool examine_daemon(struct doctor *doctor)
 {
-    struct tare_value *state = NULL;
+    CLI_VALUE *state = NULL;
     enum tare_status status = tare_service_status(doctor->call->client, &state);
 
     if (status != TARE_OK) {
         examine_silence(doctor, status);
-        return status;
+        cli_record_failure((struct cli_failure){cli_exit_for(status)});
+        return false;
     }
     cli_find(doctor->findings, "daemon", CLI_FINE,
              cli_format("tared %s answers at %s", cli_text(state, "version"),
@@ -53,17 +50,15 @@ static enum tare_status examine_daemon(struct doctor *doctor)
     if (!cli_text_is(state, "version", tare_version()))
         cli_find(doctor->findings, "daemon", CLI_WARNING,
                  cli_format("this client is of version %s", tare_version()),
-                 cli_format("they work together, but an upgraded daemon needs a restart"));
+                 "they work together, but an upgraded daemon needs a restart");
     if (!tare_value_flag(state, "writable") && !cli_text_is(state, "role", "trial"))
-        cli_find(
-            doctor->findings, "daemon", CLI_WARNING, cli_format("you may only read"),
-            cli_format("to start runs, give its token with --token-file or TARE_TOKEN. Another "
-                       "host gets it only over https://, or with --allow-plain-http"));
-    tare_value_free(state);
-    return TARE_OK;
+        cli_find(doctor->findings, "daemon", CLI_WARNING, "you may only read",
+                 "to start runs, give its token with --token-file or TARE_TOKEN. Another "
+                 "host gets it only over https://, or with --allow-plain-http");
+    return true;
 }
 
-static char *advise_on_error(const struct tare_value *unit, const struct tare_value *run)
+static const char *advise_on_error(const struct tare_value *unit, const struct tare_value *run)
 {
     const char *name = cli_text(unit, "name"), *error = cli_text(run, "error");
 
@@ -71,8 +66,7 @@ static char *advise_on_error(const struct tare_value *unit, const struct tare_va
         return cli_format("\"tare run %" PRId64 "\" shows what the hook printed",
                           cli_int(run, "id"));
     if (strcasestr(error, "permission"))
-        return cli_format(
-            "put the daemon's user in the port's group, usually dialout, and restart it");
+        return "put the daemon's user in the port's group, usually dialout, and restart it";
     if (strcasestr(error, "baud") && !after(cli_text(unit, "link"), "exec:"))
         return cli_format(
             "check that the probe is flashed, and that the baud rate is the firmware's: "
@@ -96,7 +90,7 @@ static bool examine_link(struct doctor *doctor, const struct tare_value *unit)
             cli_find(doctor->findings, name, CLI_PROBLEM,
                      cli_format("%s is busy: %s holds it", cli_text(port, "path"),
                                 cli_text(port, "busy_by")),
-                     cli_format("close that program before the next run"));
+                     "close that program before the next run");
             return true;
         }
         if (ours)
@@ -108,29 +102,28 @@ static bool examine_link(struct doctor *doctor, const struct tare_value *unit)
 static void examine_unit(struct doctor *doctor, const struct tare_value *unit)
 {
     const char *name = cli_text(unit, "name");
-    struct tare_value *run = NULL;
+    CLI_VALUE *run = NULL;
 
     if (examine_link(doctor, unit))
         return;
     if (cli_int(unit, "last_run") > 0)
         tare_run_get(doctor->call->client, cli_int(unit, "last_run"), &run);
     if (!run)
-        cli_find(doctor->findings, name, CLI_WARNING, cli_format("it has had no run yet"),
+        cli_find(doctor->findings, name, CLI_WARNING, "it has had no run yet",
                  cli_format("\"tare calibrate %s --quick\" shows whether the board answers", name));
     else if (cli_text_is(run, "status", "failed") || cli_text_is(run, "status", "rejected"))
         cli_find(doctor->findings, name, CLI_PROBLEM,
                  cli_format("its last run (%" PRId64 ", %s) did not succeed: %s",
-                            cli_int(run, "id"), cli_age_at(run, "created_at").text, cli_cause(run)),
+                            cli_int(run, "id"), cli_age_at(run, "created_at"), cli_cause(run)),
                  advise_on_error(unit, run));
     else
         cli_find(doctor->findings, name, CLI_FINE,
                  cli_format("its last run (%" PRId64 ", %s) is %s", cli_int(run, "id"),
-                            cli_age_at(run, "created_at").text, cli_text(run, "status")),
+                            cli_age_at(run, "created_at"), cli_text(run, "status")),
                  NULL);
-    tare_value_free(run);
 }
 
-static char *advise_on_health(const struct tare_value *summary)
+static const char *advise_on_health(const struct tare_value *summary)
 {
     if (cli_text_is(summary, "health", "drifted"))
         return cli_format("find out what has changed and calibrate again; if it is intended, "
@@ -155,52 +148,43 @@ static void examine_health(struct doctor *doctor, const struct tare_value *summa
              advise_on_health(summary));
 }
 
-static enum cli_exit examine_lab(struct doctor *doctor)
+static void examine_lab(struct doctor *doctor)
 {
     struct cli_call *call = doctor->call;
-    struct tare_value *units = NULL, *boards = NULL;
+    CLI_VALUE *units = NULL, *boards = NULL;
 
-    enum cli_exit status = cli_check(call, tare_unit_list(call->client, &units));
-    if (status == CLI_DONE)
-        status = cli_check(call, tare_board_list(call->client, &boards));
-    if (status == CLI_DONE && tare_value_count(units, NULL) == 0)
-        cli_find(doctor->findings, "units", CLI_WARNING, cli_format("there are none yet"),
-                 cli_format("\"tare ports\" lists candidates, and \"tare unit add\" adds one"));
+    if (cli_check(call, tare_unit_list(call->client, &units)) &&
+        cli_check(call, tare_board_list(call->client, &boards)) &&
+        tare_value_count(units, NULL) == 0)
+        cli_find(doctor->findings, "units", CLI_WARNING, "there are none yet",
+                 "\"tare ports\" lists candidates, and \"tare unit add\" adds one");
     TARE_EACH (unit, units, NULL)
         examine_unit(doctor, unit);
     TARE_EACH (board, boards, NULL)
         TARE_EACH (clock, board, "clocks")
             TARE_EACH (summary, clock, "profiles")
                 examine_health(doctor, summary);
-    tare_value_free(units);
-    tare_value_free(boards);
-    return status;
 }
 
-static enum cli_exit examine(struct doctor *doctor)
+static void examine(struct doctor *doctor)
 {
     struct cli_call *call = doctor->call;
     const char *name = call->args[0];
-    struct tare_value *unit = NULL;
+    CLI_VALUE *unit = NULL;
 
-    enum tare_status answer = examine_daemon(doctor);
-    if (answer != TARE_OK)
-        return cli_exit_for(answer);
     if (doctor->socket_path)
         tare_port_list(call->client, &doctor->ports); /* Without it there is only less to say. */
     if (!name)
-        return examine_lab(doctor);
-    enum cli_exit status = cli_check_unit(call, tare_unit_get(call->client, name, &unit), name);
-    if (status == CLI_DONE)
+        examine_lab(doctor);
+    else if (cli_check_unit(call, tare_unit_get(call->client, name, &unit), name))
         examine_unit(doctor, unit);
-    tare_value_free(unit);
-    return status;
 }
 
 static void show_findings(const struct tare_value *findings)
 {
     TARE_EACH (item, findings, NULL) {
-        char *text = cli_format("%s: %s", cli_text(item, "subject"), cli_text(item, "finding"));
+        const char *text =
+            cli_format("%s: %s", cli_text(item, "subject"), cli_text(item, "finding"));
         cli_styled(cli_style_of(cli_text(item, "result")), "%-*s", RESULT_WIDTH,
                    cli_text(item, "result"));
         cli_wrap(stdout, CLI_PLAIN, RESULT_WIDTH, text);
@@ -208,26 +192,22 @@ static void show_findings(const struct tare_value *findings)
             cli_print("%*s", RESULT_WIDTH + 3, "-> ");
             cli_wrap(stdout, CLI_BOLD, RESULT_WIDTH + 3, cli_text(item, "advice"));
         }
-        free(text);
     }
 }
 
-static enum cli_exit run_doctor(struct cli_call *call)
+static void run_doctor(struct cli_call *call)
 {
-    enum cli_exit status = cli_connect(call);
-    if (status != CLI_DONE)
-        return status;
-
     struct doctor doctor = {.call = call,
                             .socket_path = after(tare_client_url(call->client), "unix:"),
-                            .findings = cli_need(tare_value_new_list())};
-    status = examine(&doctor);
+                            .findings = cli_list()};
+
+    if (examine_daemon(&doctor))
+        examine(&doctor);
     TARE_EACH (item, doctor.findings, NULL)
-        if (status == CLI_DONE && cli_text_is(item, "result", "problem"))
-            status = CLI_FAILED;
-    cli_present(call, doctor.findings, show_findings);
+        if (cli_text_is(item, "result", "problem"))
+            cli_record_failure((struct cli_failure){CLI_FAILED});
+    call->reply = doctor.findings;
     tare_value_free(doctor.ports);
-    return status;
 }
 
 const struct cli_command cli_command_doctor = {
@@ -239,4 +219,5 @@ const struct cli_command cli_command_doctor = {
                "and 5 if no daemon answers.",
     .examples = CLI_EXAMPLES({"tare doctor", NULL}, {"tare doctor mega", "only one unit"}),
     .run = run_doctor,
+    .show = show_findings,
 };

@@ -6,10 +6,9 @@
 #include "commands.h"
 #include "gate_report.h"
 #include "gen_files.h"
-#include "settings.h"
 #include "table.h"
 
-static enum cli_exit set_limit(const char *text, struct tare_value *options)
+static bool set_limit(const char *text, struct tare_value *options)
 {
     char *end = NULL;
     const double percent = strtod(text, &end);
@@ -24,7 +23,7 @@ static enum cli_exit set_limit(const char *text, struct tare_value *options)
                         "--max-increase takes a time such as 5us, or a share such as "
                         "10%%; not \"%s\"",
                         text);
-    return CLI_DONE;
+    return true;
 }
 
 /* A lock may hold more builds than fit in a request, so each result sends the entry of its own
@@ -48,113 +47,94 @@ static void add_baseline(const struct tare_entries *entries, const struct tare_v
         tare_entry_append(chosen, options, "baselines");
 }
 
-static bool stage(struct gen_batch *batch, const char *path, char *text, struct tare_error *err)
+static bool stage(struct gen_batch *batch, const char *path, const char *text,
+                  struct tare_error *err)
 {
-    const bool good = !path || gen_batch_stage(batch, path, text, strlen(text), err);
-    free(text);
-    return good;
+    return !path || gen_batch_stage(batch, path, text, strlen(text), err);
 }
 
-static enum cli_exit write_files(const struct cli_call *call, const struct tare_value *report)
+static void write_files(const struct cli_call *call, const struct tare_value *report)
 {
     struct gen_batch batch = {0};
     struct tare_error err;
-    const bool good = stage(&batch, cli_value(call, "junit"), cli_gate_junit(report), &err) &&
-                      stage(&batch, cli_value(call, "markdown"), cli_gate_markdown(report), &err) &&
-                      gen_batch_commit(&batch, &err);
 
+    if (!stage(&batch, cli_value(call, "junit"), cli_gate_junit(report), &err) ||
+        !stage(&batch, cli_value(call, "markdown"), cli_gate_markdown(report), &err) ||
+        !gen_batch_commit(&batch, &err))
+        cli_fail_with(&err);
     gen_batch_free(&batch);
-    return good ? CLI_DONE : gen_fail(&err);
 }
 
 static void show_gate(const struct tare_value *report)
 {
     TARE_EACH (clock, report, "clocks") {
         struct cli_table *table = cli_table_new("CHECK|OUTCOME|FINDING");
-        char *heading = cli_gate_heading(clock);
 
-        cli_styled(CLI_BOLD, "%s (%s)\n", heading, cli_text(report, "origin"));
+        cli_styled(CLI_BOLD, "%s (%s)\n", cli_gate_heading(clock), cli_text(report, "origin"));
         TARE_EACH (check, clock, "checks") {
             cli_cell_text(table, cli_text(check, "name"));
             cli_cell_word(table, cli_text(check, "outcome"));
             cli_cell_text(table, cli_text(check, "message"));
         }
         cli_table_finish(table, 2);
-        free(heading);
     }
 }
 
-static enum cli_exit gate(struct cli_call *call, int64_t id, const struct tare_value *options)
+static void gate(struct cli_call *call, int64_t id)
 {
-    struct tare_value *report = NULL;
-    enum cli_exit status = cli_check(call, tare_run_gate(call->client, id, options, &report));
-
-    if (status != CLI_DONE)
-        return status;
-    (call->json ? cli_print_json : show_gate)(report);
-    status = write_files(call, report);
-    if (cli_text_is(report, "outcome", "failed"))
-        status = cli_fail(CLI_REFUSED, "run %" PRId64 " does not pass the gate", id);
-    else if (!cli_text_is(report, "outcome", "passed"))
-        status = cli_fail(CLI_NOT_FOUND,
-                          "%s has no overhead of this board, clock and origin to compare run "
-                          "%" PRId64 " with",
-                          cli_flag(call, "lock") ? cli_value(call, "lock") : "the lab", id);
-    tare_value_free(report);
-    return status;
+    if (!cli_check(call, tare_run_gate(call->client, id, call->settings, &call->reply)))
+        return;
+    if (!call->json)
+        show_gate(call->reply);
+    if (cli_text_is(call->reply, "outcome", "failed"))
+        cli_fail(CLI_REFUSED, "run %" PRId64 " does not pass the gate", id);
+    else if (!cli_text_is(call->reply, "outcome", "passed"))
+        cli_fail(CLI_NOT_FOUND,
+                 "%s has no overhead of this board, clock and origin to compare run "
+                 "%" PRId64 " with",
+                 cli_flag(call, "lock") ? cli_value(call, "lock") : "the lab", id);
+    write_files(call, call->reply);
 }
 
-static enum cli_exit read_options(struct cli_call *call, struct tare_lock *lock,
-                                  struct tare_value *options)
+static bool read_options(struct cli_call *call, struct tare_lock *lock, struct tare_value *options)
 {
     const char *path = cli_value(call, "lock"), *limit = cli_value(call, "max-increase");
     const char *junit = cli_value(call, "junit"), *markdown = cli_value(call, "markdown");
     struct tare_error err;
 
     if (path && !gen_read_lock(path, lock, &err))
-        return gen_fail(&err);
+        return cli_fail_with(&err);
     if (path &&
         ((junit && gen_same_file(path, junit)) || (markdown && gen_same_file(path, markdown))))
         return cli_fail(CLI_USAGE, "a report would overwrite the lock file %s", path);
     if (path)
-        cli_set_owned(options, "baselines", tare_value_new_list());
-    return limit ? set_limit(limit, options) : CLI_DONE;
+        cli_set_owned(options, "baselines", cli_list());
+    return !limit || set_limit(limit, options);
 }
 
-static enum cli_exit run_gate(struct cli_call *call)
+static void run_gate(struct cli_call *call)
 {
-    struct tare_value *options = cli_need(tare_value_new()), *run = NULL;
+    CLI_VALUE *run = NULL;
     struct tare_lock lock = {0};
     int64_t id = 0;
 
-    enum cli_exit status = cli_parse_int("RUN", call->args[0], 1, CLI_ID_MAX, &id);
-    if (status == CLI_DONE)
-        status = read_options(call, &lock, options);
-    if (status == CLI_DONE)
-        status = cli_connect(call);
-    if (status == CLI_DONE)
-        status = cli_check(call, tare_run_get(call->client, id, &run));
-    if (status == CLI_DONE)
-        status = cli_await(call, &run, 1);
-    if (status == CLI_DONE && tare_value_count(run, "results") == 0)
-        status = cli_judge_run(run);
-    TARE_EACH (result, run, "results")
-        add_baseline(&lock.entries, result, options);
-    if (status == CLI_DONE)
-        status = gate(call, id, options);
+    if (cli_parse_int("RUN", call->args[0], 1, CLI_ID_MAX, &id) &&
+        read_options(call, &lock, call->settings) &&
+        cli_check(call, tare_run_get(call->client, id, &run)) && cli_await(call, &run, 1) &&
+        (tare_value_count(run, "results") > 0 || cli_judge_run(run))) {
+        TARE_EACH (result, run, "results")
+            add_baseline(&lock.entries, result, call->settings);
+        gate(call, id);
+    }
     tare_lock_free(&lock);
-    tare_value_free(options);
-    tare_value_free(run);
-    return status;
 }
 
 static const struct cli_option options[] = {
-    {.name = "lock", .value = "FILE", .help = "compare with this lock file, not with the lab"},
-    {.name = "max-increase",
-     .value = "AMOUNT",
-     .help = "how much an overhead may grow, such as 5us or 10% (default: the noise between runs)"},
-    {.name = "junit", .value = "FILE", .help = "also write the checks as JUnit XML"},
-    {.name = "markdown", .value = "FILE", .help = "also write them as Markdown"},
+    {"lock", "FILE", "compare with this lock file, not with the lab"},
+    {"max-increase", "AMOUNT",
+     "how much an overhead may grow, such as 5us or 10% (default: the noise between runs)"},
+    {"junit", "FILE", "also write the checks as JUnit XML"},
+    {"markdown", "FILE", "also write them as Markdown"},
     {0},
 };
 

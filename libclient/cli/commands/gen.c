@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,18 +23,13 @@ static bool read_facts(const struct cli_call *call, struct tare_build *facts,
                        struct tare_error *err)
 {
     const char *path = cli_value(call, "facts"), *fact;
+    const char *text = path ? gen_read(path, err) : "";
 
-    if (path) {
-        char *text = gen_read(path, err);
-
-        if (!text)
-            return false;
-        const bool good = tare_build_parse(facts, text, err);
-        free(text);
-        if (!good) {
-            tare_error_prefix(err, "%s", path);
-            return false;
-        }
+    if (!text)
+        return false;
+    if (!tare_build_parse(facts, text, err)) {
+        tare_error_prefix(err, "%s", path);
+        return false;
     }
     for (size_t i = 0; (fact = cli_value_at(call, "fact", i)); i++)
         if (!tare_build_parse_one(facts, fact, strlen(fact), err))
@@ -84,25 +78,24 @@ static bool read_lock(struct cli_call *call, struct gen_source *source, struct t
            (err->status == CLI_NOT_FOUND && (!source->offline || cli_flag(call, "leads-only")));
 }
 
-static enum cli_exit read_request(struct cli_call *call, struct job *job)
+static bool read_request(struct cli_call *call, struct job *job)
 {
     const char *format = cli_value(call, "format"), *conv = cli_value(call, "conv");
-    const char *tick = cli_value(call, "usec-per-tick");
     struct tare_error err;
 
-    job->request = (struct tare_bake){.entries = job->entries,
-                                      .lone = cli_flag(call, "lone"),
-                                      .leads_only = cli_flag(call, "leads-only"),
-                                      .cover = cli_value(call, "cover")};
+    job->request =
+        (struct tare_bake){.entries = job->entries,
+                           .lone = cli_flag(call, "lone"),
+                           .leads_only = cli_flag(call, "leads-only"),
+                           .cover = cli_value(call, "cover"),
+                           .usec_per_tick = tare_value_int(call->settings, "usec_per_tick", 0)};
     if (job->request.lone && job->request.leads_only)
         return cli_fail(CLI_USAGE, "--lone chooses adjusts, so it cannot be --leads-only");
     if (conv)
         job->request.conv = strcmp(conv, "measured") == 0 ? TARE_CONV_MEASURED : TARE_CONV_NOMINAL;
     job->format = format ? format : "c";
-    if (!read_query(call, job, &err) || !read_lock(call, &job->source, &err))
-        return gen_fail(&err);
-    return tick ? cli_parse_int("--usec-per-tick", tick, 1, 1000000, &job->request.usec_per_tick)
-                : CLI_DONE;
+    return (read_query(call, job, &err) && read_lock(call, &job->source, &err)) ||
+           cli_fail_with(&err);
 }
 
 /* A file of facts describes a whole build, apart from what a probe learns only as it runs. */
@@ -119,10 +112,8 @@ static void warn_of_unstated(const struct tare_build *given, const struct tare_e
     }
 }
 
-static enum cli_exit find_entries(struct cli_call *call, struct job *job)
+static bool find_entries(struct cli_call *call, struct job *job)
 {
-    enum cli_exit outcome = CLI_DONE;
-
     job->query.clock = cli_value_at(call, "clock", 0);
     do {
         struct tare_entry *entry = &job->entries[job->request.count++];
@@ -131,36 +122,31 @@ static enum cli_exit find_entries(struct cli_call *call, struct job *job)
             tare_entry_uncalibrated(entry, job->query.board,
                                     job->query.clock ? job->query.clock : TARE_DEFAULT_CLOCK);
             cli_warn("%s %s is uncalibrated: its constants are 0", entry->board, entry->clock);
-        } else {
-            outcome = gen_source_find(&job->source, &job->query, entry);
+        } else if (!gen_source_find(&job->source, &job->query, entry)) {
+            return false;
         }
-        if (outcome == CLI_DONE && cli_flag(call, "facts"))
+        if (cli_flag(call, "facts"))
             warn_of_unstated(&job->facts, entry);
         job->query.clock = cli_value_at(call, "clock", job->request.count);
-    } while (outcome == CLI_DONE && job->query.clock);
-    return outcome;
+    } while (job->query.clock);
+    return true;
 }
 
 /* Reads the lock again: a parallel build may have added to it since. */
 static bool stage_lock(struct job *job, enum tare_pinning pinning, struct tare_error *err)
 {
     struct gen_source *source = &job->source;
-    char *text;
+    const char *text;
 
     tare_lock_free(&source->lock);
     if (!gen_read_lock(source->lock_path, &source->lock, err) && err->status != CLI_NOT_FOUND)
         return false;
     if (!tare_lock_pin(&source->lock, job->entries, job->request.count, pinning, &text, err))
         return false;
-    const size_t size = text ? strlen(text) : 0;
-    const bool good =
-        size > GEN_READ_MAX
-            ? TARE_FALSE(err, CLI_FAILED, "%s would be over %d MiB: " TARE_LOCK_PRUNE,
-                         source->lock_path, GEN_READ_MIB_MAX)
-            : !text || gen_batch_stage(&job->batch, source->lock_path, text, size, err);
-
-    free(text);
-    return good;
+    if (text && strlen(text) > GEN_READ_MAX)
+        return TARE_FALSE(err, CLI_FAILED, "%s would be over %d MiB: " TARE_LOCK_PRUNE,
+                          source->lock_path, GEN_READ_MIB_MAX);
+    return !text || gen_batch_stage(&job->batch, source->lock_path, text, strlen(text), err);
 }
 
 static bool write_files(const struct cli_call *call, struct job *job, struct tare_error *err)
@@ -185,37 +171,31 @@ static bool write_files(const struct cli_call *call, struct job *job, struct tar
     return good;
 }
 
-static enum cli_exit generate(struct cli_call *call, struct job *job)
+static bool generate(struct cli_call *call, struct job *job)
 {
     struct tare_error err;
 
     if (!tare_generate(job->format, &job->request, &job->output, &err) ||
         !write_files(call, job, &err))
-        return gen_fail(&err);
-    struct tare_value *report = tare_value_new();
+        return cli_fail_with(&err);
+    struct tare_value *report = cli_object();
 
     cli_must(tare_value_set_text(report, "format", job->format));
     for (size_t i = 0; i < job->request.count; i++)
         tare_entry_append(&job->entries[i], report, "profiles");
-    const enum cli_exit outcome = gen_report(call, &job->batch, &job->output, report);
-    tare_value_free(report);
-    return outcome;
+    gen_report(call, &job->batch, &job->output, report);
+    return true;
 }
 
-static enum cli_exit run(struct cli_call *call)
+static void run(struct cli_call *call)
 {
-    struct job *job = cli_need(calloc(1, sizeof *job));
-    enum cli_exit outcome = read_request(call, job);
+    struct job *job = cli_calloc(1, sizeof *job);
 
-    if (outcome == CLI_DONE)
-        outcome = find_entries(call, job);
-    if (outcome == CLI_DONE)
-        outcome = generate(call, job);
+    if (read_request(call, job) && find_entries(call, job))
+        generate(call, job);
     gen_batch_free(&job->batch);
     tare_output_free(&job->output);
     gen_source_free(&job->source);
-    free(job);
-    return outcome;
 }
 
 const struct cli_command cli_command_gen = {
@@ -228,24 +208,26 @@ const struct cli_command cli_command_gen = {
                "lock file is used without asking the daemon. A missing one is added.",
     .options =
         (const struct cli_option[]){
-            {"format", FORMATS, "what to write (default: c)", 0, false},
-            {"output", "PATH", "where to write it (default: standard output)", 'o', false},
-            {"clock", "CLOCK", "default: usec, else the only one; may be repeated", 0, true},
-            {"fact", "KEY=VALUE", "a fact of the build; may be repeated", 0, true},
-            {"facts", "FILE", "facts of the build, one on each line", 0, false},
-            {"build", "BUILD", "the build, by its id", 0, false},
-            {"allow", "LIST", "any of simulator,emulator,unverified,other-build", 0, true},
-            {"lock", "FILE", "the lock file that pins the values", 0, false},
-            {"offline", NULL, "use the lock file alone", 0, false},
-            {"update", NULL, "replace the pinned entry with the daemon's", 0, false},
-            {"prune", NULL, "with --update, drop the clock's other builds", 0, false},
-            {"lone", NULL, "take the constants that are safe only for a lone timer", 0, false},
-            {"leads-only", NULL, "only the leads of precise waits: warn, never refuse", 0, false},
+            {"format", FORMATS, "what to write (default: c)"},
+            {"output", "PATH", "where to write it (default: standard output)", .letter = 'o'},
+            {"clock", "CLOCK", "default: usec, else the only one; may be repeated",
+             .repeats = true},
+            {"fact", "KEY=VALUE", "a fact of the build; may be repeated", .repeats = true},
+            {"facts", "FILE", "facts of the build, one on each line"},
+            {"build", "BUILD", "the build, by its id"},
+            {"allow", "LIST", "any of simulator,emulator,unverified,other-build", .repeats = true},
+            {"lock", "FILE", "the lock file that pins the values"},
+            {"offline", NULL, "use the lock file alone"},
+            {"update", NULL, "replace the pinned entry with the daemon's"},
+            {"prune", NULL, "with --update, drop the clock's other builds"},
+            {"lone", NULL, "take the constants that are safe only for a lone timer"},
+            {"leads-only", NULL, "only the leads of precise waits: warn, never refuse"},
             {"cover", "p50|p90|p99|max",
-             "how much of the measured lateness the leads cover (default: p99)", 0, false},
-            {"uncalibrated", NULL, "write zeros, for a board with no profile yet", 0, false},
-            {"conv", "nominal|measured", "add tick conversions at that rate (format c)", 0, false},
-            {"usec-per-tick", "N", "NuttX's CONFIG_USEC_PER_TICK (default: as measured)", 0, false},
+             "how much of the measured lateness the leads cover (default: p99)"},
+            {"uncalibrated", NULL, "write zeros, for a board with no profile yet"},
+            {"conv", "nominal|measured", "add tick conversions at that rate (format c)"},
+            {"usec-per-tick", "N", "NuttX's CONFIG_USEC_PER_TICK (default: as measured)",
+             .key = "usec_per_tick", .least = 1, .most = 1000000},
             {0},
         },
     .examples = CLI_EXAMPLES(
@@ -254,5 +236,6 @@ const struct cli_command cli_command_gen = {
          "for one build, pinned from now on"},
         {"tare gen atmega2560 --leads-only --cover max -o tare_constants.h",
          "for a build that has only precise waits"}),
+    .offline = true,
     .run = run,
 };

@@ -1,5 +1,4 @@
 /* Help, made from the table of commands. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
@@ -17,14 +16,13 @@ static void print_options(const char *heading, const struct cli_option *options)
     cli_styled(CLI_BOLD, "\n%s\n", heading);
     for (const struct cli_option *option = options; option->name; option++) {
         char letter[] = {'-', option->letter, ',', ' ', '\0'};
-        char *form = cli_format("%s--%s%s%s", option->letter ? letter : "", option->name,
-                                option->value ? " " : "", option->value ? option->value : "");
+        const char *form = cli_format("%s--%s%s%s", option->letter ? letter : "", option->name,
+                                      option->value ? " " : "", option->value ? option->value : "");
         if (strlen(form) > OPTION_WIDTH)
             cli_print("  %s\n%*s", form, OPTION_WIDTH + 4, "");
         else
             cli_print("  %-*s  ", OPTION_WIDTH, form);
         cli_wrap_prose(OPTION_WIDTH + 4, option->help);
-        free(form);
     }
 }
 
@@ -89,9 +87,9 @@ static void print_commands(const char *group)
 
 static void describe_options(struct tare_value *owner, const struct cli_option *options)
 {
-    struct tare_value *list = cli_need(tare_value_new_list());
+    struct tare_value *list = cli_list();
     for (const struct cli_option *option = options; option && option->name; option++) {
-        struct tare_value *item = tare_value_new();
+        struct tare_value *item = cli_object();
         cli_must(tare_value_set_text(item, "name", option->name));
         cli_must(tare_value_set_text(item, "letter",
                                      option->letter ? (char[]){option->letter, '\0'} : NULL));
@@ -104,14 +102,14 @@ static void describe_options(struct tare_value *owner, const struct cli_option *
 
 static struct tare_value *describe(const struct cli_command *command)
 {
-    struct tare_value *value = tare_value_new();
+    struct tare_value *value = cli_object();
     cli_must(tare_value_set_text(value, "name", command->name));
     cli_must(tare_value_set_text(value, "arguments", command->arguments));
     cli_must(tare_value_set_text(value, "summary", command->summary));
     cli_must(tare_value_set_text(value, "details", command->details));
     describe_options(value, command->options);
     for (const struct cli_example *example = command->examples; example->line; example++) {
-        struct tare_value *item = tare_value_new();
+        struct tare_value *item = cli_object();
         cli_must(tare_value_set_text(item, "line", example->line));
         cli_must(tare_value_set_text(item, "meaning", example->meaning));
         cli_append_owned(value, "examples", item);
@@ -121,7 +119,7 @@ static struct tare_value *describe(const struct cli_command *command)
 
 static struct tare_value *describe_all(const char *group)
 {
-    struct tare_value *all = tare_value_new();
+    struct tare_value *all = cli_object();
     describe_options(all, cli_global_options);
     for (const struct cli_entry *entry = cli_commands; entry->command; entry++) {
         struct tare_value *item = is_in(entry->command, group) ? describe(entry->command) : NULL;
@@ -130,29 +128,26 @@ static struct tare_value *describe_all(const char *group)
     return all;
 }
 
-void cli_help(const struct cli_command *command, const char *group, bool json)
+void cli_help(struct cli_call *call, const struct cli_command *command)
 {
-    if (json) {
-        struct tare_value *value = command ? describe(command) : describe_all(group);
-        cli_print_json(value);
-        tare_value_free(value);
-    } else if (command) {
+    if (call->json)
+        call->reply = command ? describe(command) : describe_all(call->args[0]);
+    else if (command)
         print_command(command);
-    } else {
-        print_commands(group);
-    }
+    else
+        print_commands(call->args[0]);
 }
 
-static enum cli_exit run_help(struct cli_call *call)
+static void run_help(struct cli_call *call)
 {
     const char *first = call->args[0], *second = first ? call->args[1] : NULL;
     size_t taken = 0;
     const struct cli_command *command = first ? cli_command_find(first, second, &taken) : NULL;
 
     if (first && !command && (second || !cli_is_group(first)))
-        return cli_fail_command(first, second);
-    cli_help(command, first, call->json);
-    return CLI_DONE;
+        cli_fail_command(first, second);
+    else
+        cli_help(call, command);
 }
 
 const struct cli_command cli_command_help = {
@@ -160,5 +155,6 @@ const struct cli_command cli_command_help = {
     .arguments = "[COMMAND]...",
     .summary = "list the commands, or explain one",
     .examples = CLI_EXAMPLES({"tare help unit add", "the options of one command, with examples"}),
+    .offline = true,
     .run = run_help,
 };

@@ -3,7 +3,6 @@
 
 #include "choice.h"
 #include "commands.h"
-#include "settings.h"
 #include "show.h"
 
 static void show_history(const struct tare_value *summaries)
@@ -20,23 +19,13 @@ static void show_history(const struct tare_value *summaries)
     cli_table_finish(table, 2);
 }
 
-static enum cli_exit run_history(struct cli_call *call)
+static void run_history(struct cli_call *call)
 {
-    struct tare_value *filter = tare_value_new(), *summaries = NULL;
     struct cli_choice choice;
 
-    cli_copy_text(call, "build", filter, "build");
-    enum cli_exit status = cli_copy_int(call, "limit", 1, CLI_ID_MAX, filter, "limit");
-    if (status == CLI_DONE)
-        status = cli_choose(call, 0, &choice);
-    if (status == CLI_DONE)
-        status = cli_check_board(
-            call,
-            tare_profile_history(call->client, choice.board, choice.clock, filter, &summaries),
-            choice.board);
-    cli_present(call, summaries, show_history);
-    tare_value_free(filter);
-    return status;
+    if (cli_choose(call, 0, &choice))
+        cli_check_board(call, tare_profile_history(call->client, choice.board, choice.clock,
+                                                   call->settings, &call->reply));
 }
 
 static void show_current(const struct tare_value *profile)
@@ -47,43 +36,30 @@ static void show_current(const struct tare_value *profile)
                                                : "current, until a run makes a later one");
 }
 
-static enum cli_exit run_pin(struct cli_call *call)
+static void run_pin(struct cli_call *call)
 {
-    struct tare_profile *profile = NULL;
-    struct tare_value *pinned = NULL;
+    CLI_PROFILE *profile = NULL;
     struct cli_choice choice;
 
-    enum cli_exit status = cli_choose(call, 1, &choice);
-    if (status == CLI_DONE)
-        status = cli_fetch_profile(call, &choice, choice.versions[0], &profile);
-    if (status == CLI_DONE)
-        status = cli_check(call,
-                           tare_profile_pin(call->client, choice.board, tare_profile_clock(profile),
-                                            tare_profile_revision(profile), &pinned));
-    cli_present(call, pinned, show_current);
-    tare_profile_free(profile);
-    return status;
+    if (cli_choose(call, 1, &choice) &&
+        cli_fetch_profile(call, &choice, choice.versions[0], &profile))
+        cli_check(call, tare_profile_pin(call->client, choice.board, tare_profile_clock(profile),
+                                         tare_profile_revision(profile), &call->reply));
 }
 
-static enum cli_exit run_unpin(struct cli_call *call)
+static void run_unpin(struct cli_call *call)
 {
-    const char *build = cli_value(call, "build");
-    struct tare_value *current = NULL;
     struct cli_choice choice;
 
-    enum cli_exit status = cli_choose(call, 0, &choice);
-    if (status == CLI_DONE)
-        status = cli_check_board(
-            call, tare_profile_unpin(call->client, choice.board, choice.clock, build, &current),
-            choice.board);
-    cli_present(call, current, show_current);
-    return status;
+    if (cli_choose(call, 0, &choice))
+        cli_check_board(call, tare_profile_unpin(call->client, choice.board, choice.clock,
+                                                 cli_value(call, "build"), &call->reply));
 }
 
 static const struct cli_option history_options[] = {
     {CLI_CLOCK_OPTION},
-    {.name = "build", .value = "BUILD", .help = "only this build's"},
-    {.name = "limit", .value = "N", .help = "how many (default: all)"},
+    {"build", "BUILD", "only this build's", .key = "build"},
+    {"limit", "N", "how many (default: all)", .key = "limit", .least = 1, .most = CLI_ID_MAX},
     {0},
 };
 
@@ -94,12 +70,14 @@ const struct cli_command cli_command_history = {
     .options = history_options,
     .examples = CLI_EXAMPLES({"tare history atmega2560", NULL}),
     .run = run_history,
+    .show = show_history,
 };
 
 static const struct cli_option pin_options[] = {
     {CLI_CLOCK_OPTION},
-    {.name = "revision", .value = "N", .help = "the revision (default: the current one)"},
-    {.name = "build", .value = "BUILD", .help = "the current revision of this build"},
+    {"revision", "N", "the revision (default: the current one)", .key = "revision", .least = 1,
+     .most = CLI_ID_MAX},
+    {"build", "BUILD", "the current revision of this build", .key = "build"},
     {0},
 };
 
@@ -112,11 +90,12 @@ const struct cli_command cli_command_pin = {
     .examples = CLI_EXAMPLES({"tare pin atmega2560", "hold what is current now"},
                              {"tare pin atmega2560 3", "go back to revision 3"}),
     .run = run_pin,
+    .show = show_current,
 };
 
 static const struct cli_option unpin_options[] = {
     {CLI_CLOCK_OPTION},
-    {.name = "build", .value = "BUILD", .help = "only this build's pin (default: every build's)"},
+    {"build", "BUILD", "only this build's pin (default: every build's)", .key = "build"},
     {0},
 };
 
@@ -127,4 +106,5 @@ const struct cli_command cli_command_unpin = {
     .options = unpin_options,
     .examples = CLI_EXAMPLES({"tare unpin atmega2560", NULL}),
     .run = run_unpin,
+    .show = show_current,
 };

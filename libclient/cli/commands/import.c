@@ -1,31 +1,13 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "await.h"
 #include "commands.h"
-#include "settings.h"
 #include "show.h"
 #include "terminal.h"
 #include "upload.h"
 
 static const char *const lists[] = {"series", "channels", "warnings"};
-
-static enum cli_exit gather(struct cli_call *call, struct tare_value *options)
-{
-    cli_copy_text(call, "board", options, "board");
-    cli_copy_text(call, "clock", options, "clock");
-    cli_copy_text(call, "origin", options, "origin");
-    cli_copy_text(call, "time-unit", options, "time_unit");
-    cli_copy_text(call, "channel", options, "channel");
-    cli_copy_text(call, "metric", options, "metric");
-    cli_copy_flag(call, "active-low", options, "active_low");
-    cli_copy_flag(call, "dry-run", options, "dry_run");
-    enum cli_exit status = cli_copy_duration(call, "request", 1, options, "request_ns");
-    if (status == CLI_DONE)
-        status = cli_copy_int(call, "run", 1, CLI_ID_MAX, options, "run");
-    return status == CLI_DONE ? cli_connect(call) : status;
-}
 
 static const char *name_of(const char *path)
 {
@@ -53,7 +35,7 @@ static void show(struct cli_call *call, const char *path, const struct tare_valu
 
 /* Several files give the same object as one does, with `file` on each part. */
 static void merge(struct tare_value *all, const char *path, const struct tare_value *report,
-                  enum cli_exit status)
+                  struct cli_failure failure)
 {
     for (size_t i = 0; i < TARE_COUNT(lists); i++) {
         TARE_EACH (item, report, lists[i]) {
@@ -62,101 +44,78 @@ static void merge(struct tare_value *all, const char *path, const struct tare_va
                 cli_must(tare_value_set_text(labelled, "file", path));
                 cli_append_owned(all, lists[i], labelled);
             } else {
-                char *labelled = cli_format("%s: %s", path, cli_text(item, NULL));
-                cli_must(tare_value_append_text(all, lists[i], labelled));
-                free(labelled);
+                cli_must(tare_value_append_text(all, lists[i],
+                                                cli_format("%s: %s", path, cli_text(item, NULL))));
             }
         }
     }
-    struct tare_value *file = tare_value_new();
-    char *error = cli_take_failure();
+    struct tare_value *file = cli_object();
     cli_must(tare_value_set_text(file, "file", path));
-    cli_must(tare_value_set_int(file, "exit_status", status));
-    cli_must(tare_value_set_text(file, "error", error));
+    cli_must(tare_value_set_int(file, "exit_status", failure.status));
+    cli_must(tare_value_set_text(file, "error", failure.message));
     cli_must(tare_value_set(file, "duplicate", tare_value_get(report, "duplicate")));
     cli_must(tare_value_set(file, "run", tare_value_get(report, "run")));
     cli_append_owned(all, "files", file);
-    free(error);
 }
 
-static enum cli_exit import_one(struct cli_call *call, const char *path,
-                                const struct tare_value *options, struct tare_value *all)
+static struct cli_failure import_one(struct cli_call *call, const char *path)
 {
-    struct tare_value *report = NULL;
-    enum cli_exit status = cli_upload(call, path, options, &report);
+    CLI_VALUE *report = NULL;
 
-    if (report && !call->json)
+    if (cli_upload(call, path, call->settings, &report) && !call->json)
         show(call, path, report);
     cli_tell_warnings(call->arg_count > 1 ? path : NULL, report);
     if (tare_value_get(report, "run.retracted_at"))
-        status = cli_fail(CLI_REFUSED,
-                          "%s was imported before, and retracted: \"tare retract %" PRId64
-                          " --undo\" lets it count again",
-                          name_of(path), cli_int(report, "run.id"));
+        cli_fail(CLI_REFUSED,
+                 "%s was imported before, and retracted: \"tare retract %" PRId64
+                 " --undo\" lets it count again",
+                 name_of(path), cli_int(report, "run.id"));
     else if (tare_value_get(report, "run"))
-        status = cli_judge_run(tare_value_get(report, "run"));
+        cli_judge_run(tare_value_get(report, "run"));
     else if (report && !tare_value_count(report, "series") &&
              !tare_value_count(report, "channels") && !tare_value_get(report, "profiles"))
-        status = cli_fail(CLI_FAILED, "%s holds no measurement", name_of(path));
+        cli_fail(CLI_FAILED, "%s holds no measurement", name_of(path));
+
+    const struct cli_failure failure = cli_take_failure();
     if (call->json && call->arg_count > 1)
-        merge(all, path, report, status);
+        merge(call->reply, path, report, failure);
     else if (call->json && report)
-        cli_print_json(report);
-    tare_value_free(report);
-    return status;
+        call->reply = cli_need(tare_value_copy(report));
+    return failure;
 }
 
-static enum cli_exit import_all(struct cli_call *call, const struct tare_value *options)
+static void run_import(struct cli_call *call)
 {
-    struct tare_value *all = tare_value_new(), *empty = cli_need(tare_value_new_list());
-    enum cli_exit status = CLI_DONE, each = CLI_DONE;
+    struct cli_failure first = {0}, each = {0};
+    const char **path = call->args;
 
-    for (size_t i = 0; i < TARE_COUNT(lists); i++)
-        cli_must(tare_value_set(all, lists[i], empty));
-    for (const char **path = call->args; *path && each != CLI_NO_DAEMON; path++) {
+    if (call->arg_count > 1)
+        call->reply = cli_object();
+    for (size_t i = 0; call->reply && i < TARE_COUNT(lists); i++)
+        cli_set_owned(call->reply, lists[i], cli_list());
+    for (; *path && each.status != CLI_NO_DAEMON && !cli_interrupted(); path++) {
         if (path > call->args && !call->json)
             cli_print("\n");
-        each = import_one(call, *path, options, all);
-        status = status == CLI_DONE ? each : status;
-        if (cli_interrupted() && path[1]) {
-            if (status == CLI_DONE)
-                status = cli_fail(CLI_FAILED, "interrupted before %s", path[1]);
-            break;
-        }
+        each = import_one(call, *path);
+        first = first.status ? first : each;
     }
-    if (call->json && call->arg_count > 1)
-        cli_print_json(all);
-    tare_value_free(empty);
-    tare_value_free(all);
-    return status;
-}
-
-static enum cli_exit run_import(struct cli_call *call)
-{
-    struct tare_value *options = tare_value_new();
-    enum cli_exit status = gather(call, options);
-
-    if (status == CLI_DONE)
-        status = import_all(call, options);
-    tare_value_free(options);
-    return status;
+    cli_record_failure(first);
+    if (*path && !first.status)
+        cli_fail(CLI_FAILED, "interrupted before %s", *path);
 }
 
 static const struct cli_option options[] = {
-    {.name = "dry-run", .help = "show what was read, and store nothing"},
-    {.name = "board", .value = "BOARD", .help = "the board, where the file does not name it"},
-    {.name = "clock", .value = "CLOCK", .help = "the clock that was measured"},
-    {.name = "origin",
-     .value = CLI_ORIGINS,
-     .help = "what the figures are of (default: by the format)"},
-    {.name = "time-unit", .value = "ns|us|ms|s", .help = "the unit of figures that have none"},
-    {.name = "channel", .value = "NAME", .help = "the channel of a capture"},
-    {.name = "active-low", .help = "the pulses of a capture are its low periods"},
-    {.name = "request", .value = "TIME", .help = "what each pulse was meant to last, such as 1ms"},
-    {.name = "metric",
-     .value = "set|sleep",
-     .help = "what a capture or a table timed (default: sleep)"},
-    {.name = "run", .value = "RUN", .help = "pair a capture with this marker-mode run"},
+    {"dry-run", NULL, "show what was read, and store nothing", .key = "dry_run"},
+    {"board", "BOARD", "the board, where the file does not name it", .key = "board"},
+    {"clock", "CLOCK", "the clock that was measured", .key = "clock"},
+    {"origin", CLI_ORIGINS, "what the figures are of (default: by the format)", .key = "origin"},
+    {"time-unit", "ns|us|ms|s", "the unit of figures that have none", .key = "time_unit"},
+    {"channel", "NAME", "the channel of a capture", .key = "channel"},
+    {"active-low", NULL, "the pulses of a capture are its low periods", .key = "active_low"},
+    {"request", "TIME", "what each pulse was meant to last, such as 1ms", .key = "request_ns"},
+    {"metric", "set|sleep", "what a capture or a table timed (default: sleep)", .key = "metric"},
+    {"run", "RUN", "pair a capture with this marker-mode run", .key = "run", .least = 1,
+     .most = CLI_ID_MAX},
     {0},
 };
 

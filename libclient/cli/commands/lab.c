@@ -1,104 +1,68 @@
 /* What moves between labs: tare lab export, lab apply and export. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
-#include "figures.h"
 #include "gen_files.h"
-#include "settings.h"
-
-static enum cli_exit run_export(struct cli_call *call)
-{
-    return cli_fetch(call, tare_lab_export, cli_print_json);
-}
 
 static void show_changes(const struct tare_value *report, bool dry_run)
 {
     TARE_EACH (change, report, "changes") {
-        char *keys = cli_texts_at(change, "keys");
+        const char *keys = cli_texts_at(change, "keys");
         cli_print("%s %s%s%s\n", cli_text(change, "action"), cli_text(change, "unit"),
                   *keys ? ": " : "", keys);
-        free(keys);
     }
     if (tare_value_count(report, "changes") == 0)
         cli_print("Nothing to change.\n");
     else if (dry_run)
         cli_print("This was a dry run: nothing has changed.\n");
-    char *unlisted = cli_texts_at(report, "unlisted");
+    const char *unlisted = cli_texts_at(report, "unlisted");
     if (*unlisted)
         cli_note("note: not in the file, and kept without --prune: %s", unlisted);
-    free(unlisted);
 }
 
-static enum cli_exit run_apply(struct cli_call *call)
+static void run_apply(struct cli_call *call)
 {
-    struct tare_value *options = cli_need(tare_value_new()), *report = NULL;
     const char *path = call->args[0];
+    const enum tare_status status =
+        tare_lab_apply(call->client, path, call->settings, &call->reply);
 
-    cli_copy_flag(call, "dry-run", options, "dry_run");
-    cli_copy_flag(call, "prune", options, "prune");
-    enum cli_exit status = cli_connect(call);
-    if (status == CLI_DONE) {
-        const enum tare_status applied = tare_lab_apply(call->client, path, options, &report);
-        status = applied == TARE_ERR_INVALID
-                     ? cli_fail(CLI_USAGE, "%s: %s", path, tare_client_error(call->client))
-                     : cli_check(call, applied);
-    }
-    if (report && call->json)
-        cli_print_json(report);
-    else if (report)
-        show_changes(report, cli_flag(call, "dry-run"));
-    tare_value_free(report);
-    tare_value_free(options);
-    return status;
+    if (status == TARE_ERR_INVALID)
+        cli_fail(CLI_USAGE, "%s: %s", path, tare_client_error(call->client));
+    else if (cli_check(call, status) && !call->json)
+        show_changes(call->reply, cli_flag(call, "dry-run"));
 }
 
-static enum cli_exit write_profiles(const struct cli_call *call, const struct tare_value *file)
+static void write_profiles(const char *path, const struct tare_value *file)
 {
-    const char *path = cli_value(call, "output");
     const int64_t count = (int64_t)tare_value_count(file, "profiles");
+    const char *text = cli_format("%s\n", (char *)cli_keep(tare_value_json(file, false)));
     struct gen_batch batch = {0};
     struct tare_error err;
 
-    if (!path || strcmp(path, "-") == 0 || call->json)
-        cli_print_json_line(file);
-    if (!path || strcmp(path, "-") == 0)
-        return CLI_DONE;
-    char *json = cli_need(tare_value_json(file, false)), *text = cli_format("%s\n", json);
-    const bool good =
-        gen_batch_stage(&batch, path, text, strlen(text), &err) && gen_batch_commit(&batch, &err);
-    if (good)
-        cli_note("Wrote %s profile%s to %s. In the other lab: tare import %s",
-                 cli_count(count).text, cli_plural(count), path, path);
+    if (gen_batch_stage(&batch, path, text, strlen(text), &err) && gen_batch_commit(&batch, &err))
+        cli_note("Wrote %s profile%s to %s. In the other lab: tare import %s", cli_count(count),
+                 cli_plural(count), path, path);
+    else
+        cli_fail_with(&err);
     gen_batch_free(&batch);
-    free(json);
-    free(text);
-    return good ? CLI_DONE : gen_fail(&err);
 }
 
-static enum cli_exit run_board_export(struct cli_call *call)
+static void run_board_export(struct cli_call *call)
 {
-    struct tare_value *filter = cli_need(tare_value_new()), *file = NULL;
-    const char *board = call->args[0];
+    const char *path = cli_value(call, "output");
 
-    cli_copy_text(call, "build", filter, "build");
-    enum cli_exit status = cli_connect(call);
-    if (status == CLI_DONE)
-        status =
-            cli_check_board(call, tare_board_export(call->client, board, filter, &file), board);
-    if (status == CLI_DONE)
-        status = write_profiles(call, file);
-    tare_value_free(file);
-    tare_value_free(filter);
-    return status;
+    if (!cli_check_board(
+            call, tare_board_export(call->client, call->args[0], call->settings, &call->reply)))
+        return;
+    if (path && strcmp(path, "-") != 0)
+        write_profiles(path, call->reply);
+    else if (!call->json)
+        cli_print_json_line(call->reply);
 }
 
 static const struct cli_option export_options[] = {
-    {.name = "output",
-     .value = "FILE",
-     .help = "where to write them (default: standard output)",
-     .letter = 'o'},
-    {.name = "build", .value = "BUILD", .help = "only this build's"},
+    {"output", "FILE", "where to write them (default: standard output)", .letter = 'o'},
+    {"build", "BUILD", "only this build's", .key = "build"},
     {0},
 };
 
@@ -119,12 +83,13 @@ const struct cli_command cli_command_lab_export = {
     .details = "The same lab gives the same bytes, so the file suits version control. It has no "
                "tokens and no measurements.",
     .examples = CLI_EXAMPLES({"tare lab export > lab.json", NULL}),
-    .run = run_export,
+    .fetch = tare_lab_export,
+    .show = cli_print_json,
 };
 
 static const struct cli_option apply_options[] = {
-    {.name = "dry-run", .help = "show what would change, and change nothing"},
-    {.name = "prune", .help = "also remove the units that the file lacks"},
+    {"dry-run", NULL, "show what would change, and change nothing", .key = "dry_run"},
+    {"prune", NULL, "also remove the units that the file lacks", .key = "prune"},
     {0},
 };
 

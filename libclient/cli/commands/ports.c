@@ -1,5 +1,4 @@
 #include "commands.h"
-#include "settings.h"
 #include "table.h"
 
 static void show_ports(const struct tare_value *ports)
@@ -17,16 +16,12 @@ static void show_ports(const struct tare_value *ports)
     cli_table_finish(table, 0);
 }
 
-static enum cli_exit run_ports(struct cli_call *call)
-{
-    return cli_fetch(call, tare_port_list, show_ports);
-}
-
 const struct cli_command cli_command_ports = {
     .name = "ports",
     .summary = "list the serial ports of the daemon's host",
     .details =
         "Each comes with the link to give \"tare unit add\". Nothing is written to any port.",
     .examples = CLI_EXAMPLES({"tare ports", NULL}),
-    .run = run_ports,
+    .fetch = tare_port_list,
+    .show = show_ports,
 };

@@ -21,8 +21,7 @@ static void show_recipe(const struct tare_value *group, const char *what)
 static void show_baking(struct cli_call *call, const struct tare_profile *profile)
 {
     const struct tare_value *value = tare_profile_value(profile);
-    struct tare_value *query = tare_value_new(), *baking = NULL;
-    char *constants = cli_constants(value, "adjust");
+    CLI_VALUE *query = cli_object(), *baking = NULL;
 
     cli_must(tare_value_set_int(query, "revision", tare_profile_revision(profile)));
     if (cli_value(call, "url") || getenv("TARE_URL"))
@@ -31,17 +30,14 @@ static void show_baking(struct cli_call *call, const struct tare_profile *profil
                          query, &baking);
     show_recipe(tare_value_get(baking, "leads"), "the leads of precise waits");
     show_recipe(tare_value_get(baking, "constants"),
-                tare_value_get(value, "adjust") ? constants : "the gravities");
-    free(constants);
-    tare_value_free(baking);
-    tare_value_free(query);
+                tare_value_get(value, "adjust") ? cli_constants(value, "adjust") : "the gravities");
 }
 
 /* Names the board's other clocks and builds, which the user may have meant. */
 static void show_others(struct cli_call *call, const struct tare_profile *profile)
 {
     struct cli_table *table = cli_profile_table();
-    struct tare_value *board = NULL;
+    CLI_VALUE *board = NULL;
 
     tare_board_get(call->client, tare_profile_board(profile), &board);
     TARE_EACH (clock, board, "clocks") {
@@ -54,36 +50,29 @@ static void show_others(struct cli_call *call, const struct tare_profile *profil
     if (!cli_table_is_empty(table))
         cli_heading("Other current profiles of this board");
     cli_table_finish(table, 2);
-    tare_value_free(board);
 }
 
-static enum cli_exit run_profile(struct cli_call *call)
+static void run_profile(struct cli_call *call)
 {
+    CLI_PROFILE *profile = NULL;
     struct cli_choice choice;
-    struct tare_profile *profile = NULL;
 
-    enum cli_exit status = cli_choose(call, 0, &choice);
-    if (status == CLI_DONE)
-        status = cli_fetch_profile(call, &choice, NULL, &profile);
-    if (status != CLI_DONE)
-        return status;
-    if (call->json) {
-        cli_print_json(tare_profile_value(profile));
-    } else {
-        cli_show_profile(tare_profile_value(profile));
+    if (!cli_choose(call, 0, &choice) || !cli_fetch_profile(call, &choice, NULL, &profile))
+        return;
+    call->reply = cli_need(tare_value_copy(tare_profile_value(profile)));
+    if (!call->json) {
+        cli_show_profile(call->reply);
         show_others(call, profile);
         show_baking(call, profile);
     }
-    cli_tell_warnings(NULL, tare_profile_value(profile));
-    tare_profile_free(profile);
-    return CLI_DONE;
+    cli_tell_warnings(NULL, call->reply);
 }
 
 static const struct cli_option options[] = {
     {CLI_CLOCK_OPTION},
-    {.name = "build", .value = "BUILD", .help = "the profile of the build with this id"},
-    {.name = "origin", .value = CLI_ORIGINS, .help = "the profile of this origin"},
-    {.name = "revision", .value = "N", .help = "an earlier revision"},
+    {"build", "BUILD", "the profile of the build with this id", .key = "build"},
+    {"origin", CLI_ORIGINS, "the profile of this origin", .key = "origin"},
+    {"revision", "N", "an earlier revision", .key = "revision", .least = 1, .most = CLI_ID_MAX},
     {0},
 };
 

@@ -1,9 +1,7 @@
 /* tare status, boards and backup: the lab as a whole. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "commands.h"
-#include "settings.h"
 #include "show.h"
 
 static void show_boards(const struct tare_value *boards)
@@ -20,76 +18,46 @@ static void show_boards(const struct tare_value *boards)
     cli_table_finish(table, 0);
 }
 
-static enum cli_exit run_boards(struct cli_call *call)
+static void run_status(struct cli_call *call)
 {
-    return cli_fetch(call, tare_board_list, show_boards);
-}
+    CLI_VALUE *boards = NULL, *units = NULL;
 
-static enum cli_exit show_lab(struct cli_call *call, const struct tare_value *state)
-{
-    struct tare_value *boards = NULL, *units = NULL;
+    if (!cli_check(call, tare_service_status(call->client, &call->reply)) || call->json ||
+        !cli_check(call, tare_board_list(call->client, &boards)) ||
+        !cli_check(call, tare_unit_list(call->client, &units)))
+        return;
+    const struct tare_value *state = call->reply;
 
-    enum cli_exit status = cli_check(call, tare_board_list(call->client, &boards));
-    if (status == CLI_DONE)
-        status = cli_check(call, tare_unit_list(call->client, &units));
-    if (status == CLI_DONE) {
-        cli_styled(CLI_BOLD, "tared %s", cli_text(state, "version"));
-        cli_print(" at %s%s\nUp for %s; %s running, %s queued.\n\n", tare_client_url(call->client),
-                  tare_value_flag(state, "writable")    ? ""
-                  : cli_text_is(state, "role", "trial") ? " (trials only)"
-                                                        : " (read-only)",
-                  cli_span(cli_int(state, "uptime_s")).text,
-                  cli_count(cli_int(state, "runs.running")).text,
-                  cli_count(cli_int(state, "runs.queued")).text);
-        show_boards(boards);
-        cli_print("\n");
-        cli_show_units(units);
-    }
-    tare_value_free(boards);
-    tare_value_free(units);
-    return status;
-}
-
-static enum cli_exit run_status(struct cli_call *call)
-{
-    struct tare_value *state = NULL;
-
-    enum cli_exit status = cli_connect(call);
-    if (status == CLI_DONE)
-        status = cli_check(call, tare_service_status(call->client, &state));
-    if (status == CLI_DONE && call->json)
-        cli_print_json(state);
-    else if (status == CLI_DONE)
-        status = show_lab(call, state);
-    tare_value_free(state);
-    return status;
+    cli_styled(CLI_BOLD, "tared %s", cli_text(state, "version"));
+    cli_print(" at %s%s\nUp for %s; %s running, %s queued.\n\n", tare_client_url(call->client),
+              tare_value_flag(state, "writable")    ? ""
+              : cli_text_is(state, "role", "trial") ? " (trials only)"
+                                                    : " (read-only)",
+              cli_span(cli_int(state, "uptime_s")), cli_count(cli_int(state, "runs.running")),
+              cli_count(cli_int(state, "runs.queued")));
+    show_boards(boards);
+    cli_print("\n");
+    cli_show_units(units);
 }
 
 static void show_backup(const struct tare_value *backup)
 {
     int64_t bytes = cli_int(backup, "bytes");
-    cli_print("Wrote %s%s%s\n", cli_text(backup, "path"), bytes > 0 ? ", " : "",
-              cli_size(bytes).text);
+    cli_print("Wrote %s%s%s\n", cli_text(backup, "path"), bytes > 0 ? ", " : "", cli_size(bytes));
 }
 
-static enum cli_exit run_backup(struct cli_call *call)
+static void run_backup(struct cli_call *call)
 {
-    struct tare_value *backup = NULL;
-    char *path = cli_absolute_path(call->args[0]);
-
-    enum cli_exit status = cli_connect(call);
-    if (status == CLI_DONE)
-        status = cli_check(call, tare_service_backup(call->client, path, &backup));
-    cli_present(call, backup, show_backup);
-    free(path);
-    return status;
+    cli_check(call,
+              tare_service_backup(call->client, cli_absolute_path(call->args[0]), &call->reply));
 }
 
 const struct cli_command cli_command_boards = {
     .name = "boards",
     .summary = "list every current profile",
     .examples = CLI_EXAMPLES({"tare boards", NULL}),
-    .run = run_boards,
+    .fetch = tare_board_list,
+    .show = show_boards,
 };
 
 const struct cli_command cli_command_status = {
@@ -108,4 +76,5 @@ const struct cli_command cli_command_backup = {
                "may write to. To restore, stop the daemon and run tared --restore PATH.",
     .examples = CLI_EXAMPLES({"tare backup /var/lib/tare/monday.db", NULL}),
     .run = run_backup,
+    .show = show_backup,
 };

@@ -1,6 +1,5 @@
 /* tare token add, list and rm. */
 #include "commands.h"
-#include "settings.h"
 #include "table.h"
 
 /* Standard output has the secret alone, so that it can be redirected to a token file. */
@@ -11,18 +10,14 @@ static void show_added(const struct tare_value *token)
              cli_text(token, "role"), cli_text(token, "name"));
 }
 
-static enum cli_exit run_add(struct cli_call *call)
+static void run_add(struct cli_call *call)
 {
     const char *role = cli_value(call, "role");
-    struct tare_value *token = NULL;
 
-    if (!role)
-        return cli_fail(CLI_USAGE, "give --role trial, or --role write");
-    enum cli_exit status = cli_connect(call);
-    if (status == CLI_DONE)
-        status = cli_check(call, tare_token_add(call->client, call->args[0], role, &token));
-    cli_present(call, token, show_added);
-    return status;
+    if (role)
+        cli_check(call, tare_token_add(call->client, call->args[0], role, &call->reply));
+    else
+        cli_fail(CLI_USAGE, "give --role trial, or --role write");
 }
 
 static void show_tokens(const struct tare_value *tokens)
@@ -32,16 +27,11 @@ static void show_tokens(const struct tare_value *tokens)
     TARE_EACH (token, tokens, NULL) {
         cli_cell(table, CLI_BOLD, "%s", cli_text(token, "name"));
         cli_cell_text(table, cli_text(token, "role"));
-        cli_cell_figure(table, cli_age_at(token, "created_at"));
+        cli_cell_text(table, cli_age_at(token, "created_at"));
     }
     if (cli_table_is_empty(table))
         cli_say(CLI_PLAIN, "No named tokens. \"tare token add\" makes one.");
     cli_table_finish(table, 0);
-}
-
-static enum cli_exit run_list(struct cli_call *call)
-{
-    return cli_fetch(call, tare_token_list, show_tokens);
 }
 
 static void show_removed(const struct tare_value *reply)
@@ -49,24 +39,17 @@ static void show_removed(const struct tare_value *reply)
     cli_say(CLI_PLAIN, "Revoked %s.", cli_text(reply, "removed"));
 }
 
-static enum cli_exit run_rm(struct cli_call *call)
+static void run_rm(struct cli_call *call)
 {
-    enum cli_exit status = cli_connect(call);
-
-    if (status == CLI_DONE)
-        status = cli_check(call, tare_token_remove(call->client, call->args[0]));
-    if (status != CLI_DONE)
-        return status;
-    struct tare_value *reply = tare_value_new();
-    cli_must(tare_value_set_text(reply, "removed", call->args[0]));
-    cli_present(call, reply, show_removed);
-    return CLI_DONE;
+    if (!cli_check(call, tare_token_remove(call->client, call->args[0])))
+        return;
+    call->reply = cli_object();
+    cli_must(tare_value_set_text(call->reply, "removed", call->args[0]));
 }
 
 static const struct cli_option add_options[] = {
-    {.name = "role",
-     .value = "trial|write",
-     .help = "trial may only start and cancel trials; write may also calibrate, import and pin"},
+    {"role", "trial|write",
+     "trial may only start and cancel trials; write may also calibrate, import and pin"},
     {0},
 };
 
@@ -79,13 +62,15 @@ const struct cli_command cli_command_token_add = {
     .options = add_options,
     .examples = CLI_EXAMPLES({"tare token add ci --role trial > ci.token", "for pull requests"}),
     .run = run_add,
+    .show = show_added,
 };
 
 const struct cli_command cli_command_token_list = {
     .name = "token list",
     .summary = "list the named tokens",
     .examples = CLI_EXAMPLES({"tare token list", NULL}),
-    .run = run_list,
+    .fetch = tare_token_list,
+    .show = show_tokens,
 };
 
 const struct cli_command cli_command_token_rm = {
@@ -94,4 +79,5 @@ const struct cli_command cli_command_token_rm = {
     .summary = "revoke a token at once",
     .examples = CLI_EXAMPLES({"tare token rm ci", NULL}),
     .run = run_rm,
+    .show = show_removed,
 };

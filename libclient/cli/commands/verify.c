@@ -1,17 +1,15 @@
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "await.h"
 #include "commands.h"
 #include "constants.h"
-#include "settings.h"
 #include "show.h"
 #include "upload.h"
 
-static enum cli_exit set_constant(struct tare_value *job, const char *pair)
+static bool set_constant(struct tare_value *job, const char *pair)
 {
     const char *key;
 
@@ -19,14 +17,14 @@ static enum cli_exit set_constant(struct tare_value *job, const char *pair)
         size_t length = strlen(key);
         if (strncmp(pair, key, length) != 0 || pair[length] != '=')
             continue;
-        char *path = cli_format("adjust.%s", key);
+        const char *path = cli_format("adjust.%s", key);
         int64_t ticks = 0;
-        enum cli_exit status = tare_value_get(job, path)
-                                   ? cli_fail(CLI_USAGE, "--adjust gives %s twice", key)
-                                   : cli_parse_int(key, pair + length + 1, 0, INT32_MAX, &ticks);
+        if (tare_value_get(job, path))
+            return cli_fail(CLI_USAGE, "--adjust gives %s twice", key);
+        if (!cli_parse_int(key, pair + length + 1, 0, INT32_MAX, &ticks))
+            return false;
         cli_must(tare_value_set_int(job, path, ticks));
-        free(path);
-        return status;
+        return true;
     }
     return cli_fail(CLI_USAGE,
                     "--adjust takes set=N, sleep=N and clock_start=N, joined by commas; "
@@ -34,24 +32,19 @@ static enum cli_exit set_constant(struct tare_value *job, const char *pair)
                     pair);
 }
 
-static enum cli_exit make_job(struct cli_call *call, struct tare_value *job)
+static bool make_job(struct cli_call *call, struct tare_value *job)
 {
     const char *adjust = cli_value(call, "adjust");
-    enum cli_exit status = CLI_DONE;
 
     if (cli_flag(call, "channel") && !cli_flag(call, "capture"))
         return cli_fail(CLI_USAGE, "--channel goes with --capture");
     cli_must(tare_value_set_text(job, "kind", "verify"));
-    cli_copy_text(call, "clock", job, "clock");
-    cli_copy_flag(call, "quick", job, "quick");
-    cli_copy_flag(call, "marker", job, "marker");
-    cli_copy_flag(call, "capture", job, "marker");
-
-    char *pairs = adjust ? cli_format("%s", adjust) : NULL;
-    for (char *rest = pairs; rest && status == CLI_DONE;)
-        status = set_constant(job, strsep(&rest, ","));
-    free(pairs);
-    return status;
+    if (cli_flag(call, "capture"))
+        cli_must(tare_value_set_flag(job, "marker", true));
+    for (char *rest = adjust ? cli_copy(adjust) : NULL; rest;)
+        if (!set_constant(job, strsep(&rest, ",")))
+            return false;
+    return true;
 }
 
 static bool can_ask(void)
@@ -59,16 +52,16 @@ static bool can_ask(void)
     return isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
 }
 
-static enum cli_exit wait_for_enter(void)
+static bool wait_for_enter(void)
 {
     char typed = 0;
     while (read(STDIN_FILENO, &typed, 1) == 1)
         if (typed == '\n')
-            return CLI_DONE;
+            return true;
     return cli_fail(CLI_FAILED, "interrupted");
 }
 
-static enum cli_exit prepare_capture(const char *path)
+static bool prepare_capture(const char *path)
 {
     if (can_ask()) {
         cli_note("Start the analyser on the marker pin, then press Enter.");
@@ -76,7 +69,7 @@ static enum cli_exit prepare_capture(const char *path)
     }
     if (access(path, F_OK) != 0 && errno == ENOENT)
         cli_warn("%s does not exist yet; it is read as soon as the run ends", path);
-    return CLI_DONE;
+    return true;
 }
 
 static void warn_of_baked(const struct tare_value *result)
@@ -90,7 +83,7 @@ static void warn_of_baked(const struct tare_value *result)
         differ |= tare_value_int(baked, key, 0) != tare_value_int(checked, key, 0);
         any |= tare_value_int(baked, key, 0) != 0;
     }
-    char *text = cli_constants(result, "baked");
+    const char *text = cli_constants(result, "baked");
     if (differ && any)
         cli_warn("%s: the firmware has %s baked in, which is not what was checked",
                  cli_text(result, "clock"), text);
@@ -98,7 +91,6 @@ static void warn_of_baked(const struct tare_value *result)
         cli_note("note: %s: the firmware has no constants baked in; those checked held for this "
                  "run only",
                  cli_text(result, "clock"));
-    free(text);
 }
 
 static void tell_pairing(const struct tare_value *run, const char *path)
@@ -108,35 +100,28 @@ static void tell_pairing(const struct tare_value *run, const char *path)
 }
 
 /* Adds the daemon's report to the run, as `capture`. */
-static enum cli_exit pair_capture(struct cli_call *call, struct tare_value *run, const char *path)
+static void pair_capture(struct cli_call *call, struct tare_value *run, const char *path)
 {
-    struct tare_value *options = tare_value_new(), *report = NULL;
-    enum cli_exit status = CLI_DONE;
+    CLI_VALUE *options = cli_object(), *report = NULL;
 
     cli_must(tare_value_set_int(options, "run", cli_int(run, "id")));
-    cli_copy_text(call, "channel", options, "channel");
-    if (can_ask()) {
+    cli_must(tare_value_set_text(options, "channel", cli_value(call, "channel")));
+    if (can_ask())
         cli_note("\nStop the analyser, save its capture as %s, then press Enter.", path);
-        status = wait_for_enter();
-    }
-    if (status == CLI_DONE)
-        status = cli_upload(call, path, options, &report);
-    if (status != CLI_DONE) {
+    if ((can_ask() && !wait_for_enter()) || !cli_upload(call, path, options, &report)) {
         tell_pairing(run, path);
-    } else {
-        if (!call->json) {
-            cli_heading("What the capture of the pin shows and allows");
-            cli_show_capture(call, report);
-        }
-        cli_tell_warnings(path, report);
-        status = cli_judge_run(tare_value_get(report, "run"));
+        return;
     }
-    cli_set_owned(run, "capture", report);
-    tare_value_free(options);
-    return status;
+    if (!call->json) {
+        cli_heading("What the capture of the pin shows and allows");
+        cli_show_capture(call, report);
+    }
+    cli_tell_warnings(path, report);
+    cli_judge_run(tare_value_get(report, "run"));
+    cli_must(tare_value_set(run, "capture", report));
 }
 
-static enum cli_exit conclude(struct cli_call *call, struct tare_value *run)
+static void conclude(struct cli_call *call, struct tare_value *run)
 {
     const char *capture = cli_value(call, "capture");
     bool carried_out = cli_has_results(run);
@@ -146,51 +131,35 @@ static enum cli_exit conclude(struct cli_call *call, struct tare_value *run)
     cli_tell_warnings(NULL, run);
     TARE_EACH (result, run, "results")
         warn_of_baked(result);
-    enum cli_exit status = cli_judge_run(run), by_pin = CLI_DONE;
+    cli_judge_run(run);
     if (carried_out && capture)
-        by_pin = pair_capture(call, run, capture);
+        pair_capture(call, run, capture);
     else if (carried_out && cli_flag(call, "marker"))
         tell_pairing(run, "FILE");
-    if (call->json)
-        cli_print_json(run);
-    return status == CLI_DONE ? by_pin : status;
+    call->reply = cli_need(tare_value_copy(run));
 }
 
-static enum cli_exit run_verify(struct cli_call *call)
+static void run_verify(struct cli_call *call)
 {
     const char *unit = call->args[0], *capture = cli_value(call, "capture");
-    struct tare_value *job = tare_value_new(), *run = NULL;
+    CLI_VALUE *run = NULL;
 
-    enum cli_exit status = make_job(call, job);
-    if (status == CLI_DONE)
-        status = cli_connect(call);
-    if (status == CLI_DONE) /* Before anyone is sent to an analyser. */
-        status = cli_check_unit(call, tare_unit_get(call->client, unit, NULL), unit);
-    if (status == CLI_DONE && capture)
-        status = prepare_capture(capture);
-    if (status == CLI_DONE)
-        status = cli_start(call, unit, job, &run);
-    if (status == CLI_DONE)
-        status = cli_await(call, &run, 1);
-    if (status == CLI_DONE)
-        status = conclude(call, run);
-    tare_value_free(run);
-    tare_value_free(job);
-    return status;
+    /* The unit is checked before anyone is sent to an analyser. */
+    if (make_job(call, call->settings) &&
+        cli_check_unit(call, tare_unit_get(call->client, unit, NULL), unit) &&
+        (!capture || prepare_capture(capture)) && cli_start(call, unit, call->settings, &run) &&
+        cli_await(call, &run, 1))
+        conclude(call, run);
 }
 
 static const struct cli_option options[] = {
-    {.name = "adjust",
-     .value = "set=N,sleep=N",
-     .help =
-         "check these, in the clock's units; clock_start=N may follow, and what is left out is 0"},
-    {.name = "clock", .value = "CLOCK", .help = "only this clock"},
-    {.name = "quick", .help = "fewer samples"},
-    {.name = "marker", .help = "pulse the marker pin, for a capture to import later"},
-    {.name = "capture",
-     .value = "FILE",
-     .help = "pulse the pin, then pair this capture with the run"},
-    {.name = "channel", .value = "NAME", .help = "the marker's channel in the capture"},
+    {"adjust", "set=N,sleep=N",
+     "check these, in the clock's units; clock_start=N may follow, and what is left out is 0"},
+    {"clock", "CLOCK", "only this clock", .key = "clock"},
+    {"quick", NULL, "fewer samples", .key = "quick"},
+    {"marker", NULL, "pulse the marker pin, for a capture to import later", .key = "marker"},
+    {"capture", "FILE", "pulse the pin, then pair this capture with the run"},
+    {"channel", "NAME", "the marker's channel in the capture"},
     {0},
 };
 

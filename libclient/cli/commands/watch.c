@@ -1,10 +1,8 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include "commands.h"
-#include "settings.h"
 #include "show.h"
 #include "terminal.h"
 
@@ -51,8 +49,8 @@ static bool show_run(struct watch *watch, const struct tare_value *run)
 static void show_summary(const struct tare_value *summary, bool of_health)
 {
     const char *word = cli_text(summary, of_health ? "health" : "status");
-    char *detail = of_health ? cli_format("%s", cli_text(summary, "health_reason"))
-                             : cli_constants(summary, "adjust");
+    const char *detail =
+        of_health ? cli_text(summary, "health_reason") : cli_constants(summary, "adjust");
 
     begin_line();
     cli_styled(CLI_BOLD, "%s %s", cli_text(summary, "board"), cli_text(summary, "clock"));
@@ -60,7 +58,6 @@ static void show_summary(const struct tare_value *summary, bool of_health)
               tare_value_flag(summary, "pinned") ? " (pinned)" : "", of_health ? "health " : "");
     cli_styled(cli_style_of(word), "%s", word);
     cli_print("%s%s\n", *detail ? ", " : "", detail);
-    free(detail);
 }
 
 /* Returns whether it was worth a line. */
@@ -82,53 +79,45 @@ static bool show_event(struct watch *watch, const char *event, const struct tare
 static bool on_event(void *context, const char *event, const struct tare_value *data)
 {
     struct watch *watch = context;
+    const size_t mark = cli_pool_mark();
     const bool json = watch->lines || watch->events;
 
     if (json) {
-        struct tare_value *item = tare_value_new();
+        CLI_VALUE *item = cli_object();
         cli_must(tare_value_set_text(item, "event", event));
         cli_must(tare_value_set(item, "data", data));
         if (watch->lines)
             cli_print_json_line(item);
         else
             cli_must(tare_value_append(watch->events, NULL, item));
-        tare_value_free(item);
     }
     watch->left -= json || show_event(watch, event, data);
+    cli_pool_release(mark);
     return fflush(stdout) == 0 && watch->left > 0;
 }
 
-static enum cli_exit run_watch(struct cli_call *call)
+static void run_watch(struct cli_call *call)
 {
-    const char *count = cli_value(call, "count");
-    int64_t left = INT64_MAX;
+    struct watch *watch = cli_calloc(1, sizeof(*watch));
 
-    if (call->json && cli_flag(call, "lines"))
-        return cli_fail(CLI_USAGE, "give --json for one list, or --lines for a stream, not both");
-    enum cli_exit status = count ? cli_parse_int("--count", count, 1, CLI_ID_MAX, &left) : CLI_DONE;
-    if (status == CLI_DONE)
-        status = cli_connect(call);
-    if (status == CLI_DONE)
-        status = cli_check(call, tare_service_status(call->client, NULL));
-    if (status != CLI_DONE)
-        return status;
-
-    struct watch *watch = cli_need(calloc(1, sizeof(*watch)));
     watch->lines = cli_flag(call, "lines");
-    watch->events = call->json ? cli_need(tare_value_new_list()) : NULL;
-    watch->left = left;
+    watch->left = tare_value_int(call->settings, "count", INT64_MAX);
+    if (call->json && watch->lines) {
+        cli_fail(CLI_USAGE, "give --json for one list, or --lines for a stream, not both");
+        return;
+    }
+    if (!cli_check(call, tare_service_status(call->client, NULL)))
+        return;
+    call->reply = watch->events = call->json ? cli_list() : NULL;
     cli_note("Watching %s; Ctrl-C ends.", tare_client_url(call->client));
-    enum tare_status ending = tare_service_follow(call->client, on_event, watch);
-    if (watch->events)
-        cli_print_json(watch->events);
-    tare_value_free(watch->events);
-    free(watch);
-    return cli_interrupted() ? CLI_DONE : cli_check(call, ending);
+    const enum tare_status ending = tare_service_follow(call->client, on_event, watch);
+    if (!cli_interrupted())
+        cli_check(call, ending);
 }
 
 static const struct cli_option options[] = {
-    {.name = "count", .value = "N", .help = "end after this many events"},
-    {.name = "lines", .help = "print each event at once, as JSON on a line of its own"},
+    {"count", "N", "end after this many events", .key = "count", .least = 1, .most = CLI_ID_MAX},
+    {"lines", NULL, "print each event at once, as JSON on a line of its own"},
     {0},
 };
 

@@ -1,6 +1,4 @@
 /* The ways to wait, side by side, and which of them to take. */
-#include <stdlib.h>
-
 #include "show.h"
 
 static const char *const waits[] = {"set", "sleep"};
@@ -35,17 +33,17 @@ static void add_row(struct cli_table *table, const char *name, const struct tare
         const struct tare_value *late =
             tare_value_get(tare_value_get(choice, "lateness_ns"), waits[i]);
 
-        cli_cell_figure(table, cli_duration_at(late, "p50"));
-        cli_cell_figure(table, cli_duration_at(late, "p99"));
+        cli_cell_text(table, cli_duration_at(late, "p50"));
+        cli_cell_text(table, cli_duration_at(late, "p99"));
     }
     if (samples <= 0)
         cli_cell(table, CLI_DOUBTFUL, "not tried");
     else if (tare_value_flag(counts, "runaway"))
         cli_cell(table, CLI_BAD, "runaway");
     else
-        cli_cell(table, early > 0 ? CLI_BAD : CLI_PLAIN, "%s of %s", cli_count(early).text,
-                 cli_count(samples).text);
-    cli_cell_text(table, tare_value_get(choice, "lead") ? cli_duration(spin_ns).text : "none");
+        cli_cell(table, early > 0 ? CLI_BAD : CLI_PLAIN, "%s of %s", cli_count(early),
+                 cli_count(samples));
+    cli_cell_text(table, tare_value_get(choice, "lead") ? cli_duration(spin_ns) : "none");
 }
 
 static bool has_constants(const struct tare_value *profile)
@@ -54,8 +52,8 @@ static bool has_constants(const struct tare_value *profile)
            cli_int(profile, "adjust.sleep") > 0;
 }
 
-static char *advise(const struct tare_value *profile, const struct tare_value *adjust,
-                    const struct tare_value *precise)
+static const char *advise(const struct tare_value *profile, const struct tare_value *adjust,
+                          const struct tare_value *precise)
 {
     const bool padded = tare_value_get(profile, "pad");
     const char *fixed = padded ? "pad" : "adjust";
@@ -63,15 +61,15 @@ static char *advise(const struct tare_value *profile, const struct tare_value *a
     const int64_t precise_ns = median_ns(precise, "lateness_ns");
     const bool fixed_is_safe =
         cli_text_is(profile, "status", "verified") && !cli_text_is(profile, "health", "unsafe");
-    char *text = NULL;
+    const char *text = NULL;
 
     if (precise && cli_int(precise, "verification.samples") <= 0)
-        text = cli_format("Precise waits cannot be early, but these leads have not been tried.");
+        text = "Precise waits cannot be early, but these leads have not been tried.";
     else if (precise && cli_int(precise, "verification.early") == 0 &&
              (!fixed_is_safe || precise_ns < fixed_ns / 2))
         text =
             cli_format("Take precise to be on time: it costs up to %s of spinning at the median.",
-                       cli_duration(median_ns(precise, "spin_ns")).text);
+                       cli_duration(median_ns(precise, "spin_ns")));
     if (fixed_is_safe && has_constants(profile))
         cli_join(&text, " ",
                  text ? "Take %s where no CPU time can be spared."
@@ -100,8 +98,7 @@ void cli_show_choices(const struct tare_value *profile)
     add_row(table, "precise", precise, tare_value_get(precise, "verification"));
     cli_table_finish(table, 2);
 
-    char *advice = advise(profile, adjust, precise);
+    const char *advice = advise(profile, adjust, precise);
     if (advice)
         cli_say_indented(CLI_PLAIN, advice);
-    free(advice);
 }

@@ -10,50 +10,40 @@
 
 #define SECOND_NS INT64_C(1000000000)
 
-static struct cli_figure figure(const char *format, ...) TARE_PRINTF(1);
-static struct cli_figure figure(const char *format, ...)
-{
-    struct cli_figure result;
-    va_list args;
-    va_start(args, format);
-    vsnprintf(result.text, sizeof(result.text), format, args);
-    va_end(args);
-    return result;
-}
-
-static struct cli_figure scaled(int64_t amount, const char *const units[4], int digits)
+static const char *scaled(int64_t amount, const char *const units[4], int digits)
 {
     double number = (double)amount;
     size_t unit = 0;
 
     if (amount == TARE_UNKNOWN)
-        return (struct cli_figure){""};
+        return "";
     for (; unit < 3 && fabs(number) >= 1000 - 500 / pow(10, digits); unit++)
         number /= 1000;
     if (fabs(number) >= 1000)
-        return figure("%.0f %s", number, units[unit]);
-    return figure("%.*g %s", digits, number, units[unit]);
+        return cli_format("%.0f %s", number, units[unit]);
+    return cli_format("%.*g %s", digits, number, units[unit]);
 }
 
-struct cli_figure cli_count(int64_t count)
+const char *cli_count(int64_t count)
 {
-    struct cli_figure digits = figure("%" PRId64, count), grouped = {""};
-    size_t length = count == TARE_UNKNOWN ? 0 : strlen(digits.text), used = 0;
+    const char *digits = count == TARE_UNKNOWN ? "" : cli_format("%" PRId64, count);
+    size_t length = strlen(digits), used = 0;
+    char *grouped = cli_calloc(2 * length + 1, 1);
 
     for (size_t i = 0; i < length; i++) {
         if (i > (count < 0) && (length - i) % 3 == 0)
-            grouped.text[used++] = ',';
-        grouped.text[used++] = digits.text[i];
+            grouped[used++] = ',';
+        grouped[used++] = digits[i];
     }
     return grouped;
 }
 
-struct cli_figure cli_duration(int64_t ns)
+const char *cli_duration(int64_t ns)
 {
     return scaled(ns, (const char *const[]){"ns", "µs", "ms", "s"}, 4);
 }
 
-struct cli_figure cli_duration_up(int64_t ns)
+const char *cli_duration_up(int64_t ns)
 {
     int64_t step = 1;
     while (ns / step >= 100)
@@ -61,17 +51,17 @@ struct cli_figure cli_duration_up(int64_t ns)
     return cli_duration(ns > 0 && ns % step ? ns - ns % step + step : ns);
 }
 
-struct cli_figure cli_frequency(int64_t hz)
+const char *cli_frequency(int64_t hz)
 {
     return scaled(hz, (const char *const[]){"Hz", "kHz", "MHz", "GHz"}, 10);
 }
 
-struct cli_figure cli_size(int64_t bytes)
+const char *cli_size(int64_t bytes)
 {
     return scaled(bytes, (const char *const[]){"B", "kB", "MB", "GB"}, 3);
 }
 
-struct cli_figure cli_span(int64_t seconds)
+const char *cli_span(int64_t seconds)
 {
     static const struct {
         int64_t seconds;
@@ -79,29 +69,29 @@ struct cli_figure cli_span(int64_t seconds)
     } units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}, {1, "s"}};
 
     if (seconds == TARE_UNKNOWN)
-        return (struct cli_figure){""};
+        return "";
     for (size_t i = 0; i + 1 < TARE_COUNT(units); i++) {
         int64_t whole = seconds / units[i].seconds;
         int64_t rest = seconds % units[i].seconds / units[i + 1].seconds;
         if (whole > 0 && rest > 0)
-            return figure("%" PRId64 " %s %" PRId64 " %s", whole, units[i].name, rest,
-                          units[i + 1].name);
+            return cli_format("%" PRId64 " %s %" PRId64 " %s", whole, units[i].name, rest,
+                              units[i + 1].name);
         if (whole > 0)
-            return figure("%" PRId64 " %s", whole, units[i].name);
+            return cli_format("%" PRId64 " %s", whole, units[i].name);
     }
-    return figure("%" PRId64 " s", seconds);
+    return cli_format("%" PRId64 " s", seconds);
 }
 
-struct cli_figure cli_ticks(int64_t ticks, int64_t clock_hz)
+const char *cli_ticks(int64_t ticks, int64_t clock_hz)
 {
     if (ticks == TARE_UNKNOWN)
-        return (struct cli_figure){""};
-    return figure("%" PRId64 " %s", ticks,
-                  clock_hz == SECOND_NS ? "ns"
-                  : clock_hz == 1000000 ? "µs"
-                  : clock_hz == 1000    ? "ms"
-                  : ticks == 1          ? "tick"
-                                        : "ticks");
+        return "";
+    return cli_format("%" PRId64 " %s", ticks,
+                      clock_hz == SECOND_NS ? "ns"
+                      : clock_hz == 1000000 ? "µs"
+                      : clock_hz == 1000    ? "ms"
+                      : ticks == 1          ? "tick"
+                                            : "ticks");
 }
 
 int64_t cli_parse_time(const char *rfc3339)
@@ -110,16 +100,16 @@ int64_t cli_parse_time(const char *rfc3339)
     return strptime(rfc3339, "%Y-%m-%dT%H:%M:%S", &parts) ? timegm(&parts) : TARE_UNKNOWN;
 }
 
-struct cli_figure cli_age(const char *rfc3339, int64_t now_s)
+const char *cli_age(const char *rfc3339, int64_t now_s)
 {
     int64_t then_s = cli_parse_time(rfc3339);
     if (then_s == TARE_UNKNOWN)
-        return (struct cli_figure){""};
+        return "";
     int64_t age_s = now_s - then_s;
     if (age_s < 60)
-        return figure("just now");
+        return "just now";
     int64_t step_s = age_s >= 86400 ? 86400 : age_s >= 3600 ? 3600 : 60;
-    return figure("%s ago", cli_span(age_s - age_s % step_s).text);
+    return cli_format("%s ago", cli_span(age_s - age_s % step_s));
 }
 
 bool cli_parse_duration(const char *text, int64_t bare_ns, int64_t *ns)
@@ -168,22 +158,22 @@ bool cli_text_is(const struct tare_value *value, const char *path, const char *t
     return strcmp(cli_text(value, path), text) == 0;
 }
 
-struct cli_figure cli_duration_at(const struct tare_value *value, const char *path)
+const char *cli_duration_at(const struct tare_value *value, const char *path)
 {
     return cli_duration(cli_int(value, path));
 }
 
-struct cli_figure cli_age_at(const struct tare_value *value, const char *path)
+const char *cli_age_at(const struct tare_value *value, const char *path)
 {
     return cli_age(cli_text(value, path), time(NULL));
 }
 
-char *cli_texts_at(const struct tare_value *value, const char *path)
+const char *cli_texts_at(const struct tare_value *value, const char *path)
 {
-    char *joined = NULL;
+    const char *joined = NULL;
     TARE_EACH (member, value, path)
         cli_join(&joined, ", ", "%s", cli_text(member, NULL));
-    return joined ? joined : cli_format("%s", "");
+    return joined ? joined : "";
 }
 
 enum cli_style cli_style_of(const char *word)

@@ -4,27 +4,22 @@
 
 #include "output.h"
 
-/** Returned by value, so `cli_duration(ns).text` needs no buffer within one expression. */
-struct cli_figure {
-    char text[48];
-};
-
 /** "3,072" */
-struct cli_figure cli_count(int64_t count);
+const char *cli_count(int64_t count);
 /** "125.6 µs", to four digits. */
-struct cli_figure cli_duration(int64_t ns);
+const char *cli_duration(int64_t ns);
 /** The same, rounded up to two digits: for "at most". */
-struct cli_figure cli_duration_up(int64_t ns);
+const char *cli_duration_up(int64_t ns);
 /** "32.768 kHz" */
-struct cli_figure cli_frequency(int64_t hz);
+const char *cli_frequency(int64_t hz);
 /** "1.5 MB" */
-struct cli_figure cli_size(int64_t bytes);
+const char *cli_size(int64_t bytes);
 /** "3 min 20 s" */
-struct cli_figure cli_span(int64_t seconds);
+const char *cli_span(int64_t seconds);
 /** A constant in its clock's units: "121 µs", or "4 ticks" at an odd rate. */
-struct cli_figure cli_ticks(int64_t ticks, int64_t clock_hz);
+const char *cli_ticks(int64_t ticks, int64_t clock_hz);
 /** "3 min ago", at the Unix time now_s. */
-struct cli_figure cli_age(const char *rfc3339, int64_t now_s);
+const char *cli_age(const char *rfc3339, int64_t now_s);
 
 /** Unix time; TARE_UNKNOWN if the text is no RFC 3339 time in UTC. */
 int64_t cli_parse_time(const char *rfc3339);
@@ -35,10 +30,10 @@ bool cli_parse_duration(const char *text, int64_t bare_ns, int64_t *ns);
 int64_t cli_int(const struct tare_value *value, const char *path);
 const char *cli_text(const struct tare_value *value, const char *path);
 bool cli_text_is(const struct tare_value *value, const char *path, const char *text);
-struct cli_figure cli_duration_at(const struct tare_value *value, const char *path);
-struct cli_figure cli_age_at(const struct tare_value *value, const char *path);
-/** The texts of a list, joined by commas, to release with free(). */
-char *cli_texts_at(const struct tare_value *value, const char *path);
+const char *cli_duration_at(const struct tare_value *value, const char *path);
+const char *cli_age_at(const struct tare_value *value, const char *path);
+/** The texts of a list, joined by commas. */
+const char *cli_texts_at(const struct tare_value *value, const char *path);
 
 /** The style for a word such as "verified", "drifted" or "failed". */
 enum cli_style cli_style_of(const char *word);

@@ -1,7 +1,6 @@
 #include "gate_report.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
 
@@ -9,9 +8,9 @@
 
 #define REPLACEMENT_CHARACTER 0xFFFD /* Also what u8_mbtouc() makes of a stray byte. */
 
-char *cli_gate_heading(const struct tare_value *clock)
+const char *cli_gate_heading(const struct tare_value *clock)
 {
-    char *text = cli_format("%s %s", cli_text(clock, "board"), cli_text(clock, "clock"));
+    const char *text = cli_format("%s %s", cli_text(clock, "board"), cli_text(clock, "clock"));
 
     if (cli_int(clock, "baseline_revision") > 0)
         cli_join(&text, ", ", "against revision %" PRId64, cli_int(clock, "baseline_revision"));
@@ -91,7 +90,7 @@ static void put_junit(FILE *out, const struct tare_value *report)
     put_time(out, checks * check_ms);
     fputs(">\n", out);
     TARE_EACH (clock, report, "clocks") {
-        char *suite = cli_format("%s.%s", cli_text(clock, "board"), cli_text(clock, "clock"));
+        const char *suite = cli_format("%s.%s", cli_text(clock, "board"), cli_text(clock, "clock"));
         const size_t count = tare_value_count(clock, "checks");
         fputs("  <testsuite", out);
         put_attribute(out, "name", suite);
@@ -101,7 +100,6 @@ static void put_junit(FILE *out, const struct tare_value *report)
         TARE_EACH (check, clock, "checks")
             put_test_case(out, suite, check, check_ms);
         fputs("  </testsuite>\n", out);
-        free(suite);
     }
     fputs("</testsuites>\n", out);
 }
@@ -117,7 +115,7 @@ static void put_markdown(FILE *out, const struct tare_value *report)
     put_text(out, cli_text(report, "origin"));
     fputs(".\n", out);
     TARE_EACH (clock, report, "clocks") {
-        char *heading = cli_gate_heading(clock);
+        const char *heading = cli_gate_heading(clock);
         fputs("\n#### ", out);
         put_text(out, heading);
         fputs("\n\n| Check | Outcome | Finding |\n|---|---|---|\n", out);
@@ -131,26 +129,26 @@ static void put_markdown(FILE *out, const struct tare_value *report)
             put_text(out, cli_text(check, "message"));
             fputs(" |\n", out);
         }
-        free(heading);
     }
 }
 
-static char *render(void (*put)(FILE *, const struct tare_value *), const struct tare_value *report)
+static const char *render(void (*put)(FILE *, const struct tare_value *),
+                          const struct tare_value *report)
 {
     char *text = NULL;
     size_t size;
     FILE *out = cli_need(open_memstream(&text, &size));
 
     put(out, report);
-    return cli_need(fclose(out) == 0 ? text : NULL);
+    return cli_keep(fclose(out) == 0 ? text : NULL);
 }
 
-char *cli_gate_junit(const struct tare_value *report)
+const char *cli_gate_junit(const struct tare_value *report)
 {
     return render(put_junit, report);
 }
 
-char *cli_gate_markdown(const struct tare_value *report)
+const char *cli_gate_markdown(const struct tare_value *report)
 {
     return render(put_markdown, report);
 }

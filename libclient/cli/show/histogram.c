@@ -1,6 +1,4 @@
 /* The distribution of lateness, as bars. */
-#include <stdlib.h>
-
 #include "progress.h"
 #include "show.h"
 #include "terminal.h"
@@ -58,17 +56,16 @@ static void add_cells(struct cli_table *table, const struct chart *chart, size_t
         return;
     }
     const struct row *row = &chart->rows[index];
-    char *bar = cli_bar_text((double)row->samples / (double)chart->tallest, cells, "");
+    const char *bar = cli_bar_text((double)row->samples / (double)chart->tallest, cells, "");
     cli_cell(table, row->from_ns < 0 ? CLI_BAD : CLI_PLAIN, "%s%s", row->beyond ? "> " : "",
-             cli_duration(row->from_ns).text);
-    cli_cell_figure(table, cli_count(row->samples));
+             cli_duration(row->from_ns));
+    cli_cell_text(table, cli_count(row->samples));
     cli_cell(table, row->from_ns < 0 ? CLI_BAD : CLI_GOOD, "%s", bar);
-    free(bar);
 }
 
 static void show_side_by_side(const struct chart *charts, size_t count, size_t cells)
 {
-    char *headings = NULL;
+    const char *headings = NULL;
     size_t rows = 0;
 
     for (size_t i = 0; i < count; i++) {
@@ -81,7 +78,6 @@ static void show_side_by_side(const struct chart *charts, size_t count, size_t c
             add_cells(table, &charts[i], row, cells);
     cli_print("\n");
     cli_table_finish(table, 2);
-    free(headings);
 }
 
 void cli_show_histograms(const struct tare_value *profile)

@@ -1,7 +1,6 @@
 /* The head of a profile: what it is of, what to bake, and whether to trust it. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "constants.h"
@@ -32,7 +31,7 @@ static int64_t latest_ns(const struct tare_value *profile)
     return latest > lone_ns ? latest : lone_ns;
 }
 
-char *cli_meaning(const struct tare_value *profile)
+const char *cli_meaning(const struct tare_value *profile)
 {
     int64_t samples = cli_int(profile, "verification.samples");
     int64_t early = cli_int(profile, "verification.early");
@@ -44,32 +43,30 @@ char *cli_meaning(const struct tare_value *profile)
         return cli_format("Do not use these constants: %s.",
                           tare_value_text(profile, "health_reason", "they are unsafe"));
     if (early > 0)
-        return cli_format("Early in %s of %s tries.", cli_count(early).text,
-                          cli_count(samples).text);
+        return cli_format("Early in %s of %s tries.", cli_count(early), cli_count(samples));
     if (cli_text_is(profile, "status", "rejected"))
         return cli_format("Rejected: %s.", tare_value_text(profile, "reason", "no reason given"));
     if (samples <= 0)
-        return cli_format("Not verified: these figures have not been tried on a board, and could "
-                          "make timers early.");
+        return "Not verified: these figures have not been tried on a board, and could "
+               "make timers early.";
 
     if (cli_text_is(profile, "status", "unverified"))
         return cli_format("Not verified: %s.",
                           tare_value_text(profile, "reason", "the tries prove nothing"));
 
-    char *text = cli_format("%s early in %s tries",
-                            tare_value_get(profile, "pad") ? "With its pad, never" : "Never",
-                            cli_count(samples).text);
+    const char *text = cli_format("%s early in %s tries",
+                                  tare_value_get(profile, "pad") ? "With its pad, never" : "Never",
+                                  cli_count(samples));
     if (tare_value_get(profile, "verification.longest_ns"))
-        cli_join(&text, " ", "of up to %s",
-                 cli_duration_at(profile, "verification.longest_ns").text);
+        cli_join(&text, " ", "of up to %s", cli_duration_at(profile, "verification.longest_ns"));
     if (max_ns != TARE_UNKNOWN) {
-        cli_join(&text, "; ", "at most %s late", cli_duration_up(max_ns).text);
+        cli_join(&text, "; ", "at most %s late", cli_duration_up(max_ns));
         if (floor_ns > 0)
-            cli_join(&text, " ", "above %s", cli_duration_up(floor_ns).text);
+            cli_join(&text, " ", "above %s", cli_duration_up(floor_ns));
         if (p99_ns > 0 && max_ns / 2 > p99_ns)
             cli_join(&text, ", ", "and 99 %%%s within %s",
                      tare_value_get(profile, "verification.latest_ns") ? " of lone timers" : "",
-                     cli_duration_up(p99_ns).text);
+                     cli_duration_up(p99_ns));
     }
     cli_join(&text, "", ".");
     return text;
@@ -82,22 +79,21 @@ bool cli_reason_is_told(const struct tare_value *profile)
             cli_int(profile, "verification.samples") > 0);
 }
 
-char *cli_constants(const struct tare_value *profile, const char *path)
+const char *cli_constants(const struct tare_value *profile, const char *path)
 {
     const char *key;
-    char *text = NULL;
+    const char *text = NULL;
 
     for (size_t i = 0; (key = tare_adjust_names[i]); i++) {
         int64_t ticks = cli_int(tare_value_get(profile, path), key);
         if (ticks != TARE_UNKNOWN && (ticks != 0 || i <= TARE_ADJUST_SLEEP))
-            cli_join(&text, ", ", "%s %s", key,
-                     cli_ticks(ticks, cli_int(profile, "clock_hz")).text);
+            cli_join(&text, ", ", "%s %s", key, cli_ticks(ticks, cli_int(profile, "clock_hz")));
     }
     TARE_EACH (pad, profile, strcmp(path, "baked") == 0 ? "baked.pad" : "pad")
         if (cli_int(pad, NULL) > 0)
             cli_join(&text, ", ", "%s padded by %s", tare_value_key(pad),
-                     cli_ticks(cli_int(pad, NULL), cli_int(profile, "clock_hz")).text);
-    return text ? text : cli_format("no constants");
+                     cli_ticks(cli_int(pad, NULL), cli_int(profile, "clock_hz")));
+    return text ? text : "no constants";
 }
 
 void cli_heading(const char *text)
@@ -114,7 +110,7 @@ void cli_say_indented(enum cli_style style, const char *text)
 void cli_show_alerts(const struct tare_value *profile, size_t indent)
 {
     const double ppm = tare_value_number(profile, "rate.ppm", NAN);
-    char *rate =
+    const char *rate =
         cli_format("The clock runs %.1f ppm %s, to within %.1f.", fabs(ppm),
                    ppm < 0 ? "slow" : "fast", tare_value_number(profile, "rate.bound_ppm", NAN));
 
@@ -126,7 +122,6 @@ void cli_show_alerts(const struct tare_value *profile, size_t indent)
         cli_styled(CLI_DOUBTFUL, "%*sWarning: ", (int)indent, "");
         cli_wrap(stdout, CLI_DOUBTFUL, indent + strlen("Warning: "), cli_text(alert, NULL));
     }
-    free(rate);
 }
 
 static void show_title(const struct tare_value *profile)
@@ -140,9 +135,8 @@ static void show_title(const struct tare_value *profile)
     cli_print(", health ");
     cli_styled(cli_style_of(health), "%s\n", health);
 
-    char *meaning = cli_meaning(profile);
-    cli_say(cli_text_is(profile, "health", "unsafe") ? CLI_BAD : CLI_PLAIN, "%s", meaning);
-    free(meaning);
+    cli_say(cli_text_is(profile, "health", "unsafe") ? CLI_BAD : CLI_PLAIN, "%s",
+            cli_meaning(profile));
     if (cli_text_is(profile, "health", "drifted"))
         cli_say(CLI_DOUBTFUL, "It has drifted: %s. If that is intended: tare accept %s",
                 cli_text(profile, "health_reason"), cli_text(profile, "board"));
@@ -180,14 +174,14 @@ static void show_constants(const struct tare_value *profile)
         if (adjust == TARE_UNKNOWN && !tare_value_get(overheads, rows[i].landing))
             continue;
         cli_cell_text(table, has_constants ? name : rows[i].landing);
-        cli_cell(table, CLI_BOLD, "%s", cli_ticks(adjust, clock_hz).text);
+        cli_cell(table, CLI_BOLD, "%s", cli_ticks(adjust, clock_hz));
         for (size_t j = 0; j < TARE_COUNT(others); j++)
-            cli_cell_figure(table,
-                            cli_ticks(cli_int(tare_value_get(profile, others[j]), name), clock_hz));
-        cli_cell_figure(table, cli_duration_at(overheads, rows[i].landing));
-        cli_cell_figure(table, cli_duration_at(tare_value_get(profile, "floor_ns"), name));
+            cli_cell_text(table,
+                          cli_ticks(cli_int(tare_value_get(profile, others[j]), name), clock_hz));
+        cli_cell_text(table, cli_duration_at(overheads, rows[i].landing));
+        cli_cell_text(table, cli_duration_at(tare_value_get(profile, "floor_ns"), name));
         int64_t shortest_ns = cli_int(tare_value_get(profile, "shortest_safe_ns"), name);
-        cli_cell_text(table, shortest_ns == 0 ? "any" : cli_duration(shortest_ns).text);
+        cli_cell_text(table, shortest_ns == 0 ? "any" : cli_duration(shortest_ns));
     }
     if (!cli_table_is_empty(table))
         cli_heading(has_constants
@@ -207,31 +201,27 @@ void cli_show_verification(const struct tare_value *profile)
 
     if (!check)
         return;
-    char *text = cli_format("%s of %s", early > 0 ? cli_count(early).text : "none",
-                            cli_count(cli_int(check, "samples")).text);
+    const char *text = cli_format("%s of %s", early > 0 ? cli_count(early) : "none",
+                                  cli_count(cli_int(check, "samples")));
     if (bound > 0)
         cli_join(&text, "; ", "at most %.3g %% of all, at 95 %% confidence", 100 * bound);
     cli_field("Early", early > 0 ? CLI_BAD : CLI_PLAIN, "%s", text);
-    free(text);
 
-    text = cli_format("%s", cli_text_is(check, "reference", "pin") ? "the marker pin"
-                                                                   : "the board's own clock");
+    text = cli_text_is(check, "reference", "pin") ? "the marker pin" : "the board's own clock";
     if (tare_value_get(check, "resolution_ns"))
-        cli_join(&text, ", ", "to within %s", cli_duration_at(check, "resolution_ns").text);
+        cli_join(&text, ", ", "to within %s", cli_duration_at(check, "resolution_ns"));
     cli_field("Reference", CLI_PLAIN, "%s", text);
-    free(text);
 
     int64_t bias_ns = cli_int(check, "own_clock_bias_ns");
     if (bias_ns != TARE_UNKNOWN)
         cli_field("Own clock", CLI_PLAIN, "has a bias of %s%s against the pin",
-                  bias_ns > 0 ? "+" : "", cli_duration(bias_ns).text);
+                  bias_ns > 0 ? "+" : "", cli_duration(bias_ns));
     if (tare_value_get(profile, "guard_ns"))
         cli_field("Guard", CLI_PLAIN, "%s, kept back from the best case",
-                  cli_duration_at(profile, "guard_ns").text);
+                  cli_duration_at(profile, "guard_ns"));
     text = cli_texts_at(check, "conditions");
     if (*text)
         cli_field("Conditions", CLI_PLAIN, "%s", text);
-    free(text);
 }
 
 static void show_source(const struct tare_value *profile)
@@ -240,38 +230,36 @@ static void show_source(const struct tare_value *profile)
     int64_t clock_hz = cli_int(profile, "clock_hz");
 
     cli_heading("Measured");
-    cli_field("When", CLI_PLAIN, "%s, in run %" PRId64, cli_age_at(profile, "created_at").text,
+    cli_field("When", CLI_PLAIN, "%s, in run %" PRId64, cli_age_at(profile, "created_at"),
               tare_value_int(profile, "run", 0));
     if (tare_value_get(profile, "source"))
         cli_field("Source", CLI_PLAIN, "revision %" PRId64 " of the lab on %s, measured %s",
                   tare_value_int(profile, "source.revision", 0), cli_text(profile, "source.lab"),
-                  cli_age_at(profile, "source.created_at").text);
+                  cli_age_at(profile, "source.created_at"));
     if (tare_value_get(profile, "pinned_by"))
         cli_field("Pinned by", CLI_PLAIN, "%s", cli_text(profile, "pinned_by"));
     if (tare_value_get(profile, "accepted_by"))
         cli_field("Accepted by", CLI_PLAIN, "%s", cli_text(profile, "accepted_by"));
     cli_field("Origin", CLI_PLAIN, "%s", cli_text(profile, "origin"));
     if (clock_hz != TARE_UNKNOWN)
-        cli_field("Clock", CLI_PLAIN, "%s%s%s", cli_frequency(clock_hz).text,
+        cli_field("Clock", CLI_PLAIN, "%s%s%s", cli_frequency(clock_hz),
                   tare_value_get(profile, "tick_ns") ? ", on a hardware tick of " : "",
-                  cli_duration_at(profile, "tick_ns").text);
+                  cli_duration_at(profile, "tick_ns"));
     if (cli_int(spread, "units") > 1) {
-        char *text = cli_format("over %" PRId64 " units", cli_int(spread, "units"));
+        const char *text = cli_format("over %" PRId64 " units", cli_int(spread, "units"));
         if (tare_value_get(spread, "set_min"))
             cli_join(&text, "; ", "set %" PRId64 " to %s", cli_int(spread, "set_min"),
-                     cli_ticks(cli_int(spread, "set_max"), clock_hz).text);
+                     cli_ticks(cli_int(spread, "set_max"), clock_hz));
         if (tare_value_get(spread, "total_min"))
             cli_join(&text, "; ", "set and sleep %" PRId64 " to %s", cli_int(spread, "total_min"),
-                     cli_ticks(cli_int(spread, "total_max"), clock_hz).text);
+                     cli_ticks(cli_int(spread, "total_max"), clock_hz));
         cli_field("Spread", CLI_PLAIN, "%s", text);
-        free(text);
     }
-    char *build = cli_format("%s", cli_text(profile, "build.id"));
+    const char *build = cli_text(profile, "build.id");
     TARE_EACH (fact, profile, "build.facts")
         cli_join(&build, fact == tare_value_first(profile, "build.facts") ? ": " : ", ", "%s=%s",
                  tare_value_key(fact), cli_text(fact, NULL));
     cli_field("Build", CLI_PLAIN, "%s", build);
-    free(build);
 }
 
 void cli_show_profile(const struct tare_value *profile)
@@ -304,11 +292,11 @@ void cli_profile_row(struct cli_table *table, const struct tare_value *profile,
     cli_cell_text(table, naming == CLI_NAME_BOTH ? cli_text(profile, "board") : "");
     cli_cell_text(table, naming != CLI_NAME_NEITHER ? cli_text(profile, "clock") : "");
     cli_cell(table, CLI_PLAIN, "%.0" PRId64, tare_value_int(profile, "revision", 0));
-    cli_cell_figure(table, cli_ticks(cli_int(profile, "adjust.set"), clock_hz));
-    cli_cell_figure(table, cli_ticks(cli_int(profile, "adjust.sleep"), clock_hz));
+    cli_cell_text(table, cli_ticks(cli_int(profile, "adjust.set"), clock_hz));
+    cli_cell_text(table, cli_ticks(cli_int(profile, "adjust.sleep"), clock_hz));
     cli_cell_word(table, cli_text(profile, healthy ? "status" : "health"));
     cli_cell_word(table, cli_text(profile, "origin"));
     cli_cell_text(table, cli_text(profile, "build.id"));
-    cli_cell_figure(table, cli_age_at(profile, "created_at"));
+    cli_cell_text(table, cli_age_at(profile, "created_at"));
     cli_cell(table, CLI_BOLD, "%s", tare_value_flag(profile, "pinned") ? "pinned" : "");
 }

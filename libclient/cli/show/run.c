@@ -1,6 +1,5 @@
 /* What a run found. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "await.h"
@@ -18,48 +17,43 @@ static void show_names(const struct tare_value *run, const struct tare_value *re
         cli_print(" on %s", cli_text(run, "unit"));
 }
 
-static char *constants_or_overheads(const struct tare_value *result)
+static const char *constants_or_overheads(const struct tare_value *result)
 {
-    char *text = NULL;
+    const char *text = NULL;
     if (tare_value_get(result, "adjust") || !tare_value_get(result, "overhead_ns"))
         return cli_constants(result, "adjust");
     TARE_EACH (overhead, result, "overhead_ns")
-        cli_join(&text, ", ", "%s %s", tare_value_key(overhead),
-                 cli_duration_at(overhead, NULL).text);
-    return text ? text : cli_format("no figures");
+        cli_join(&text, ", ", "%s %s", tare_value_key(overhead), cli_duration_at(overhead, NULL));
+    return text ? text : "no figures";
 }
 
 static void show_lone(const struct tare_value *result)
 {
-    char *all = cli_constants(result, "adjust"), *lone = cli_constants(result, "adjust_lone");
+    const char *all = cli_constants(result, "adjust"), *lone = cli_constants(result, "adjust_lone");
     if (strcmp(all, lone) != 0)
         cli_print("  A timer with no other near it could take %s.\n", lone);
-    free(all);
-    free(lone);
 }
 
 enum tare_status cli_find_current(struct cli_call *call, const struct tare_value *result,
                                   struct tare_profile **profile)
 {
-    struct tare_value *filter = tare_value_new();
+    CLI_VALUE *filter = cli_object();
 
     cli_must(tare_value_set_text(filter, "build", cli_text(result, "build.id")));
     cli_must(tare_value_set_text(filter, "origin", cli_text(result, "origin")));
-    const enum tare_status status = tare_profile_find(call->client, cli_text(result, "board"),
-                                                      cli_text(result, "clock"), filter, profile);
-    tare_value_free(filter);
-    return status;
+    return tare_profile_find(call->client, cli_text(result, "board"), cli_text(result, "clock"),
+                             filter, profile);
 }
 
 /* A result is what one run found; builds get the profile, which may hold other constants. */
 static void show_current(struct cli_call *call, const struct tare_value *result)
 {
-    struct tare_profile *profile = NULL;
+    CLI_PROFILE *profile = NULL;
 
     cli_find_current(call, result, &profile);
     const struct tare_value *current = tare_profile_value(profile);
-    char *ours = constants_or_overheads(result), *theirs = constants_or_overheads(current),
-         *text = NULL;
+    const char *ours = constants_or_overheads(result), *theirs = constants_or_overheads(current),
+               *text = NULL;
     if (cli_text_is(current, "health", "unsafe"))
         text = cli_format("The current profile, revision %" PRId64 ", is unsafe: %s.",
                           cli_int(current, "revision"), cli_text(current, "health_reason"));
@@ -76,10 +70,6 @@ static void show_current(struct cli_call *call, const struct tare_value *result)
                  cli_text(current, "health_reason"), cli_text(current, "board"));
     if (text)
         cli_say_indented(CLI_DOUBTFUL, text);
-    free(text);
-    free(ours);
-    free(theirs);
-    tare_profile_free(profile);
 }
 
 void cli_show_results(struct cli_call *call, const struct tare_value *run)
@@ -87,7 +77,7 @@ void cli_show_results(struct cli_call *call, const struct tare_value *run)
     TARE_EACH (result, run, "results") {
         const char *status = cli_text(result, "status");
         bool rejected = strcmp(status, "rejected") == 0;
-        char *constants = constants_or_overheads(result), *meaning = cli_meaning(result);
+        const char *constants = constants_or_overheads(result), *meaning = cli_meaning(result);
 
         if (result != tare_value_first(run, "results") && tare_value_get(result, "checks"))
             cli_print("\n");
@@ -108,8 +98,6 @@ void cli_show_results(struct cli_call *call, const struct tare_value *run)
             show_current(call, result);
         if (!rejected)
             cli_show_choices(result);
-        free(constants);
-        free(meaning);
     }
 }
 
@@ -117,7 +105,7 @@ void cli_show_verify_results(const struct tare_value *run)
 {
     TARE_EACH (result, run, "results") {
         bool failed = cli_found_early(result) || cli_text_is(result, "status", "rejected");
-        char *constants = cli_constants(result, "adjust"), *meaning = cli_meaning(result);
+        const char *constants = cli_constants(result, "adjust"), *meaning = cli_meaning(result);
 
         if (result != tare_value_first(run, "results"))
             cli_print("\n");
@@ -131,8 +119,6 @@ void cli_show_verify_results(const struct tare_value *run)
         cli_show_lateness(result);
         cli_show_choices(result);
         cli_show_periodic(result);
-        free(constants);
-        free(meaning);
     }
 }
 
@@ -147,14 +133,14 @@ static void show_series(const struct tare_value *report)
     TARE_EACH (series, report, "series") {
         const char *mode = cli_text(series, "mode");
         cli_cell_text(table, cli_text(series, "format"));
-        cli_cell_figure(table, cli_count(several_runs ? cli_int(series, "run") : TARE_UNKNOWN));
+        cli_cell_text(table, cli_count(several_runs ? cli_int(series, "run") : TARE_UNKNOWN));
         cli_cell_text(table, cli_text(series, "board"));
-        cli_cell_figure(table, cli_count(cli_int(series, "thread")));
+        cli_cell_text(table, cli_count(cli_int(series, "thread")));
         cli_cell(table, CLI_PLAIN, "%s%s%s", cli_text(series, "metric"), *mode ? ", " : "", mode);
-        cli_cell_figure(table, cli_count(cli_int(series, "count")));
-        cli_cell_figure(table, cli_duration_at(series, "min_ns"));
-        cli_cell_figure(table, cli_duration_at(series, "mean_ns"));
-        cli_cell_figure(table, cli_duration_at(series, "max_ns"));
+        cli_cell_text(table, cli_count(cli_int(series, "count")));
+        cli_cell_text(table, cli_duration_at(series, "min_ns"));
+        cli_cell_text(table, cli_duration_at(series, "mean_ns"));
+        cli_cell_text(table, cli_duration_at(series, "max_ns"));
         cli_cell(table, CLI_DOUBTFUL, "%s",
                  tare_value_flag(series, "after_gravity") ? "after gravity"
                                                           : cli_text(series, "rejected"));
@@ -168,10 +154,10 @@ void cli_show_report(const struct tare_value *report)
 
     TARE_EACH (channel, report, "channels") {
         cli_cell_text(table, cli_text(channel, "name"));
-        cli_cell_figure(table, cli_count(cli_int(channel, "rising")));
-        cli_cell_figure(table, cli_count(cli_int(channel, "falling")));
-        cli_cell_figure(table, cli_duration_at(channel, "shortest_ns"));
-        cli_cell_figure(table, cli_duration_at(channel, "longest_ns"));
+        cli_cell_text(table, cli_count(cli_int(channel, "rising")));
+        cli_cell_text(table, cli_count(cli_int(channel, "falling")));
+        cli_cell_text(table, cli_duration_at(channel, "shortest_ns"));
+        cli_cell_text(table, cli_duration_at(channel, "longest_ns"));
     }
     const int64_t profiles = tare_value_int(report, "profiles", 0);
     if (profiles)

@@ -9,12 +9,12 @@
 void cli_show_profile(const struct tare_value *profile);
 /** The greater of path.set.key and path.sleep.key. The key may be NULL. */
 int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, const char *key);
-/** What the figures mean, in a sentence; to release with free(). */
-char *cli_meaning(const struct tare_value *profile);
+/** What the figures mean, in a sentence;. */
+const char *cli_meaning(const struct tare_value *profile);
 /** Whether that sentence quotes the profile's `reason`. */
 bool cli_reason_is_told(const struct tare_value *profile);
-/** "set 121 µs, sleep 122 µs" from the constants at `path`, and any pads; the caller frees it. */
-char *cli_constants(const struct tare_value *profile, const char *path);
+/** "set 121 µs, sleep 122 µs" from the constants at `path`, and any pads. */
+const char *cli_constants(const struct tare_value *profile, const char *path);
 
 /* Sections; each prints nothing where nothing was measured. */
 void cli_show_choices(const struct tare_value *profile);

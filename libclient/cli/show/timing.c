@@ -1,6 +1,5 @@
 /* The body of a profile: lateness, the model, costs and periodic timers. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "progress.h"
 #include "show.h"
@@ -22,9 +21,9 @@ static void summary_row(struct cli_table *table, const char *name, const struct 
     cli_cell_text(table, name);
     for (size_t i = 0; i < TARE_COUNT(keys); i++) {
         int64_t ns = cli_int(summary, keys[i]);
-        cli_cell(table, ns < 0 ? CLI_BAD : CLI_PLAIN, "%s", cli_duration(ns).text);
+        cli_cell(table, ns < 0 ? CLI_BAD : CLI_PLAIN, "%s", cli_duration(ns));
     }
-    cli_cell_figure(table, cli_count(cli_int(summary, "count")));
+    cli_cell_text(table, cli_count(cli_int(summary, "count")));
 }
 
 static void summary_table(const char *heading, const struct tare_value *summaries)
@@ -48,29 +47,29 @@ void cli_show_lateness(const struct tare_value *profile)
     summary_table(heading, tare_value_get(profile, "lateness_ns"));
 }
 
-static char *describe_model(const struct tare_value *model)
+static const char *describe_model(const struct tare_value *model)
 {
-    char *text = NULL;
+    const char *text = NULL;
 
     if (tare_value_get(model, "fixed_ns"))
-        cli_join(&text, "", "%s late", cli_duration_at(model, "fixed_ns").text);
+        cli_join(&text, "", "%s late", cli_duration_at(model, "fixed_ns"));
     if (cli_int(model, "proportional_ppm") > 0)
         cli_join(&text, ", ", "plus %.3g %% of the request",
                  (double)cli_int(model, "proportional_ppm") / 1e4);
     if (cli_int(model, "cap_ns") > 0)
-        cli_join(&text, " ", "up to %s", cli_duration_at(model, "cap_ns").text);
+        cli_join(&text, " ", "up to %s", cli_duration_at(model, "cap_ns"));
     if (cli_int(model, "granularity_ns") > 0)
-        cli_join(&text, "; ", "rounded to %s", cli_duration_at(model, "granularity_ns").text);
+        cli_join(&text, "; ", "rounded to %s", cli_duration_at(model, "granularity_ns"));
     if (cli_int(model, "floor_ns") > 0)
-        cli_join(&text, "; ", "no wait shorter than %s", cli_duration_at(model, "floor_ns").text);
+        cli_join(&text, "; ", "no wait shorter than %s", cli_duration_at(model, "floor_ns"));
     if (cli_int(model, "spin_threshold_ns") > 0)
         cli_join(&text, "; ", "below %s it spins, and is %s late",
-                 cli_duration_at(model, "spin_threshold_ns").text,
-                 cli_duration_at(model, "spin_fixed_ns").text);
+                 cli_duration_at(model, "spin_threshold_ns"),
+                 cli_duration_at(model, "spin_fixed_ns"));
     if (!tare_value_flag(model, "good"))
         cli_join(&text, "; ", "this fits badly");
     if (tare_value_get(model, "residual_ns"))
-        cli_join(&text, " ", "(residual %s)", cli_duration_at(model, "residual_ns").text);
+        cli_join(&text, " ", "(residual %s)", cli_duration_at(model, "residual_ns"));
     return text;
 }
 
@@ -79,11 +78,10 @@ void cli_show_model(const struct tare_value *profile)
     if (tare_value_count(profile, "model") > 0)
         cli_heading("Model, without the constants");
     TARE_EACH (model, profile, "model") {
-        char *text = describe_model(model);
+        const char *text = describe_model(model);
         if (text)
             cli_field(tare_value_key(model),
                       tare_value_flag(model, "good") ? CLI_PLAIN : CLI_DOUBTFUL, "%s", text);
-        free(text);
     }
     summary_table("Sleeping until a time and for a time, without the constants",
                   tare_value_get(profile, "wait_ns"));
@@ -91,13 +89,11 @@ void cli_show_model(const struct tare_value *profile)
 
 static void show_durations(const char *label, const struct tare_value *durations)
 {
-    char *text = NULL;
+    const char *text = NULL;
     TARE_EACH (duration, durations, NULL)
-        cli_join(&text, ", ", "%s %s", tare_value_key(duration),
-                 cli_duration_at(duration, NULL).text);
+        cli_join(&text, ", ", "%s %s", tare_value_key(duration), cli_duration_at(duration, NULL));
     if (text)
         cli_field(label, CLI_PLAIN, "%s", text);
-    free(text);
 }
 
 void cli_show_costs(const struct tare_value *profile)
@@ -118,14 +114,13 @@ void cli_show_costs(const struct tare_value *profile)
         int64_t ns = cli_int(breakdown, parts[i].key);
         if (ns == TARE_UNKNOWN)
             continue;
-        struct cli_figure figure = cli_duration(ns);
+        const char *figure = cli_duration(ns);
         bool alone =
             tare_value_count(breakdown, NULL) == 1; /* Its bar would read as "all of it". */
-        char *bar = cli_bar_text(alone ? 0 : (double)ns / total_ns, BREAKDOWN_CELLS, "");
+        const char *bar = cli_bar_text(alone ? 0 : (double)ns / total_ns, BREAKDOWN_CELLS, "");
         cli_field(parts[i].words, CLI_PLAIN, "%*s%s%s%s",
-                  alone ? 0 : FIGURE_WIDTH - (int)cli_width(figure.text), "", figure.text,
-                  *bar ? "  " : "", bar);
-        free(bar);
+                  alone ? 0 : FIGURE_WIDTH - (int)cli_width(figure), "", figure, *bar ? "  " : "",
+                  bar);
     }
     show_durations("Calls cost", costs);
     show_durations("Best case", conditions);
@@ -139,11 +134,11 @@ void cli_show_periodic(const struct tare_value *profile)
     TARE_EACH (check, profile, "periodic") {
         cli_cell_text(table, cli_text(check, "mode"));
         cli_cell_text(table, tare_value_flag(check, "adjusted") ? "with" : "without");
-        cli_cell(table, CLI_PLAIN, "%s × %s", cli_count(cli_int(check, "periods")).text,
-                 cli_duration_at(check, "period_ns").text);
-        cli_cell_figure(table, cli_duration_at(check, "elapsed_ns"));
-        cli_cell_figure(table, cli_duration_at(check, "drift_ns"));
-        cli_cell_figure(table, cli_duration_at(check, "jitter_ns"));
+        cli_cell(table, CLI_PLAIN, "%s × %s", cli_count(cli_int(check, "periods")),
+                 cli_duration_at(check, "period_ns"));
+        cli_cell_text(table, cli_duration_at(check, "elapsed_ns"));
+        cli_cell_text(table, cli_duration_at(check, "drift_ns"));
+        cli_cell_text(table, cli_duration_at(check, "jitter_ns"));
         cli_cell(table, CLI_BAD, "%s", tare_value_flag(check, "runaway") ? "runaway" : "");
     }
     if (!cli_table_is_empty(table))

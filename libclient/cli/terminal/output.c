@@ -1,6 +1,5 @@
 #include "output.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "terminal.h"
@@ -9,8 +8,6 @@
 #define NARROWEST_PARAGRAPH 20
 #define PAGER_WIDTH 80
 #define LABEL_WIDTH 13
-
-static bool json_printed;
 
 /* One for one, so that columns stay aligned. */
 static char ascii_for(uint32_t character)
@@ -117,21 +114,18 @@ void cli_print(const char *format, ...)
 {
     CLI_FORMAT_INTO(text, format);
     cli_write(stdout, CLI_PLAIN, text);
-    free(text);
 }
 
 void cli_styled(enum cli_style style, const char *format, ...)
 {
     CLI_FORMAT_INTO(text, format);
     cli_write(stdout, style, text);
-    free(text);
 }
 
 void cli_say(enum cli_style style, const char *format, ...)
 {
     CLI_FORMAT_INTO(text, format);
     cli_wrap(stdout, style, 0, text);
-    free(text);
 }
 
 void cli_field(const char *label, enum cli_style style, const char *format, ...)
@@ -139,14 +133,12 @@ void cli_field(const char *label, enum cli_style style, const char *format, ...)
     CLI_FORMAT_INTO(text, format);
     cli_styled(CLI_DIM, "  %-*s ", LABEL_WIDTH, label);
     cli_wrap(stdout, style, LABEL_WIDTH + 3, text);
-    free(text);
 }
 
-static void tell(enum cli_style style, const char *prefix, char *text)
+static void tell(enum cli_style style, const char *prefix, const char *text)
 {
     cli_write(stderr, style, prefix);
     cli_wrap(stderr, CLI_PLAIN, strlen(prefix), text);
-    free(text);
 }
 
 void cli_note(const char *format, ...)
@@ -169,7 +161,7 @@ void cli_hint(const char *format, ...)
 
 static void put_json(const struct tare_value *value, bool indented)
 {
-    char *json = cli_need(tare_value_json(value, indented));
+    const char *json = cli_keep(tare_value_json(value, indented));
 
     /* JSON leaves DEL and the C1 controls bare; outside strings there is nothing but ASCII. */
     for (const char *text = json; *text;) {
@@ -181,8 +173,6 @@ static void put_json(const struct tare_value *value, bool indented)
             fwrite(start, 1, (size_t)(text - start), stdout);
     }
     putchar('\n');
-    free(json);
-    json_printed = true;
 }
 
 void cli_print_json(const struct tare_value *value)
@@ -193,11 +183,4 @@ void cli_print_json(const struct tare_value *value)
 void cli_print_json_line(const struct tare_value *value)
 {
     put_json(value, false);
-}
-
-bool cli_take_json_printed(void)
-{
-    bool printed = json_printed;
-    json_printed = false;
-    return printed;
 }

@@ -31,11 +31,8 @@ void cli_say(enum cli_style style, const char *format, ...) TARE_PRINTF(2);
 /** A label, and beside it a paragraph. */
 void cli_field(const char *label, enum cli_style style, const char *format, ...) TARE_PRINTF(3);
 
-/** The one value that --json promises. */
 void cli_print_json(const struct tare_value *value);
 void cli_print_json_line(const struct tare_value *value);
-/** Whether one has been printed since the last call of this. */
-bool cli_take_json_printed(void);
 
 /* To stderr; each adds the newline. */
 void cli_note(const char *format, ...) TARE_PRINTF(1);

@@ -1,8 +1,6 @@
 #include "progress.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "figures.h"
 #include "terminal.h"
@@ -11,11 +9,11 @@
 #define BAR_CELLS 24
 #define NARROW_BAR_CELLS 10
 
-char *cli_bar_text(double fraction, size_t cells, const char *empty)
+const char *cli_bar_text(double fraction, size_t cells, const char *empty)
 {
     static const char *const blocks[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
     size_t eighths = (size_t)ceil(fmin(fmax(fraction, 0), 1) * 8 * (double)cells);
-    char *text = cli_format("%s", "");
+    const char *text = NULL;
 
     for (size_t i = 0; i < cells; i++) {
         size_t here = eighths < 8 ? eighths : 8;
@@ -26,28 +24,23 @@ char *cli_bar_text(double fraction, size_t cells, const char *empty)
 }
 
 /* A line that wrapped could not be taken back, so each is cut to the terminal. */
-static void draw_line(struct cli_progress *progress, char *line)
+static void draw_line(struct cli_progress *progress, const char *line)
 {
-    for (char *c = line; (c = strchr(c, '\n'));)
-        *c = ' ';
-    cli_shorten(line, cli_columns(stderr) - 1);
-    cli_write(stderr, CLI_PLAIN, line);
+    cli_write(stderr, CLI_PLAIN, cli_shorten(line, cli_columns(stderr) - 1));
     fputs("\033[K\n", stderr);
     progress->lines++;
-    free(line);
 }
 
-static char *bar_line(const struct cli_bar *bar, size_t name_width)
+static const char *bar_line(const struct cli_bar *bar, size_t name_width)
 {
     size_t cells = cli_columns(stderr) > name_width + 60 ? BAR_CELLS : NARROW_BAR_CELLS;
     double fraction = fmin(fmax(bar->fraction, 0), 1);
-    char *filled = cli_bar_text(floor(fraction * (double)cells) / (double)cells, cells, "░");
-    char *line =
+    const char *filled = cli_bar_text(floor(fraction * (double)cells) / (double)cells, cells, "░");
+    const char *line =
         cli_format("%s%*s  %s %3d %%  %s", bar->name, (int)(name_width - cli_width(bar->name)), "",
                    filled, (int)(fraction * 100), bar->stage);
     if (bar->left_s >= 0 && bar->left_s < 1e9)
-        cli_join(&line, ", ", "%s left", cli_span((int64_t)ceil(bar->left_s)).text);
-    free(filled);
+        cli_join(&line, ", ", "%s left", cli_span((int64_t)ceil(bar->left_s)));
     return line;
 }
 

@@ -20,7 +20,7 @@ struct cli_bar {
 void cli_progress_draw(struct cli_progress *progress, const struct cli_bar *bars, size_t count);
 void cli_progress_clear(struct cli_progress *progress);
 
-/** A bar of `cells` characters filled to a fraction, in eighths, to release with free(). */
-char *cli_bar_text(double fraction, size_t cells, const char *empty);
+/** A bar of `cells` characters filled to a fraction, in eighths. */
+const char *cli_bar_text(double fraction, size_t cells, const char *empty);
 
 #endif

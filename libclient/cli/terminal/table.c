@@ -15,20 +15,18 @@ struct cli_table {
     } * columns;
     size_t column_count;
     struct cell {
-        char *text;
+        const char *text;
         enum cli_style style;
     } * cells; /* The headings come first. */
     size_t count, capacity;
 };
 
-static void add(struct cli_table *table, enum cli_style style, char *text)
+static void add(struct cli_table *table, enum cli_style style, const char *text)
 {
     if (table->count == table->capacity) {
         table->capacity = 2 * table->capacity + table->column_count;
         table->cells = cli_need(reallocarray(table->cells, table->capacity, sizeof(struct cell)));
     }
-    for (char *c = text; (c = strchr(c, '\n'));)
-        *c = ' ';
     struct column *column = &table->columns[table->count % table->column_count];
     if (cli_width(text) > column->width)
         column->width = cli_width(text);
@@ -38,12 +36,12 @@ static void add(struct cli_table *table, enum cli_style style, char *text)
 
 struct cli_table *cli_table_new(const char *headings)
 {
-    struct cli_table *table = cli_need(calloc(1, sizeof(*table)));
+    struct cli_table *table = cli_calloc(1, sizeof(*table));
 
     table->column_count = 1;
     for (const char *c = headings; *c; c++)
         table->column_count += *c == '|';
-    table->columns = cli_need(calloc(table->column_count, sizeof(*table->columns)));
+    table->columns = cli_calloc(table->column_count, sizeof(*table->columns));
     for (size_t i = 0; i < table->column_count; i++) {
         table->columns[i].right = *headings == '>';
         table->columns[i].may_cut = *headings == '~';
@@ -64,11 +62,6 @@ void cli_cell(struct cli_table *table, enum cli_style style, const char *format,
 void cli_cell_text(struct cli_table *table, const char *text)
 {
     cli_cell(table, CLI_PLAIN, "%s", text);
-}
-
-void cli_cell_figure(struct cli_table *table, struct cli_figure figure)
-{
-    cli_cell_text(table, figure.text);
 }
 
 void cli_cell_word(struct cli_table *table, const char *word)
@@ -106,12 +99,12 @@ static void print_row(const struct cli_table *table, const struct cell *row, siz
         const struct column *column = &table->columns[i];
         if (!column->filled)
             continue;
-        cli_shorten(row[i].text, column->width);
-        size_t spare = column->width - cli_width(row[i].text);
+        const char *text = cli_shorten(row[i].text, column->width);
+        size_t spare = column->width - cli_width(text);
         owed += column->right ? spare : 0;
-        if (row[i].text[0]) {
+        if (*text) {
             cli_print("%*s", (int)owed, "");
-            cli_write(stdout, row[i].style, row[i].text);
+            cli_write(stdout, row[i].style, text);
             owed = 0;
         }
         owed += (column->right ? 0 : spare) + GAP;
@@ -126,9 +119,5 @@ void cli_table_finish(struct cli_table *table, size_t indent)
     fit(table, indent, cli_columns(stdout));
     for (size_t i = 0; i < table->count && !cli_table_is_empty(table); i += table->column_count)
         print_row(table, table->cells + i, indent);
-    for (size_t i = 0; i < table->count; i++)
-        free(table->cells[i].text);
     free(table->cells);
-    free(table->columns);
-    free(table);
 }

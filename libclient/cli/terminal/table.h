@@ -14,12 +14,11 @@ struct cli_table *cli_table_new(const char *headings);
 void cli_cell(struct cli_table *table, enum cli_style style, const char *format, ...)
     TARE_PRINTF(3);
 void cli_cell_text(struct cli_table *table, const char *text);
-void cli_cell_figure(struct cli_table *table, struct cli_figure figure);
 /** A word such as "verified", in its colour. */
 void cli_cell_word(struct cli_table *table, const char *word);
 
 bool cli_table_is_empty(const struct cli_table *table);
-/** Prints the table, unless it has no rows, and frees it. */
+/** Prints the table, unless it has no rows. It is then gone. */
 void cli_table_finish(struct cli_table *table, size_t indent);
 
 #endif

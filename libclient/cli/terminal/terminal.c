@@ -10,6 +10,8 @@
 #include <unistr.h>
 #include <uniwidth.h>
 
+#include "alloc.h"
+
 static volatile sig_atomic_t interrupted;
 
 static const char *variable(const char *name)
@@ -76,14 +78,18 @@ size_t cli_width(const char *text)
     return width;
 }
 
-void cli_shorten(char *text, size_t width)
+const char *cli_shorten(const char *text, size_t width)
 {
-    if (cli_width(text) <= width)
-        return;
-    const char *end = text, *next = text;
+    char *line = cli_copy(text);
+
+    for (char *c = line; (c = strchr(c, '\n'));)
+        *c = ' ';
+    if (cli_width(line) <= width)
+        return line;
+    const char *end = line, *next = line;
     for (size_t used = 3; (used += cli_next_width(&next)) <= width;)
         end = next;
-    snprintf(text + (end - text), (width < 3 ? width : 3) + 1, "%s", "...");
+    return cli_format("%.*s%.*s", (int)(end - line), line, (int)width, "...");
 }
 
 static void on_interrupt(int signal_number)

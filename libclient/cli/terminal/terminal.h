@@ -24,8 +24,8 @@ bool cli_is_control(uint32_t character);
 size_t cli_next_width(const char **text);
 /** In columns. */
 size_t cli_width(const char *text);
-/** Cuts a text to a width, in place, and marks the cut. */
-void cli_shorten(char *text, size_t width);
+/** Cuts a text to a width, and marks the cut. A newline becomes a space. */
+const char *cli_shorten(const char *text, size_t width);
 
 /** From here on Ctrl-C sets a flag. With `twice_ends`, a second one ends the program. */
 void cli_catch_interrupt(bool twice_ends);

@@ -68,18 +68,14 @@ static bool add_clock(const struct tare_bake *request, const struct tare_entry *
            add_name(names, entry, "UNCALIBRATED", entry->uncalibrated ? 1 : TARE_UNKNOWN, err);
 }
 
-/* An object of every name and its value, for the caller to free; NULL after a failure. */
-static struct tare_value *collect(const struct tare_bake *request, struct tare_error *err)
+/* Fills an object with every name and its value. */
+static bool collect(const struct tare_bake *request, struct tare_value *names,
+                    struct tare_error *err)
 {
-    struct tare_value *names = cli_need(tare_value_new());
-
-    for (size_t i = 0; i < request->count; i++) {
-        if (!add_clock(request, &request->entries[i], names, err)) {
-            tare_value_free(names);
-            return NULL;
-        }
-    }
-    return names;
+    for (size_t i = 0; i < request->count; i++)
+        if (!add_clock(request, &request->entries[i], names, err))
+            return false;
+    return true;
 }
 
 /* A name and its value on each line, among three pieces of the language's syntax. */
@@ -87,9 +83,9 @@ static FILE *put_names(const struct tare_bake *request, bool c_comment, const ch
                        struct tare_output *output, struct tare_error *err)
 {
     const char *prefix = c_comment ? " *" : "#";
-    struct tare_value *names = collect(request, err);
+    CLI_VALUE *names = cli_object();
 
-    if (!names)
+    if (!collect(request, names, err))
         return NULL;
     FILE *out = tare_output_open(output, NULL);
 
@@ -109,7 +105,6 @@ static FILE *put_names(const struct tare_bake *request, bool c_comment, const ch
     TARE_EACH (name, names, NULL)
         fprintf(out, "%s%s%s%" PRId64 "%s\n", syntax[0], tare_value_key(name), syntax[1],
                 tare_value_int(name, NULL, 0), syntax[2]);
-    tare_value_free(names);
     return out;
 }
 
@@ -188,15 +183,15 @@ bool tare_write_make(const struct tare_bake *request, struct tare_output *output
 bool tare_write_json(const struct tare_bake *request, struct tare_output *output,
                      struct tare_error *err)
 {
-    struct tare_value *names = collect(request, err);
+    CLI_VALUE *names = cli_object();
 
-    if (!names)
+    if (!collect(request, names, err))
         return false;
-    struct tare_value *json = tare_value_new();
+    CLI_VALUE *json = cli_object();
 
     cli_must(tare_value_set_int(json, "schema", 1));
     cli_must(tare_value_set_flag(json, "lone", request->lone));
-    cli_set_owned(json, "constants", names);
+    cli_must(tare_value_set(json, "constants", names));
     for (size_t i = 0; i < request->count; i++) {
         tare_entry_append(&request->entries[i], json, "profiles");
         if (request->entries[i].other_build)
@@ -204,10 +199,6 @@ bool tare_write_json(const struct tare_bake *request, struct tare_output *output
                                          request->leads_only ? TARE_OTHER_LEADS_WARNING
                                                              : TARE_OTHER_BUILD_WARNING));
     }
-    char *text = cli_need(tare_value_json(json, true));
-
-    fprintf(tare_output_open(output, NULL), "%s\n", text);
-    free(text);
-    tare_value_free(json);
+    fprintf(tare_output_open(output, NULL), "%s\n", (char *)cli_keep(tare_value_json(json, true)));
     return true;
 }

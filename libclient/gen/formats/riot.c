@@ -3,7 +3,6 @@
  * Most boards define ztimer's constants with no #ifndef, so -D cannot replace them. ztimer reads
  * them through ztimer/config.h, and a header of that name, earlier on the include path, can. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "format.h"
 #include "lock.h"
@@ -78,12 +77,11 @@ static void put_facts(const struct tare_build *facts, FILE *out)
 static bool put_lock(const struct tare_entry *entry, FILE *out, struct tare_error *err)
 {
     struct tare_lock lock = {0};
-    char *text;
+    const char *text;
     const bool good = tare_lock_pin(&lock, entry, !entry->uncalibrated, TARE_PIN_ADD, &text, err);
 
     if (text)
         fputs(text, out);
-    free(text);
     tare_lock_free(&lock);
     return good;
 }
@@ -104,7 +102,7 @@ static void put_make(const struct tare_bake *request, const struct tare_constant
         fputs(unchecked_text, out);
 }
 
-static void note_board_lines(const struct tare_adjusts *adjust, char **notes)
+static void note_board_lines(const struct tare_adjusts *adjust, const char **notes)
 {
     cli_join(notes, "\n",
              "The same, as lines for a board.h:\n#define " MACRO "ADJUST_SET     %" PRId64

@@ -36,6 +36,6 @@ def test_every_link_leads_somewhere(scratch):
 
 
 def test_every_label_of_a_sample_is_explained():
-    labels = re.findall(r'] = "([\w-]+)"', (ROOT / "daemon/stats/labels.c").read_text())
+    labels = re.findall(r'] = "([\w-]+)"', (ROOT / "schema/model/labels.c").read_text())
     manual = (ROOT / "docs/dashboard.md").read_text()
     assert labels and [label for label in labels if f"`{label}`" not in manual] == []

@@ -5,32 +5,30 @@
 #include "terminal.h"
 #include "unit.h"
 
-#define assert_reads(figure, expected) assert_string_equal((figure).text, expected)
-
 static void figures_carry_their_units(void **state)
 {
     (void)state;
-    assert_reads(cli_duration(125600), "125.6 µs");
-    assert_reads(cli_duration(-999), "-999 ns");
-    assert_reads(cli_duration(999960), "1 ms");
-    assert_reads(cli_duration(INT64_C(86400000000000)), "86400 s");
-    assert_reads(cli_duration(TARE_UNKNOWN), "");
-    assert_reads(cli_count(-1234567), "-1,234,567");
-    assert_reads(cli_count(-123), "-123");
-    assert_reads(cli_frequency(32768), "32.768 kHz");
-    assert_reads(cli_ticks(4, 32768), "4 ticks");
-    assert_reads(cli_span(3725), "1 h 2 min");
-    assert_reads(cli_age("1970-01-01T00:00:10Z", 7400), "2 h ago");
-    assert_reads(cli_age("soon", 0), "");
+    assert_string_equal(cli_duration(125600), "125.6 µs");
+    assert_string_equal(cli_duration(-999), "-999 ns");
+    assert_string_equal(cli_duration(999960), "1 ms");
+    assert_string_equal(cli_duration(INT64_C(86400000000000)), "86400 s");
+    assert_string_equal(cli_duration(TARE_UNKNOWN), "");
+    assert_string_equal(cli_count(-1234567), "-1,234,567");
+    assert_string_equal(cli_count(-123), "-123");
+    assert_string_equal(cli_frequency(32768), "32.768 kHz");
+    assert_string_equal(cli_ticks(4, 32768), "4 ticks");
+    assert_string_equal(cli_span(3725), "1 h 2 min");
+    assert_string_equal(cli_age("1970-01-01T00:00:10Z", 7400), "2 h ago");
+    assert_string_equal(cli_age("soon", 0), "");
 }
 
 static void at_most_never_rounds_down(void **state)
 {
     (void)state;
-    assert_reads(cli_duration_up(306000), "310 µs");
-    assert_reads(cli_duration_up(9000), "9 µs");
-    assert_reads(cli_duration_up(9001), "9.1 µs");
-    assert_reads(cli_duration_up(99001), "100 µs");
+    assert_string_equal(cli_duration_up(306000), "310 µs");
+    assert_string_equal(cli_duration_up(9000), "9 µs");
+    assert_string_equal(cli_duration_up(9001), "9.1 µs");
+    assert_string_equal(cli_duration_up(99001), "100 µs");
 }
 
 static void a_time_needs_a_unit_unless_one_is_implied(void **state)
@@ -54,9 +52,8 @@ static void assert_means(const char *json, const char *expected)
 {
     struct tare_value *profile = NULL;
     assert_int_equal(tare_value_parse(json, &profile), TARE_OK);
-    char *meaning = cli_meaning(profile);
+    const char *meaning = cli_meaning(profile);
     assert_string_equal(meaning, expected);
-    free(meaning);
     tare_value_free(profile);
 }
 
@@ -120,18 +117,14 @@ static void a_near_miss_is_suggested_and_a_far_one_is_not(void **state)
 static void text_is_cut_between_characters(void **state)
 {
     (void)state;
-    char text[] = "µµµµµµ";
     const char *overlong = "\xe0\x80\x9b", *cut = "\xe2\x96";
 
-    cli_shorten(text, 5);
-    assert_string_equal(text, "µµ...");
+    assert_string_equal(cli_shorten("µµµµµµ", 5), "µµ...");
     assert_int_equal(cli_next_character(&overlong), CLI_NOT_UTF8);
     assert_int_equal(cli_width(cut), 1);
     setenv("LC_ALL", "C.UTF-8", true);
     assert_int_equal(cli_width("時計e\xcc\x81"), 5);
-    char wide[] = "時計時計";
-    cli_shorten(wide, 6);
-    assert_string_equal(wide, "時...");
+    assert_string_equal(cli_shorten("時計時計", 6), "時...");
 }
 
 int main(void)

@@ -26,10 +26,11 @@ static void a_lock_cut_at_any_byte_is_refused(void **state)
     const struct tare_entry entries[] = {measured("-Os \"}]\\", 121, 122), measured("-O2", 9, 8)};
     struct tare_lock lock = {0};
     struct tare_error err;
-    char *text;
+    const char *whole;
 
     (void)state;
-    assert_true(tare_lock_pin(&lock, entries, 2, TARE_PIN_ADD, &text, &err));
+    assert_true(tare_lock_pin(&lock, entries, 2, TARE_PIN_ADD, &whole, &err));
+    char *text = cli_copy(whole);
     tare_lock_free(&lock);
     size_t size = strlen(text);
     text[--size] = '\0'; /* The last newline may go. */
@@ -43,7 +44,6 @@ static void a_lock_cut_at_any_byte_is_refused(void **state)
         assert_non_null(strstr(err.text, "cut short"));
     }
     tare_lock_free(&lock);
-    free(text);
 }
 
 static void a_fallback_takes_off_the_least_of_any_build(void **state)
