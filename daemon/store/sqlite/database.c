@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "checksum.h"
@@ -12,6 +14,7 @@
 
 #define APPLICATION_ID 0x74617265              /* "tare" */
 #define CHECKED_BYTES_MAX (INT64_C(256) << 20) /* Reading more would hold up the start. */
+#define COPY_NAME_SIZE (PATH_MAX + 32)
 
 enum tare_status tare_folder_lock(const char *folder, int *lock, struct tare_error *err)
 {
@@ -128,6 +131,38 @@ enum tare_status tare_database_migrate(struct tare_db *db, const char *const *sc
     return tare_sql_end(db, TARE_OK, err);
 }
 
+/* What a kill leaves of the partial file, the next start replaces: the upgrade is still to do. */
+static enum tare_status write_copy(struct tare_db *db, const char *copy, struct tare_error *err)
+{
+    char partial[COPY_NAME_SIZE + 8];
+    snprintf(partial, sizeof partial, "%s.partial", copy);
+    unlink(partial);
+    mknod(partial, S_IFREG | 0640, 0); /* SQLite would let everyone read the hooks. */
+    tare_sql_exec(db, "VACUUM INTO ?", VALUES(TEXT(partial)));
+    if (tare_sql_status(db, err) == TARE_OK && tare_path_sync(partial, err) == TARE_OK) {
+        if (rename(partial, copy) == 0)
+            return tare_path_sync(dirname(partial), err);
+        tare_fail_errno(err, errno, "cannot rename %s", partial);
+    }
+    unlink(partial);
+    return err->status;
+}
+
+/* The older release cannot open the result, so a copy from before is the way back to it. */
+static enum tare_status upgrade(struct tare_db *db, const char *path, struct tare_error *err)
+{
+    const int64_t from = stored_version(db);
+    char copy[COPY_NAME_SIZE];
+    snprintf(copy, sizeof copy, "%s.schema-%lld", path, (long long)from);
+    if (from && from < tare_store_version()) {
+        if (write_copy(db, copy, err))
+            return tare_fail(err, err->status, "cannot keep %s, so nothing was upgraded: %s", copy,
+                             err->text);
+        tare_log(TARE_LOG_INFO, "kept the database as %s", copy);
+    }
+    return tare_database_migrate(db, tare_migrations, tare_store_version(), err);
+}
+
 enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,
                                            struct tare_error *err)
 {
@@ -145,7 +180,7 @@ enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,
     tare_sql_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                         "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF;"
                         "PRAGMA journal_size_limit = 16777216");
-    if (tare_database_migrate(db, tare_migrations, tare_store_version(), err))
+    if (upgrade(db, path, err))
         return err->status;
     /* Not sooner: a migration's statement journal can be as large as a table. */
     tare_sql_script(db, "PRAGMA temp_store = MEMORY");

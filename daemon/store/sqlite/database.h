@@ -27,7 +27,8 @@ enum tare_status tare_database_check(struct tare_db *db, const char *path, struc
 enum tare_status tare_database_migrate(struct tare_db *db, const char *const *scripts, int64_t to,
                                        struct tare_error *err);
 
-/* Call tare_sql_close() even after a failure. The writer comes first: it creates and migrates. */
+/* Call tare_sql_close() even after a failure. The writer comes first: it creates and migrates.
+ * Before it migrates, it keeps a copy as PATH.schema-N. */
 enum tare_status tare_database_open_writer(struct tare_db *db, const char *path,
                                            struct tare_error *err);
 enum tare_status tare_database_open_reader(struct tare_db *db, const char *path,

@@ -1,13 +1,14 @@
 """What the first release stored, every later one must open whole."""
 import json
 import re
+import resource
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from lab import ROOT, wait_for
-from service import FAILING_UNIT, PROFILE, import_table, sql
+from lab import BIN, ROOT, wait_for
+from service import FAILING_UNIT, PROFILE, import_table, sql, tared
 
 VERSION_1 = ROOT / "tests/fixtures/database/version1.sql"
 PINNED = "/v1/boards/atmega2560/clocks/usec/profile"
@@ -99,3 +100,46 @@ def test_an_upgraded_database_is_laid_out_like_a_new_one(old, start_daemon, daem
     """This fails if a released migration is edited: add another instead."""
     start_daemon(state="old").stop()
     assert layout(old) == layout(daemon.state / "tare.db")
+
+
+def dump(database):
+    with closing(sqlite3.connect(database)) as connection:
+        return connection.execute("PRAGMA user_version").fetchall(), sorted(connection.iterdump())
+
+
+def test_an_upgrade_keeps_a_copy_to_go_back_to(old, start_daemon):
+    before, copy = dump(old), old.with_name("tare.db.schema-1")
+    daemon = start_daemon(state="old")
+    import_table(daemon, 30)
+    daemon.stop()
+    daemon.start().stop()
+    assert list(old.parent.glob("*schema*")) == [copy] and dump(copy) == before
+    assert copy.stat().st_mode & 0o007 == 0
+    assert tared("--state", old.parent, "--restore", copy).returncode == 0
+    assert dump(old) == before
+
+
+def pad(database, megabytes):
+    sql(database, f"INSERT INTO logs VALUES (2, hex(zeroblob({megabytes} * 500000)))")
+
+
+def test_a_kill_during_the_copy_loses_nothing(old, start_daemon, spawn):
+    pad(old, 40)
+    before, copy = dump(old), old.with_name("tare.db.schema-1")
+    daemon = spawn(BIN / "tared", "--state", old.parent)
+    wait_for(lambda: list(old.parent.glob("*schema*")), "the copy to begin")
+    daemon.kill()
+    daemon.wait()
+    assert not copy.exists() or dump(copy) == before
+    assert start_daemon(state="old").get(PINNED)["pinned"]
+    assert list(old.parent.glob("*schema*")) == [copy] and dump(copy) == before
+
+
+def test_with_no_room_for_the_copy_nothing_is_upgraded(old, start_daemon):
+    pad(old, 2)
+    before = dump(old)
+    done = tared("--state", old.parent,
+                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20)))
+    assert done.returncode == 1 and re.search("nothing was upgraded.*disk is full", done.stderr)
+    assert dump(old) == before and not list(old.parent.glob("*schema*"))
+    assert start_daemon(state="old").get(PINNED)["pinned"]
