@@ -23,7 +23,9 @@ static void on_change(void *context, const struct tare_change *change)
         log_health(change->profile);
     if (change->kind == TARE_ENDED_RUN && change->run->request.upload_bytes)
         unlink(change->run->request.flash);
-    if (api->events.count && change->kind != TARE_CHANGED_EVIDENCE)
+    if (change->kind == TARE_CHANGED_MORE_UNITS)
+        tare_events_send(&api->events, "unit", NULL);
+    else if (api->events.count && change->kind != TARE_CHANGED_EVIDENCE)
         tare_events_send(&api->events, tare_change_name(change), tare_change_to_json(change));
 }
 

@@ -13,6 +13,16 @@
  *  007, trailing text and a repeated key. */
 cJSON *tare_json_parse(const char *text, size_t length, struct tare_error *err);
 
+struct tare_json_place {
+    uint64_t byte;
+    int64_t line; /* The first is 1. */
+};
+
+/** The same for the one value at the start of the text, which is at *place in a file. Moves *place
+ *  past that value, or to the fault. */
+cJSON *tare_json_parse_next(const char *text, size_t length, struct tare_json_place *place,
+                            struct tare_error *err);
+
 /* Reading. Keys match by case. An absent or null member is no failure and leaves *value as it was,
  * so set the default first. All failures are TARE_ERR_INVALID and name the key. */
 

@@ -22,23 +22,38 @@ static const char *cause(const json_error_t *fault)
                                                                : fault->text;
 }
 
-cJSON *tare_json_parse(const char *text, size_t length, struct tare_error *err)
+static cJSON *parse(const char *text, size_t length, size_t flags, struct tare_json_place *place,
+                    struct tare_error *err)
 {
-    const size_t start = tare_bom_length(text, length);
     json_error_t fault;
-    json_t *checked =
-        json_loadb(text + start, length - start,
-                   JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
+    json_t *checked = json_loadb(
+        text, length, flags | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES,
+        &fault);
+    place->byte += (size_t)fault.position;
+    for (int i = 0; i < fault.position; i++)
+        place->line += text[i] == '\n';
     if (!checked) {
-        tare_fail(err, TARE_ERR_INVALID, "not valid JSON: %s at byte %zu, in line %d",
-                  cause(&fault), start + (size_t)fault.position, fault.line);
+        tare_fail(err, TARE_ERR_INVALID, "not valid JSON: %s at byte %llu, in line %lld",
+                  cause(&fault), (unsigned long long)place->byte, (long long)place->line);
         return NULL;
     }
     json_decref(checked);
-    cJSON *root = cJSON_ParseWithLength(text + start, length - start);
+    cJSON *root = cJSON_ParseWithLength(text, (size_t)fault.position);
     if (root && !is_deeper(root, TARE_JSON_DEPTH_MAX))
         return root;
     tare_fail(err, TARE_ERR_INVALID, "the JSON is nested more than %d deep", TARE_JSON_DEPTH_MAX);
     cJSON_Delete(root);
     return NULL;
+}
+
+cJSON *tare_json_parse(const char *text, size_t length, struct tare_error *err)
+{
+    const size_t start = tare_bom_length(text, length);
+    return parse(text + start, length - start, 0, &(struct tare_json_place){start, 1}, err);
+}
+
+cJSON *tare_json_parse_next(const char *text, size_t length, struct tare_json_place *place,
+                            struct tare_error *err)
+{
+    return parse(text, length, JSON_DISABLE_EOF_CHECK, place, err);
 }

@@ -49,6 +49,7 @@ struct tare_change {
     enum tare_change_kind {
         TARE_CHANGED_UNIT,
         TARE_REMOVED_UNIT,
+        TARE_CHANGED_MORE_UNITS, /* Than one write reports. It has no record. */
         TARE_CHANGED_RUN,
         TARE_ENDED_RUN,
         /* These have a profile. */

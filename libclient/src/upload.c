@@ -89,6 +89,7 @@ enum tare_status tare_run_upload(struct tare_client *client, const char *unit, c
 enum tare_status tare_lab_apply(struct tare_client *client, const char *path,
                                 const struct tare_value *options, struct tare_value **report)
 {
-    struct tare__request request = {.method = "PUT", .path = "/v1/lab", .query = options};
+    struct tare__request request = {
+        .method = "PUT", .path = "/v1/lab", .query = options, .patience_ms = READING_MS};
     return send_file(client, request, path, report);
 }

@@ -96,6 +96,15 @@ def large_json() -> bytes:
                        "thread": dict.fromkeys(map(str, range(1024)), thread)}).encode()
 
 
+def lab_files(daemon: Daemon, stack: ExitStack) -> None:
+    """The most units, and then as many others in their place."""
+    for letter in "ab":
+        units = [{"name": f"{letter}{number:062}", "link": "tcp:127.0.0.1:1"}
+                 for number in range(100_000)]
+        assert daemon.request("PUT", "/v1/lab?prune=1", {"units": units}).status == 200
+    assert len(daemon.get("/v1/lab")["units"]) == len(units)
+
+
 LOADS = {
     "stalled event readers": event_readers,
     "stalled on a page of samples": downloads("samples?limit=32", FEWER),
@@ -103,6 +112,7 @@ LOADS = {
     "stalled on an imported file": downloads("original"),
     "stalled on a page of units": unit_pages,
     "JSON bodies of 64 KiB": json_bodies,
+    "lab files of 100,000 units": lab_files,
     "imports of 4,096 series": imports(lambda: many_threads(7)),
     "imports of 4,096 wide series": imports(lambda: many_threads(36)),
     "imports of 15 MiB of JSON": imports(large_json),

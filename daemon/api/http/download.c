@@ -72,6 +72,8 @@ enum tare_status tare_reply_download(struct tare_request *request, const char *t
             request, type,
             MHD_create_response_from_callback(size, BLOCK_BYTES, read_block, request, NULL), err))
         return err->status;
+    if (!extension)
+        return TARE_OK;
     char disposition[80];
     snprintf(disposition, sizeof disposition, "attachment; filename=\"run-%lld.%s\"",
              (long long)request->run, extension);

@@ -1,41 +1,68 @@
 /* The lab file: the settings of all units, to keep under version control. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "download.h"
+#include "lab_file.h"
 #include "query.h"
 #include "record_json.h"
 #include "reply.h"
 #include "routes.h"
 #include "unit_settings.h"
 
-#define LAB_VERSION 1
+#define PART_BYTES (128 << 10) /* The unit that reaches this is the last of a part. */
+
+static enum tare_status put_units(struct tare_request *request, FILE *out, struct tare_error *err)
+{
+    struct tare_download *download = request->state;
+    struct tare_unit unit;
+    while (ftell(out) < PART_BYTES) {
+        if (tare_db_unit_next(request->db, download->last_name, &unit, err)) {
+            download->ended = err->status == TARE_ERR_NOT_FOUND;
+            return download->ended ? TARE_OK : err->status;
+        }
+        cJSON *json = tare_json_flatten(tare_unit_settings_to_json(&unit, true));
+        if (!json)
+            return tare_fail_memory(err);
+        fprintf(out, "%s%s", *download->last_name ? "," : "", json->valuestring);
+        cJSON_Delete(json);
+        TARE_TEXT_SET(download->last_name, unit.name);
+    }
+    return TARE_OK;
+}
+
+static enum tare_status fetch_units(struct tare_request *request, struct tare_error *err)
+{
+    struct tare_download *download = request->state;
+    FILE *out = open_memstream(&download->bytes, &download->count);
+    if (!out)
+        return tare_fail_memory(err);
+    if (download->parts == 0)
+        fprintf(out, "{\"version\":%d,\"units\":[", TARE_LAB_VERSION);
+    const enum tare_status status = put_units(request, out, err);
+    fputs(download->ended ? "]}" : "", out);
+    return fclose(out) == 0 ? status : tare_fail_memory(err);
+}
 
 enum tare_status tare_lab_show(struct tare_request *request, struct tare_error *err)
 {
-    cJSON *json = request->json = cJSON_CreateObject();
-    bool complete = tare_json_add_int(json, "version", LAB_VERSION);
-    cJSON *units = cJSON_AddArrayToObject(json, "units");
-    struct tare_unit unit;
-    for (char after[TARE_NAME_SIZE] = ""; complete; TARE_TEXT_SET(after, unit.name)) {
-        if (tare_db_unit_next(request->db, after, &unit, err))
-            return err->status == TARE_ERR_NOT_FOUND && units ? TARE_OK : err->status;
-        complete = tare_json_add(units, NULL, tare_unit_settings_to_json(&unit, true));
-    }
-    return tare_fail_memory(err);
+    return tare_reply_download(request, "application/json", NULL, MHD_SIZE_UNKNOWN, fetch_units,
+                               err);
 }
 
 struct application {
     bool dry_run, prune;
-    const cJSON *units;
-    const char **names; /* Of those units, sorted. */
+    char (*names)[TARE_NAME_SIZE]; /* Of the file's units, sorted. */
     size_t count;
+    struct tare_db *db;
     cJSON *changes, *unlisted; /* In the reply. */
 };
 
 static void clear_application(void *state)
 {
     struct application *self = state;
-    free((void *)self->names);
+    free(self->names);
 }
 
 static enum tare_status read_options(struct tare_request *request, struct tare_error *err)
@@ -48,19 +75,21 @@ static enum tare_status read_options(struct tare_request *request, struct tare_e
     return tare_query_flag(request, "prune", &self->prune, err);
 }
 
-const struct tare_upload tare_lab_upload = {2 << 20, "2 MiB", read_options, .takes_turns = true};
+/* Room for the most units, each with the longest settings. */
+const struct tare_upload tare_lab_upload = {UINT64_C(8) << 30, "8 GiB", read_options,
+                                            .takes_turns = true};
 
 /* Takes the keys, which may be NULL. */
 static enum tare_status report(struct application *self, const char *unit, const char *action,
                                cJSON *keys, struct tare_error *err)
 {
     cJSON *change = cJSON_CreateObject();
-    bool complete = tare_json_add(self->changes, NULL, change) &&
-                    tare_json_add_text(change, "unit", unit) &&
-                    tare_json_add_text(change, "action", action);
+    bool complete =
+        tare_json_add_text(change, "unit", unit) && tare_json_add_text(change, "action", action);
     if (keys)
         complete = tare_json_add(complete ? change : NULL, "keys", keys);
-    return complete ? TARE_OK : tare_fail_memory(err);
+    change = tare_json_flatten(tare_json_finish(change, complete));
+    return tare_json_add(self->changes, NULL, change) ? TARE_OK : tare_fail_memory(err);
 }
 
 /* NULL if out of memory. */
@@ -107,18 +136,17 @@ static enum tare_status apply_unit(struct application *self, struct tare_db *db,
 
 static int compare_names(const void *a, const void *b)
 {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
+    return strcmp(a, b);
 }
 
 static enum tare_status apply_unlisted(struct application *self, struct tare_db *db,
                                        struct tare_error *err)
 {
     struct tare_unit unit;
-    char last[TARE_NAME_SIZE] = "";
-    const char *name = last;
-    while (tare_db_unit_next(db, last, &unit, err) == TARE_OK) {
-        TARE_TEXT_SET(last, unit.name);
-        if (bsearch(&name, self->names, self->count, sizeof name, compare_names))
+    char name[TARE_NAME_SIZE] = "";
+    while (tare_db_unit_next(db, name, &unit, err) == TARE_OK) {
+        TARE_TEXT_SET(name, unit.name);
+        if (bsearch(name, self->names, self->count, sizeof name, compare_names))
             continue;
         if (!self->prune && !tare_json_add(self->unlisted, NULL, cJSON_CreateString(name)))
             return tare_fail_memory(err);
@@ -135,70 +163,58 @@ static const char *name_of(const cJSON *settings)
     return name ? name : "";
 }
 
+static enum tare_status apply_named(void *context, const cJSON *settings, struct tare_error *err)
+{
+    struct application *self = context;
+    const enum tare_status status = apply_unit(self, self->db, settings, err);
+    return status == TARE_ERR_INVALID
+               ? tare_fail(err, status, "unit %.64s: %s", name_of(settings), err->text)
+               : status;
+}
+
 /* One transaction: a mistake in the last unit leaves the first as it was. */
 static enum tare_status apply(struct tare_request *request, struct tare_error *err)
 {
     struct application *self = request->state;
+    self->db = request->db;
     request->json = cJSON_CreateObject();
     self->changes = cJSON_AddArrayToObject(request->json, "changes");
     self->unlisted = cJSON_AddArrayToObject(request->json, "unlisted");
     if (!self->changes || !self->unlisted)
         return tare_fail_memory(err);
-    for (const cJSON *settings = self->units->child; settings; settings = settings->next) {
-        const enum tare_status status = apply_unit(self, request->db, settings, err);
-        if (status == TARE_ERR_INVALID)
-            return tare_fail(err, status, "unit %.64s: %s", name_of(settings), err->text);
-        if (status != TARE_OK)
-            return status;
-    }
     tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
-    return apply_unlisted(self, request->db, err);
+    if (tare_lab_file_read(request->spool, apply_named, self, err) ||
+        apply_unlisted(self, request->db, err))
+        return err->status;
+    return tare_units_check_count(self->count + (size_t)cJSON_GetArraySize(self->unlisted), err);
 }
 
-static enum tare_status list_names(struct application *self, struct tare_error *err)
+static enum tare_status note_name(void *context, const cJSON *settings, struct tare_error *err)
 {
-    self->names = calloc((size_t)cJSON_GetArraySize(self->units) + 1, sizeof *self->names);
-    if (!self->names)
-        return tare_fail_memory(err);
-    for (const cJSON *settings = self->units->child; settings; settings = settings->next) {
-        self->names[self->count++] = name_of(settings);
-        if (!*name_of(settings))
-            return tare_fail(err, TARE_ERR_INVALID, "unit number %zu has no \"name\"", self->count);
-    }
-    qsort((void *)self->names, self->count, sizeof *self->names, compare_names);
-    for (size_t i = 1; i < self->count; i++) {
-        if (strcmp(self->names[i - 1], self->names[i]) == 0)
-            return tare_fail(err, TARE_ERR_INVALID, "unit %.64s is listed twice", self->names[i]);
-    }
+    struct application *self = context;
+    const char *name = name_of(settings);
+    if (!*name)
+        return tare_fail(err, TARE_ERR_INVALID, "unit number %zu has no \"name\"", self->count + 1);
+    if (tare_name_check("unit", name, err) || tare_units_check_count(self->count + 1, err))
+        return err->status;
+    TARE_TEXT_SET(self->names[self->count], name);
+    self->count++;
     return TARE_OK;
-}
-
-static enum tare_status parse_file(struct tare_request *request, struct tare_error *err)
-{
-    char *text = tare_spool_load(request->spool, err);
-    if (text)
-        request->body = tare_json_parse(text, (size_t)tare_spool_size(request->spool), err);
-    free(text);
-    return request->body ? TARE_OK : err->status;
 }
 
 enum tare_status tare_lab_apply(struct tare_request *request, struct tare_error *err)
 {
-    static const char *const keys[] = {"version", "units", NULL};
     struct application *self = request->state;
-    int64_t version = LAB_VERSION;
-    if (parse_file(request, err) ||
-        tare_json_get_int(request->body, "version", 1, INT32_MAX, &version, err))
+    self->names = calloc(TARE_UNITS_MAX, sizeof *self->names); /* Only what is used takes memory. */
+    if (!self->names)
+        return tare_fail_memory(err);
+    if (tare_lab_file_read(request->spool, note_name, self, err))
         return err->status;
-    if (version > LAB_VERSION)
-        return tare_fail(err, TARE_ERR_INVALID, "the file has version %lld: upgrade tared",
-                         (long long)version);
-    self->units = tare_json_member(request->body, "units");
-    if (!cJSON_IsArray(self->units))
-        return tare_fail(err, TARE_ERR_INVALID,
-                         "it has no list of \"units\": `tare lab export` writes a lab file");
-    if (tare_json_check_keys(request->body, keys, err) || list_names(self, err))
-        return err->status;
+    qsort(self->names, self->count, sizeof *self->names, compare_names);
+    for (size_t i = 1; i < self->count; i++) {
+        if (strcmp(self->names[i - 1], self->names[i]) == 0)
+            return tare_fail(err, TARE_ERR_INVALID, "unit %s is listed twice", self->names[i]);
+    }
     tare_request_then(request, self->dry_run ? TARE_IN_READ : TARE_IN_WRITE, apply);
     return TARE_OK;
 }

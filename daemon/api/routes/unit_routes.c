@@ -23,7 +23,10 @@ enum tare_status tare_units_show(struct tare_request *request, struct tare_error
 enum tare_status tare_units_add(struct tare_request *request, struct tare_error *err)
 {
     struct tare_unit unit;
-    if (tare_unit_read_new(request->body, &unit, err))
+    struct tare_totals totals;
+    if (tare_unit_read_new(request->body, &unit, err) ||
+        tare_db_totals(request->db, &totals, err) ||
+        tare_units_check_count((size_t)totals.units + 1, err))
         return err->status;
     TARE_TEXT_SET(request->unit, unit.name);
     request->status = MHD_HTTP_CREATED;

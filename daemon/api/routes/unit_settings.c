@@ -117,3 +117,10 @@ enum tare_status tare_unit_read_new(const cJSON *body, struct tare_unit *unit,
     TARE_TEXT_SET(unit->name, name);
     return tare_unit_read(body, unit, err);
 }
+
+enum tare_status tare_units_check_count(size_t count, struct tare_error *err)
+{
+    return count <= TARE_UNITS_MAX
+               ? TARE_OK
+               : tare_fail(err, TARE_ERR_TOO_LARGE, "a lab has at most %d units", TARE_UNITS_MAX);
+}

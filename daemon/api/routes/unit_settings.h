@@ -14,4 +14,9 @@ enum tare_status tare_unit_read(const cJSON *body, struct tare_unit *unit, struc
 enum tare_status tare_unit_read_new(const cJSON *body, struct tare_unit *unit,
                                     struct tare_error *err);
 
+#define TARE_UNITS_MAX 100000
+
+/** Fails with TARE_ERR_TOO_LARGE if a lab may not have that many. */
+enum tare_status tare_units_check_count(size_t count, struct tare_error *err);
+
 #endif

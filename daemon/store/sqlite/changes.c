@@ -22,6 +22,7 @@ struct tare_change *tare_changes_take(struct tare_db *db)
 {
     struct tare_change *changes = db->changes;
     db->changes = NULL;
+    db->unit_changes = 0;
     db->last_change = &db->changes;
     return changes;
 }

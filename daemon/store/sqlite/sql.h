@@ -11,6 +11,7 @@
 
 struct tare_db {
     sqlite3 *handle;
+    size_t unit_changes; /* Among `changes`, or left out of them. */
     struct tare_error failure;
     struct tare_change *changes, **last_change;
     struct tare_row_cache *rows;

@@ -3,6 +3,8 @@
 #include "publish.h"
 #include "runs.h"
 
+#define UNIT_CHANGES_MAX 1024 /* Each is a copy of 12 KiB until the write has ended. */
+
 #define SELECT_UNIT                                                                          \
     "SELECT name, link, board, baud, origin, dialect, hook_acquire, hook_flash, hook_reset," \
     " hook_release, hook_timeout_s, verify_every_s, calibrate_every_s, probe, allow_upload," \
@@ -54,6 +56,10 @@ enum tare_status tare_db_unit_get(struct tare_db *db, const char *name, struct t
 
 void tare_note_unit(struct tare_db *db, enum tare_change_kind kind, const char *name)
 {
+    if (db->unit_changes++ == UNIT_CHANGES_MAX)
+        tare_change_add(db, TARE_CHANGED_MORE_UNITS, 0);
+    if (db->unit_changes > UNIT_CHANGES_MAX)
+        return;
     struct tare_unit *copy = tare_change_add(db, kind, sizeof *copy);
     if (copy)
         tare_db_unit_get(db, name, copy, &db->failure);

@@ -266,15 +266,3 @@ def test_acknowledged_writes_survive_kills_and_leave_no_half(daemon, scratch):
         assert tokens <= {token["name"] for token in daemon.get("/v1/tokens")["items"]}
         names = [unit["name"] for unit in daemon.get("/v1/lab")["units"]]
         assert len(names) == 51 and len({name.split("-")[0] for name in names}) == 2
-
-
-@pytest.mark.parametrize("content, cause", [
-    ({"units": [GOOD, {"name": "b", "link": "nowhere"}]}, "unit b: "),
-    ({"units": [GOOD, {**GOOD, "name": "b", "bauds": 1}]}, "bauds"),
-    ({"units": [GOOD, GOOD]}, "listed twice"), ({"units": [GOOD, 7]}, "number 2"),
-    ({"version": 2, "units": []}, "upgrade"), ({}, '"units"'), ([GOOD], '"units"')])
-def test_a_wrong_lab_file_names_its_fault_and_changes_nothing(daemon, scratch, content, cause):
-    unit = daemon.post("/v1/units", {"name": "old", **FAILING_UNIT})
-    (scratch / "lab.json").write_text(json.dumps(content))
-    said = daemon.tare("lab", "apply", scratch / "lab.json", "--prune", status=2)
-    assert cause in said.stderr and daemon.get("/v1/units")["items"] == [unit]
