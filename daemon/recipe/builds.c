@@ -6,7 +6,8 @@
 #define FLAGS_HINT "A build whose flags are not this profile's is told which differ."
 #define LOCK_HINT(update) " A tare.lock that has this build keeps its values until " update "."
 
-const char *const tare_derived_facts[5] = {"compiler", "compiler_version", "opt", "mcu", "cpu_hz"};
+const char *const tare_derived_facts[6] = {"compiler", "compiler_version", "opt",
+                                           "mcu",      "cpu_hz",           TARE_TIMER_CODE};
 
 static const struct tare_profile *profile_of(const struct tare_recipe_draft *draft)
 {

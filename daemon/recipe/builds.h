@@ -23,7 +23,7 @@ struct tare_recipe_build {
 extern const struct tare_recipe_build tare_recipe_builds[];
 
 /** The facts that CMake and Make work out from the compiler and its flags. */
-extern const char *const tare_derived_facts[5];
+extern const char *const tare_derived_facts[6];
 
 /** Whether its figures are from a simulator or an emulator, which `gen` must be told to allow. */
 static inline bool tare_is_stand_in(const struct tare_profile *profile)

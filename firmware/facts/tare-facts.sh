@@ -2,11 +2,13 @@
 # Works out a build's facts from its compiler and flags. CMake and Make both call this, for the
 # probe and for the application, so all four agree.
 #
-# usage: tare-facts.sh [-o FILE] [-H HEADER] [-s SYSTEM] [KEY=VALUE]... -- CC [FLAG]... [-- LINK_FLAG...]
+# usage: tare-facts.sh [-o FILE] [-H HEADER] [-s SYSTEM] [-c SUM]... [KEY=VALUE]...
+#                      -- CC [FLAG]... [-- LINK_FLAG...]
 #
 # FILE (or stdout) gets one key=value a line, for `tare gen --facts`. HEADER gets the same for the
 # probe. Each is replaced only when it changes. A stated fact wins; an empty one removes it.
 # SYSTEM, if that file exists, is a port's tare_system_facts.h after the preprocessor.
+# Each SUM is a file that tare-code.sh left for a source on the timer's path.
 set -euf
 export LC_ALL=C
 newline='
@@ -143,6 +145,13 @@ system_facts() {
     }' "$1"
 }
 
+# Neither the sources' names nor their order counts. "tare-" marks tare's own timer service.
+code_fact() {
+    case $1 in *[0-9]*) ;; *) return ;; esac
+    printf 'timer_code=%s%08x\n' "$(echo "$1" | sed -n 's/^tare$/tare-/p' | uniq)" \
+        "$(echo "$1" | grep . | sort -u | cksum | cut -d ' ' -f 1)"
+}
+
 last_of_each_key() {
     awk -F= 'NF { line[$1] = $0 }
         END { for (key in line) if (line[key] != key "=") print line[key] }' | sort
@@ -161,12 +170,13 @@ replace() {
     if cmp -s -- "$1.$$" "$1"; then rm -- "$1.$$"; else mv -- "$1.$$" "$1"; fi
 }
 
-file='' header='' system='' stated='' cc=''
+file='' header='' system='' sums='' stated='' cc=''
 while [ $# -gt 0 ] && [ "$1" != -- ]; do
     case $1 in
     -o) file=${2:?needs a file} && shift ;;
     -H) header=${2:?needs a file} && shift ;;
     -s) system=${2:?needs a file} && shift ;;
+    -c) sums=$sums$newline$(cat -- "${2:?needs a file}") && shift || exit ;;
     '') ;;
     *) check_fact "$1" && stated=$stated$1$newline ;;
     esac
@@ -192,6 +202,7 @@ facts=$({
     printf '%s\n' "$macros" | compiler_facts
     words "$@" | flag_facts
     [ ! -e "$system" ] || system_facts "$system"
+    code_fact "$sums"
     printf '%s' "$stated"
 } | last_of_each_key)
 

@@ -7,14 +7,14 @@ option(TARE_OFFLINE "Take constants from the lock file alone" OFF)
 set(TARE_URL "" CACHE STRING "The daemon; if empty, as the environment says at build time")
 
 # tare_bake(<target> BOARD <board> [CLOCK <clock>...] [LOCK <file>] [OFFLINE] [ALLOW <what>...]
-#           [FACTS <key>=<value>...] [LONE] [LEADS_ONLY] [COVER p50|p90|p99|max]
-#           [CONV nominal|measured] [HEADER <name>])
+#           [FACTS <key>=<value>...] [TIMER_CODE <source or library>...] [LONE] [LEADS_ONLY]
+#           [COVER p50|p90|p99|max] [CONV nominal|measured] [HEADER <name>])
 #
 # Lets <target> include "tare_constants.h", with the constants measured for its own build. With
 # LOCK, the targets tare_update and tare_check refresh and check what is pinned.
 function(tare_bake target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OFFLINE;LONE;LEADS_ONLY" "BOARD;LOCK;COVER;CONV;HEADER"
-                        "CLOCK;ALLOW;FACTS")
+                        "CLOCK;ALLOW;FACTS;TIMER_CODE")
   _tare_check_call(tare_bake ${target})
   if("${arg_BOARD}" STREQUAL "")
     message(FATAL_ERROR "tare_bake: BOARD is missing")
@@ -24,7 +24,7 @@ function(tare_bake target)
     set(arg_HEADER tare_constants.h)
   endif()
   set_property(TARGET ${target} PROPERTY TARE_BOARD ${arg_BOARD})
-  tare_facts(${target} FOLDER folder FACTS ${arg_FACTS})
+  tare_facts(${target} FOLDER folder FACTS ${arg_FACTS} TIMER_CODE ${arg_TIMER_CODE})
 
   set(tare Tare::tare $<$<BOOL:${TARE_URL}>:--url=${TARE_URL}>)
   set(header "${folder}/include/${arg_HEADER}")
@@ -66,7 +66,10 @@ function(tare_add_probe name)
   endif()
   _tare_check_call(tare_add_probe ${arg_FOR})
   add_executable(${name} ${arg_SOURCES})
-  set_target_properties(${name} PROPERTIES TARE_BOARD "${arg_BOARD}" TARE_PORT "${arg_PORT}")
+  set_target_properties(${name} PROPERTIES TARE_BOARD "${arg_BOARD}" TARE_PORT "${arg_PORT}"
+                        TARE_PROBE_FOR ${arg_FOR})
+  _tare_sources(sources ${name})
+  set_property(DIRECTORY APPEND PROPERTY TARE_PROBE_SOURCES ${sources})
   foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES TARE_FACTS)
     set_property(TARGET ${name} PROPERTY ${property} "$<TARGET_PROPERTY:${arg_FOR},${property}>")
   endforeach()

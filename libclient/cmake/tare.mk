@@ -29,6 +29,12 @@ tare_probe_sources = $(TARE_PROBE_SOURCES) $(TARE_SOURCES) $(tare_port_probe) $(
     $(TARE_PROBE_EXTRA)
 tare_system = $(wildcard $(TARE_FIRMWARE)/ports/$(TARE_PORT)/tare_system_facts.h)
 
+# The timer's path. A system's port is built from the whole application, which is not all on it.
+TARE_TIMER_CODE ?= $(if $(tare_system),,$(wildcard $(TARE_PROBE_EXTRA)))
+tare_code = $(filter %.c %.cc %.cpp %.cxx,$(if $(tare_system),,$(TARE_SOURCES)) $(TARE_TIMER_CODE))
+tare_code_flags += $(filter -O% -f% -m% -D%,$(LDFLAGS)) $(TARE_PROBE_INCLUDES) \
+    -DTARE_BOARD='"$(tare_board)"'
+
 tare_on = $(filter-out 0 no NO off OFF,$(1))
 tare_board = $(or $(strip $(TARE_BOARD)),$(error Set TARE_BOARD))
 tare_lock = $(or $(TARE_LOCK),$(error Set TARE_LOCK))
@@ -46,8 +52,11 @@ tare_gen = $(tare_client) gen $(tare_board) --format c -o $(TARE_HEADER) \
 $(TARE_DIR)/facts.txt: tare-always
 	@$(if $(tare_system),mkdir -p $(@D) && $(CC) $(tare_flags) $(TARE_INCLUDES) \
 	    -MD -MF $(@D)/system.deps -E -x c $(tare_system) -o $(@D)/system.i)
+	@mkdir -p $(@D) && for source in $(tare_code); do sh $(TARE_FIRMWARE)/facts/tare-code.sh \
+	    $(CC) $(tare_flags) $(TARE_INCLUDES) $(tare_code_flags) -o $(@D)/sum $$source && \
+	    cat $(@D)/sum || exit; done >$(@D)/sums
 	@sh $(TARE_FIRMWARE)/facts/tare-facts.sh -o $@ -H $(TARE_DIR)/tare_facts.h $(TARE_FACTS) \
-	    $(if $(tare_system),-s $(@D)/system.i) -- $(CC) $(tare_flags) -- $(LDFLAGS)
+	    -c $(@D)/sums $(if $(tare_system),-s $(@D)/system.i) -- $(CC) $(tare_flags) -- $(LDFLAGS)
 
 $(TARE_HEADER): $(TARE_DIR)/facts.txt tare-always
 	@$(tare_gen) $(if $(TARE_LOCK),--lock $(TARE_LOCK)) \

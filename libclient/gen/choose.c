@@ -70,7 +70,8 @@ const char *tare_default_clock(const struct tare_entries *entries, const char *b
 
 static bool agrees_but_for_compiler(const struct tare_build *wanted, const struct tare_build *build)
 {
-    static const char *const compiler_keys[] = {"compiler", "compiler_version", "opt", "mcu"};
+    static const char *const compiler_keys[] = {"compiler", "compiler_version", "opt", "mcu",
+                                                TARE_TIMER_CODE};
 
     TARE_EACH_FACT (fact, wanted)
         if (!tare_build_agrees(build, fact) && TARE_NAME_INDEX(compiler_keys, fact->key) < 0)
@@ -78,20 +79,41 @@ static bool agrees_but_for_compiler(const struct tare_build *wanted, const struc
     return true;
 }
 
-/* 0: not the requested build. Exactly its facts beat a subset, and any measurement beats a
- * fallback. A host's leads are the kernel's doing, so any compiler and flags fit. */
-static int fit(const struct tare_entry *entry, const struct tare_query *query)
+/* How well an entry fits a query, from the worst up. */
+enum fit {
+    NO_FIT,
+    STAND_IN,     /* Other builds' values; or a host's leads, which are the kernel's doing. */
+    UNKNOWN_CODE, /* All agrees but timer_code, and it was measured before there was one. */
+    OTHER_CODE,   /* All agrees but timer_code, so one from before that is out of date too. */
+    SUBSET,
+    EXACT
+};
+
+static enum fit fit(const struct tare_entry *entry, const struct tare_query *query)
 {
     const bool exact = query->facts->count && tare_build_same(query->facts, &entry->build);
 
     if (entry->other_build)
-        return exact && query->allow & TARE_ALLOW_OTHER_BUILD;
+        return exact && query->allow & TARE_ALLOW_OTHER_BUILD ? STAND_IN : NO_FIT;
     if (query->build && !same(query->build, entry->build.id))
-        return 0;
+        return NO_FIT;
     if (!tare_build_distance(query->facts, &entry->build))
-        return 2 + exact;
+        return exact ? EXACT : SUBSET;
+    if (tare_build_agrees_but_for_code(query->facts, &entry->build))
+        return tare_build_get(&entry->build, TARE_TIMER_CODE) ? OTHER_CODE : UNKNOWN_CODE;
     return query->leads_only && same(entry->origin, "host") &&
-           agrees_but_for_compiler(query->facts, &entry->build);
+                   agrees_but_for_compiler(query->facts, &entry->build)
+               ? STAND_IN
+               : NO_FIT;
+}
+
+/* Only an adjust can fire early on quicker code. One from before timer_code is taken on trust,
+ * unless it is for tare's own timer service, which has changed since. */
+static bool outdated_by_code(const struct tare_entry *entry, const struct tare_query *query)
+{
+    return !query->leads_only && tare_constants_have_adjust(&entry->constants) &&
+           (fit(entry, query) == OTHER_CODE ||
+            (fit(entry, query) == UNKNOWN_CODE && tare_build_has_own_service(query->facts)));
 }
 
 static bool first_of_build(const struct tare_entries *entries, const struct tare_query *query,
@@ -172,7 +194,7 @@ enum tare_match tare_match(const struct tare_entries *entries, const struct tare
         return TARE_MATCH_NONE;
     }
     EACH_OF_CLOCK (entry, entries, query) {
-        if (fit(entry, query) > (best ? fit(best, query) : 0)) {
+        if (fit(entry, query) > (best ? fit(best, query) : NO_FIT)) {
             best = entry;
             several = false;
         } else if (best && fit(entry, query) == fit(best, query)) {
@@ -183,7 +205,16 @@ enum tare_match tare_match(const struct tare_entries *entries, const struct tare
         explain_others(entries, query, err);
         return TARE_MATCH_OTHERS;
     }
-    if (several) {
+    if (outdated_by_code(best, query)) {
+        tare_fail(err, CLI_REFUSED,
+                  "the timer's code has changed since %s %s was measured, so its adjusts may fire "
+                  "early\nbuild %s differs:",
+                  query->board, query->clock, best->build.id);
+        explain_facts(query->facts, &best->build, err);
+        tare_error_add(err, "\nCalibrate a probe of this build.");
+        return TARE_MATCH_OTHERS;
+    }
+    if (several && fit(best, query) != OTHER_CODE) {
         explain_several(entries, query, err);
         return TARE_MATCH_REFUSED;
     }

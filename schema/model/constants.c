@@ -39,6 +39,14 @@ bool tare_adjusts_known(struct tare_adjusts adjust)
     return tare_waits_known(adjust.parts);
 }
 
+bool tare_constants_have_adjust(const struct tare_constants *constants)
+{
+    TARE_EACH_CONSTANT (row)
+        if (row->kind == TARE_KIND_ADJUST && tare_constant_get(row, constants) > 0)
+            return true;
+    return false;
+}
+
 bool tare_constants_have_leads(const struct tare_constants *constants)
 {
     return tare_waits_known(constants->covers[TARE_USUAL_COVER].lead);

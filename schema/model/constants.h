@@ -113,6 +113,8 @@ void tare_constant_set(const struct tare_constant *row, struct tare_constants *c
 
 bool tare_waits_known(const int64_t waits[TARE_WAITS]);
 bool tare_adjusts_known(struct tare_adjusts adjust);
+/** Whether anything is taken off a request. */
+bool tare_constants_have_adjust(const struct tare_constants *constants);
 bool tare_constants_have_leads(const struct tare_constants *constants);
 bool tare_constants_have_pad(const struct tare_constants *constants);
 /** A profile has adjusts for a lone timer only where those gain something; else the usual ones. */

@@ -147,6 +147,25 @@ size_t tare_build_distance(const struct tare_build *wanted, const struct tare_bu
     return distance;
 }
 
+bool tare_build_agrees_but_for_code(const struct tare_build *wanted, const struct tare_build *build)
+{
+    TARE_EACH_FACT (fact, wanted) {
+        const bool counts = tare_fact_counts(fact);
+        const char *value =
+            tare_build_get(build, fact->key + (counts ? 0 : strlen(INFORMATIVE_PREFIX)));
+        if (strcmp(fact->key, TARE_TIMER_CODE) != 0 &&
+            (value ? strcmp(value, fact->value) != 0 : counts))
+            return false;
+    }
+    return true;
+}
+
+bool tare_build_has_own_service(const struct tare_build *build)
+{
+    const char *code = tare_build_get(build, TARE_TIMER_CODE);
+    return code && strncmp(code, "tare-", strlen("tare-")) == 0;
+}
+
 bool tare_build_same(const struct tare_build *a, const struct tare_build *b)
 {
     return !tare_build_distance(a, b) && !tare_build_distance(b, a);

@@ -6,6 +6,8 @@
 
 #define TARE_FACTS_MAX 32
 #define TARE_FACT_SIZE 1024
+/** The key of the digest of the timer's path, as compiled. */
+#define TARE_TIMER_CODE "timer_code"
 
 struct tare_build {
     char id[16]; /* Eight hex digits, or "unknown". */
@@ -47,6 +49,12 @@ bool tare_fact_counts(const struct tare_fact *fact);
 bool tare_build_agrees(const struct tare_build *build, const struct tare_fact *fact);
 /** How many of `wanted` count, and the build lacks or states otherwise; 0 makes them a subset. */
 size_t tare_build_distance(const struct tare_build *wanted, const struct tare_build *build);
+/** Whether that is so but for timer_code. Where `wanted` has made a fact informative, as timer_code
+ *  stands for it, an older build that still counts that fact is held to it. */
+bool tare_build_agrees_but_for_code(const struct tare_build *wanted,
+                                    const struct tare_build *build);
+/** Whether its timer_code is of tare's own timer service. */
+bool tare_build_has_own_service(const struct tare_build *build);
 /** Whether the facts that count are the same. */
 bool tare_build_same(const struct tare_build *a, const struct tare_build *b);
 /** The id by version 1 of the list of facts, which left out every key that it did not name. */

@@ -28,6 +28,15 @@ override TARE_FACTS += os=nuttx os_version=$(call unquoted,$(CONFIG_VERSION_STRI
     usec_per_tick=$(CONFIG_USEC_PER_TICK) timer_adjust_usec=$(CONFIG_TIMER_ADJUST_USEC) \
     counter_hz=$(if $(filter-out 0 0x0,$(CONFIG_TARE_COUNTER_ADDRESS)),$(CONFIG_TARE_COUNTER_HZ)) \
     'modules=$(sort $(on:CONFIG_%=%))'
+# The kernel's part of a timer's path, compiled as the kernel is.
+override TARE_TIMER_CODE += $(wildcard $(addprefix $(TOPDIR)/,$(addsuffix .c, \
+    $(addprefix sched/,wdog/wd_start irq/irq_dispatch clock/clock_systime_ticks signal/sig_nanosleep \
+        sched/sched_sleep sched/sched_addreadytorun sched/sched_removereadytorun \
+        sched/sched_processtick$(if $(CONFIG_SCHED_TICKLESS),less) \
+        $(if $(CONFIG_HRTIMER),hrtimer/hrtimer_start hrtimer/hrtimer_process)) \
+    $(if $(CONFIG_ALARM_ARCH),drivers/timers/arch_alarm) \
+    $(if $(CONFIG_TIMER_ARCH),drivers/timers/arch_timer))))
+tare_code_flags := -D__KERNEL__ -I$(TOPDIR)/sched
 include $(firstword $(wildcard $(TARE_FIRMWARE)/../tare.mk) $(TARE_FIRMWARE)/../libclient/cmake/tare.mk)
 
 sources := $(TARE_PRECISE_CORE_SOURCES) $(TARE_FIRMWARE)/precise/nuttx/binding.c

@@ -1,13 +1,15 @@
 #!/bin/sh
 # Writes a RIOT build's facts into FOLDER: "facts" for `tare gen`, and "tare_facts.h" for the probe.
 #
-# usage: facts.sh FOLDER RIOTBASE MCU MODULES DEFINES LINK_FLAGS CC [FLAG]...
+# usage: facts.sh FOLDER RIOTBASE MCU MODULES DEFINES LINK_FLAGS SUMS CC [FLAG]...
+#
+# SUMS is the files that code.sh left.
 set -euf
 export LC_ALL=C
 here=$(dirname "$0")
 common=$here/../../facts/tare-facts.sh
-folder=$1 riot=$2 mcu=$3 modules=$4 defines=$5 link_flags=$6
-shift 6
+folder=$1 riot=$2 mcu=$3 modules=$4 defines=$5 link_flags=$6 sums=$7
+shift 7
 
 # Not RIOT_VERSION, which changes with the name of the branch and with the application.
 revision() {
@@ -37,10 +39,14 @@ module_list() {
     echo "others:$(echo "$modules" | cksum | cut -d ' ' -f 1)"
 }
 
+# The digest stands for the modules and the revision, if it has found the timer's driver.
+case "$sums " in */timer.o[[:space:]]*) info=info_ ;; *) info='' sums='' ;; esac
 mkdir -p "$folder"
+# shellcheck disable=SC2086 # Split into words, on purpose.
+cat $sums </dev/null >"$folder/sums"
 cpu_hz=$(cpu_hz "$@")
 # shellcheck disable=SC2086 # Split into words, on purpose.
 opt=$(sh "$common" -- "$@" -- $link_flags | sed -n 's/^opt=//p')
-sh "$common" -o "$folder/facts" -H "$folder/tare_facts.h" os=riot "os_version=$(revision)" \
-    "mcu=$mcu" "cpu_hz=$cpu_hz" "modules=$(module_list)" "opt=$opt${defines:+ $defines}" \
-    -- "$@"
+sh "$common" -o "$folder/facts" -H "$folder/tare_facts.h" -c "$folder/sums" os=riot "mcu=$mcu" \
+    "cpu_hz=$cpu_hz" "opt=$opt${defines:+ $defines}" "${info}os_version=$(revision)" \
+    "${info}modules=$(module_list)" -- "$@"

@@ -37,17 +37,27 @@ _tare_defines = $(filter-out -DCONFIG_ZTIMER_USEC_ADJUST_%, \
 # Only under LTO does the link generate code.
 _tare_link = $(if $(filter -flto%,$(CFLAGS) $(LTOFLAGS)),$(filter -O% -f%,$(LINKFLAGS)))
 _tare_facts = $(BINDIR)/tare_facts/facts
+# The folders that hold the timer's path. RIOT builds them once more, through code.sh.
+_tare_code = $(BINDIR)/tare_facts/code
+_tare_timer_dirs = $(dir $(wildcard $(addsuffix /Makefile,$(RIOTCPU)/$(CPU) $(RIOTBASE)/core \
+    $(addprefix $(RIOTBASE)/sys/,$(filter ztimer xtimer frac pm_layered sched%,$(USEMODULE))))))
+_tare_sums = $$(ls $(BASELIBS:%.module=$(_tare_code)/%/*.o) /dev/null 2>/dev/null)
 
-.PHONY: tare-facts tare-same-build tare-check tare-gen
+.PHONY: tare-code tare-facts tare-same-build tare-check tare-gen
 .SECONDEXPANSION:
 # After all else that a compile needs: on nRF and STM32, RIOT first fetches the vendor's headers.
-tare-facts: $$(filter-out tare-facts tare-same-build,$$(BUILDDEPS))
+tare-code: $$(filter-out tare-facts tare-same-build,$$(BUILDDEPS))
+	$(Q)for dir in $(_tare_timer_dirs); do $(MAKE) -s -C $$dir BINDIR=$(_tare_code) \
+	    CCACHE='sh $(TARE_RIOT)/code.sh $(TARE_BAKED)' || { rm -rf $(_tare_code); break; }; done
+
+tare-facts: tare-code
 	$(Q)sh $(TARE_RIOT)/facts.sh $(dir $(_tare_facts)) $(RIOTBASE) \
 	    $(or $(CPU_MODEL),$(CPU)) '$(sort $(filter-out $(_tare_inert),$(USEMODULE) $(USEPKG)))' \
-	    "$$(echo $(sort $(_tare_defines)))" '$(_tare_link)' $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)
+	    "$$(echo $(sort $(_tare_defines)))" '$(_tare_link)' "$(_tare_sums)" \
+	    $(CC) $(CFLAGS) $(LTOFLAGS) $(INCLUDES)
 
 tare-same-build: tare-facts
-	$(Q)awk -v adjusts="$$(grep -e -DTARE_BAKED= $(TARE_BAKED)/adjust.mk)" \
+	$(Q)awk -v adjusts="$$(grep -e '-DTARE_BAKED=.*[1-9]' $(TARE_BAKED)/adjust.mk)" \
 	    -f $(TARE_RIOT)/stale.awk $(TARE_BAKED)/facts $(_tare_facts) >&2 \
 	    $(if $(filter warn,$(TARE_STALE)),|| true)
 

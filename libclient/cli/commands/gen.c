@@ -106,10 +106,29 @@ static void warn_of_unstated(const struct tare_build *given, const struct tare_e
 
     TARE_EACH_FACT (fact, &entry->build) {
         if (tare_fact_counts(fact) && !tare_build_get(given, fact->key) &&
+            !tare_build_get(given, cli_format("info_%s", fact->key)) &&
             TARE_NAME_INDEX(at_run_time, fact->key) < 0)
             cli_warn("%s %s was measured with %s='%s', which this build does not state",
                      entry->board, entry->clock, fact->key, fact->value);
     }
+}
+
+/* Where the build does not state its code, one with no `os` is most likely on our own service. */
+static void warn_of_unknown_code(const struct tare_build *given, const struct tare_entry *entry)
+{
+    const struct tare_build *measured = &entry->build;
+
+    if (tare_build_get(measured, TARE_TIMER_CODE) || !tare_constants_have_adjust(&entry->constants))
+        return;
+    if (tare_build_get(given, TARE_TIMER_CODE))
+        cli_warn("%s %s was measured with no " TARE_TIMER_CODE
+                 ", so a change to the timer's code goes unseen until it is calibrated again",
+                 entry->board, entry->clock);
+    else if (tare_build_get(measured, "compiler") && !tare_build_get(measured, "os"))
+        cli_warn("%s %s was measured with no " TARE_TIMER_CODE
+                 ": if it is for an earlier release of tare's timer service, calibrate again, or "
+                 "timers may fire early",
+                 entry->board, entry->clock);
 }
 
 static bool find_entries(struct cli_call *call, struct job *job)
@@ -127,6 +146,8 @@ static bool find_entries(struct cli_call *call, struct job *job)
         }
         if (cli_flag(call, "facts"))
             warn_of_unstated(&job->facts, entry);
+        if (!job->query.leads_only)
+            warn_of_unknown_code(&job->facts, entry);
         job->query.clock = cli_value_at(call, "clock", job->request.count);
     } while (job->query.clock);
     return true;

@@ -6,7 +6,7 @@ import pytest
 
 import rig
 from avr_builds import call
-from lab import BIN
+from lab import BIN, BIN
 from mock_lab import mock_fixture, profile  # noqa: F401
 from riot_application import COLD_US, DRIVER_US, SET_US, TICK_US, WAKE_US, Application, calibrate
 
@@ -104,10 +104,10 @@ def test_the_other_clocks_are_measured_but_not_baked(daemon, scratch, modules, c
 def test_facts_follow_the_application_and_not_the_probe_or_the_constants(scratch):
     application = Application(scratch)
     plain = application.facts()
-    assert (plain["os"], plain["os_version"], plain["cpu_hz"]) == ("riot", "0000.01", "16000000")
+    assert (plain["os"], plain["info_os_version"], plain["cpu_hz"]) == ("riot", "0000.01", "16000000")
     assert application.facts("TARE_PROBE=1", "TARE_MARKER=1,0") == plain
     assert application.facts("CFLAGS_OPT=-Os -DCONFIG_ZTIMER_USEC_ADJUST_CLOCK_START=5") == plain
-    assert application.facts("CFLAGS_OPT=-O2 -DDEVELHELP") == {**plain, "opt": "-O2 -DDEVELHELP"}
+    assert application.facts("CFLAGS_OPT=-Os -DDEVELHELP") == {**plain, "opt": "-Os -DDEVELHELP"}
     assert application.facts("LINKFLAGS=-O2") == plain
     assert application.facts("LINKFLAGS=-O2", "LTOFLAGS=-flto")["opt"] == "-Os -flto link:-O2"
 
@@ -124,9 +124,9 @@ def test_a_console_with_a_small_ring_is_not_overrun(daemon, scratch):
     calibrate(daemon)
 
 
-def test_a_long_list_of_modules_fits_a_fact_and_still_counts(scratch):
+def test_with_no_timer_driver_to_be_found_the_modules_count_however_many(scratch):
     lists = [Application(scratch, "ztimer_usec " + " ".join(f"gnrc_{n}" for n in range(count)))
-             .facts()["modules"] for count in (200, 201)]
+             .facts("RIOTCPU=unknown")["modules"] for count in (200, 201)]
     assert lists[0] != lists[1]
     assert all(len(each) < 1024 and "ztimer_usec" in each for each in lists)
 
@@ -139,6 +139,30 @@ def test_constants_of_another_build_stop_the_build(mock):
     assert "opt: had -Os now has -O2" in application.make("CFLAGS_OPT=-O2", works=False)
     assert "another build's" in application.make("CFLAGS_OPT=-O2", "TARE_STALE=warn")
     application.make("CFLAGS_OPT=-O2", "TARE_PROBE=1")
+
+
+def test_the_timers_code_stops_the_build_and_an_unrelated_module_does_not(daemon, scratch):
+    application = Application(scratch)
+    application.attach_probe(daemon)
+    calibrate(daemon)
+    application.bake(daemon.url)
+    application.make("TARE_PRECISE=1", "CFLAGS_OPT=-Os -DUNRELATED")
+    assert "timer_code: had" in application.make("CFLAGS_OPT=-Os -DENTRY_US=1", works=False)
+    application = Application(scratch, "ztimer_usec fmt")
+    application.make()
+    application.bake(daemon.url)
+
+
+def test_constants_from_before_timer_code_are_held_to_their_modules(mock):
+    application = Application(mock.folder)
+    facts = {key.removeprefix("info_"): value for key, value in application.facts().items()
+             if key != "timer_code"}
+    mock.profiles = [profile(build={"id": "0badf00d", "facts": facts})]
+    assert "goes unseen" in application.bake(mock.url)
+    application.make()
+    application = Application(mock.folder, "ztimer_usec fmt")
+    assert "modules: now has fmt" in application.make(works=False)
+    application.make("tare-gen", f"TARE={BIN}/tare --url {mock.url}", works=False)
 
 
 def test_the_folder_works_alone_whatever_the_facts_say(mock):

@@ -1,0 +1,3 @@
+MODULE = cpu
+SRC = timer.c
+include $(RIOTBASE)/Makefile.base

@@ -1,0 +1,2 @@
+/* Where tare looks for the timer's code. */
+#include "../../ztimer.c" /* NOLINT(bugprone-suspicious-include) */
