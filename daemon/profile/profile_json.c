@@ -400,6 +400,11 @@ cJSON *tare_adjust_to_json(const struct tare_adjusts *adjust)
     return tare_keyed_write(&ADJUST, adjust);
 }
 
+cJSON *tare_check_to_json(const struct tare_check *check)
+{
+    return tare_record_write(&CHECK, check);
+}
+
 cJSON *tare_warnings_to_json(const struct tare_warnings *warnings)
 {
     return tare_list_write(&WARNINGS, warnings);

@@ -32,16 +32,16 @@ interface Verification extends
   conditions?: string[];
 }
 
-interface Tries extends Figures<'samples' | 'early'> { runaway?: boolean }
-interface Check extends Tries { of: string; lateness_ns?: ByWait<Summary> }
+interface Way extends Figures<'samples' | 'early' | 'spin_ns'> {
+  name: string;
+  runaway?: boolean;
+  lateness_ns?: ByWait<Summary>;
+}
 
 interface Precise {
   lead?: Constants;
   cover?: string;
   covers?: Record<string, { share?: number } | undefined>;
-  lateness_ns?: ByWait<Summary>;
-  spin_ns?: ByWait<Summary>;
-  verification?: Tries;
 }
 
 interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revision' | 'run'> {
@@ -63,8 +63,8 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   adjust_lone: Constants;
   pad: Constants;
   precise: Precise;
-  checks: Check[];
-  shortest_safe_ns: Figures<Wait>;
+  advice?: { take?: string; text?: string; ways: Way[] };
+  labels: { constant: string; label: string }[];
   overhead_ns: Figures<'irq' | 'kernel' | 'user'>;
   floor_ns: Figures<Wait>;
   lateness_ns: ByWait<Summary>;

@@ -5,8 +5,8 @@
 const char *const tare_cover_names[] = {"p50", "p90", "p99", "max"};
 const double tare_cover_shares[] = {0.5, 0.9, 0.99, 1};
 
-#define ROW(path, member, kind, unit, macro) \
-    {path, offsetof(struct tare_constants, member), TARE_KIND_##kind, TARE_IN_##unit, macro},
+#define ROW(path, member, kind, unit, macro, label) \
+    {path, offsetof(struct tare_constants, member), TARE_KIND_##kind, TARE_IN_##unit, macro, label},
 const struct tare_constant tare_constant_rows[] = {TARE_CONSTANT_ROWS(ROW){0}};
 
 void tare_constants_init(struct tare_constants *constants)

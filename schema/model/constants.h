@@ -47,30 +47,29 @@ struct tare_constants {
     TARE_CONSTANT_MEMBERS;
 };
 
-/* X(path in JSON, member, kind, unit, macro) */
+/* X(path in JSON, member, kind, unit, macro, label) */
 // clang-format off
 #define TARE_CONSTANT_ROWS(X) \
-    X("clock_hz",                clock_hz,                     CLOCK,    HZ,    "HZ") \
-    X("tick_ns",                 tick_ns,                      CLOCK,    NS,    NULL) \
-    X("adjust.set",              adjust.set,                   ADJUST,   TICKS, "ADJUST_SET") \
-    X("adjust.sleep",            adjust.sleep,                 ADJUST,   TICKS, "ADJUST_SLEEP") \
-    X("adjust.clock_start",      adjust.clock_start,           ADJUST,   TICKS, "ADJUST_CLOCK_START") \
-    X("adjust_lone.set",         adjust_lone.set,              ADJUST,   TICKS, NULL) \
-    X("adjust_lone.sleep",       adjust_lone.sleep,            ADJUST,   TICKS, NULL) \
-    X("adjust_lone.clock_start", adjust_lone.clock_start,      ADJUST,   TICKS, NULL) \
-    X("pad.set",                 pad[TARE_SET],                PAD,      TICKS, "PAD_SET") \
-    X("pad.sleep",               pad[TARE_SLEEP],              PAD,      TICKS, "PAD_SLEEP") \
-    X("precise.lead.set",        TARE_LEAD(TARE_SET),          LEAD,     TICKS, "LEAD_SET") \
-    X("precise.lead.sleep",      TARE_LEAD(TARE_SLEEP),        LEAD,     TICKS, "LEAD_SLEEP") \
-    X("floor_ns.set",            floor_ns[TARE_SET],           MARGIN,   NS,    "FLOOR_SET") \
-    X("floor_ns.sleep",          floor_ns[TARE_SLEEP],         MARGIN,   NS,    "FLOOR_SLEEP") \
-    X("shortest_safe_ns.set",    shortest_safe_ns[TARE_SET],   MARGIN,   NS,    "SHORTEST_SAFE_SET") \
-    X("shortest_safe_ns.sleep",  shortest_safe_ns[TARE_SLEEP], MARGIN,   NS,    "SHORTEST_SAFE_SLEEP") \
-    X("overhead_ns.irq",         overhead_ns.irq,              OVERHEAD, NS,    NULL) \
-    X("overhead_ns.kernel",      overhead_ns.kernel,           OVERHEAD, NS,    NULL) \
-    X("overhead_ns.user",        overhead_ns.user,             OVERHEAD, NS,    NULL) \
-    X("alarm_ns",                alarm_ns,                     OVERHEAD, NS,    NULL) \
-    X("guard_ns",                guard_ns,                     MARGIN,   NS,    NULL)
+    X("clock_hz", clock_hz, CLOCK, HZ, "HZ", "Counts at") \
+    X("tick_ns", tick_ns, CLOCK, NS, NULL, "Hardware tick") \
+    TARE_BY_WAIT(X, "adjust", adjust.parts, ADJUST, TICKS, "ADJUST", "Adjust") \
+    X("adjust.clock_start", adjust.clock_start, ADJUST, TICKS, "ADJUST_CLOCK_START", "Adjust") \
+    X("adjust_lone.set", adjust_lone.set, ADJUST, TICKS, NULL, "If lone") \
+    X("adjust_lone.sleep", adjust_lone.sleep, ADJUST, TICKS, NULL, "If lone") \
+    X("adjust_lone.clock_start", adjust_lone.clock_start, ADJUST, TICKS, NULL, "If lone") \
+    TARE_BY_WAIT(X, "pad", pad, PAD, TICKS, "PAD", "Pad") \
+    TARE_BY_WAIT(X, "precise.lead", covers[TARE_USUAL_COVER].lead, LEAD, TICKS, "LEAD", "Lead") \
+    TARE_BY_WAIT(X, "floor_ns", floor_ns, MARGIN, NS, "FLOOR", "Floor") \
+    TARE_BY_WAIT(X, "shortest_safe_ns", shortest_safe_ns, MARGIN, NS, "SHORTEST_SAFE", \
+                 "Shortest safe") \
+    X("overhead_ns.irq", overhead_ns.irq, OVERHEAD, NS, NULL, "Overhead") \
+    X("overhead_ns.kernel", overhead_ns.kernel, OVERHEAD, NS, NULL, "Overhead") \
+    X("overhead_ns.user", overhead_ns.user, OVERHEAD, NS, NULL, "Overhead") \
+    X("alarm_ns", alarm_ns, OVERHEAD, NS, NULL, "Alarm") \
+    X("guard_ns", guard_ns, MARGIN, NS, NULL, "Guard")
+#define TARE_BY_WAIT(X, path, array, kind, unit, macro, label) \
+    X(path ".set", array[TARE_SET], kind, unit, macro "_SET", label) \
+    X(path ".sleep", array[TARE_SLEEP], kind, unit, macro "_SLEEP", label)
 // clang-format on
 /** The member that holds a wait's usual lead. */
 #define TARE_LEAD(wait) covers[TARE_USUAL_COVER].lead[wait]
@@ -97,6 +96,7 @@ struct tare_constant {
     enum tare_constant_kind kind;
     enum tare_constant_unit unit;
     const char *macro; /* Generated as TARE_<CLOCK>_<macro>, unless NULL. */
+    const char *label; /* For people. The last key of the path tells apart those that share one. */
 };
 
 /** Ends with {0}. */

@@ -26,4 +26,14 @@ static inline int64_t tare_or_zero(int64_t figure)
     return figure == TARE_UNMEASURED ? 0 : figure;
 }
 
+/** A figure as people read it; empty if it was not measured. */
+struct tare_words {
+    char text[48];
+};
+
+/** In the greatest of four units, each 1,000 of the last, that keeps it at 1 or more. */
+struct tare_words tare_scaled(int64_t amount, const char *const units[4], int digits);
+/** "125.6 µs", to four digits. */
+struct tare_words tare_duration(int64_t ns);
+
 #endif

@@ -12,6 +12,7 @@ static const char *const PUBLIC_KEYS[] = {
     /* Words from a fixed set. */
     "status", "health", "origin", "kind", "state", "dialect", "role", "stage", "metric",
     "condition", "conditions", "reference", "cover", "of", "mode", "outcome", "format", "version",
+    "take", "constant", "label",
     /* Times, and the cursor. */
     "created_at", "started_at", "finished_at", "retracted_at", "accepted_at", "next",
     /* The daemon's own words on a measurement, and its recipes. */

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "advice.h"
 #include "page.h"
-#include "profile_json.h"
 #include "public.h"
 #include "query.h"
 #include "reply.h"
@@ -73,7 +73,7 @@ static enum tare_status load_profile(struct tare_request *request, struct tare_e
     struct tare_profile profile;
     if (tare_profile_load(request->db, &filter, key->revision, &profile, err))
         return err->status;
-    cJSON *json = tare_public_filter(tare_profile_to_json(&profile), &request->grant);
+    cJSON *json = tare_public_filter(tare_advised_to_json(&profile), &request->grant);
     miss->text = cJSON_PrintUnformatted(json);
     cJSON_Delete(json);
     if (!miss->text)
@@ -155,7 +155,7 @@ enum tare_status tare_profiles_pin(struct tare_request *request, struct tare_err
                             tare_request_caller(request), err) ||
         tare_profile_load(request->db, &filter, revision, &profile, err))
         return err->status;
-    return tare_reply_json(request, tare_profile_to_json(&profile), err);
+    return tare_reply_json(request, tare_advised_to_json(&profile), err);
 }
 
 enum tare_status tare_profiles_unpin(struct tare_request *request, struct tare_error *err)
@@ -165,5 +165,5 @@ enum tare_status tare_profiles_unpin(struct tare_request *request, struct tare_e
     if (read_filter(request, &filter, err) || tare_db_profile_unpin(request->db, &filter, err) ||
         tare_db_profile_best(request->db, &filter, &profile, err))
         return err->status;
-    return tare_reply_json(request, tare_profile_to_json(&profile), err);
+    return tare_reply_json(request, tare_advised_to_json(&profile), err);
 }

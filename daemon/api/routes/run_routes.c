@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "advice.h"
 #include "page.h"
-#include "profile_json.h"
 #include "query.h"
 #include "record_json.h"
 #include "reply.h"
@@ -28,7 +28,7 @@ static enum tare_status add_results(struct tare_db *db, int64_t id, cJSON *json,
     struct tare_profile result;
     int64_t key = 0;
     while (results && tare_db_result_next(db, id, &key, &result, err) == TARE_OK) {
-        if (!tare_json_add(results, NULL, tare_profile_to_json(&result)))
+        if (!tare_json_add(results, NULL, tare_advised_to_json(&result)))
             results = NULL;
     }
     if (!results)

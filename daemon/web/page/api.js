@@ -69,7 +69,7 @@ const revive = (_, value) => (typeof value === 'string' && /^-?\d+$/.test(value)
 
 /** @param {any} json @returns {Profile} */
 export function toProfile(json) {
-  const profile = { periodic: [], warnings: [], alerts: [], checks: [], ...json,
+  const profile = { periodic: [], warnings: [], alerts: [], labels: [], ...json,
     build: { facts: {}, ...json.build } };
   for (const group of GROUPS)
     profile[group] = JSON.parse(JSON.stringify(json[group] || {}), revive);

@@ -6,15 +6,12 @@ export const WAITS = ['set', 'sleep'];
 export const WAIT_NAMES = { set: 'Callback', sleep: 'Sleep' };
 
 /**
- * The kinds of constant, each by key and in the clock's units. The first is the main one.
- * @type {{read(profile: Profile): Constants, suffix: string, label: string}[]}
+ * @param {Profile} profile
+ * @param {string} path of a constant, as its `labels` have them
+ * @returns {Figure}
  */
-export const CONSTANTS = [
-  { read: each => each.adjust, suffix: '', label: 'Adjust' },
-  { read: each => each.adjust_lone, suffix: ' of a lone timer', label: 'With --lone' },
-  { read: each => each.pad, suffix: ' pad', label: 'Pad, to add' },
-  { read: each => each.precise.lead || {}, suffix: ' lead', label: 'Lead, if precise' },
-];
+export const constantAt = (profile, path) =>
+  path.split('.').reduce((group, key) => group && group[key], /** @type {any} */ (profile));
 
 /** @type {Record<string, string|undefined>} */
 export const CONDITION_NAMES = {

@@ -7,22 +7,9 @@
 #include <time.h>
 
 #include "cli.h"
+#include "figure.h"
 
 #define SECOND_NS INT64_C(1000000000)
-
-static const char *scaled(int64_t amount, const char *const units[4], int digits)
-{
-    double number = (double)amount;
-    size_t unit = 0;
-
-    if (amount == TARE_UNKNOWN)
-        return "";
-    for (; unit < 3 && fabs(number) >= 1000 - 500 / pow(10, digits); unit++)
-        number /= 1000;
-    if (fabs(number) >= 1000)
-        return cli_format("%.0f %s", number, units[unit]);
-    return cli_format("%.*g %s", digits, number, units[unit]);
-}
 
 const char *cli_count(int64_t count)
 {
@@ -40,7 +27,7 @@ const char *cli_count(int64_t count)
 
 const char *cli_duration(int64_t ns)
 {
-    return scaled(ns, (const char *const[]){"ns", "µs", "ms", "s"}, 4);
+    return cli_copy(tare_duration(ns).text);
 }
 
 const char *cli_duration_up(int64_t ns)
@@ -53,12 +40,12 @@ const char *cli_duration_up(int64_t ns)
 
 const char *cli_frequency(int64_t hz)
 {
-    return scaled(hz, (const char *const[]){"Hz", "kHz", "MHz", "GHz"}, 10);
+    return cli_copy(tare_scaled(hz, (const char *const[]){"Hz", "kHz", "MHz", "GHz"}, 10).text);
 }
 
 const char *cli_size(int64_t bytes)
 {
-    return scaled(bytes, (const char *const[]){"B", "kB", "MB", "GB"}, 3);
+    return cli_copy(tare_scaled(bytes, (const char *const[]){"B", "kB", "MB", "GB"}, 3).text);
 }
 
 const char *cli_span(int64_t seconds)

@@ -1,4 +1,6 @@
 /* The head of a profile: what it is of, what to bake, and whether to trust it. */
+#include <ctype.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -6,7 +8,8 @@
 #include "constants.h"
 #include "show.h"
 
-int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
+/* The greater of path.set.key and path.sleep.key. The key may be NULL. */
+static int64_t larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
 {
     const struct tare_value *waits = tare_value_get(profile, path);
     int64_t set = cli_int(tare_value_get(waits, "set"), key);
@@ -17,7 +20,7 @@ int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, 
 /* The latest of all that the profile shows above the floor, in any condition. */
 static int64_t latest_ns(const struct tare_value *profile)
 {
-    const int64_t lone_ns = cli_larger_of_waits(profile, "lateness_ns", "max");
+    const int64_t lone_ns = larger_of_waits(profile, "lateness_ns", "max");
     int64_t latest = cli_int(profile, "verification.latest_ns");
 
     TARE_EACH (curve, profile, "curve") {
@@ -36,8 +39,8 @@ const char *cli_meaning(const struct tare_value *profile)
     int64_t samples = cli_int(profile, "verification.samples");
     int64_t early = cli_int(profile, "verification.early");
     int64_t max_ns = latest_ns(profile);
-    int64_t p99_ns = cli_larger_of_waits(profile, "lateness_ns", "p99");
-    int64_t floor_ns = cli_larger_of_waits(profile, "floor_ns", NULL);
+    int64_t p99_ns = larger_of_waits(profile, "lateness_ns", "p99");
+    int64_t floor_ns = larger_of_waits(profile, "floor_ns", NULL);
 
     if (cli_text_is(profile, "health", "unsafe"))
         return cli_format("Do not use these constants: %s.",
@@ -156,35 +159,59 @@ static void show_lead_cap(const struct tare_value *profile)
                   100 * share);
 }
 
+/* Each constant that is kept by wait is a column, which goes by its row for `set`. */
+static bool is_column(const struct tare_constant *row)
+{
+    return fnmatch("*.set", row->path, 0) == 0;
+}
+
+static struct cli_table *constants_table(void)
+{
+    const char *headings = "";
+
+    TARE_EACH_CONSTANT (row)
+        if (is_column(row))
+            cli_join(&headings, "|", ">%s", row->label);
+    char *upper = cli_copy(cli_format("%s|>OVERHEAD", headings));
+    for (char *c = upper; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return cli_table_new(upper);
+}
+
+static void add_constants(struct cli_table *table, const struct tare_value *profile,
+                          const char *key)
+{
+    TARE_EACH_CONSTANT (row) {
+        if (!is_column(row))
+            continue;
+        const int group = (int)(strlen(row->path) - strlen("set"));
+        const int64_t value = cli_int(profile, cli_format("%.*s%s", group, row->path, key));
+
+        cli_cell(table, row->kind == TARE_KIND_ADJUST && row->macro ? CLI_BOLD : CLI_PLAIN, "%s",
+                 row->unit == TARE_IN_TICKS ? cli_ticks(value, cli_int(profile, "clock_hz"))
+                 : value == 0               ? "any"
+                                            : cli_duration(value));
+    }
+}
+
 static void show_constants(const struct tare_value *profile)
 {
     static const struct {
         const char *name, *landing;
     } rows[] = {{"set", "irq"}, {"kernel", "kernel"}, {"sleep", "user"}, {"clock_start", "none"}};
-    static const char *const others[] = {"adjust_lone", "pad", "precise.lead"};
     const struct tare_value *overheads = tare_value_get(profile, "overhead_ns");
-    bool has_constants = tare_value_get(profile, "adjust"); /* Gravities are overheads alone. */
-    struct cli_table *table =
-        cli_table_new("|>ADJUST|>IF LONE|>PAD|>LEAD|>OVERHEAD|>FLOOR|>SHORTEST SAFE");
-    int64_t clock_hz = cli_int(profile, "clock_hz");
+    const struct tare_value *adjust = tare_value_get(profile, "adjust"); /* Gravities have none. */
+    struct cli_table *table = constants_table();
 
     for (size_t i = 0; i < TARE_COUNT(rows); i++) {
-        const char *name = rows[i].name;
-        int64_t adjust = cli_int(tare_value_get(profile, "adjust"), name);
-        if (adjust == TARE_UNKNOWN && !tare_value_get(overheads, rows[i].landing))
+        if (!tare_value_get(adjust, rows[i].name) && !tare_value_get(overheads, rows[i].landing))
             continue;
-        cli_cell_text(table, has_constants ? name : rows[i].landing);
-        cli_cell(table, CLI_BOLD, "%s", cli_ticks(adjust, clock_hz));
-        for (size_t j = 0; j < TARE_COUNT(others); j++)
-            cli_cell_text(table,
-                          cli_ticks(cli_int(tare_value_get(profile, others[j]), name), clock_hz));
+        cli_cell_text(table, adjust ? rows[i].name : rows[i].landing);
+        add_constants(table, profile, rows[i].name);
         cli_cell_text(table, cli_duration_at(overheads, rows[i].landing));
-        cli_cell_text(table, cli_duration_at(tare_value_get(profile, "floor_ns"), name));
-        int64_t shortest_ns = cli_int(tare_value_get(profile, "shortest_safe_ns"), name);
-        cli_cell_text(table, shortest_ns == 0 ? "any" : cli_duration(shortest_ns));
     }
     if (!cli_table_is_empty(table))
-        cli_heading(has_constants
+        cli_heading(adjust
                         ? "Constants (sleep comes on top of set; overhead is the best case, in all)"
                         : "Best case, by where the timer lands");
     cli_table_finish(table, 2);

@@ -7,8 +7,6 @@
 
 /** All of a profile. */
 void cli_show_profile(const struct tare_value *profile);
-/** The greater of path.set.key and path.sleep.key. The key may be NULL. */
-int64_t cli_larger_of_waits(const struct tare_value *profile, const char *path, const char *key);
 /** What the figures mean, in a sentence;. */
 const char *cli_meaning(const struct tare_value *profile);
 /** Whether that sentence quotes the profile's `reason`. */

@@ -161,7 +161,7 @@ def test_the_choice_is_the_one_that_the_shell_gives(page, web_lab):
             row = page.text(f".choices [data-key='{name}']")
             assert f"{check['lateness_ns']['sleep']['p50'] / 1000:.3g} µs" in row
             assert f"{check['early']} of {check['samples']:,}" in row
-    assert f"Lead, if precise\n{profile['precise']['lead']['sleep']} µs" in page.text(".tile")
+    assert f"Lead\n{profile['precise']['lead']['sleep']} µs" in page.text(".tile")
 
 
 def test_a_host_has_no_callbacks_and_one_best_case(page, empty_lab):

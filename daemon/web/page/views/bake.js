@@ -2,7 +2,6 @@
 import { h, redraw } from '../dom.js';
 import { sentence } from '../format.js';
 import { card, copyable, note } from '../widgets.js';
-import { advise } from './choices.js';
 
 const TITLE = 'Bake it';
 const OWN_BUILDS = new Map([['riot', 'RIOT'], ['nuttx', 'NuttX']]);
@@ -40,7 +39,7 @@ const whyNot = ({ why_not: why, cure }) =>
 export function bakeCard(profile, { leads, constants }) {
   const groups = new Map(Object.entries({ 'Leads only': leads, 'All constants': constants }));
   const kind = tabs('What to bake', [...groups.keys()].filter(name => groups.get(name)),
-    advise(profile).take === 'precise' ? 'Leads only' : 'All constants');
+    profile.advice && profile.advice.take === 'precise' ? 'Leads only' : 'All constants');
   const group = groups.get(kind.chosen);
   if (!group) return card(TITLE, h('p', {}, 'This profile has no figure to bake.'));
   const { recipes = [] } = group;

@@ -2,7 +2,7 @@
 import { getCurrent, getHistory, getProfile, Problem } from '../api.js';
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
-import { callbackNs, CONSTANTS, describeBuild, differingFacts, ownWords, standing, WAIT_NAMES,
+import { constantAt, describeBuild, differingFacts, ownWords, standing, WAIT_NAMES,
   WAITS } from '../findings.js';
 import { byName, constant, duration, list, MISSING, number, signed } from '../format.js';
 import { compareLink, LAB, profileKey, revisionLink } from '../links.js';
@@ -16,14 +16,9 @@ import { describeRate } from './constants.js';
 const SHARED_WORDS_MAX = 6;
 /** @type {[string, (profile: Profile) => Figure, typeof Math.ceil?][]} */
 const TIMES = [
-  ['Callback overhead', callbackNs],
-  ['Kernel thread overhead', each => each.overhead_ns.kernel],
-  ['Sleep overhead', each => each.overhead_ns.user],
   ['Arming', each => each.breakdown_ns.arm],
   ['Interrupt entry', each => each.breakdown_ns.entry],
   ['Waking the thread', each => each.breakdown_ns.wake],
-  ['Callback floor', each => each.floor_ns.set, Math.ceil],
-  ['Sleep floor', each => each.floor_ns.sleep, Math.ceil],
   ['Worst callback lateness', each => (each.lateness_ns.set || {}).max, Math.ceil],
   ['Worst sleep lateness', each => (each.lateness_ns.sleep || {}).max, Math.ceil],
   ['Hardware tick', each => each.tick_ns],
@@ -46,15 +41,22 @@ function difference(a, b, format) {
     h('b', {}, signed(b - a, format))];
 }
 
+/** @param {Profile} a @param {Profile} b @param {string} path @param {string} label */
+function constantRow(a, b, path, label) {
+  const [left, right] = [constantAt(a, path), constantAt(b, path)];
+  const inNs = path.includes('_ns');
+  /** @param {Figure} value */
+  const format = (value, of = a) => (inNs ? duration(value) : constant(value, of.clock_hz));
+  return !!(left || right) && [[`${label} `, code(path.replace(/.*\./, ''))], format(left),
+    format(right, b),
+    (inNs || a.clock_hz === b.clock_hz) && difference(left, right, format)];
+}
+
 /** @param {Profile} a @param {Profile} b */
 function figureRows(a, b) {
-  const constants = CONSTANTS.flatMap(({ read, suffix }) =>
-    Object.keys({ ...read(a), ...read(b) }).map(key => !!(read(a)[key] || read(b)[key]) && [
-      [code(key), suffix], ...[a, b].map(each => constant(read(each)[key], each.clock_hz)),
-      a.clock_hz === b.clock_hz &&
-        difference(read(a)[key], read(b)[key], value => constant(value, a.clock_hz))]));
+  const labels = new Map([...a.labels, ...b.labels].map(each => [each.constant, each.label]));
   const rows = [
-    ...constants,
+    ...[...labels].filter(([path]) => path.includes('.')).map(each => constantRow(a, b, ...each)),
     ...TIMES.map(([name, read, round]) => [name, duration(read(a), round), duration(read(b), round),
       difference(read(a), read(b), duration)]),
     ['Rate error', describeRate(a.rate), describeRate(b.rate), ''],

@@ -1,6 +1,6 @@
 // A profile's constants, and the evidence for them.
 import { h } from '../dom.js';
-import { callbackNs, CONSTANTS, standing, toneOf, verdict, WAITS } from '../findings.js';
+import { callbackNs, constantAt, standing, toneOf, verdict, WAITS } from '../findings.js';
 import { clockUnit, constant, duration, frequency, list, MISSING, number, sentence, signed }
   from '../format.js';
 import { banner, card, code, columns, muted, note, pairs } from '../widgets.js';
@@ -44,18 +44,17 @@ function tile(profile, wait) {
   if (value === undefined) return undefined;
   const stacked = wait === 'sleep' && adjust.set !== undefined && !pad.sleep;
   const use = pad[wait] ? ' pad, to add' : stacked ? ' on top of set' : ` for a ${SUBJECTS[wait]}`;
+  /** @type {[Content, Content][]} */
+  const others = profile.labels.map(({ constant: path, label }) => {
+    const other = path.endsWith(`.${wait}`) && constantAt(profile, path);
+    return [label, !!other && (path.includes('_ns') ? duration(other, Math.ceil)
+      : other !== value && constant(other, hz))];
+  });
   return h('div', { class: 'tile' },
     muted(code(wait), use),
     h('p', { class: 'figure', 'data-constant': wait }, number(value),
       h('small', {}, ` ${clockUnit(hz)}`)),
-    pairs([
-      ...CONSTANTS.slice(1).map(({ read, label }) => /** @type {[Content, Content]} */ (
-        [label, !!read(profile)[wait] && read(profile)[wait] !== value &&
-          constant(read(profile)[wait], hz)])),
-      [stacked ? 'Total overhead' : 'Overhead', duration(overhead)],
-      ['Spin below', duration(profile.floor_ns[wait], Math.ceil)],
-      ['Shortest safe', duration(profile.shortest_safe_ns[wait] || undefined, Math.ceil)],
-    ]));
+    pairs([[stacked ? 'Total overhead' : 'Overhead', duration(overhead)], ...others]));
 }
 
 /**

@@ -1,0 +1,1 @@
+tare_unit_tests(tare_recipe)
