@@ -71,15 +71,19 @@ void tare_image_label_read(struct tare_image_label *label, char *bytes, size_t s
 enum tare_status tare_image_check_build(const struct tare_image_label *label,
                                         const struct tare_build *build, struct tare_error *err)
 {
-    for (size_t i = 0; i < label->build.count; i++) {
-        const struct tare_fact *fact = &label->build.facts[i];
+    const struct tare_fact *differs = NULL;
+    TARE_EACH_FACT (fact, &label->build) {
         const char *value = tare_build_get(build, fact->key);
-        if (!value || strcmp(value, fact->value) != 0)
-            return tare_fail(err, TARE_ERR_BOARD,
-                             NOT_FLASHED "its %s is \"%.140s\", and the image's \"%.140s\"" ADVICE,
-                             fact->key, value ? value : "", fact->value);
+        /* One that counts says more than the image's checksum. */
+        if ((!value || strcmp(value, fact->value) != 0) && !(differs && tare_fact_counts(differs)))
+            differs = fact;
     }
-    return TARE_OK;
+    if (!differs)
+        return TARE_OK;
+    const char *value = tare_build_get(build, differs->key);
+    return tare_fail(err, TARE_ERR_BOARD,
+                     NOT_FLASHED "its %s is \"%.140s\", and the image's \"%.140s\"" ADVICE,
+                     differs->key, value ? value : "", differs->value);
 }
 
 enum tare_status tare_image_check_console(const struct tare_image_label *label, const char *console,

@@ -121,7 +121,10 @@ static bool begin_study(struct probe_run *self)
     }
     TARE_TEXT_SET(result->board, self->identity.board);
     TARE_TEXT_SET(result->clock, clock->name);
-    result->build = self->identity.build;
+    tare_build_init(&result->build);
+    TARE_EACH_FACT (fact, &self->identity.build)
+        if (strcmp(fact->key, "info_image") != 0) /* It is of one probe, and not of the build. */
+            tare_build_set(&result->build, fact->key, fact->value, NULL);
     result->origin = self->job.origin;
     tare_study_start(&self->study, &self->job, clock, stored_for(self, clock->name),
                      &self->outcome.series, result);

@@ -54,6 +54,15 @@ endfunction()
 function(tare_probe_facts target)
   tare_facts(${target} FOLDER folder ${ARGN})
   target_include_directories(${target} PRIVATE "${folder}")
+  _tare_stamp(${target})
+endfunction()
+
+function(_tare_stamp probe)
+  get_property(type TARGET ${probe} PROPERTY TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    add_custom_command(TARGET ${probe} POST_BUILD VERBATIM
+      COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/tare-stamp.sh" $<TARGET_FILE:${probe}>)
+  endif()
 endfunction()
 
 function(_tare_check_call function target)

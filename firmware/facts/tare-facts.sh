@@ -6,7 +6,8 @@
 #                      -- CC [FLAG]... [-- LINK_FLAG...]
 #
 # FILE (or stdout) gets one key=value a line, for `tare gen --facts`. HEADER gets the same for the
-# probe. Each is replaced only when it changes. A stated fact wins; an empty one removes it.
+# probe, and a place for tare-stamp.sh's. Each is replaced only when it changes.
+# A stated fact wins; an empty one removes it.
 # SYSTEM, if that file exists, is a port's tare_system_facts.h after the preprocessor.
 # Each SUM is a file that tare-code.sh left for a source on the timer's path.
 set -euf
@@ -206,6 +207,6 @@ facts=$({
     printf '%s' "$stated"
 } | last_of_each_key)
 
-[ -z "$header" ] || printf '%s\n' "$facts" | as_header | replace "$header"
+[ -z "$header" ] || printf '%s\n' "$facts" info_image=-------- | as_header | replace "$header"
 [ -z "$file" ] || printf '%s\n' "$facts" | replace "$file"
 [ -n "$file$header" ] || printf '%s\n' "$facts"

@@ -76,6 +76,7 @@ function(tare_add_probe name)
   _tare_defer(_tare_finish_probe ${name} ${arg_FOR})
   tare_facts(${name} FOLDER folder)
   target_include_directories(${name} BEFORE PRIVATE "${folder}")
+  _tare_stamp(${name})
 endfunction()
 
 function(_tare_finish_probe name target)

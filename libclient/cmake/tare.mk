@@ -83,5 +83,6 @@ $(TARE_PROBE): $(TARE_DIR)/facts.txt tare-always
 	    $(TARE_PROBE_$(tare_port)_INCLUDES) $(TARE_PRECISE_INCLUDES) \
 	    -DTARE_BOARD='"$(tare_board)"' $(tare_probe_sources) \
 	    $(filter-out $(tare_probe_sources),$(TARE_PRECISE_SOURCES)) $(LDLIBS) -o $@
+	@sh $(TARE_FIRMWARE)/facts/tare-stamp.sh $@
 
 .DEFAULT_GOAL := $(tare_goal)

@@ -6,7 +6,7 @@ import pytest
 
 import rig
 from avr_builds import call
-from lab import BIN, BIN
+from lab import BIN
 from mock_lab import mock_fixture, profile  # noqa: F401
 from riot_application import COLD_US, DRIVER_US, SET_US, TICK_US, WAKE_US, Application, calibrate
 
@@ -104,7 +104,8 @@ def test_the_other_clocks_are_measured_but_not_baked(daemon, scratch, modules, c
 def test_facts_follow_the_application_and_not_the_probe_or_the_constants(scratch):
     application = Application(scratch)
     plain = application.facts()
-    assert (plain["os"], plain["info_os_version"], plain["cpu_hz"]) == ("riot", "0000.01", "16000000")
+    assert (plain["os"], plain["cpu_hz"]) == ("riot", "16000000")
+    assert plain["info_os_version"] == "0000.01"
     assert application.facts("TARE_PROBE=1", "TARE_MARKER=1,0") == plain
     assert application.facts("CFLAGS_OPT=-Os -DCONFIG_ZTIMER_USEC_ADJUST_CLOCK_START=5") == plain
     assert application.facts("CFLAGS_OPT=-Os -DDEVELHELP") == {**plain, "opt": "-Os -DDEVELHELP"}

@@ -1,4 +1,4 @@
-"""A build is its code: a change to the timer's path stops a build that has adjusts, and no other."""
+"""A build is its code: a change to the timer's path stops a build that has adjusts."""
 import json
 import shutil
 import subprocess
@@ -124,7 +124,7 @@ def test_a_library_counts_with_its_own_flags(mock):
     (mock.folder / "service").mkdir()
     (mock.folder / "service/service.c").write_text(
         "void fail(const char *, int);\n"
-        "int service(int x) { static int n; if (!x) fail(__FILE__, __LINE__); return n += STEP; }\n")
+        "int f(int x) { static int n; if (!x) fail(__FILE__, __LINE__); return n += STEP; }\n")
     project.append("CMakeLists.txt", """
         add_subdirectory(service)
         tare_facts(app TIMER_CODE service)""")
@@ -139,6 +139,17 @@ def test_a_library_counts_with_its_own_flags(mock):
     source = mock.folder / "service/service.c"
     source.write_text("int declared(int, int);\n" + source.read_text())
     assert code(1) == first != code(2)
+
+
+@pytest.mark.parametrize("tool", ["make", "Ninja"])
+def test_a_flash_that_leaves_another_image_of_the_same_build_fails(daemon, scratch, tool):
+    project = Project(scratch, tool, daemon.url)
+    first = shutil.copy(project.probe(), scratch / "first.elf")
+    project.append("tare/firmware/probe/probe.c", "__attribute__((used)) int added = 1;\n")
+    add_unit(daemon, sim_link(first), dialect="tare", hooks={"flash": ":"})
+    assert "its info_image is" in daemon.run("unit", flash=str(project.probe()))["error"]
+    [result] = daemon.run("unit", flash=str(first), quick=True)["results"]
+    assert "info_image" not in result["build"]["facts"]
 
 
 def measured(code=None, **changes):
