@@ -3,61 +3,51 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "builds.h"
-
-bool tare_recipe_can_quote(const char *text)
+/* As `gen` would read it, but for what only describes it. */
+static void entry_of(const struct tare_profile *profile, struct tare_entry *entry)
 {
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || strchr("\"'`\\$#;\x7f", *text))
-            return false;
-    }
-    return true;
+    tare_entry_init(entry);
+    TARE_TEXT_SET(entry->board, profile->board);
+    TARE_TEXT_SET(entry->clock, profile->clock);
+    TARE_TEXT_SET(entry->origin, tare_origin_name(profile->origin));
+    TARE_TEXT_SET(entry->status, tare_standing_name(profile->status));
+    entry->build = profile->build;
+    entry->constants = profile->constants;
 }
 
-static bool same_flags(const struct tare_build *a, const struct tare_build *b)
-{
-    for (size_t i = 0; i < TARE_COUNT(tare_derived_facts); i++) {
-        const char *ours = tare_build_get(a, tare_derived_facts[i]);
-        const char *theirs = tare_build_get(b, tare_derived_facts[i]);
-        if (ours && (!theirs || strcmp(ours, theirs) != 0))
-            return false;
-    }
-    return true;
-}
-
+/* `gen` takes the first that its --allow lets through. Leads need not be verified. */
 void tare_baking_consider(struct tare_baking *baking, const struct tare_profile *current)
 {
-    const struct tare_profile *ours = baking->profile;
-    if (strcmp(current->build.id, ours->build.id) != 0) {
-        baking->has_twin |= same_flags(&ours->build, &current->build);
+    struct tare_entry ours, theirs;
+    if (strcmp(current->build.id, baking->profile->build.id) != 0) {
+        baking->recipe.has_twin |= tare_builds_are_twins(&baking->profile->build, &current->build);
         return;
     }
-    /* `gen` takes the first that its --allow lets through. Leads need not be verified. */
-    if (tare_is_stand_in(current) && current->origin != ours->origin)
-        return;
-    if (!baking->taken[TARE_BAKES_LEADS])
+    entry_of(baking->profile, &ours);
+    entry_of(current, &theirs);
+    const unsigned lacking = tare_allow_needed(&theirs) & ~tare_allow_needed(&ours);
+    if (!baking->taken[TARE_BAKES_LEADS] && !(lacking & ~TARE_ALLOW_UNVERIFIED))
         baking->taken[TARE_BAKES_LEADS] = current->revision;
-    if (!baking->taken[TARE_BAKES_CONSTANTS] &&
-        (current->status == TARE_VERIFIED || ours->status == TARE_UNVERIFIED))
+    if (!baking->taken[TARE_BAKES_CONSTANTS] && !lacking)
         baking->taken[TARE_BAKES_CONSTANTS] = current->revision;
 }
 
-static bool add_recipe(cJSON *recipes, const struct tare_recipe_build *build,
-                       struct tare_recipe_draft draft)
+static bool add_recipe(cJSON *recipes, struct tare_recipe recipe, size_t kind)
 {
     char *text = NULL;
     size_t size;
-    if (!(draft.out = open_memstream(&text, &size)))
+    if (!(recipe.out = open_memstream(&text, &size)))
         return false;
-    build->write(&draft);
-    bool complete = fclose(draft.out) == 0;
-    if (complete && (size || draft.why_not)) {
+    tare_recipe_write(&recipe, kind);
+    bool complete = fclose(recipe.out) == 0;
+    if (complete && (size || recipe.why_not)) {
         cJSON *json = cJSON_CreateObject();
         complete = tare_json_add(recipes, NULL, json) &&
-                   tare_json_add_text(json, "name", build->name) &&
-                   (draft.why_not ? tare_json_add_text(json, "why_not", draft.why_not)
-                                  : tare_json_add_text(json, "text", text) &&
-                                        tare_json_add_text(json, "hint", draft.hint));
+                   tare_json_add_text(json, "name", recipe.name) &&
+                   (!recipe.usual || cJSON_AddTrueToObject(json, "usual")) &&
+                   (recipe.why_not ? tare_json_add_text(json, "why_not", recipe.why_not)
+                                   : tare_json_add_text(json, "text", text) &&
+                                         tare_json_add_text(json, "hint", recipe.hint));
     }
     free(text);
     return complete;
@@ -89,9 +79,9 @@ static struct refusal refuse(const struct tare_baking *baking, enum tare_bakes b
         tare_text_format(refusal.cure, sizeof refusal.cure, "tare pin %s %s %lld", profile->board,
                          profile->clock, (long long)profile->revision);
     }
-    if (*refusal.cure && *baking->url)
+    if (*refusal.cure && *baking->recipe.url)
         tare_text_format(refusal.cure, sizeof refusal.cure, "%s --url '%s'", refusal.cure,
-                         baking->url);
+                         baking->recipe.url);
     return refusal;
 }
 
@@ -99,17 +89,20 @@ static struct refusal refuse(const struct tare_baking *baking, enum tare_bakes b
 static bool add_recipes(cJSON *json, const char *key, const struct tare_baking *baking,
                         enum tare_bakes bakes)
 {
-    const struct tare_recipe_draft draft = {baking, .leads_only = bakes == TARE_BAKES_LEADS};
     const struct refusal refusal = refuse(baking, bakes);
     if (*refusal.why) {
         cJSON *group = cJSON_AddObjectToObject(json, key);
         return tare_json_add_text(group, "why_not", refusal.why) &&
                tare_json_add_text(group, "cure", refusal.cure);
     }
+    struct tare_entry entry;
+    struct tare_recipe recipe = baking->recipe;
+    entry_of(baking->profile, &entry);
+    recipe.bake = (struct tare_bake){&entry, 1, .leads_only = bakes == TARE_BAKES_LEADS};
     cJSON *recipes = cJSON_CreateArray();
     bool complete = recipes;
-    for (const struct tare_recipe_build *each = tare_recipe_builds; complete && each->name; each++)
-        complete = add_recipe(recipes, each, draft);
+    for (size_t kind = 0; complete && kind < TARE_RECIPE_KINDS; kind++)
+        complete = add_recipe(recipes, recipe, kind);
     if (complete && recipes->child)
         return tare_json_add(cJSON_AddObjectToObject(json, key), "recipes", recipes);
     cJSON_Delete(recipes);
@@ -118,8 +111,7 @@ static bool add_recipes(cJSON *json, const char *key, const struct tare_baking *
 
 cJSON *tare_baking_to_json(const struct tare_baking *baking)
 {
-    const int64_t *lead = baking->profile->covers[TARE_USUAL_COVER].lead;
-    const bool has_leads = lead[TARE_SET] != TARE_UNMEASURED || lead[TARE_SLEEP] != TARE_UNMEASURED;
+    const bool has_leads = tare_constants_have_leads(&baking->profile->constants);
     cJSON *json = cJSON_CreateObject();
     return tare_json_finish(
         json, add_recipes(json, "constants", baking, TARE_BAKES_CONSTANTS) &&

@@ -1,10 +1,10 @@
-/* What to paste into a build to bake one profile, or why nothing would. Pure. It follows the rules
- * by which `tare gen` takes a profile (docs/baking.md). */
+/* What to paste into a build to bake one profile, or why nothing would. Pure. */
 #ifndef TARE_RECIPE_H
 #define TARE_RECIPE_H
 
 #include "json.h"
 #include "profile.h"
+#include "recipes.h"
 
 enum tare_bakes {
     TARE_BAKES_CONSTANTS,
@@ -14,12 +14,8 @@ enum tare_bakes {
 
 struct tare_baking {
     const struct tare_profile *profile;
-    const char *prefix; /* Of the installation; NULL for that of the `tare` on the PATH. */
-    const char *url;    /* By which builds reach the daemon; empty for the client's default. */
-
-    /* Start at 0; tare_baking_consider() fills them in. */
+    struct tare_recipe recipe;       /* Set its prefix and url. */
     int64_t taken[TARE_BAKES_KINDS]; /* The revision that `gen` takes for the profile's build. */
-    bool has_twin;                   /* Another build has the same compiler and flags. */
 };
 
 /** Call it for each current profile of the board's clock, best first. */
@@ -27,8 +23,5 @@ void tare_baking_consider(struct tare_baking *baking, const struct tare_profile 
 
 /** `Baking` of schema/openapi.json; NULL for lack of memory. */
 cJSON *tare_baking_to_json(const struct tare_baking *baking);
-
-/** Whether quotes are enough to keep it one word in a shell, in CMake and in Make. */
-bool tare_recipe_can_quote(const char *text);
 
 #endif

@@ -83,7 +83,7 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   alerts: string[];
 }
 
-interface Recipe { name: string; text?: string; hint?: string; why_not?: string }
+interface Recipe { name: string; usual?: boolean; text?: string; hint?: string; why_not?: string }
 interface Recipes { recipes?: Recipe[]; why_not?: string; cure?: string }
 interface Baking { leads?: Recipes; constants?: Recipes }
 

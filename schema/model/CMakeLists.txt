@@ -1,3 +1,6 @@
 tare_folder(tare_model USES unistring m)
 # Every format's test has one signature, and some need only a part of it.
 set_source_files_properties(formats.c PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
+# Recipes name installed files by the prefix.
+file(RELATIVE_PATH data ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_DATADIR}/tare)
+target_compile_definitions(tare_model PRIVATE TARE_DATA="${data}")

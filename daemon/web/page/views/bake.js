@@ -4,7 +4,6 @@ import { sentence } from '../format.js';
 import { card, copyable, note } from '../widgets.js';
 
 const TITLE = 'Bake it';
-const OWN_BUILDS = new Map([['riot', 'RIOT'], ['nuttx', 'NuttX']]);
 
 /**
  * Radio buttons, for the arrow keys. The choice is kept for other profiles.
@@ -44,7 +43,7 @@ export function bakeCard(profile, { leads, constants }) {
   if (!group) return card(TITLE, h('p', {}, 'This profile has no figure to bake.'));
   const { recipes = [] } = group;
   const build = tabs('Kind of build', recipes.map(recipe => recipe.name),
-    OWN_BUILDS.get(profile.build.facts.os) || 'Shell');
+    (recipes.find(each => each.usual) || { name: 'Shell' }).name);
   const recipe = recipes.find(each => each.name === build.chosen);
   return card([TITLE, h('span', { class: 'strips' }, kind.strip, build.strip)],
     recipe && recipe.text

@@ -1,0 +1,300 @@
+#include "recipes.h"
+
+#include <string.h>
+
+#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,:=+/@%-"
+#define FLAGS_HINT "A build whose flags are not this profile's is told which differ."
+#define LOCK_HINT(update) " A tare.lock that has this build keeps its values until " update "."
+
+static const char *const derived_facts[] = {"compiler", "compiler_version", "opt",
+                                            "mcu",      "cpu_hz",           TARE_TIMER_CODE};
+
+enum {
+    BY_CMAKE = 1 << 0,   /* tare_bake() serves it, */
+    BY_MAKE = 1 << 1,    /* and tare.mk does. */
+    BY_HEADERS = 1 << 2, /* Its port derives all its facts, from the system's headers. */
+};
+
+struct kind {
+    const char *name;
+    void (*write)(struct tare_recipe *recipe);
+};
+
+struct tare_system {
+    const char *os; /* Its fact of that name. */
+    unsigned traits;
+    const char *port; /* What tare.mk must be told as TARE_PORT, or NULL. */
+    struct kind own;  /* Its own kind of build, if it has one. */
+};
+
+static const struct tare_entry *entry_of(const struct tare_recipe *recipe)
+{
+    return recipe->bake.entries;
+}
+
+static bool fits(const struct tare_recipe *recipe, const char *format)
+{
+    return tare_format_fits(format, &recipe->bake, NULL);
+}
+
+static bool names_compiler(const struct tare_entry *entry)
+{
+    return tare_build_get(&entry->build, "compiler");
+}
+
+static bool is_host(const struct tare_entry *entry)
+{
+    return strcmp(entry->origin, tare_origin_name(TARE_HOST)) == 0;
+}
+
+bool tare_builds_are_twins(const struct tare_build *build, const struct tare_build *other)
+{
+    TARE_EACH_FACT (fact, build)
+        if (TARE_NAME_INDEX(derived_facts, fact->key) >= 0 && !tare_build_agrees(other, fact))
+            return false;
+    return true;
+}
+
+bool tare_recipe_can_quote(const char *text)
+{
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || strchr("\"'`\\$#;\x7f", *text))
+            return false;
+    }
+    return true;
+}
+
+static bool is_plain(const char *text)
+{
+    return !text[strspn(text, PLAIN)];
+}
+
+/* `mark` is the quotation mark, should the word need one. */
+static void put_word(FILE *out, const char *before, const char *word, const char *mark)
+{
+    mark = is_plain(word) ? "" : mark;
+    fprintf(out, "%s%s%s%s", before, mark, word, mark);
+}
+
+/* Puts nothing if there is nothing to allow. */
+static void put_allowed(const struct tare_recipe *recipe, const char *before, const char *between,
+                        const char *after)
+{
+    const unsigned allow = tare_allow_needed(entry_of(recipe)) &
+                           ~(recipe->bake.leads_only ? TARE_ALLOW_UNVERIFIED : 0u);
+    if (allow)
+        fprintf(recipe->out, "%s%s%s", before, tare_allow_list(allow, between).text, after);
+}
+
+static void put_url(const struct tare_recipe *recipe)
+{
+    if (*recipe->url)
+        put_word(recipe->out, " --url ", recipe->url, "'");
+}
+
+static void put_gen(const struct tare_recipe *recipe, const char *format, const char *output)
+{
+    const struct tare_entry *entry = entry_of(recipe);
+    fprintf(recipe->out, "tare gen %s --clock %s --build %s%s --format %s -o %s", entry->board,
+            entry->clock, entry->build.id, recipe->bake.leads_only ? " --leads-only" : "", format,
+            output);
+    put_allowed(recipe, " --allow ", ",", "");
+    put_url(recipe);
+}
+
+static void put_gen_riot(struct tare_recipe *recipe)
+{
+    char folder[sizeof "tare/" + TARE_NAME_SIZE];
+    snprintf(folder, sizeof folder, "tare/%s", entry_of(recipe)->board);
+    put_gen(recipe, "riot", folder);
+    recipe->hint = "Include that folder's adjust.mk before RIOT's Makefile.include.";
+}
+
+static void write_shell(struct tare_recipe *recipe)
+{
+    const struct tare_entry *entry = entry_of(recipe);
+    if (tare_build_runs_on(&entry->build, "riot") && fits(recipe, "riot")) {
+        put_gen_riot(recipe);
+    } else if (fits(recipe, "c")) {
+        put_gen(recipe, "c", "tare_constants.h");
+        recipe->hint = recipe->bake.leads_only ? "Give the header's leads to tare_precise_init()."
+                       : tare_bake_has_pad(&recipe->bake, entry)
+                           ? "The application must add the header's pad to each request."
+                           : "The application takes the header's adjusts off its requests.";
+    }
+}
+
+/* A stated fact replaces a derived one, so as few are stated as will do. */
+static bool is_stated(const struct tare_recipe *recipe, const char *key)
+{
+    return strcmp(key, "modules") == 0 ||
+           (recipe->has_twin && TARE_NAME_INDEX(derived_facts, key) < 0 &&
+            !(recipe->system->traits & BY_HEADERS));
+}
+
+/* Returns whether there were any. `mark` is the quotation mark. */
+static bool put_facts(struct tare_recipe *recipe, const char *before, const char *mark)
+{
+    bool any = false;
+    TARE_EACH_FACT (fact, &entry_of(recipe)->build) {
+        if (!is_stated(recipe, fact->key))
+            continue;
+        if (!tare_recipe_can_quote(fact->value))
+            recipe->why_not = "a fact of this build has characters that a build file would "
+                              "change: take the shell's line";
+        fprintf(recipe->out, "%s%s%s=%s%s", any ? " " : before, mark, fact->key, fact->value, mark);
+        any = true;
+    }
+    return any;
+}
+
+/* Whether there is more to write for CMake or Make. */
+static bool start_build_file(struct tare_recipe *recipe, unsigned by)
+{
+    if (!fits(recipe, "c") || !(recipe->system->traits & by))
+        return false;
+    if (!names_compiler(entry_of(recipe)))
+        recipe->why_not = "a build takes the profile of its own compiler and flags, and this one "
+                          "names none: make the header with the shell's line, and commit it";
+    return !recipe->why_not;
+}
+
+static void write_cmake(struct tare_recipe *recipe)
+{
+    const struct tare_entry *entry = entry_of(recipe);
+    if (!start_build_file(recipe, BY_CMAKE))
+        return;
+    if (recipe->prefix && !tare_recipe_can_quote(recipe->prefix))
+        recipe->why_not = "tare's folder has a name that CMake would change: take the shell's line";
+    fputs("find_package(Tare REQUIRED", recipe->out);
+    if (recipe->prefix)
+        put_word(recipe->out, " HINTS ", recipe->prefix, "\"");
+    fputs(" NO_CMAKE_FIND_ROOT_PATH)\n", recipe->out);
+    if (*recipe->url)
+        fprintf(recipe->out, "set(TARE_URL \"%s\")\n", recipe->url);
+    fprintf(recipe->out, "tare_bake(app BOARD %s CLOCK %s LOCK tare.lock%s", entry->board,
+            entry->clock, recipe->bake.leads_only ? " LEADS_ONLY" : "");
+    put_allowed(recipe, " ALLOW ", " ", "");
+    put_facts(recipe, " FACTS ", "\"");
+    fputc(')', recipe->out);
+    recipe->hint = "Name your target for app. " FLAGS_HINT LOCK_HINT("the target tare_update");
+}
+
+static void put_include(struct tare_recipe *recipe, const char *file)
+{
+    const char *prefix = recipe->prefix;
+    if (prefix && !is_plain(prefix))
+        recipe->why_not = "tare's folder has a name that Make cannot take: take the shell's line";
+    fprintf(recipe->out, "include %s/" TARE_DATA "/%s",
+            prefix ? prefix : "$(dir $(realpath $(shell which tare)))..", file);
+}
+
+static void write_make(struct tare_recipe *recipe)
+{
+    const struct tare_entry *entry = entry_of(recipe);
+    if (!start_build_file(recipe, BY_MAKE))
+        return;
+    if (recipe->system->port) /* Its headers give some of the facts. */
+        fprintf(recipe->out, "TARE_PORT = %s\n", recipe->system->port);
+    fprintf(recipe->out, "TARE_BOARD = %s\nTARE_CLOCK = %s\nTARE_LOCK = tare.lock\n%s",
+            entry->board, entry->clock, recipe->bake.leads_only ? "TARE_LEADS_ONLY = 1\n" : "");
+    put_allowed(recipe, "TARE_ALLOW = ", " ", "\n");
+    if (put_facts(recipe, "TARE_FACTS = ", "'"))
+        fputc('\n', recipe->out);
+    if (*recipe->url)
+        fprintf(recipe->out, "TARE_URL = %s\n", recipe->url);
+    put_include(recipe, "tare.mk");
+    recipe->hint =
+        "Depend on $(TARE_HEADER) and compile with $(TARE_INCLUDES). " FLAGS_HINT LOCK_HINT(
+            "make tare-update");
+}
+
+/* A capture or a table may be of RIOT. */
+static void write_maybe_riot(struct tare_recipe *recipe)
+{
+    const struct tare_entry *entry = entry_of(recipe);
+    if (fits(recipe, "riot") && !tare_build_get(&entry->build, "os") && !names_compiler(entry) &&
+        !is_host(entry))
+        put_gen_riot(recipe);
+}
+
+static void write_riot(struct tare_recipe *recipe)
+{
+    if (!fits(recipe, "riot") || !names_compiler(entry_of(recipe)))
+        return;
+    fputs("TARE_GEN_FLAGS =", recipe->out);
+    fputs(recipe->bake.leads_only ? " --leads-only" : "", recipe->out);
+    put_allowed(recipe, " --allow ", ",", "");
+    if (*recipe->url) {
+        fputs("\nTARE = tare", recipe->out);
+        put_url(recipe);
+    }
+    fputc('\n', recipe->out);
+    put_include(recipe, "firmware/ports/riot/tare.mk");
+    recipe->hint = "Put this before Makefile.include, run make tare-gen, and commit tare/. "
+                   "TARE_PRECISE = 1 makes the sleeps on ZTIMER_USEC precise.";
+}
+
+static void put_nuttx_make(struct tare_recipe *recipe, const char *target)
+{
+    put_allowed(recipe, "export TARE_ALLOW='", " ", "'\n");
+    fprintf(recipe->out, "make -C ../apps/tare %s", target);
+    if (*recipe->url)
+        put_word(recipe->out, " TARE_URL=", recipe->url, "'");
+}
+
+static void write_nuttx(struct tare_recipe *recipe)
+{
+    const struct tare_entry *entry = entry_of(recipe);
+    if (recipe->bake.leads_only && strcmp(entry->clock, "usec") == 0) {
+        put_nuttx_make(recipe, "tare-gen");
+        recipe->hint = "Run it in NuttX's folder after a build, and commit apps/tare/tare.lock.";
+    } else if (strcmp(entry->clock, "wdog") == 0 && fits(recipe, "nuttx")) {
+        put_nuttx_make(recipe, "tare-kconfig");
+        recipe->hint = "Run it in NuttX's folder after a build, and add apps/tare/tare.config to "
+                       ".config. It has the value for CONFIG_TIMER_ADJUST_USEC.";
+    }
+}
+
+static void put_gravities(struct tare_recipe *recipe, const char *format)
+{
+    const struct tare_entry *entry = entry_of(recipe);
+    if (fits(recipe, format) && !recipe->system->os && (!names_compiler(entry) || is_host(entry)))
+        put_gen(recipe, format, "tare.config");
+    recipe->hint = "A Kconfig fragment with the kernel's gravities, from the best-case overheads.";
+}
+
+static void write_xenomai(struct tare_recipe *recipe)
+{
+    put_gravities(recipe, "xenomai");
+}
+
+static void write_evl(struct tare_recipe *recipe)
+{
+    put_gravities(recipe, "evl");
+}
+
+/* A system that has no row takes the last. */
+static const struct tare_system systems[] = {
+    {.os = "arduino"},
+    {"freertos", BY_CMAKE | BY_MAKE | BY_HEADERS, .port = "freertos"},
+    {"nuttx", .own = {"NuttX", write_nuttx}},
+    {"pico-sdk", .traits = BY_CMAKE | BY_HEADERS},
+    {"riot", .own = {"RIOT", write_riot}},
+    {NULL, BY_CMAKE | BY_MAKE, .own = {"RIOT", write_maybe_riot}},
+};
+
+void tare_recipe_write(struct tare_recipe *recipe, size_t kind)
+{
+    const struct tare_system *system = systems;
+    while (system->os && !tare_build_runs_on(&entry_of(recipe)->build, system->os))
+        system++;
+    const struct kind kinds[TARE_RECIPE_KINDS] = {
+        {"Shell", write_shell},     {"CMake", write_cmake}, {"Make", write_make}, system->own,
+        {"Xenomai", write_xenomai}, {"EVL", write_evl}};
+    recipe->system = system;
+    recipe->name = kinds[kind].name;
+    recipe->usual = system->os && recipe->name == system->own.name;
+    if (kinds[kind].write)
+        kinds[kind].write(recipe);
+}
