@@ -168,6 +168,8 @@ static void read_file(struct tare_parser *parser, const struct tare_source *sour
     else
         read_text(parser, source, tare_encoding_of(head));
 
+    if (parser->passed_over && !parser->report->reading_count && !parser->report->channel_count)
+        tare_parser_fail(parser, TARE_ERR_INVALID, "%s", parser->passed_over);
     if (!parser->report->format)
         tare_parser_fail(parser, TARE_ERR_INVALID,
                          "the format is not known. Known are: " KNOWN_FORMATS);

@@ -124,8 +124,12 @@ static bool read_summary(struct tare_parser *parser, void *state, struct tare_ma
     bool whole = tare_match_take(match, "%)", &fields[TID]);
     tare_match_take(match, " P:%", &fields[PRIORITY]);
     whole = whole && tare_match_take(match, " I:%", &fields[INTERVAL]);
-    if (!whole && !match->ran_out)
+    if (!whole && !match->ran_out) {
+        if (tare_match_take(match, " C:% Min:", &fields[COUNT]))
+            tare_parser_pass_over(parser, "a summary with no interval is signaltest's, which "
+                                          "measures no timer: run cyclictest");
         return false;
+    }
     whole = whole && tare_match_take(match, " C:% Min:% Act:%", &fields[COUNT]);
     tare_match_take(match, " Avg:%", &fields[AVG]);
     whole =

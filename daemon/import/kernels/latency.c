@@ -26,7 +26,10 @@ static const struct context {
     {" sirq", LATMUS, TARE_METRICS},
     {" oob-gpio", LATMUS, TARE_METRICS},
     {" inband-gpio", LATMUS, TARE_METRICS},
+    {" net", LATMUS, TARE_METRICS},
 };
+
+static const struct context unknown_context = {NULL, LATMUS, TARE_METRICS};
 
 enum row {
     EACH_SECOND, /* RTD */
@@ -46,6 +49,7 @@ struct run {
     const struct context *context;
     int64_t period_ns;
     bool ended; /* By its summary. */
+    const char *rejection;
     bool known[FIGURES];
     int64_t figures_ns[FIGURES];
     struct tare_latency_bins bins;
@@ -68,17 +72,27 @@ static void submit(struct tare_parser *parser, struct run *run)
     reading.lateness.min_ns = run->figures_ns[MIN];
     reading.lateness.mean_ns = run->known[MEAN] ? run->figures_ns[MEAN] : TARE_UNMEASURED;
     reading.lateness.max_ns = run->known[MAX] ? run->figures_ns[MAX] : TARE_UNMEASURED;
-    if (reading.lateness.min_ns < 0)
+    reading.rejection = run->rejection;
+    if (reading.lateness.min_ns < 0 && !run->rejection)
         tare_parser_warn(parser, "a timer fired early: the gravity in force is too large");
     tare_latency_bins_use(parser, &run->bins, &reading);
     tare_reading_submit(parser, &reading);
 }
 
+static bool times_no_timer(const struct run *run)
+{
+    return run->context && run->context->metric == TARE_METRICS;
+}
+
 static void close_run(struct tare_parser *parser, void *state)
 {
     struct run *run = state;
-    parser->runs += run->known[MIN];
-    if (run->known[MIN] && run->context && run->context->metric == TARE_METRICS)
+    parser->runs += run->known[MIN] || times_no_timer(run);
+    if (run->context == &unknown_context)
+        tare_parser_warn(
+            parser,
+            "a run of latmus is left out: only its contexts user, kernel and irq measure a timer");
+    else if (times_no_timer(run))
         tare_parser_warn(parser, "latmus in the context%s does not measure a timer",
                          run->context->name);
     else if (run->known[MIN])
@@ -137,23 +151,62 @@ static bool read_warm_up(struct tare_parser *parser, void *state, struct tare_ma
     return enter(parser, state, LATMUS, true);
 }
 
-/* After a label, or in a heading such as "(user, 1000 us period, priority 98, CPU1)". */
-static bool read_context(struct tare_parser *parser, void *state, struct tare_match *match)
+static bool enter_context(struct tare_parser *parser, struct run *run,
+                          const struct context *context)
 {
-    struct run *run = state;
-    const struct context *context = contexts;
-    struct tare_number period = {0};
-    while (context < contexts + TARE_COUNT(contexts) &&
-           !tare_match_take(match, context->name, NULL))
-        context++;
-    if (context == contexts + TARE_COUNT(contexts) ||
-        (match->which ? !tare_match_take(match, ",% us period", &period) : !run->format))
-        return false;
     enter(parser, run, context->format, run->context && run->context != context);
     run->context = context;
-    if (match->which)
-        run->period_ns = tare_scale(period.value, TARE_NS_PER_US);
     return true;
+}
+
+static const struct context *take_context(struct tare_match *match)
+{
+    for (const struct context *each = contexts; each < contexts + TARE_COUNT(contexts); each++)
+        if (tare_match_take(match, each->name, NULL))
+            return each;
+    return NULL;
+}
+
+static bool read_context_label(struct tare_parser *parser, void *state, struct tare_match *match)
+{
+    struct run *run = state;
+    const struct context *context = run->format ? take_context(match) : NULL;
+    return context && enter_context(parser, run, context);
+}
+
+/* "(user, 1000 us period, priority 98, CPU1)". A context of a later latmus may time anything. */
+static bool read_heading(struct tare_parser *parser, void *state, struct tare_match *match)
+{
+    struct run *run = state;
+    const struct context *context = take_context(match);
+    struct tare_number period;
+    if (tare_span_length(tare_match_name(match)))
+        context = &unknown_context;
+    if (!context || !tare_match_take(match, ",% us period", &period) ||
+        (context == &unknown_context && !tare_match_take(match, ", priority", NULL)))
+        return false;
+    enter_context(parser, run, context);
+    run->period_ns = tare_scale(period.value, TARE_NS_PER_US);
+    return true;
+}
+
+/* For an excerpt that lacks the heading above them. */
+static bool read_network_columns(struct tare_parser *parser, void *state, struct tare_match *match)
+{
+    (void)match;
+    return times_no_timer(state) || enter_context(parser, state, &unknown_context);
+}
+
+/* A warning after the summary: latmus disowns all its figures, and latency only the peaks. */
+static bool read_doubt(struct tare_parser *parser, void *state, struct tare_match *match)
+{
+    struct run *run = state;
+    if (run->format && match->which)
+        run->rejection = "latmus calls its figures not reliable, since it left the real-time core";
+    else if (run->format)
+        tare_parser_warn(parser,
+                         "latency says that its peaks may come from leaving the real-time core");
+    return run->format;
 }
 
 static void start_bins(struct run *run, enum tare_latency_form form)
@@ -169,6 +222,11 @@ static bool read_row(struct tare_parser *parser, void *state, struct tare_match 
 {
     int64_t ns[FIGURES];
     struct tare_number count;
+    struct tare_match integer = *match;
+    if (tare_match_take(&integer, "%|", &count)) {
+        tare_parser_pass_over(parser, TARE_RTAI_UNREAD);
+        return false;
+    }
     bool whole = take_latency(match, &ns[MIN]) && take_latency(match, &ns[MEAN]) &&
                  take_latency(match, &ns[MAX]);
     if (whole && match->which == EACH_SECOND) {
@@ -183,6 +241,10 @@ static bool read_row(struct tare_parser *parser, void *state, struct tare_match 
     if (tare_match_waits(match))
         return false;
     struct run *run = enter(parser, state, NULL, false);
+    if (times_no_timer(run)) {
+        run->ended = match->which == SUMMARY;
+        return true;
+    }
     if (!whole || ns[MIN] > ns[MAX]) {
         tare_parser_drop(parser, match->line->number, "the row is cut short, or has no samples");
         return true;
@@ -265,15 +327,27 @@ static bool read_plot_row(struct tare_parser *parser, void *state, struct tare_m
 }
 
 static const struct tare_rule rules[] = {
-    {"Sampling period:", read_start, false},   {"running quietly for", read_start, true},
-    {"warming up on CPU", read_warm_up, 0},    {"Test mode:", read_context, false},
-    {"context:", read_context, false},         {"(", read_context, true},
-    {"RTD|", read_row, EACH_SECOND},           {"RTS|", read_row, SUMMARY},
-    {"---msw| #", read_row, PLOT_SUMMARY},     {"HSD| avg|", read_histogram_row, 0},
-    {"HSS| avg|", read_sample_count, 0},       {"sample count:", read_sample_count, 0},
-    {"libevl version:", read_plot_heading, 0}, {"min latency:", read_plot_figure, MIN},
-    {"avg latency:", read_plot_figure, MEAN},  {"max latency:", read_plot_figure, MAX},
-    {TARE_AT_NUMBER, read_plot_row, 0},        {0},
+    {"Sampling period:", read_start, false},
+    {"running quietly for", read_start, true},
+    {"warming up on CPU", read_warm_up, 0},
+    {"Test mode:", read_context_label, 0},
+    {"context:", read_context_label, 0},
+    {"(", read_heading, 0},
+    {"RTD|", read_row, EACH_SECOND},
+    {"RTS|", read_row, SUMMARY},
+    {"---msw| #", read_row, PLOT_SUMMARY},
+    {"HSD| avg|", read_histogram_row, 0},
+    {"HSS| avg|", read_sample_count, 0},
+    {"sample count:", read_sample_count, 0},
+    {"libevl version:", read_plot_heading, 0},
+    {"min latency:", read_plot_figure, MIN},
+    {"avg latency:", read_plot_figure, MEAN},
+    {"max latency:", read_plot_figure, MAX},
+    {"rx sched|", read_network_columns, 0},
+    {"figures displayed are NOT reliable", read_doubt, true},
+    {"due to involuntary mode switches", read_doubt, false},
+    {TARE_AT_NUMBER, read_plot_row, 0},
+    {0},
 };
 
 const struct tare_log_reader tare_reader_latency = {sizeof(struct run), {rules}, close_run};

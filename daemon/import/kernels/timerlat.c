@@ -209,10 +209,12 @@ static bool read_top_row(struct tare_parser *parser, struct run *run, struct tar
         return false;
     if (!whole)
         tare_parser_drop(parser, match->line->number, "the CPU's row is cut short");
+    /* The count is of interrupts, so with none it says nothing of the threads. */
+    const int64_t samples = head[1].value ? head[1].value : TARE_UNMEASURED;
     for (size_t i = 0; whole && i < count; i++)
-        if (cells[i][1].value != TARE_UNMEASURED)
+        if (cells[i][1].value != TARE_UNMEASURED && (head[1].value || cells[i][3].value > 0))
             add_top_row(parser, run, head[0].value, contexts[i],
-                        (int64_t[FIGURES]){TARE_UNMEASURED, head[1].value, cells[i][1].value,
+                        (int64_t[FIGURES]){TARE_UNMEASURED, samples, cells[i][1].value,
                                            cells[i][2].value, cells[i][3].value});
     return true;
 }

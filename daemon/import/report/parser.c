@@ -89,6 +89,12 @@ void tare_parser_recognise(struct tare_parser *parser, const char *format)
         parser->report->format = format;
 }
 
+void tare_parser_pass_over(struct tare_parser *parser, const char *reason)
+{
+    if (!parser->passed_over)
+        parser->passed_over = reason;
+}
+
 void tare_parser_note_metric(struct tare_parser *parser)
 {
     if (!parser->options->metric || !*parser->options->metric)
@@ -99,6 +105,8 @@ void tare_parser_note_metric(struct tare_parser *parser)
 void tare_parser_end(struct tare_parser *parser)
 {
     struct tare_report *report = parser->report;
+    if (parser->passed_over)
+        tare_parser_warn(parser, "%s", parser->passed_over);
     if (report->reading_count)
         report->format = report->readings[0].format;
     else if (!report->warnings.count && !parser->options->pairing)
@@ -181,7 +189,8 @@ void tare_reading_use_tally(struct tare_parser *parser, struct tare_reading *rea
         tare_parser_count(parser, &reading->tally, lateness->max_ns, overflows);
     tare_take_percentiles(lateness, &reading->tally);
     if (lateness->mean_ns == TARE_UNMEASURED && !overflows)
-        lateness->mean_ns = tare_tally_summary(&reading->tally).mean_ns;
+        lateness->mean_ns =
+            tare_greater(tare_tally_summary(&reading->tally).mean_ns, lateness->min_ns);
 }
 
 /* People write "Pico W" for a board, and "UNO" in one place but "uno" in the next. */
@@ -217,10 +226,23 @@ static bool make_room(struct tare_parser *parser)
     return grown != NULL;
 }
 
+static bool mean_is_out_of_range(const struct tare_summary *lateness)
+{
+    return lateness->mean_ns != TARE_UNMEASURED &&
+           ((lateness->min_ns != TARE_UNMEASURED && lateness->mean_ns < lateness->min_ns) ||
+            (lateness->max_ns != TARE_UNMEASURED && lateness->mean_ns > lateness->max_ns));
+}
+
 void tare_reading_submit(struct tare_parser *parser, struct tare_reading *reading)
 {
     if (reading->lateness.count == 0 && reading->tally.count)
         reading->lateness = tare_tally_summary(&reading->tally);
+    /* The rest of its run goes too: it may have held the least lateness. */
+    if (mean_is_out_of_range(&reading->lateness)) {
+        reading->lateness = TARE_NO_SUMMARY;
+        reading->rejection = "a mean lies outside its least and greatest, so the figures are "
+                             "damaged, or are not what they seem";
+    }
     if ((reading->lateness.count == 0 && !reading->rejection) || !make_room(parser)) {
         tare_reading_free(reading);
         return;

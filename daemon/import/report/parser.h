@@ -26,6 +26,7 @@ struct tare_parser {
     struct tare_error error;
     struct tare_hints hints;
     bool read_again;
+    const char *passed_over; /* Why the first output of another tool was not read. */
     int64_t runs, dropped;
     int64_t redraw_line; /* The latest line that overwrote earlier ones. */
     size_t samples_kept, tally_bytes;
@@ -57,6 +58,9 @@ void tare_parser_drop(struct tare_parser *parser, int64_t line, const char *form
     TARE_PRINTF(3);
 /** Notes that the file is of a known format, even if it turns out to hold no measurement. */
 void tare_parser_recognise(struct tare_parser *parser, const char *format);
+/** Notes output of a tool that is not read. The reason, which is static, is the error if the file
+ *  holds nothing else, and otherwise a warning. */
+void tare_parser_pass_over(struct tare_parser *parser, const char *reason);
 /** Warns, unless options->metric was given, that the file does not say what it timed. */
 void tare_parser_note_metric(struct tare_parser *parser);
 /** Adds the warnings that sum up the pass. */
@@ -77,7 +81,8 @@ void tare_reading_set(struct tare_reading *reading, int64_t late_ns);
  *  if that is not so, or if the 99th percentile lies among the overflows. */
 void tare_reading_use_tally(struct tare_parser *parser, struct tare_reading *reading);
 /** Moves it into the report, as part of the latest run, and leaves it owning nothing. Its summary
- *  comes from its tally unless it has one. A reading of nothing is only freed. */
+ *  comes from its tally unless it has one. A reading of nothing is only freed, and one whose
+ *  mean is out of its range rejects the run. */
 void tare_reading_submit(struct tare_parser *parser, struct tare_reading *reading);
 void tare_reading_free(struct tare_reading *reading);
 

@@ -364,7 +364,7 @@ void tare_finder_close(struct tare_finder *finder)
         tare_table_end(&finder->table, true);
     else if (finder->kind == CAPTURE)
         tare_saleae_end(&finder->saleae);
-    if (!finder->parser->report->format)
+    if (!finder->parser->report->format && !finder->parser->passed_over)
         explain(finder);
     else if (finder->fault.status != TARE_OK)
         tare_parser_warn(finder->parser, "%s", finder->fault.text);

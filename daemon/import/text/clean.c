@@ -62,16 +62,29 @@ size_t tare_clean_quoted_printable(char *text, size_t length)
     return kept;
 }
 
+/* Whether what ends the text is the key of a value, as "late_us" and "min" are, and no mere word
+ * of a sentence or last cell of a row. */
+static bool ends_in_key(struct tare_span text)
+{
+    struct tare_span key = {text.end, text.end};
+    while (key.at > text.at && tare_is_word(key.at[-1]))
+        key.at--;
+    if (key.at == key.end || tare_is_digit(*key.at) || (key.at > text.at && key.at[-1] == '='))
+        return false;
+    if (tare_span_among(key, "min max avg avg_diff") ||
+        tare_quoted_printable(text) == TARE_NOT_ENCODED)
+        return true;
+    const struct tare_span before =
+        tare_span_trim((struct tare_span){tare_skip_prefixes(text), key.at});
+    return before.at >= before.end ||
+           (tare_span_find(key, "_") && !tare_is_one_of(before.end[-1], ",;|"));
+}
+
 size_t tare_clean_encoded_spaces(const char *text, size_t length)
 {
-    while (length >= 3 && memcmp(text + length - 3, "=20", 3) == 0) {
-        struct tare_span key = {text + length - 3, text + length - 3};
-        while (key.at > text && tare_is_word(key.at[-1]))
-            key.at--;
-        if (tare_span_among(key, "min max avg avg_diff"))
-            break;
+    while (length >= 3 && memcmp(text + length - 3, "=20", 3) == 0 &&
+           !ends_in_key((struct tare_span){text, text + length - 3}))
         length -= 3;
-    }
     return length;
 }
 

@@ -7,8 +7,9 @@
 #define CARRY_MAX 600
 
 static const struct tare_log_reader *const readers[] = {
-    &tare_reader_cyclictest, &tare_reader_ztimer,    &tare_reader_usleep,   &tare_reader_ondemand,
-    &tare_reader_gravity,    &tare_reader_riot_boot, &tare_reader_timerlat, &tare_reader_latency,
+    &tare_reader_cyclictest, &tare_reader_ztimer,  &tare_reader_usleep,
+    &tare_reader_ondemand,   &tare_reader_gravity, &tare_reader_riot_boot,
+    &tare_reader_timerlat,   &tare_reader_latency, &tare_reader_other_tools,
 };
 
 struct tare_scanner {

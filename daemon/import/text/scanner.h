@@ -17,6 +17,9 @@ struct tare_rule {
 /** The opening of a rule that is tried wherever a number starts, and reads from its first digit. */
 #define TARE_AT_NUMBER ""
 
+/** Known by its banner, or by its rows, which start as Xenomai's do. */
+#define TARE_RTAI_UNREAD "RTAI's tests, whose RTD rows are in whole nanoseconds, are not read"
+
 struct tare_log_reader {
     size_t state_size;                /* The state starts zeroed. With none, there is no `close`. */
     const struct tare_rule *rules[2]; /* One or two tables, each ending with a zeroed rule. */
@@ -27,7 +30,7 @@ struct tare_log_reader {
 
 extern const struct tare_log_reader tare_reader_riot_boot, tare_reader_ztimer, tare_reader_usleep,
     tare_reader_ondemand, tare_reader_cyclictest, tare_reader_gravity, tare_reader_timerlat,
-    tare_reader_latency;
+    tare_reader_latency, tare_reader_other_tools;
 
 /** NULL if out of memory, which fails the pass. */
 struct tare_scanner *tare_scanner_open(struct tare_parser *parser);

@@ -7,7 +7,9 @@ import zipfile
 
 import pytest
 
-from importing import FIXTURES, daemon_for_module, figures, read, refusal, session, us, warned
+from importing import (FIXTURES, daemon_for_module, figures, read, refusal, session, us,
+                       upload, warned)
+from wrappers import LINE_KEEPING
 
 reader = daemon_for_module()
 
@@ -36,6 +38,11 @@ ACQUIRE = ("Compare timer frequency: 1000000Hz\n - ztimer_acquire() on inactive 
 
 TIMERLAT = "Index   IRQ-000   Thr-000\n"
 TOP = "0 00:00:01 | IRQ Timer Latency (us) | Thread Timer Latency (us)\n"
+LATMUS = "RTT| 00:00:01 ({}, 1000 us period, priority 98, CPU1)\n"
+NETWORK = ("RTH|--rx sched|---rx user|--tx sched|---tx user|-msw|-overrun|---rx best|--rx worst\n"
+           "RTD| 9.000| 10.000| 11.000| 30.000| 0| 0| 8.000| 12.000\n"
+           "RTS| 9.000| 10.000| 11.000| 30.000| 0| 0|\n")
+OSNOISE = "# RTLA osnoise histogram\n# Time unit is microseconds (us)\n"
 
 # The text, its series, and words that a warning must have.
 LOGS = {
@@ -121,6 +128,20 @@ LOGS = {
     "latmus on a pin":
         ("RTT| 00:00:01 (oob-gpio, 1000 us period, priority 98, CPU1)\n"
          "RTS| 7.000| 8.000| 9.000| 0| 0|\n", [], "does not measure a timer"),
+    "latmus on a network": (LATMUS.format("net") + NETWORK, [], "does not measure a timer"),
+    "the same without its heading": (NETWORK, [], "measure a timer"),
+    "latmus in a context of a later version, then on a timer":
+        (LATMUS.format("userbus") + "RTS| 1.000| 2.000| 3.000| 0| 0|\n" +
+         LATMUS.format("irq") + "RTS| 7.000| 8.000| 9.000| 0| 0|\n",
+         [("irq", None, 7000, 9000)], "left out"),
+    "latency doubts its peaks":
+        ("RTS| 7.000| 8.000| 90.000| 0| 2|\nWarning! some latency peaks may have been due to "
+         "involuntary mode switches.\n", [("user", None, 7000, 90000)], "its peaks"),
+    "a CPU of timerlat with a thread and no interrupt":
+        (TOP + "0 #0 | - - - - | 40 40 40 40\n1 #0 | 0 0 0 0 | 0 0 0 0\n",
+         [us("kernel", None, 40)], None),
+    "another tool's output beside a timer's":
+        (OSNOISE + summary(), [us("sleep", 100, 3, 20)], "rtla timerlat"),
     "latmus with true counts":
         ("# libevl version: evl.0.52\n# context: irq\n# min latency: 0.500\n# avg latency: 0.900\n"
          "# max latency: 1.750\n# sample count: 30\n0 20\n1 10\n", [("irq", 30, 500, 1750)],
@@ -154,6 +175,55 @@ def test_log(reader, case):
     report = read(reader, text)
     assert figures(report) == expected
     assert warned(report, words) if words else not report["warnings"], report["warnings"]
+
+
+@pytest.mark.parametrize("text, words", [
+    (OSNOISE + "Index CPU-000\n1 50\ncount: 50\nmin: 1\n", "run rtla timerlat"),
+    ("Index   CPU-000\n1 50\n", "run rtla timerlat"),
+    ("  Operating System Noise\nCPU Period Runtime Noise\n0 #5 5000 20\n", "run rtla timerlat"),
+    ("hwlatdetect:  test duration 5 seconds\nMax Latency: 12us\n", "run cyclictest"),
+    ("oslat V 2.60\nMinimum: 1 1 (us)\n", "run cyclictest"),
+    ("T: 0 ( 31) P: 0 C: 90 Min: 8 Act: 13 Avg: 12 Max: 62\n", "signaltest"),
+    ("RTH|---------cpu|ctx switches|-------total\nRTD| 0| 900| 900\n", "switchtest"),
+    ("RTAI Testsuite - KERNEL latency (all data in nanoseconds)\n", "RTAI"),
+    ("RTD| -800| -800| 5000| 7000| 7000| 0\n", "RTAI"),
+])
+def test_a_tool_that_is_not_read_is_named(reader, text, words):
+    for wrap in bytes, *LINE_KEEPING.values():
+        assert words in refusal(reader, wrap(text.encode()))["detail"]
+
+
+@pytest.mark.parametrize("text, words", [
+    (LATMUS.format("user") + "RTS| -70.000| 8.000| 900.000| 1| 2|\n\n*** WARNING: unexpected "
+     "switches to in-band mode detected,\n latency figures displayed\n are NOT reliable.\n",
+     "not reliable"),
+    ("RTS| 7.000| 12.000| 9.000| 0| 0|\n", "a mean lies outside"),
+    (summary(least=6, mean=5) + summary(1, 8, least=9, mean=10), "a mean lies outside"),
+    (TOP + "0 #900 | 1 3 2 9 | 4 3 5 20\n", "a mean lies outside"),
+    (SET + "min=5 max=6 avg_diff=9\n", "a mean lies outside"),
+])
+def test_a_run_that_cannot_be_right_gives_no_profile(daemon, text, words):
+    report = read(daemon, text)
+    assert warned(report, words) and not warned(report, "gravity in force")
+    run = upload(daemon, text, board="b").json["run"]
+    assert run["status"] == "rejected" and words in run["error"]
+    assert daemon.request("GET", "/v1/boards/b/clocks/usec/profile").status == 404
+
+
+def test_a_mean_from_the_bins_is_not_below_the_least(reader):
+    text = "RTD| 2.700| 2.800| 2.900| 0| 0| 2.700| 2.900\nHSD| avg| 2 - 3 | 9\n"
+    assert read(reader, text)["series"][0]["mean_ns"] == 2700
+
+
+@pytest.mark.parametrize("line", ["late_us=20", "latency=20", "> late=20", "run 1 late_us=20",
+                                  "run=1 late=20"])
+def test_a_value_of_20_is_no_encoded_space(reader, line):
+    assert refusal(reader, f"{line}\n33\n") == refusal(reader, f"{line[:-1]}1\n33\n")
+
+
+def test_a_space_that_mail_encoded_is_no_value(reader):
+    text = b"requested_us,actual_us,board \n1000,1020,pico_w \n1000,1030 us,pico_w \n"
+    assert read(reader, quopri.encodestring(text)) == read(reader, text)
 
 
 @pytest.mark.parametrize("case", TABLES)

@@ -104,6 +104,8 @@ def test_a_time_in_a_name_is_not_the_unit(reader):
     ("time-taken-for-capture.csv", {}, "'actual'"),
     ("taken-for-header.log", {}, "labelled values"),
     ("rtd-latency.log", {}, ("user", None, 2875, 9750)),
+    ("other-rtd-rows.log", {}, "RTAI"),
+    ("noise-tool-advice.log", {}, "rtla timerlat"),
 ])
 def test_shared_faults(reader, name, flags, expected):
     data = shared("faults/" + name).read_bytes()
