@@ -94,24 +94,27 @@ static enum tare_status read_pem(const char *what, const char *path, char to[TAR
 static enum tare_status read_token(const char *path, struct tare_options *options,
                                    struct tare_error *err)
 {
-    char *token = options->token;
-    size_t end;
-    if (read_file("token", path, token, sizeof options->token, &end, err))
+    size_t start = 0, end;
+    if (read_file("token", path, options->token, sizeof options->token, &end, err))
         return err->status;
-    size_t start = tare_bom_length(token, end);
     bool usable = end < sizeof options->token;
+    char *token = tare_text_decode(options->token, &end);
+    if (!token)
+        return tare_fail_memory(err);
     while (end > start && isspace((unsigned char)token[end - 1]))
         end--;
     while (start < end && isspace((unsigned char)token[start]))
         start++;
     for (size_t i = start; i < end; i++)
         usable = usable && isprint((unsigned char)token[i]);
+    token[end] = '\0';
+    TARE_TEXT_SET(options->token, token + start);
+    free(token);
+    options->api.token = options->token;
     if (!usable || start == end)
         return tare_fail(err, TARE_ERR_INVALID,
                          "the token file %s must hold one line of 1 to 1000 ASCII characters",
                          path);
-    token[end] = '\0';
-    options->api.token = token + start;
     return TARE_OK;
 }
 

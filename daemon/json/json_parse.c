@@ -1,5 +1,6 @@
 /* cJSON takes much that is not JSON, and names no cause for the rest, so Jansson checks first. */
 #include <jansson.h>
+#include <stdlib.h>
 
 #include "json.h"
 
@@ -48,8 +49,12 @@ static cJSON *parse(const char *text, size_t length, size_t flags, struct tare_j
 
 cJSON *tare_json_parse(const char *text, size_t length, struct tare_error *err)
 {
-    const size_t start = tare_bom_length(text, length);
-    return parse(text + start, length - start, 0, &(struct tare_json_place){start, 1}, err);
+    char *decoded = tare_text_decode(text, &length);
+    cJSON *root = decoded ? parse(decoded, length, 0, &(struct tare_json_place){0, 1}, err) : NULL;
+    if (!decoded)
+        tare_fail_memory(err);
+    free(decoded);
+    return root;
 }
 
 cJSON *tare_json_parse_next(const char *text, size_t length, struct tare_json_place *place,

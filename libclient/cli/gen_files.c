@@ -19,7 +19,7 @@ static bool fail_errno(const char *verb, const char *path, struct tare_error *er
     return TARE_FALSE(err, CLI_FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-const char *gen_read(const char *path, struct tare_error *err)
+static const char *read_bytes(const char *path, size_t *size, struct tare_error *err)
 {
     FILE *file = fopen(path, "rbe");
 
@@ -30,23 +30,31 @@ const char *gen_read(const char *path, struct tare_error *err)
         err->status = missing ? CLI_NOT_FOUND : CLI_FAILED;
         return NULL;
     }
-    char *text = cli_need(malloc(GEN_READ_MAX + 2));
-    const size_t size = fread(text, 1, GEN_READ_MAX + 1, file);
+    char *bytes = cli_need(malloc(GEN_READ_MAX + 1));
     bool good = false;
 
-    text[size] = '\0';
+    *size = fread(bytes, 1, GEN_READ_MAX + 1, file);
     if (ferror(file))
         fail_errno("read", path, err);
-    else if (size > GEN_READ_MAX)
+    else if (*size > GEN_READ_MAX)
         tare_fail(err, CLI_FAILED, "%s is over %d MiB", path, GEN_READ_MIB_MAX);
-    else if (strlen(text) != size)
-        tare_fail(err, CLI_FAILED, "%s holds zero bytes: it is damaged, or not saved as UTF-8",
-                  path);
     else
         good = true;
     fclose(file);
-    text = cli_keep(realloc(text, size + 1));
-    return good ? text : NULL;
+    bytes = cli_keep(realloc(bytes, *size + 1));
+    return good ? bytes : NULL;
+}
+
+const char *gen_read(const char *path, struct tare_error *err)
+{
+    size_t size;
+    const char *bytes = read_bytes(path, &size, err);
+    const char *text = bytes ? cli_keep(tare_text_decode(bytes, &size)) : NULL;
+
+    if (!text || strlen(text) == size)
+        return text;
+    tare_fail(err, CLI_FAILED, "%s holds zero bytes: it is damaged, or not saved as UTF-8", path);
+    return NULL;
 }
 
 bool gen_read_lock(const char *path, struct tare_lock *lock, struct tare_error *err)
@@ -133,9 +141,10 @@ int gen_lock_folder(const char *path, struct tare_error *err)
 static bool has_text(const char *path, const char *text, size_t size)
 {
     struct tare_error ignored;
-    const char *old = gen_read(path, &ignored);
+    size_t old_size;
+    const char *old = read_bytes(path, &old_size, &ignored);
 
-    return old && strlen(old) == size && memcmp(old, text, size) == 0;
+    return old && old_size == size && memcmp(old, text, size) == 0;
 }
 
 /* Leaves the cause of a failure in errno. */

@@ -122,7 +122,7 @@ static bool read_entries(struct tare_lock *lock, struct tare_error *err)
 bool tare_lock_parse(const char *text, struct tare_lock *lock, struct tare_error *err)
 {
     lock->crlf = strstr(text, "\r\n");
-    if (tare_value_parse(text, &lock->json) != TARE_OK) /* cJSON skips a byte order mark. */
+    if (tare_value_parse(text, &lock->json) != TARE_OK)
         return explain_syntax(text, err);
 
     const double version = tare_value_number(lock->json, "lock_version", 0);

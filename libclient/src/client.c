@@ -11,8 +11,6 @@
 #define DEFAULT_TIMEOUT_MS 10000
 #define SYSTEM_SOCKET "/var/lib/tare/tared.sock"
 #define TOKEN_MAX 4096
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define WHITE_SPACE " \t\r\n\v\f"
 
 enum tare_status tare__fail(struct tare_client *client, enum tare_status status, const char *format,
                             ...)
@@ -51,11 +49,18 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+static bool is_visible_ascii(char c)
+{
+    return c > ' ' && c < 0x7F;
+}
+
+/* A token starts and ends with such a character, so all else around it is an editor's. */
 static char *trimmed_copy(const char *text)
 {
-    text += strspn(text, WHITE_SPACE);
+    while (*text && !is_visible_ascii(*text))
+        text++;
     size_t length = strlen(text);
-    while (length > 0 && strchr(WHITE_SPACE, text[length - 1]))
+    while (length > 0 && !is_visible_ascii(text[length - 1]))
         length--;
     return strndup(text, length);
 }
@@ -170,13 +175,11 @@ enum tare_status tare_client_set_token_file(struct tare_client *client, const ch
     if (error)
         return tare__fail(client, error == ENOENT ? TARE_ERR_NOT_FOUND : TARE_ERR_SYSTEM,
                           "cannot read the token file %s: %s", path, strerror(error));
-    if (length > TOKEN_MAX || strlen(token) != length || strspn(token, WHITE_SPACE) == length)
+    if (length > TOKEN_MAX || strlen(token) != length || strspn(token, " \t\r\n\v\f") == length)
         return tare__fail(client, TARE_ERR_INVALID,
                           "%s holds no token: that is one line of at most %d bytes", path,
                           TOKEN_MAX);
-    size_t mark = strlen(BYTE_ORDER_MARK); /* Some editors put one there, unseen. */
-    return tare_client_set_token(client,
-                                 token + (strncmp(token, BYTE_ORDER_MARK, mark) == 0 ? mark : 0));
+    return tare_client_set_token(client, token);
 }
 
 void tare_client_allow_plain_http(struct tare_client *client, bool allow)

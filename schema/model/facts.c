@@ -104,7 +104,6 @@ bool tare_build_parse_one(struct tare_build *build, const char *text, size_t siz
 
 bool tare_build_parse(struct tare_build *build, const char *text, struct tare_error *err)
 {
-    text += tare_bom_length(text, strlen(text));
     for (int line = 1; *text; line++) {
         text += strspn(text, " \t");
         const size_t size = strcspn(text, "\r\n");

@@ -2,15 +2,30 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicode/ucnv.h>
 #include <unictype.h>
 #include <unistr.h>
 
-size_t tare_bom_length(const char *text, size_t length)
+char *tare_text_decode(const char *bytes, size_t *length)
 {
-    ucs4_t first = 0;
-    const int size = length ? u8_mbtouc(&first, (const uint8_t *)text, length) : 0;
-    return first == 0xfeff ? (size_t)size : 0;
+    UErrorCode error = U_ZERO_ERROR;
+    int32_t mark;
+    const char *encoding = ucnv_detectUnicodeSignature(bytes, (int32_t)*length, &mark, &error);
+    const bool converts = encoding && strcmp(encoding, "UTF-8") != 0;
+    const int32_t count = (int32_t)*length - mark;
+    const int32_t room = converts ? U8_MAX_LENGTH * count : count;
+    char *text = calloc((size_t)room + 1, 1);
+    *length = (size_t)count;
+    if (text && converts)
+        *length = (size_t)ucnv_convert("UTF-8", encoding, text, room, bytes + mark, count, &error);
+    else if (text)
+        memcpy(text, bytes + mark, *length);
+    if (U_SUCCESS(error))
+        return text;
+    free(text);
+    return NULL;
 }
 
 bool tare_text_copy(char *to, size_t size, const char *from)

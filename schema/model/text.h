@@ -20,7 +20,8 @@ bool tare_text_copy(char *to, size_t size, const char *from);
 void tare_text_format(char *to, size_t size, const char *format, ...) TARE_PRINTF(3);
 void tare_text_vformat(char *to, size_t size, const char *format, va_list args);
 
-/** The length of the byte-order mark that some editors start UTF-8 with; 0 if there is none. */
-size_t tare_bom_length(const char *text, size_t length);
+/** A small file's text, terminated, for the caller to free; NULL if out of memory. A byte-order
+ * mark is taken off, and says what to convert from. UTF-8 is not checked. Updates *length. */
+char *tare_text_decode(const char *bytes, size_t *length);
 
 #endif

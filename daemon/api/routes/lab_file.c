@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unicode/ucnv.h>
 
 /* A unit has six texts of 2 KiB, and JSON may take six bytes for each of theirs. */
 #define VALUE_BYTES_MAX ((size_t)128 << 10)
@@ -154,7 +155,12 @@ static enum tare_status read_frame(struct reader *self, cJSON *frame, tare_lab_v
     cJSON *item = NULL;
     if (look_ahead(self, &text, &length, err))
         return err->status;
-    self->place.byte = tare_bom_length(text, length);
+    int32_t mark;
+    const char *encoding =
+        ucnv_detectUnicodeSignature(text, (int32_t)length, &mark, &(UErrorCode){0});
+    if (encoding && strcmp(encoding, "UTF-8") != 0)
+        return tare_fail(err, TARE_ERR_INVALID, "the lab file is %s: save it as UTF-8", encoding);
+    self->place.byte = (uint64_t)mark;
     if (peek(self, &next, err) || (next != '{' && read_value(self, &item, err)))
         return err->status;
     cJSON_Delete(item);

@@ -102,6 +102,8 @@ def test_facts_choose_the_build(mock):
     assert "several builds" in mock.gen("--fact=cpu_hz=16000000", status=4).stderr
     assert "opt: '-O3' here, '-Os' there" in mock.gen("--fact=opt=-O3", status=4).stderr
     (mock.folder / "facts").write_bytes(b"\xef\xbb\xbf# mine\r\n opt = -O2 \r\n\r\n")
+    (mock.folder / "wide").write_text("opt=-O2\r\n", encoding="utf-16")
+    assert mock.constants("--facts", "wide")["ADJUST_SET"] == 100
     for words in ["--fact", "opt=-O2"], ["--facts", "facts"], ["--build", "2d4f32"]:
         assert mock.constants(*words)["ADJUST_SET"] == 100
 

@@ -237,6 +237,8 @@ def test_a_lab_file_makes_another_lab_alike_and_then_changes_nothing(daemon, sta
     other.tare("unit", "set", "u", "--board", "found")
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     assert other.tare("lab", "apply", file, "--prune").stdout == "Nothing to change.\n"
+    file.write_text(file.read_text("utf-8-sig"), encoding="utf-16")
+    assert "save it as UTF-8" in other.tare("lab", "apply", file, status=2).stderr
 
 
 def test_acknowledged_writes_survive_kills_and_leave_no_half(daemon, scratch):
