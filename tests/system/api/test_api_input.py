@@ -33,7 +33,7 @@ WRONG = [
     ("PUT", "/v1/boards/b/clocks/c/pin", {"revision": 1}, 404, "revision 1"),
     ("PUT", "/v1/units", {}, 405, "GET, POST"),
     ("GET", "/v1/units/u%2Fruns", None, 400, "encoded"),
-    ("GET", "/v1/units/u%00x", None, 400, "encoded"),
+    ("GET", "/v1/runs?unit=u%00x", None, 400, "encoded"),
     ("GET", "/v1/units/%FF%1B", None, 400, "not a unit name"),
     ("GET", "/v1/units/" + "u" * 64, None, 400, "not a unit name"),
     ("GET", "/v1/units/", None, 404, "openapi"),
@@ -58,6 +58,8 @@ def test_wrong_input_gets_a_problem_that_names_the_cause_and_changes_nothing(dae
     assert daemon.get("/v1/units")["items"] == [unit]
     assert daemon.get("/v1/runs")["items"] == []
 
+    # Newer versions of libmicrohttpd answer this one themselves, as all do the next.
+    assert daemon.request("GET", "/v1/units/u%00x").status == 400
     with connect(daemon) as client:
         client.sendall(b"GET /v1/status HTTP/1.1\r\nHost: x\r\nX: " + b"x" * 40000 + b"\r\n\r\n")
         assert read_to_end(client).startswith(b"HTTP/1.1 431")
