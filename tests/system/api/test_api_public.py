@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from lab import BIN, probe_image, sim_link
+from lab import SIM, probe_image, sim_link
 from service import (BEARER, FAILING_UNIT, PROFILE, Events, add_token, import_table, sql,
                      start_remote, table)
 
@@ -65,7 +65,7 @@ def test_no_route_gives_a_secret_to_a_reader_or_a_trial_token(start_daemon, scra
     streams = [Events(remote.connection(), caller) for caller in (*callers, BEARER)]
     values = fill(daemon, remote, scratch / MARK)
     daemon.post("/v1/units", {"name": "last", **FAILING_UNIT})
-    secrets = [MARK, str(scratch), str(BIN.parent), f"user:{getpass.getuser()}"]
+    secrets = [MARK, str(scratch), str(SIM.parents[1]), f"user:{getpass.getuser()}"]
 
     def found(text):
         return {secret for secret in secrets if secret in text}
