@@ -86,6 +86,7 @@ enum fit {
     UNKNOWN_CODE, /* All agrees but timer_code, and it was measured before there was one. */
     OTHER_CODE,   /* All agrees but timer_code, so one from before that is out of date too. */
     SUBSET,
+    ALL_BUT_CODE, /* A subset that leaves out only timer_code, as it links no timer service. */
     EXACT
 };
 
@@ -97,8 +98,12 @@ static enum fit fit(const struct tare_entry *entry, const struct tare_query *que
         return exact && query->allow & TARE_ALLOW_OTHER_BUILD ? STAND_IN : NO_FIT;
     if (query->build && !same(query->build, entry->build.id))
         return NO_FIT;
+    if (exact)
+        return EXACT;
     if (!tare_build_distance(query->facts, &entry->build))
-        return exact ? EXACT : SUBSET;
+        return query->facts->count && tare_build_agrees_but_for_code(&entry->build, query->facts)
+                   ? ALL_BUT_CODE
+                   : SUBSET;
     if (tare_build_agrees_but_for_code(query->facts, &entry->build))
         return tare_build_get(&entry->build, TARE_TIMER_CODE) ? OTHER_CODE : UNKNOWN_CODE;
     return query->leads_only && same(entry->origin, "host") &&
