@@ -242,7 +242,9 @@ const struct cli_command cli_command_gen = {
             {"update", NULL, "replace the pinned entry with the daemon's"},
             {"prune", NULL, "with --update, drop the clock's other builds"},
             {"lone", NULL, "take the constants that are safe only for a lone timer"},
-            {"leads-only", NULL, "only the leads of precise waits: warn, never refuse"},
+            {"leads-only", NULL,
+             "only the leads of precise waits; other facts, a missing profile or a missing daemon "
+             "then give a warning, as a wait can only be late"},
             {"cover", "p50|p90|p99|max",
              "how much of the measured lateness the leads cover (default: p99)"},
             {"uncalibrated", NULL, "write zeros, for a board with no profile yet"},

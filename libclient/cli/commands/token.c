@@ -49,7 +49,8 @@ static void run_rm(struct cli_call *call)
 
 static const struct cli_option add_options[] = {
     {"role", "trial|write",
-     "trial may only start and cancel trials; write may also calibrate, import and pin"},
+     "a trial token may only start and cancel trials; a write token may also calibrate, import and "
+     "pin"},
     {0},
 };
 

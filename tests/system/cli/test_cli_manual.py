@@ -6,12 +6,13 @@ import subprocess
 
 import pytest
 
-from lab import ROOT, tare
+from lab import BIN, ROOT, tare
 
 pytest_plugins = ["client_fixtures"]
 pytestmark = pytest.mark.usefixtures("own_home")
 
 MAN = ROOT / "docs" / "man"
+TARE_1 = BIN.parent / "docs" / "tare.1"  # Made by the build.
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_every_command_has_help_with_examples_that_parse(described):
 
 
 def test_the_man_page_lists_exactly_the_commands_and_their_flags(described):
-    page = (MAN / "tare.1").read_text()
+    page = TARE_1.read_text()
     common = re.search(r"^\.SH OPTIONS(.*?)^\.SH", page, re.M | re.S)[1]
     assert flags_listed(common) == flags(described)
     sections = re.findall(r'^\.SS "tare ([a-z ]*[a-z])(.*?)(?=^\.S[SH])', page, re.M | re.S)
@@ -53,7 +54,7 @@ def test_the_guide_names_every_command(described):
             if not re.search(rf"`(tare )?{command['name']}\b", guide)] == []
 
 
-@pytest.mark.parametrize("page", ["tare.1", "libtare.3", "tare_precise.3"])
+@pytest.mark.parametrize("page", [TARE_1, MAN / "libtare.3", MAN / "tare_precise.3"])
 def test_the_man_pages_typeset_cleanly(page):
-    done = subprocess.run(["man", "--warnings", "-l", MAN / page], capture_output=True, text=True)
+    done = subprocess.run(["man", "--warnings", "-l", page], capture_output=True, text=True)
     assert done.stderr == "" and "SEE ALSO" in done.stdout
