@@ -148,3 +148,14 @@ def test_every_route_is_documented():
               for method, prefix, path in re.findall(r'{"([A-Z]+)", (CLOCK )?"(/[^"]*)"', source)}
     assert routes == {(method, path) for path, item in DOCUMENT["paths"].items()
                       for method in item if method != "parameters"}
+
+
+def test_the_manual_lists_each_route_with_the_rights_that_the_daemon_asks():
+    subprocess.run([ROOT / "schema/api_table.py", "--check"], check=True)
+    source = (ROOT / "daemon/api/routes.c").read_text()
+    source = source.replace('CLOCK "', '"/v1/boards/{board}/clocks/{clock}')
+    words = {"READ": "", "TRY": "trial", "WRITE": "token", "ADMINISTER": "socket"}
+    served = {(method, path, words[right]) for method, path, right in
+              re.findall(r'{"(\w+)", "(\S+)", TARE_MAY_(\w+)', source)}
+    listed = re.findall(r"(?m)^\| `([A-Z]+) (\S+)` \| (\w*) \|", (ROOT / "docs/api.md").read_text())
+    assert served and served == set(listed)
