@@ -24,7 +24,7 @@ struct tare_dialect_host {
      *  the job's origin. */
     void (*look_up)(void *context, const char *board, const struct tare_build *build);
     /** Called once, last. err is NULL on success. The host may move what it wants out of the
-     *  outcome, leaving it zeroed; after a failure that holds the samples so far and no result. */
+     *  outcome, leaving it zeroed; after a failure that holds the samples and results so far. */
     void (*finish)(void *context, struct tare_outcome *outcome, const struct tare_error *err);
     /** What has just been flashed; NULL if nothing has. Lasts as long as the dialect. */
     const struct tare_image_label *image;

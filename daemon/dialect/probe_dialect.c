@@ -43,9 +43,13 @@ struct probe_run {
 
 static void finish(struct probe_run *self, const struct tare_error *err)
 {
+    if (self->batch && self->study.fault.status == TARE_OK) {
+        tare_study_abandon(&self->study);
+        probe_replies_judge(&self->replies[self->clock], self->study.result);
+    } else if (self->study.fault.status != TARE_OK) {
+        self->outcome.result_count--; /* Its samples cannot be trusted. */
+    }
     self->phase = FINISHED;
-    if (err)
-        self->outcome.result_count = 0;
     if (self->incomplete_replies > 0)
         tare_warn(&self->outcome.warnings,
                   "%u replies lost samples on the link, which were taken again: check the cable",

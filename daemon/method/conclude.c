@@ -1,7 +1,7 @@
 /* A run's own finding: verified, unverified or rejected, and why. */
 #include "steps.h"
 
-#include "early.h"
+#include "ceiling.h"
 
 /* A long wait may find a quicker path than any short one did, but not by more than this. */
 #define SHORTFALL_TICKS 3
@@ -70,7 +70,7 @@ static bool constants_have_no_effect(struct tare_study *study, const struct tare
     int64_t total_ns = tare_study_ns(study, tare_adjust_total(with->adjust, wait, false));
     int64_t without_ns = tare_study_inspect(study, TARE_CHECK_NONE).check.lateness[wait].p50_ns;
     if (study->job->origin == TARE_HOST || study->job->kind != TARE_CALIBRATE ||
-        without_ns == TARE_UNMEASURED ||
+        without_ns == TARE_UNMEASURED || with->lateness[wait].p50_ns == TARE_UNMEASURED ||
         total_ns < EFFECT_TICKS * tare_timebase_step_ns(&study->clock->timebase) ||
         without_ns - with->lateness[wait].p50_ns >= total_ns / EFFECT_DIVISOR)
         return false;
@@ -180,14 +180,16 @@ void tare_step_conclude(struct tare_study *study)
     tare_profile_add_check(result, &baked);
     tare_profile_add_check(result, &findings.check);
     tare_profile_add_check(result, &lone);
-    const struct tare_early_limits limits = tare_early_limits_of(result);
-    if (study->job->kind == TARE_CALIBRATE && tare_early_under(&limits, result) == TARE_LONE_EARLY)
+    const struct tare_ceiling ceiling = tare_ceiling_of_firings(result);
+    const bool early = tare_ceiling_reached(&ceiling, result) >= 0;
+    if (study->job->kind == TARE_CALIBRATE && !early &&
+        tare_ceiling_reached_lone(&ceiling, result) >= 0)
         result->adjust_lone = TARE_NO_ADJUST; /* The default constants serve a lone timer too. */
     alert_if_slow(study);
 
     char about_baked[TARE_NOTE_SIZE];
     bool baked_fail = judge_baked(study, &baked, about_baked);
-    const enum tare_early early = tare_early_under(&limits, result);
+    const bool lone_early = tare_ceiling_reached_lone(&ceiling, result) >= 0;
     result->status = TARE_REJECTED;
     if (tare_study_finds_service_fault(study, &findings) || precise_waits_are_early(study))
         result->verification.service_fault = true;
@@ -197,9 +199,9 @@ void tare_step_conclude(struct tare_study *study)
                      ? ", with no adjustment at all: the timer service itself does that"
                      : "",
                  result->reason);
-    else if (failed(&lone) && early == TARE_LONE_EARLY)
+    else if (failed(&lone) && lone_early && !early)
         describe(&lone, ", with the constants for a lone timer", result->reason);
-    else if (early != TARE_NOT_EARLY)
+    else if (early || lone_early)
         REASON(study, "timers fired early in another part of the run, by more than these constants "
                       "leave room for");
     else if (baked_fail)
@@ -217,4 +219,21 @@ void tare_step_conclude(struct tare_study *study)
     /* It found no constants that are safe, so no others can be trusted. */
     if (result->status == TARE_REJECTED && study->job->kind == TARE_CALIBRATE)
         result->verification.service_fault = true;
+}
+
+void tare_study_abandon(struct tare_study *study)
+{
+    struct tare_profile *result = study->result;
+    result->status = TARE_REJECTED;
+    tare_alert(result, "this attempt was cut short: its result is what it had seen by then");
+    for (enum tare_check_of of = TARE_CHECK_NONE; of < TARE_CHECK_BACKED_OFF; of++) {
+        const struct tare_findings findings = tare_study_inspect(study, of);
+        tare_profile_add_check(result, &findings.check);
+        if (findings.check.samples && (of == TARE_CHECK_NONE || of == TARE_CHECK_ADJUST))
+            record_verification(study, &findings);
+        if (!failed(&findings.check) || result->verification.service_fault)
+            continue;
+        describe(&findings.check, "", result->reason);
+        result->verification.service_fault = tare_study_finds_service_fault(study, &findings);
+    }
 }

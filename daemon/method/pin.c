@@ -235,14 +235,7 @@ static void inherit(const struct tare_profile *base, const struct tare_profile *
     result->adjust = base->adjust;
     result->baked = base->baked;
     result->board_time_ms = base->board_time_ms;
-    result->revision = fresh.revision;
-    result->run = fresh.run;
-    result->created_s = fresh.created_s;
-    result->health = fresh.health;
-    result->health_reason[0] = '\0';
-    result->pinned = false;
-    result->pinned_by[0] = result->accepted_by[0] = '\0';
-    result->accepted_s = fresh.accepted_s;
+    tare_profile_make_result(result);
     result->spread = fresh.spread;
 }
 

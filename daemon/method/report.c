@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "early.h"
+#include "ceiling.h"
 
 #define NONE TARE_UNMEASURED
 /* A periodic timer may lag by 0.1 % unremarked, and by 5 % on a host, which has other work. */

@@ -66,6 +66,8 @@ const struct tare_batch *tare_study_next(struct tare_study *study);
 void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t spent);
 /** The board reset during the batch. True if the study expected that, and goes on. */
 bool tare_study_survives_reset(struct tare_study *study);
+/** Ends a study before its time. Its result is rejected, and has the checks that were made. */
+void tare_study_abandon(struct tare_study *study);
 double tare_study_fraction(const struct tare_study *study);
 
 /** The longest that a chunk of the batch should take on the board. */

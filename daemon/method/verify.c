@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "early.h"
+#include "ceiling.h"
 
 #define SAMPLES_WANTED 3200
 #define BAKED_SAMPLES 200
@@ -136,8 +136,8 @@ void tare_step_back_off(struct tare_study *study)
     if (!back_off(study, findings.check, &result->adjust) && !changed)
         return;
     /* What was early under the default constants would be so under the lone ones too. */
-    const struct tare_early_limits limits = tare_early_limits_of(result);
-    tare_early_avoid(&limits, result);
+    const struct tare_ceiling ceiling = tare_ceiling_of_firings(result);
+    tare_ceiling_enforce(&ceiling, result);
     tare_study_relabel(study, TARE_STAGE_VERIFY, TARE_STAGE_BACKED_OFF);
     tare_study_relabel(study, TARE_STAGE_VERIFY_SWEEP, TARE_STAGE_BACKED_OFF);
     tare_study_relabel(study, TARE_STAGE_VERIFY_LONE, TARE_STAGE_BACKED_OFF);

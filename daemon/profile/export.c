@@ -1,10 +1,12 @@
 #include "export.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "profile_json.h"
 
 #define VERSION 1
+#define CEILING_MAX_NS INT64_C(1000000000000)
 
 cJSON *tare_export_new(const char *lab)
 {
@@ -21,7 +23,8 @@ bool tare_export_is_marked(const char *ends, size_t count)
     return memmem(ends, count, mark, strlen(mark));
 }
 
-/* What the other lab's store filled in means nothing in ours, but as a source. */
+/* What the other lab's store filled in means nothing in ours, but for the evidence and as a source.
+ */
 static void make_result(struct tare_profile *profile, const char *lab)
 {
     if (!*profile->source.lab) {
@@ -37,10 +40,11 @@ static void make_result(struct tare_profile *profile, const char *lab)
         tare_warn(&profile->warnings, "it has drifted in the lab %s: %s", lab,
                   profile->health_reason);
     }
-    profile->revision = profile->run = profile->created_s = profile->accepted_s = TARE_UNMEASURED;
-    profile->health = TARE_HEALTH_OK;
-    profile->health_reason[0] = profile->pinned_by[0] = profile->accepted_by[0] = '\0';
-    profile->pinned = false;
+    const struct tare_ceiling ceiling = profile->ceiling;
+    const bool fault = profile->fault;
+    tare_profile_make_result(profile);
+    profile->ceiling = ceiling;
+    profile->fault = fault;
 }
 
 static enum tare_status read_profile(const cJSON *json, struct tare_profile *profile,
@@ -57,6 +61,9 @@ static enum tare_status read_profile(const cJSON *json, struct tare_profile *pro
         tare_name_check("clock", profile->clock, err) ||
         tare_name_check("build", profile->build.id, err))
         return err->status;
+    for (int i = 0; i < TARE_CASES; i++)
+        if (llabs(tare_or_zero(profile->ceiling.ns[i])) > CEILING_MAX_NS)
+            return tare_fail(err, TARE_ERR_INVALID, "its \"ceiling_ns\" is out of range");
     if (profile->status == TARE_VERIFIED && profile->verification.samples < 1)
         return tare_fail(err, TARE_ERR_INVALID, "it is verified, but has no \"verification\"");
     return TARE_OK;

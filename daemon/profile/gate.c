@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "drift.h"
 #include "verdict.h"
 
 TARE_PRINTF(3)
@@ -37,16 +38,12 @@ static struct tare_gate_check check_constants(const struct tare_profile *result,
         return check("constants", TARE_GATE_SKIPPED,
                      "the baseline is of build %s, whose constants build %s does not get",
                      baseline->build.id, result->build.id);
-    struct tare_profile judged = *baseline;
-    struct tare_evidence evidence = {.unit = "under test",
-                                     .present = true,
-                                     .run = result->run,
-                                     .stored = 1,
-                                     .measured = 1,
-                                     .figures = tare_verdict_figures_of(result, true)};
-    if (result->status == TARE_UNVERIFIED && baseline->status == TARE_VERIFIED)
+    if (!tare_is_comparable(result, baseline->status))
         return check("constants", TARE_GATE_SKIPPED, "this run cannot judge the baseline's");
-    tare_judge(&judged, 0, (struct tare_history){&evidence, 1});
+    const struct tare_evidence evidence =
+        tare_evidence_of(result, (struct tare_witness){"under test", true}, baseline->status);
+    struct tare_profile judged = *baseline;
+    tare_judge(&judged, &evidence);
     if (judged.health == TARE_UNSAFE)
         return check("constants", TARE_GATE_FAILED, "%s", judged.health_reason);
     return check("constants", TARE_GATE_PASSED, "the baseline's constants are safe on this image");

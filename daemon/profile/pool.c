@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "early.h"
+#include "ceiling.h"
 
 #define NONE TARE_UNMEASURED
 
@@ -174,6 +174,56 @@ void tare_pool_finish(struct tare_profile *pooled)
         verification->early_rate_bound =
             tare_early_rate_bound(verification->early, verification->samples);
     shift_lateness(pooled, -1);
+}
+
+/* Precise waits were tried with leads that no longer cover the lateness. */
+static void forget_precise_trial(struct tare_profile *profile)
+{
+    profile->leads_tried = false;
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
+        profile->precise.lateness[wait] = profile->precise.spin[wait] = TARE_NO_SUMMARY;
+}
+
+bool tare_pool_restate(struct tare_profile *profile, const struct tare_profile *verification)
+{
+    bool changed = false;
+    for (enum tare_metric which = 0; which < TARE_WAITS; which++) {
+        struct tare_wait *wait = &profile->waits[which], found = verification->waits[which];
+        const int64_t by_ns = in_force_ns(verification, which) - in_force_ns(profile, which);
+        found.lateness = shifted(found.lateness, by_ns);
+        if (found.lateness.p99_ns == NONE ||
+            found.lateness.p99_ns - tare_or_zero(profile->tick_ns) <= wait->lateness.p99_ns)
+            continue;
+        pool_lateness(&wait->lateness, found.lateness);
+        wait->histogram = found.histogram;
+        wait->histogram.start_ns += by_ns;
+        wait->after = found.after;
+        shift_curve(&wait->after, by_ns);
+        int64_t latest_ns = verification->verification.latest_ns;
+        shift(&latest_ns, by_ns);
+        lift(&profile->verification.latest_ns, latest_ns);
+        if (verification->TARE_LEAD(which) > profile->TARE_LEAD(which))
+            forget_precise_trial(profile);
+        changed = true;
+    }
+    if (changed)
+        tare_warn(&profile->warnings,
+                  "the lateness is what run %lld found, whose drift was accepted. The constants "
+                  "and the leads are from before it",
+                  (long long)verification->run);
+    return changed;
+}
+
+bool tare_pool_stands_for(const struct tare_profile *old, const struct tare_profile *pooled)
+{
+    return old->status == pooled->status &&
+           memcmp(&old->spread, &pooled->spread, sizeof old->spread) == 0 &&
+           old->verification.samples == pooled->verification.samples &&
+           tare_adjust_within(pooled->adjust, old->adjust) &&
+           tare_adjust_within(tare_constants_lone(&pooled->constants),
+                              tare_constants_lone(&old->constants)) &&
+           old->pad[TARE_SET] <= pooled->pad[TARE_SET] &&
+           old->pad[TARE_SLEEP] <= pooled->pad[TARE_SLEEP];
 }
 
 // clang-format off

@@ -12,8 +12,14 @@ void tare_pool_start(struct tare_profile *pooled, const struct tare_profile *new
 void tare_pool_add(struct tare_profile *pooled, const struct tare_profile *other);
 void tare_pool_finish(struct tare_profile *pooled);
 
-/** The figures that pooling needs of every result, as bytes of this build of the daemon. A large
- *  pool is made of these, and of a few whole results for the curves and the warnings. */
+/** Has a finished profile promise no better lateness than a verification found. Returns whether
+ *  that changed it. */
+bool tare_pool_restate(struct tare_profile *profile, const struct tare_profile *verification);
+/** Whether an old revision is of the same results as a new pool, and no more cautious. */
+bool tare_pool_stands_for(const struct tare_profile *old, const struct tare_profile *pooled);
+
+/** The figures that pooling needs of every result, to keep in memory. A large pool is made of
+ *  these, and of a few whole results for the curves and the warnings. */
 struct tare_pool_figures {
     unsigned char bytes[768];
 };

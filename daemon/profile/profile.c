@@ -7,6 +7,9 @@
 
 #define NONE TARE_UNMEASURED
 
+const char *const tare_case_names[] = {"set",   "set_cold",   "set_overlapping",
+                                       "sleep", "sleep_cold", "sleep_overlapping"};
+
 void tare_profile_init(struct tare_profile *profile)
 {
     *profile = (struct tare_profile){
@@ -14,6 +17,7 @@ void tare_profile_init(struct tare_profile *profile)
         .revision = NONE,
         .run = NONE,
         .created_s = NONE,
+        .ceiling = TARE_NO_CEILING,
         .accepted_s = NONE,
         .spread = {NONE, NONE, NONE, NONE, NONE},
         .source = {"", NONE, NONE},
@@ -42,6 +46,15 @@ void tare_profile_init(struct tare_profile *profile)
         profile->condition_ns[condition] = NONE;
     tare_constants_init(&profile->constants);
     tare_build_init(&profile->build);
+}
+
+void tare_profile_make_result(struct tare_profile *profile)
+{
+    profile->revision = profile->run = profile->created_s = profile->accepted_s = NONE;
+    profile->health = TARE_HEALTH_OK;
+    profile->health_reason[0] = profile->pinned_by[0] = profile->accepted_by[0] = '\0';
+    profile->ceiling = TARE_NO_CEILING;
+    profile->fault = profile->pinned = false;
 }
 
 void tare_warn(struct tare_warnings *warnings, const char *format, ...)

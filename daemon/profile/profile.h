@@ -54,6 +54,17 @@ enum {
     TARE_CASES = TARE_WAITS * TARE_CASES_PER_WAIT
 };
 
+extern const char *const tare_case_names[TARE_CASES];
+
+/** For each case, the least that is known to be too much to take off; see ceiling.h. */
+struct tare_ceiling {
+    int64_t ns[TARE_CASES];
+};
+
+#define TARE_NO_CEILING                                                                         \
+    ((struct tare_ceiling){{TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED, TARE_UNMEASURED, \
+                            TARE_UNMEASURED, TARE_UNMEASURED}})
+
 enum tare_check_of {
     TARE_CHECK_NONE,
     TARE_CHECK_BAKED,
@@ -115,6 +126,8 @@ struct tare_profile {
     int64_t created_s; /* Unix time; `created_at` in JSON. */
     enum tare_health health;
     char health_reason[TARE_NOTE_SIZE];
+    struct tare_ceiling ceiling; /* Of its board, clock, build and origin. */
+    bool fault;                  /* Their service has one that no calibration has ended. */
     bool pinned;
     char pinned_by[TARE_NAME_SIZE];
     char accepted_by[TARE_NAME_SIZE]; /* Who last accepted a drift of its line, and when. */
@@ -160,6 +173,9 @@ struct tare_profile {
 
 /** Marks everything as not measured, of the unknown build, and unverified. */
 void tare_profile_init(struct tare_profile *profile);
+
+/** Clears what the store fills in, so that a profile can be the start of a new result. */
+void tare_profile_make_result(struct tare_profile *profile);
 
 /** An index below TARE_CASES. */
 unsigned tare_case_of(enum tare_metric wait, enum tare_condition condition);

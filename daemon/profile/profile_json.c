@@ -227,10 +227,8 @@ static const struct tare_shape PERIODICS = {
 // NOLINTEND(bugprone-macro-parentheses)
 
 static const char *const CHECK_NAMES[] = {"none", "baked", "adjust", "lone", "backed-off"};
-static const char *const CASE_NAMES[TARE_CASES] = {"set",   "set_cold",   "set_overlapping",
-                                                   "sleep", "sleep_cold", "sleep_overlapping"};
 static const struct tare_shape CHECK_OF = {TARE_CHOICE(CHECK_NAMES)};
-static const struct tare_shape BY_CASE = {TARE_KEYED(CASE_NAMES, TARE_CASES)};
+static const struct tare_shape BY_CASE = {TARE_KEYED(tare_case_names, TARE_CASES)};
 
 #define OWNER struct tare_check
 static const struct tare_field CHECK_FIELDS[] = {
@@ -315,6 +313,8 @@ static const struct tare_field PROFILE_FIELDS[] = {
     FIELD("reason", reason, tare_shape_text),
     BRIEF("health", health, HEALTH),
     BRIEF("health_reason", health_reason, tare_shape_text),
+    FIELD("ceiling_ns", ceiling.ns, BY_CASE),
+    FIELD("fault", fault, tare_shape_flag),
     BRIEF("origin", origin, ORIGIN),
     BRIEF("build", build, BUILD),
     BRIEF_INT(run),

@@ -77,6 +77,20 @@ static enum tare_status finish_or_retry(struct tare_db *db, const struct tare_ac
     return tare_db_run_finish(db, active->run.id, &result->outcome, failure, err);
 }
 
+static enum tare_status salvage(struct tare_db *db, void *context, struct tare_error *err)
+{
+    struct tare_active_run *active = context;
+    active->salvaged = !tare_db_run_salvage(db, active->run.id, &active->result.outcome, err);
+    return active->salvaged ? TARE_OK : err->status;
+}
+
+static void on_salvaged(void *context, const struct tare_error *err)
+{
+    const struct tare_active_run *active = context;
+    if (err)
+        tare_log(TARE_LOG_ERROR, "run %" PRId64 ": %s", active->run.id, err->text);
+}
+
 static enum tare_status write_record(struct tare_db *db, void *context, struct tare_error *err)
 {
     struct tare_active_run *active = context;
@@ -87,6 +101,10 @@ static enum tare_status write_record(struct tare_db *db, void *context, struct t
         status = tare_db_run_log(db, active->run.id, log, err);
     if (status == TARE_OK)
         status = tare_db_release_set_pending(db, active->run.id, active->result.release_owed, err);
+    if (status == TARE_OK && !active->salvaged &&
+        (stored.status != TARE_RUN_RUNNING || active->result.failure.status != TARE_OK ||
+         active->store_error.status != TARE_OK))
+        status = tare_db_run_salvage(db, active->run.id, &active->result.outcome, err);
     if (status != TARE_OK)
         return status;
     /* A cancellation is stored when it is asked for, so the run may have ended already. */
@@ -186,8 +204,16 @@ void tare_active_run_start(struct tare_active_run *active, struct tare_run_conte
 
 void tare_active_run_stop(struct tare_active_run *active, bool shutting_down)
 {
+    const bool cancelled_now = !active->stopped && !shutting_down;
     active->stopped = true;
     active->shutting_down |= shutting_down;
-    if (active->attempt)
-        tare_attempt_stop(active->attempt);
+    if (!active->attempt)
+        return;
+    tare_attempt_stop(active->attempt);
+    /* What it has seen counts by the time that it shows as cancelled, however slow its release. */
+    if (cancelled_now && active->result.outcome.result_count) {
+        active->salvage =
+            (struct tare_task){.work = salvage, .done = on_salvaged, .context = active};
+        tare_store_write(active->shared->store, &active->salvage);
+    }
 }

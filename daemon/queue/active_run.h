@@ -32,7 +32,8 @@ struct tare_active_run {
     uint64_t base_ms, reported_ms;
     double base_fraction; /* The first progress, at base_ms: the pace is measured from there. */
     struct tare_attempt_result result;
-    struct tare_task task;
+    struct tare_task task, salvage;
+    bool salvaged;                 /* Only the store's thread uses this. */
     struct tare_error store_error; /* Why the samples could not be stored, or TARE_OK. */
     uv_timer_t timer;
     bool stopped, shutting_down;

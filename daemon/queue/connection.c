@@ -286,5 +286,8 @@ struct tare_connection *tare_connection_start(const struct tare_connection_param
 
 void tare_connection_stop(struct tare_connection *connection)
 {
+    const bool measuring = connection->dialect && !connection->ending;
     end(connection, &(struct tare_error){TARE_ERR_CANCELLED, "stopped"});
+    if (measuring) /* It hands over what it has seen so far. */
+        connection->params.dialect->on_hangup(connection->dialect, "stopped");
 }

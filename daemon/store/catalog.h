@@ -5,6 +5,7 @@
 #ifndef TARE_CATALOG_H
 #define TARE_CATALOG_H
 
+#include "json.h"
 #include "store.h"
 
 /* Units. Each write fails with TARE_ERR_CONFLICT if the name is taken, or the unit is in use. */
@@ -13,7 +14,7 @@ enum tare_status tare_db_unit_add(struct tare_db *db, const struct tare_unit *un
                                   struct tare_error *err);
 enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit *unit,
                                      struct tare_error *err);
-/** Its runs and profiles stay, but it takes no part in later revisions. */
+/** Its runs and profiles stay, and so does its evidence, but it leaves the pools. */
 enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struct tare_error *err);
 enum tare_status tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit,
                                    struct tare_error *err);
@@ -41,9 +42,15 @@ enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_pro
                                        const char *unit, struct tare_profile *result,
                                        struct tare_error *err);
 
-/** Marks an ended run, or takes the mark away, and works out its profiles and health again. */
+/** Marks an ended run, or takes the mark away, and works out its profiles and health again. Fails
+ *  with TARE_ERR_CONFLICT for a run that has no part in any. */
 enum tare_status tare_db_run_retract(struct tare_db *db, int64_t id, bool retracted, const char *by,
                                      struct tare_error *err);
+
+/** The same for every run of a unit, which may have been removed. Undoing it restores only the runs
+ *  that it retracted. The caller deletes *ids, the list of those that changed. */
+enum tare_status tare_db_unit_retract(struct tare_db *db, const char *unit, bool retracted,
+                                      const char *by, cJSON **ids, struct tare_error *err);
 
 /* Raw samples. */
 
@@ -118,7 +125,8 @@ enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, cons
  *  revision. */
 enum tare_status tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants,
                                          struct tare_error *err);
-/** From now on, the units of the profile's build and origin are held to their latest overheads. */
+/** From now on, the units of the profile's build and origin are held to their latest overheads.
+ *  If a verification found waits later than the profile says, that makes a revision. */
 enum tare_status tare_db_drift_accept(struct tare_db *db, const struct tare_profile *profile,
                                       const char *by, struct tare_error *err);
 /** Ignores the filter's origin. */

@@ -110,6 +110,11 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
                                     const struct tare_outcome *outcome,
                                     const struct tare_error *failure, struct tare_error *err);
 
+/** Keeps those results of an attempt that speak against any constants, where the attempt fails, is
+ *  stopped or is to be tried again. They make no revision. The run may have ended. */
+enum tare_status tare_db_run_salvage(struct tare_db *db, int64_t id,
+                                     const struct tare_outcome *outcome, struct tare_error *err);
+
 /** Puts a running run back in the queue, due after delay_ms. Fails with TARE_ERR_CONFLICT if it is
  *  not running. */
 enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,

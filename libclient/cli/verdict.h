@@ -6,9 +6,9 @@
 #include "choose.h"
 #include "cli.h"
 
-/** `lab` holds the daemon's current profiles of the entry's board. The entry is judged against the
- *  build of `current`, or against each of them if that is a fallback. The worst verdict counts, but
- *  it is stale only if it is stale for all. Reports its own failure. */
+/** The entry is judged for its own build, and for that of `current`, which may be NULL. If that is
+ *  a fallback, it is judged for each build of `lab`, the daemon's current profiles. The worst
+ *  verdict counts, but it is stale only if it is stale for all. Reports its own failure. */
 bool cli_ask_verdict(struct cli_call *call, const struct tare_entry *entry,
                      const struct tare_entry *current, const struct tare_entries *lab,
                      struct tare_verdict *verdict);

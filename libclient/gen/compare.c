@@ -74,8 +74,8 @@ enum tare_grade tare_compare_pinned(const struct tare_entry *pinned,
         const char *reason;
     } rules[] =
         {
-            {!current, TARE_GRADE_UNKNOWN, "this lab has no such profile to compare it with"},
             {verdict->health == TARE_UNSAFE, TARE_GRADE_UNSAFE, verdict->reason},
+            {!current, TARE_GRADE_UNKNOWN, "this lab has no such profile to compare it with"},
             {current && pinned->other_build && !current->other_build, TARE_GRADE_STALE,
              "this build has been measured since"},
             {verdict->health == TARE_DRIFTED, TARE_GRADE_STALE, verdict->reason},

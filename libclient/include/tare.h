@@ -251,9 +251,13 @@ enum tare_status tare_board_export(struct tare_client *client, const char *name,
 const char *tare_board_default_clock(const struct tare_value *board);
 
 /** Says that the drift of the board's profiles is intended. A NULL clock means each of them. The
- *  reply lists those that had drifted, as `accepted`. */
+ *  reply lists those that had drifted, as `accepted`. If they are of several builds, it fails with
+ *  TARE_ERR_CONFLICT. */
 enum tare_status tare_board_accept(struct tare_client *client, const char *name, const char *clock,
                                    struct tare_value **reply);
+/** The same for a choice: clock, and build or all. */
+enum tare_status tare_board_accept_some(struct tare_client *client, const char *name,
+                                        const struct tare_value *which, struct tare_value **reply);
 
 /** In these five, a NULL clock is the default one. Summaries, newest first. Filter: build. */
 enum tare_status tare_profile_history(struct tare_client *client, const char *board,
@@ -323,6 +327,9 @@ enum tare_status tare_run_cancel(struct tare_client *client, int64_t id, struct 
 /** Takes a run that has ended out of all profiles and their health; with false, puts it back. */
 enum tare_status tare_run_retract(struct tare_client *client, int64_t id, bool retracted,
                                   struct tare_value **run);
+/** The same for every run of a unit. The reply lists the ids of those that changed, as `runs`. */
+enum tare_status tare_unit_retract(struct tare_client *client, const char *name, bool retracted,
+                                   struct tare_value **reply);
 /** False while the run is queued or running. */
 bool tare_run_ended(const struct tare_value *run);
 /** Gives the run once it has ended, well or not: see its status. After timeout_ms it fails with

@@ -33,15 +33,21 @@ enum tare_status tare_board_export(struct tare_client *client, const char *name,
     return tare__object(client, &request, file);
 }
 
+enum tare_status tare_board_accept_some(struct tare_client *client, const char *name,
+                                        const struct tare_value *which, struct tare_value **reply)
+{
+    struct tare__request request = {
+        .method = "POST", .path = "/v1/boards/{board}/accept", .names = {name}, .body = which};
+    return tare__object(client, &request, reply);
+}
+
 enum tare_status tare_board_accept(struct tare_client *client, const char *name, const char *clock,
                                    struct tare_value **reply)
 {
     struct tare_value *body = tare_value_new();
-    struct tare__request request = {
-        .method = "POST", .path = "/v1/boards/{board}/accept", .names = {name}, .body = body};
     const enum tare_status status = tare_value_set_text(body, "clock", clock)
                                         ? tare__no_reply(tare__fail_memory(client), reply)
-                                        : tare__object(client, &request, reply);
+                                        : tare_board_accept_some(client, name, body, reply);
 
     tare_value_free(body);
     return status;

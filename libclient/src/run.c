@@ -43,6 +43,15 @@ enum tare_status tare_run_retract(struct tare_client *client, int64_t id, bool r
     return tare__object(client, &request, run);
 }
 
+enum tare_status tare_unit_retract(struct tare_client *client, const char *name, bool retracted,
+                                   struct tare_value **reply)
+{
+    struct tare__request request = {.method = retracted ? "PUT" : "DELETE",
+                                    .path = "/v1/units/{unit}/retraction",
+                                    .names = {name}};
+    return tare__object(client, &request, reply);
+}
+
 enum tare_status tare_run_gate(struct tare_client *client, int64_t id,
                                const struct tare_value *options, struct tare_value **report)
 {

@@ -1,6 +1,7 @@
 #include "formats.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -144,12 +145,39 @@ static bool fits_nuttx(const struct tare_bake *request, const struct tare_entry 
     return fits_knob(TARE_NUTTX_KNOB, us, err);
 }
 
+/* A profile without an overhead for interrupts ran its callbacks in a kernel thread. */
+enum tare_metric tare_gravity_wait(const struct tare_constants *constants, int which)
+{
+    const bool has_irq = constants->overhead_ns.irq != TARE_UNMEASURED;
+    return which == TARE_GRAVITY_USER || (which == TARE_GRAVITY_KERNEL && has_irq) ? TARE_SLEEP
+                                                                                   : TARE_SET;
+}
+
+/* An overhead less the guard is finer than the adjusts, which are whole units of the clock. If it
+ * is a unit or more above them, then they were lowered for a reason, and it follows them. */
+static int64_t guarded_ns(const struct tare_constants *constants, int which)
+{
+    const int64_t overheads_ns[TARE_GRAVITIES] = {
+        constants->overhead_ns.irq, constants->overhead_ns.kernel, constants->overhead_ns.user};
+    if (overheads_ns[which] == TARE_UNMEASURED)
+        return TARE_UNMEASURED;
+    const int64_t ns = overheads_ns[which] - tare_greater(constants->guard_ns, 0);
+    const enum tare_metric wait = tare_gravity_wait(constants, which);
+    if (constants->adjust.parts[wait] == TARE_UNMEASURED || constants->clock_hz <= 0)
+        return ns;
+    const double units = (double)tare_adjust_total(constants->adjust, wait, false);
+    const double hz = (double)constants->clock_hz;
+    return (double)ns < (units + 1) * 1e9 / hz ? ns : (int64_t)fmax(0, units * 1e9 / hz);
+}
+
 int64_t tare_gravity_ns(const struct tare_constants *constants, int which)
 {
-    const int64_t ns[TARE_GRAVITIES] = {constants->overhead_ns.irq, constants->overhead_ns.kernel,
-                                        constants->overhead_ns.user};
-    return ns[which] == TARE_UNMEASURED ? ns[which]
-                                        : ns[which] - tare_greater(constants->guard_ns, 0);
+    /* A kernel whose threads have no gravity gives them the user's, which would wake them early.
+     * No thread runs sooner than an interrupt does, and 1 ns is the least that is not "none". */
+    if (which == TARE_GRAVITY_KERNEL && constants->overhead_ns.kernel == TARE_UNMEASURED &&
+        constants->overhead_ns.user != TARE_UNMEASURED)
+        return tare_greater(1, guarded_ns(constants, TARE_GRAVITY_IRQ));
+    return guarded_ns(constants, which);
 }
 
 static bool fits_gravities(const struct tare_entry *entry, const char *const knobs[TARE_GRAVITIES],

@@ -74,7 +74,9 @@ enum {
     TARE_GRAVITIES
 };
 extern const char *const tare_xenomai_knobs[TARE_GRAVITIES], *const tare_evl_knobs[TARE_GRAVITIES];
-/** That overhead less the guard. May be TARE_UNMEASURED. */
+/** The wait whose adjusts and ceiling bound a gravity. */
+enum tare_metric tare_gravity_wait(const struct tare_constants *constants, int which);
+/** That overhead less the guard, within the adjusts. May be TARE_UNMEASURED. */
 int64_t tare_gravity_ns(const struct tare_constants *constants, int which);
 
 #endif

@@ -1,60 +1,57 @@
 /* The verdict on constants that a client holds, and accepting a drift. */
+#include <string.h>
+
+#include "drift.h"
 #include "profile_json.h"
 #include "query.h"
 #include "reply.h"
 #include "routes.h"
-#include "verdict.h"
 
 #define FIGURE_MAX ((int64_t)1 << 40)
+#define BUILDS_NAMED 8
 
-static enum tare_status read_figures(struct tare_request *request, const char *group,
-                                     const char *const *names, size_t count, int64_t *figures,
-                                     struct tare_error *err)
-{
-    for (size_t i = 0; i < count; i++) {
-        char key[64];
-        tare_text_format(key, sizeof key, "%s.%s", group, names[i]);
-        if (tare_query_int(request, key, 0, FIGURE_MAX, &figures[i], err))
-            return err->status;
-    }
-    return TARE_OK;
-}
-
-/* The parameters are named by their paths in a profile. */
-static enum tare_status read_constants(struct tare_request *request, struct tare_profile *to,
+/* The parameters are named by their paths in a profile. What describes the board and is not given
+ * stays as it is in *held. */
+static enum tare_status read_constants(struct tare_request *request, struct tare_profile *held,
                                        struct tare_error *err)
 {
-    if (tare_query_int(request, "revision", 1, INT64_MAX, &to->revision, err) ||
-        read_figures(request, "adjust", tare_adjust_names, TARE_ADJUST_PARTS, to->adjust.parts,
-                     err) ||
-        read_figures(request, "adjust_lone", tare_adjust_names, TARE_ADJUST_PARTS,
-                     to->adjust_lone.parts, err) ||
-        read_figures(request, "pad", tare_metric_names, TARE_WAITS, to->pad, err) ||
-        read_figures(request, "precise.lead", tare_metric_names, TARE_WAITS,
-                     to->covers[TARE_USUAL_COVER].lead, err) ||
-        tare_query_int(request, "overhead_ns.irq", 0, FIGURE_MAX, &to->overhead_ns.irq, err) ||
-        tare_query_int(request, "overhead_ns.kernel", 0, FIGURE_MAX, &to->overhead_ns.kernel,
-                       err) ||
-        tare_query_int(request, "overhead_ns.user", 0, FIGURE_MAX, &to->overhead_ns.user, err))
-        return err->status;
-    return TARE_OK;
+    held->revision = held->alarm_ns = TARE_UNMEASURED;
+    TARE_EACH_CONSTANT (row) {
+        const bool in_ticks = row->unit == TARE_IN_TICKS;
+        int64_t value = in_ticks ? TARE_UNMEASURED : tare_constant_get(row, &held->constants);
+        if (tare_query_int(request, row->path, 0, row->unit == TARE_IN_NS ? FIGURE_MAX : INT32_MAX,
+                           &value, err))
+            return err->status;
+        tare_constant_set(row, &held->constants, value);
+    }
+    return tare_query_int(request, "revision", 1, INT64_MAX, &held->revision, err);
+}
+
+/* A build whose only runs failed has no profile, and yet may have evidence against constants. */
+static bool name_line(const struct tare_profile_filter *filter, struct tare_profile *line)
+{
+    tare_profile_init(line);
+    TARE_TEXT_SET(line->board, filter->board);
+    TARE_TEXT_SET(line->clock, filter->clock);
+    return *filter->build && TARE_TEXT_SET(line->build.id, filter->build) &&
+           tare_origin_parse(filter->origin, &line->origin);
 }
 
 enum tare_status tare_verdict_show(struct tare_request *request, struct tare_error *err)
 {
     struct tare_profile_filter filter = {request->board, request->clock, "", ""};
-    struct tare_profile current, held;
+    struct tare_profile current;
     if (tare_query_name(request, "build", &filter.build, err) ||
-        tare_query_origin(request, &filter.origin, err) ||
-        tare_db_profile_best(request->db, &filter, &current, err))
+        tare_query_origin(request, &filter.origin, err))
         return err->status;
-    held = current; /* Its overheads are what a unit that only verifies is compared with. */
-    held.revision = TARE_UNMEASURED;
-    held.adjust = held.adjust_lone = TARE_NO_ADJUST;
-    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
-        held.pad[wait] = held.covers[TARE_USUAL_COVER].lead[wait] = TARE_UNMEASURED;
+    const enum tare_status found = tare_db_profile_best(request->db, &filter, &current, err);
+    if (found != TARE_OK && !(found == TARE_ERR_NOT_FOUND && name_line(&filter, &current)))
+        return found;
+    struct tare_profile held = current;
     if (read_constants(request, &held, err) || tare_db_constants_judge(request->db, &held, err))
         return err->status;
+    if (found != TARE_OK && held.health != TARE_UNSAFE)
+        return found;
 
     cJSON *json = cJSON_CreateObject();
     const bool complete =
@@ -67,8 +64,25 @@ enum tare_status tare_verdict_show(struct tare_request *request, struct tare_err
 
 struct acceptance {
     struct tare_request *request;
+    const char *clock, *build; /* Empty for any. */
     cJSON *accepted;
+    size_t build_count; /* Of those that have drifted, up to BUILDS_NAMED. */
+    char builds[BUILDS_NAMED * (sizeof((struct tare_build *)0)->id + 2)];
+    bool any;
 };
+
+static enum tare_status note_build(void *context, const struct tare_profile *profile,
+                                   struct tare_error *err)
+{
+    (void)err;
+    struct acceptance *self = context;
+    self->any = true;
+    if (profile->health == TARE_DRIFTED && self->build_count < BUILDS_NAMED &&
+        !strstr(self->builds, profile->build.id))
+        tare_text_format(self->builds, sizeof self->builds, "%s%s%s", self->builds,
+                         self->build_count++ ? ", " : "", profile->build.id);
+    return TARE_OK;
+}
 
 static enum tare_status accept_profile(void *context, const struct tare_profile *profile,
                                        struct tare_error *err)
@@ -88,43 +102,43 @@ static enum tare_status accept_profile(void *context, const struct tare_profile 
                : tare_fail_memory(err);
 }
 
-static enum tare_status accept_clock(struct tare_request *request, const char *clock,
-                                     cJSON *accepted, struct tare_error *err)
-{
-    const struct tare_profile_filter all = {request->board, clock, "", ""};
-    struct tare_profile best;
-    if (tare_db_profile_best(request->db, &all, &best, err))
-        return err->status;
-    return tare_db_profiles_visit(request->db, &all, "", accept_profile,
-                                  &(struct acceptance){request, accepted}, err);
-}
-
-static enum tare_status accept_board(struct tare_request *request, cJSON *accepted,
+static enum tare_status visit_chosen(struct acceptance *self, tare_profile_visitor *visit,
                                      struct tare_error *err)
 {
+    struct tare_db *db = self->request->db;
     char clock[TARE_NAME_SIZE] = "";
-    while (tare_db_clock_next(request->db, request->board, clock, err) == TARE_OK)
-        if (accept_clock(request, clock, accepted, err))
+    const struct tare_profile_filter filter = {self->request->board, clock, self->build, ""};
+    while (tare_db_clock_next(db, filter.board, clock, err) == TARE_OK)
+        if ((!*self->clock || strcmp(clock, self->clock) == 0) &&
+            tare_db_profiles_visit(db, &filter, "", visit, self, err))
             return err->status;
-    if (err->status != TARE_ERR_NOT_FOUND)
-        return err->status;
-    return *clock ? TARE_OK
-                  : tare_fail(err, TARE_ERR_NOT_FOUND, "board %s has no profile", request->board);
+    return err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;
 }
 
 enum tare_status tare_drift_accept(struct tare_request *request, struct tare_error *err)
 {
-    static const char *const keys[] = {"clock", NULL};
-    const char *clock = "";
+    static const char *const keys[] = {"clock", "build", "all", NULL};
+    struct acceptance self = {.request = request, .clock = "", .build = ""};
+    bool all = false;
     if (tare_json_check_keys(request->body, keys, err) ||
-        tare_json_get_string(request->body, "clock", &clock, err) ||
-        (*clock && tare_name_check("clock", clock, err)))
+        tare_json_get_string(request->body, "clock", &self.clock, err) ||
+        tare_json_get_string(request->body, "build", &self.build, err) ||
+        tare_json_get_bool(request->body, "all", &all, err) ||
+        (*self.clock && tare_name_check("clock", self.clock, err)) ||
+        (*self.build && tare_name_check("build", self.build, err)) ||
+        visit_chosen(&self, note_build, err))
         return err->status;
-    cJSON *json = cJSON_CreateObject(), *accepted = cJSON_AddArrayToObject(json, "accepted");
-    if (accepted && (*clock ? accept_clock(request, clock, accepted, err)
-                            : accept_board(request, accepted, err))) {
-        cJSON_Delete(json);
-        return err->status;
-    }
-    return tare_reply_json(request, tare_json_finish(json, accepted), err);
+    if (all && *self.build)
+        return tare_fail(err, TARE_ERR_INVALID, "give a build or all, not both");
+    if (!self.any)
+        return tare_fail(err, TARE_ERR_NOT_FOUND, "board %s has no profile%s%s%s%s", request->board,
+                         *self.clock ? " for clock " : "", self.clock,
+                         *self.build ? " of build " : "", self.build);
+    if (self.build_count > 1 && !all)
+        return tare_fail(err, TARE_ERR_CONFLICT,
+                         "several builds have drifted (%s%s): say which with --build, or --all",
+                         self.builds, self.build_count == BUILDS_NAMED ? ", and perhaps more" : "");
+    request->json = cJSON_CreateObject();
+    self.accepted = cJSON_AddArrayToObject(request->json, "accepted");
+    return self.accepted ? visit_chosen(&self, accept_profile, err) : tare_fail_memory(err);
 }

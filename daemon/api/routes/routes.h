@@ -9,7 +9,7 @@ extern const struct tare_route tare_routes[];
 
 tare_step tare_units_list, tare_units_add, tare_units_show, tare_units_change, tare_units_remove;
 tare_step tare_runs_list, tare_runs_start, tare_runs_upload, tare_runs_show, tare_runs_cancel;
-tare_step tare_runs_gate, tare_runs_retract, tare_runs_restore;
+tare_step tare_runs_gate, tare_runs_retract, tare_units_retract;
 tare_step tare_samples_show, tare_original_show;
 tare_step tare_boards_list, tare_boards_show, tare_boards_export;
 tare_step tare_profiles_show, tare_profiles_list, tare_profiles_pin, tare_profiles_unpin;

@@ -136,50 +136,51 @@ static enum tare_status stop_work(struct tare_request *request, struct tare_erro
     return TARE_OK;
 }
 
-enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_error *err)
+/* The queue may have claimed it since it was first told to stop. */
+static enum tare_status end_as_cancelled(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_error cancelled = {TARE_ERR_CANCELLED, "cancelled on request"};
-    struct tare_run run;
-    if (tare_db_run_get(request->db, request->run, &run, err))
-        return err->status;
-    if (!run.request.trial && request->grant.rights < TARE_MAY_WRITE)
-        return tare_fail(err, TARE_ERR_REFUSED, TARE_ONLY_TRIALS);
     if (tare_db_run_finish(request->db, request->run, NULL, &cancelled, err))
         return err->status;
     tare_request_then(request, TARE_ON_LOOP, stop_work);
     return tare_run_describe(request, request->run, &request->json, err);
 }
 
-/* The run's log keeps who retracted it and who undid that, each time. */
-static enum tare_status set_retracted(struct tare_request *request, bool retracted,
-                                      struct tare_error *err)
+/* Stopping comes first, so that what the run has seen is stored before its end. */
+static enum tare_status stop_then_end(struct tare_request *request, struct tare_error *err)
+{
+    tare_request_then(request, TARE_IN_WRITE, end_as_cancelled);
+    return stop_work(request, err);
+}
+
+enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_error *err)
 {
     struct tare_run run;
     if (tare_db_run_get(request->db, request->run, &run, err))
         return err->status;
-    if (!run.finished_s)
-        return tare_fail(err, TARE_ERR_CONFLICT, "run %lld has not ended: cancel it instead",
-                         (long long)run.id);
-    if (run.request.trial || run.status == TARE_RUN_FAILED || run.status == TARE_RUN_CANCELLED)
-        return tare_fail(err, TARE_ERR_CONFLICT, "run %lld has no part in any profile",
-                         (long long)run.id);
-    const char *by = tare_request_caller(request);
-    char line[TARE_CALLER_SIZE + 32];
-    snprintf(line, sizeof line, "%s by %s\n", retracted ? "retracted" : "retraction undone", by);
-    if (retracted != (run.retracted_s != 0) &&
-        (tare_db_run_retract(request->db, run.id, retracted, by, err) ||
-         tare_db_run_log(request->db, run.id, line, err)))
-        return err->status;
-    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
-    return tare_run_describe(request, run.id, &request->json, err);
+    if (!run.request.trial && request->grant.rights < TARE_MAY_WRITE)
+        return tare_fail(err, TARE_ERR_REFUSED, TARE_ONLY_TRIALS);
+    tare_request_then(request, TARE_ON_LOOP, stop_then_end);
+    return TARE_OK;
 }
 
+/* PUT retracts, and DELETE undoes that. */
 enum tare_status tare_runs_retract(struct tare_request *request, struct tare_error *err)
 {
-    return set_retracted(request, true, err);
+    if (tare_db_run_retract(request->db, request->run, strcmp(request->method, "PUT") == 0,
+                            tare_request_caller(request), err))
+        return err->status;
+    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
+    return tare_run_describe(request, request->run, &request->json, err);
 }
 
-enum tare_status tare_runs_restore(struct tare_request *request, struct tare_error *err)
+enum tare_status tare_units_retract(struct tare_request *request, struct tare_error *err)
 {
-    return set_retracted(request, false, err);
+    cJSON *ids;
+    if (tare_db_unit_retract(request->db, request->unit, strcmp(request->method, "PUT") == 0,
+                             tare_request_caller(request), &ids, err))
+        return err->status;
+    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
+    cJSON *json = cJSON_CreateObject();
+    return tare_reply_json(request, tare_json_finish(json, tare_json_add(json, "runs", ids)), err);
 }

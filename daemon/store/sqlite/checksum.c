@@ -41,8 +41,6 @@ bool tare_checksum_bodies_intact(struct tare_db *db)
         return !db->failure.status;
     return tare_sql_int(db,
                         "SELECT NOT EXISTS (SELECT 1 FROM profiles WHERE crc32 <> crc32(body)"
-                        " UNION ALL SELECT 1 FROM results WHERE crc32 <> crc32(body)"
-                        " UNION ALL SELECT 1 FROM evidence WHERE crc32 <> crc32(figures)"
-                        " UNION ALL SELECT 1 FROM pool WHERE crc32 <> crc32(figures))",
+                        " UNION ALL SELECT 1 FROM results WHERE crc32 <> crc32(body))",
                         NULL);
 }

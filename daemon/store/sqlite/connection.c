@@ -1,8 +1,8 @@
 /* Opens and closes a connection, and its transactions. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "checksum.h"
-#include "row_cache.h"
 
 #define BUSY_TIMEOUT_MS 5000 /* Only a tool from outside, such as sqlite3, can make us wait. */
 
@@ -51,7 +51,8 @@ void tare_sql_close(struct tare_db *db)
         sqlite3_finalize(each);
     sqlite3_close(db->handle);
     db->handle = NULL;
-    tare_row_cache_free(db);
+    free(db->pool_cache);
+    db->pool_cache = NULL;
 }
 
 void tare_sql_begin(struct tare_db *db, bool write)
@@ -68,7 +69,6 @@ enum tare_status tare_sql_end(struct tare_db *db, enum tare_status status, struc
     if (db->failure.status)
         status = tare_sql_status(db, err);
     db->failure.status = TARE_OK;
-    tare_row_cache_trim(db, status != TARE_OK);
     if (!sqlite3_get_autocommit(db->handle))
         sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
     return status;

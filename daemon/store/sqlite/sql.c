@@ -123,17 +123,6 @@ const void *tare_row_blob(struct tare_row *row, size_t *size)
     return bytes ? bytes : "";
 }
 
-bool tare_row_struct(struct tare_row *row, void *to, size_t size)
-{
-    size_t stored;
-    const void *bytes = tare_row_blob(row, &stored);
-    if (stored == size)
-        memcpy(to, bytes, size);
-    else
-        tare_fail(&row->db->failure, TARE_ERR_SYSTEM, "a stored record is damaged");
-    return stored == size;
-}
-
 void tare_row_copy(struct tare_row *row, char *to, size_t size)
 {
     snprintf(to, size, "%s", tare_row_text(row));

@@ -14,7 +14,7 @@ struct tare_db {
     size_t unit_changes; /* Among `changes`, or left out of them. */
     struct tare_error failure;
     struct tare_change *changes, **last_change;
-    struct tare_row_cache *rows;
+    struct tare_pool_cache *pool_cache;
 };
 
 struct tare_value {
@@ -51,8 +51,6 @@ int64_t tare_row_int(struct tare_row *row);
 const char *tare_row_text(struct tare_row *row);
 const void *tare_row_blob(struct tare_row *row, size_t *size);
 void tare_row_copy(struct tare_row *row, char *to, size_t size);
-/** A blob of just that size. Anything else is a failure. */
-bool tare_row_struct(struct tare_row *row, void *to, size_t size);
 #define TARE_ROW_COPY(row, array) tare_row_copy(row, array, sizeof(array))
 
 enum tare_status tare_sql_status(const struct tare_db *db, struct tare_error *err);

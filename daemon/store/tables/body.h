@@ -4,6 +4,13 @@
 
 #include "sql.h"
 
+/** The values ?1 to ?4 that name a line, and what they are compared with. A `line` is any profile
+ *  or result of the board, clock, build and origin that are meant. */
+#define LINE_VALUES(profile)                                                   \
+    TEXT((profile)->board), TEXT((profile)->clock), TEXT((profile)->build.id), \
+        TEXT(tare_origin_name((profile)->origin))
+#define OF_LINE "board = ?1 AND clock = ?2 AND build = ?3 AND origin = ?4"
+
 /** NULL after a failure. The caller frees it. */
 char *tare_body_encode(struct tare_db *db, const struct tare_profile *profile);
 void tare_body_decode(struct tare_db *db, const char *body, struct tare_profile *profile);

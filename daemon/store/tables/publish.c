@@ -1,18 +1,20 @@
-/* What changes profiles: a result, a retraction, an acceptance, or a unit that goes. */
 #include "publish.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "catalog.h"
-
+#include "ceilings.h"
+#include "drift.h"
+#include "evidence.h"
+#include "pool.h"
+#include "pools.h"
 #include "revisions.h"
-#include "runs.h"
+#include "watches.h"
 
-static int64_t current_of(struct tare_db *db, const struct tare_profile *line)
-{
-    return tare_sql_int(db, "SELECT current FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(line)));
-}
+/* Verified comes before unverified, then what the lab measured before what it was given. */
+#define MERIT                                                              \
+    "iif(status = 'verified', 3 + EXISTS (SELECT 1 FROM sources JOIN runs" \
+    " ON runs.id = run WHERE profile = profiles.id"                        \
+    " AND (kind = 'calibrate' OR paired_run)), status = 'unverified')"
 
 static int64_t next_revision(struct tare_db *db, const struct tare_profile *line)
 {
@@ -20,21 +22,23 @@ static int64_t next_revision(struct tare_db *db, const struct tare_profile *line
                             VALUES(TEXT(line->board), TEXT(line->clock)));
 }
 
-static int64_t insert_profile(struct tare_db *db, struct tare_profile *profile)
+/* `accepted_run` is the verification whose lateness it states, or 0. */
+static int64_t insert_profile(struct tare_db *db, struct tare_profile *profile,
+                              int64_t accepted_run)
 {
     profile->revision = next_revision(db, profile);
     char *body = tare_body_encode(db, profile);
     const int64_t id = tare_sql_int(
         db,
-        "INSERT INTO profiles (board, clock, build, origin, status, revision, body, crc32, as_of)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?7, crc32(?7), (SELECT max(id) FROM results)) RETURNING id",
+        "INSERT INTO profiles (board, clock, build, origin, status, revision, body, crc32)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?7, crc32(?7)) RETURNING id",
         VALUES(LINE_VALUES(profile), TEXT(tare_standing_name(profile->status)),
                INT(profile->revision), TEXT(body)));
     free(body);
     tare_sql_exec(db,
                   "INSERT INTO sources (profile, run) SELECT ?1, id FROM runs"
-                  " WHERE id IN (?2, (SELECT paired_run FROM runs WHERE id = ?2))",
-                  VALUES(INT(id), INT(profile->run)));
+                  " WHERE id IN (?2, ?3, (SELECT paired_run FROM runs WHERE id = ?2))",
+                  VALUES(INT(id), INT(profile->run), INT(accepted_run)));
     return id;
 }
 
@@ -46,24 +50,28 @@ static void insert_result(struct tare_db *db, int64_t id, const struct tare_prof
     free(body);
 }
 
-/* Verified comes before unverified, then what the lab measured before what it was given. */
+static int64_t best_of(struct tare_db *db, const struct tare_profile *line)
+{
+    return tare_sql_int(db, "SELECT best FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(line)));
+}
+
 static int64_t merit_of(struct tare_db *db, int64_t profile)
 {
-    return tare_sql_int(db,
-                        "SELECT 2 * (status = 'verified') + (status = 'verified' AND EXISTS"
-                        " (SELECT 1 FROM sources JOIN runs ON runs.id = run"
-                        " WHERE profile = profiles.id AND unit <> '')) + (status <> 'rejected')"
-                        " FROM profiles WHERE id = ?",
-                        VALUES(INT(profile)));
+    return tare_sql_int(db, "SELECT " MERIT " FROM profiles WHERE id = ?", VALUES(INT(profile)));
 }
 
 static void offer(struct tare_db *db, const struct tare_profile *line, int64_t id)
 {
-    const int64_t best =
-        tare_sql_int(db, "SELECT best FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(line)));
     const int64_t merit = merit_of(db, id);
-    if (merit > 0 && merit >= merit_of(db, best))
+    if (merit > 0 && merit >= merit_of(db, best_of(db, line)))
         tare_revision_elect(db, line, id);
+}
+
+static void add_revision(struct tare_db *db, struct tare_profile *profile, int64_t accepted_run)
+{
+    const int64_t id = insert_profile(db, profile, accepted_run);
+    offer(db, profile, id);
+    tare_note_profile(db, TARE_CHANGED_PROFILE, id);
 }
 
 /* A verification's result names the revision that it checked, and says what became of that. */
@@ -71,11 +79,8 @@ static void note_checked(struct tare_db *db, const struct tare_run *run,
                          struct tare_profile *result)
 {
     struct tare_profile current;
-    const int64_t id = current_of(db, result);
-    if (!id)
-        return;
-    tare_revision_load(db, id, &current);
-    if (run->request.adjust_given && current.health == TARE_HEALTH_OK)
+    if (!tare_line_current(db, result, &current) ||
+        (run->request.adjust_given && current.health == TARE_HEALTH_OK))
         return;
     result->revision = current.revision;
     result->health = current.health;
@@ -92,25 +97,31 @@ static bool is_outdated_capture(struct tare_db *db, int64_t id)
                         VALUES(INT(id)));
 }
 
+/* Fills in what the store knows of a result, and returns the number that it will have. */
+static int64_t prepare(struct tare_db *db, const struct tare_run *run, struct tare_profile *result)
+{
+    result->run = run->id;
+    result->created_s = run->finished_s;
+    if (run->kind != TARE_RUN_IMPORT)
+        result->origin = run->origin;
+    result->noise_ns =
+        tare_noise_ns(result, tare_greater(result->overhead_ns.irq, result->overhead_ns.user));
+    tare_build_adopt_id(db, result->board, &result->build);
+    return 1 + tare_sql_int(db, "SELECT max(id) FROM results", NULL);
+}
+
 void tare_result_publish(struct tare_db *db, const struct tare_run *run,
                          const struct tare_profile *found)
 {
     struct tare_profile result = *found;
-    result.run = run->id;
-    result.created_s = run->finished_s;
-    if (run->kind != TARE_RUN_IMPORT)
-        result.origin = run->origin;
-    result.noise_ns =
-        tare_noise_ns(&result, tare_greater(result.overhead_ns.irq, result.overhead_ns.user));
-    tare_build_adopt_id(db, result.board, &result.build);
-    const int64_t id = 1 + tare_sql_int(db, "SELECT max(id) FROM results", NULL);
+    const int64_t id = prepare(db, run, &result);
     if (run->request.trial) {
         insert_result(db, id, &result);
         return;
     }
 
     const enum tare_health was = tare_line_health(db, &result);
-    const bool of_unit = tare_evidence_add(db, run, id, &result);
+    const bool pooled = tare_evidence_add(db, run, id, &result, true);
     if (run->kind == TARE_RUN_VERIFY) {
         note_checked(db, run, &result);
         insert_result(db, id, &result);
@@ -122,106 +133,99 @@ void tare_result_publish(struct tare_db *db, const struct tare_run *run,
     } else {
         result.revision = next_revision(db, &result);
         insert_result(db, id, &result);
-        if (of_unit && tare_pool_join(db, id, &result))
-            tare_pool_load(db, &result);
-        const int64_t profile = insert_profile(db, &result);
-        offer(db, &result, profile);
-        tare_note_profile(db, TARE_CHANGED_PROFILE, profile);
+        /* A capture may be of a run from before the early timers, so it mends no unsafe profile. */
+        if (pooled)
+            tare_pool_load(db, &result, !run->request.paired_run || was != TARE_UNSAFE);
+        add_revision(db, &result,
+                     result.status == TARE_REJECTED ? 0 : tare_watches_restate(db, &result));
     }
     tare_line_note_health(db, &result, was);
 }
 
-#define NOT_RETRACTED                                               \
-    " NOT EXISTS (SELECT 1 FROM sources JOIN runs ON runs.id = run" \
-    " WHERE profile = profiles.id AND retracted_s)"
+void tare_result_salvage(struct tare_db *db, const struct tare_run *run,
+                         const struct tare_profile *found)
+{
+    struct tare_profile result = *found, current;
+    const int64_t id = prepare(db, run, &result);
+    const bool has_current = tare_line_current(db, &result, &current);
+    const enum tare_health was = has_current ? current.health : TARE_HEALTH_OK;
+    const struct tare_ceiling firings = tare_ceiling_of_firings(&result);
+    bool against = result.verification.service_fault;
+    for (int i = 0; i < TARE_CASES; i++)
+        against |= firings.ns[i] != TARE_UNMEASURED;
+    if (has_current && !against) {
+        const struct tare_witness witness = {run->unit, run->kind != TARE_RUN_VERIFY};
+        const struct tare_evidence evidence = tare_evidence_of(&result, witness, current.status);
+        tare_judge(&current, &evidence);
+        against = current.health == TARE_UNSAFE;
+    }
+    if (!against || run->request.trial)
+        return;
+    insert_result(db, id, &result);
+    tare_evidence_add(db, run, id, &result, false);
+    tare_line_note_health(db, &result, was);
+}
 
-/* The revision for the pool of one status: an old one if it is the same, else a new one. */
+/* The revision for the pool of one status. An old one serves if it is of the same results, unless
+ * it was kept under a ceiling that has since been lifted. */
 static int64_t revision_of_pool(struct tare_db *db, const struct tare_profile *line,
                                 enum tare_standing status)
 {
     struct tare_profile pooled = *line, old;
     pooled.status = status;
-    if (!tare_pool_load(db, &pooled))
+    if (!tare_pool_load(db, &pooled, true))
         return 0;
+    const int64_t accepted_run = tare_watches_restate(db, &pooled);
     struct tare_row row =
         tare_sql_query(db,
                        "SELECT id FROM profiles JOIN sources ON profile = id WHERE " OF_LINE
-                       " AND run = ?5 ORDER BY revision DESC",
-                       VALUES(LINE_VALUES(line), INT(pooled.run)));
+                       " AND run = ?5 AND NOT " RETRACTED " AND (?6 = 0 OR EXISTS (SELECT 1"
+                       " FROM sources WHERE profile = profiles.id AND run = ?6)) ORDER BY revision",
+                       VALUES(LINE_VALUES(line), INT(pooled.run), INT(accepted_run)));
     while (tare_row_next(&row)) {
         const int64_t id = tare_row_int(&row);
         tare_revision_load(db, id, &old);
-        if (old.status == status && old.spread.units == pooled.spread.units &&
-            old.verification.samples == pooled.verification.samples &&
-            tare_adjust_equal(old.adjust, pooled.adjust) &&
-            tare_adjust_equal(old.adjust_lone, pooled.adjust_lone) &&
-            memcmp(old.pad, pooled.pad, sizeof old.pad) == 0)
+        if (tare_pool_stands_for(&old, &pooled))
             return id;
     }
-    return insert_profile(db, &pooled);
+    return insert_profile(db, &pooled, accepted_run);
 }
 
-static void republish(struct tare_db *db, const struct tare_profile *line)
+void tare_line_republish(struct tare_db *db, const struct tare_profile *line)
 {
     const struct tare_value *values = VALUES(LINE_VALUES(line));
+    const char *current_sql = "SELECT current FROM heads WHERE " OF_LINE;
     const enum tare_health was = tare_line_health(db, line);
-    const int64_t before = current_of(db, line);
-    tare_evidence_recount(db, line);
-    tare_sql_exec(db,
-                  "UPDATE profiles SET pinned = 0, pinned_by = '' WHERE pinned AND " OF_LINE
-                  " AND NOT" NOT_RETRACTED,
-                  values);
+    const int64_t before = tare_sql_int(db, current_sql, values);
+    tare_evidence_refold(db, line);
     tare_sql_exec(db, "DELETE FROM heads WHERE " OF_LINE, values);
 
-    /* Oldest first, as they came. Whatever has a unit that is still there is in a pool. */
-    struct tare_row row = tare_sql_query(
-        db, "SELECT id FROM profiles WHERE " OF_LINE " AND" NOT_RETRACTED " ORDER BY revision",
-        values);
-    while (tare_row_next(&row))
-        offer(db, line, tare_row_int(&row));
+    /* Whatever has a unit that is still there is in a pool, which then takes its place. */
+    offer(db, line,
+          tare_sql_int(db,
+                       "SELECT id FROM profiles WHERE " OF_LINE " AND NOT " RETRACTED
+                       " ORDER BY " MERIT " DESC, revision DESC",
+                       values));
     int64_t pooled = revision_of_pool(db, line, TARE_VERIFIED);
     if (pooled || (pooled = revision_of_pool(db, line, TARE_UNVERIFIED)))
         offer(db, line, pooled);
 
-    const int64_t current = current_of(db, line);
+    const int64_t current = tare_sql_int(db, current_sql, values);
     if (current || before)
         tare_note_profile(db, TARE_CHANGED_PROFILE, current ? current : before);
     tare_line_note_health(db, line, was);
-}
-
-static void republish_run(struct tare_db *db, int64_t run)
-{
-    struct tare_profile result;
-    for (int64_t id = 0;
-         (id = tare_sql_int(db, "SELECT min(id) FROM results WHERE run = ? AND id > ?",
-                            VALUES(INT(run), INT(id))));) {
-        tare_result_load(db, id, &result);
-        republish(db, &result);
-    }
-}
-
-enum tare_status tare_db_run_retract(struct tare_db *db, int64_t id, bool retracted, const char *by,
-                                     struct tare_error *err)
-{
-    tare_sql_exec(db,
-                  "UPDATE runs SET retracted_s = iif(?2, strftime('%s') + 0, 0),"
-                  " retracted_by = iif(?2, ?3, '') WHERE id = ?1",
-                  VALUES(INT(id), INT(retracted), TEXT(by)));
-    republish_run(db, id);
-    tare_note_run(db, TARE_CHANGED_RUN, id);
-    return tare_sql_status(db, err);
 }
 
 enum tare_status tare_db_drift_accept(struct tare_db *db, const struct tare_profile *profile,
                                       const char *by, struct tare_error *err)
 {
     const enum tare_health was = tare_line_health(db, profile);
-    tare_sql_exec(db,
-                  "UPDATE evidence SET accepted_s = strftime('%s') + 0, accepted_by = ?5"
-                  " WHERE result IN (SELECT max(result) FROM evidence WHERE counts"
-                  " AND present AND result = measured AND status <> 'rejected' AND " OF_LINE
-                  " GROUP BY unit, status)",
-                  VALUES(LINE_VALUES(profile), TEXT(by)));
+    struct tare_profile best;
+    tare_evidence_accept(db, profile, by);
+    tare_revision_body(db, best_of(db, profile), &best);
+    const int64_t accepted_run = tare_watches_restate(db, &best);
+    if (accepted_run)
+        add_revision(db, &best, accepted_run);
     tare_line_note_health(db, profile, was);
     return tare_sql_status(db, err);
 }
@@ -235,12 +239,7 @@ void tare_unit_withdraw(struct tare_db *db, const char *name)
     for (int64_t id; (id = tare_sql_int(db, next, VALUES(TEXT(name))));) {
         tare_result_load(db, id, &line);
         const enum tare_health was = tare_line_health(db, &line);
-        const struct tare_value *values = VALUES(LINE_VALUES(&line), TEXT(name));
-        tare_sql_exec(db,
-                      "UPDATE evidence SET present = 0, gone_at = (SELECT max(id) FROM results)"
-                      " WHERE present AND " OF_LINE " AND unit = ?5",
-                      values);
-        tare_sql_exec(db, "DELETE FROM pool WHERE " OF_LINE " AND unit = ?5", values);
+        tare_evidence_withdraw(db, &line, name);
         tare_line_note_health(db, &line, was);
     }
 }

@@ -3,63 +3,63 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "catalog.h"
+#include "ceilings.h"
 #include "changes.h"
-
-static void judge(struct tare_db *db, struct tare_profile *profile, int64_t as_of)
-{
-    tare_evidence_note_acceptance(db, profile);
-    tare_judge(profile, as_of, tare_evidence_load(db, profile));
-}
-
-void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile)
-{
-    struct tare_row row = tare_sql_query(
-        db, "SELECT intact(body, crc32), pinned, pinned_by, as_of FROM profiles WHERE id = ?",
-        VALUES(INT(id)));
-    if (!tare_row_next(&row)) {
-        tare_sql_missing(db, &db->failure, "a stored profile is missing");
-        tare_profile_init(profile);
-        return;
-    }
-    tare_body_decode(db, tare_row_text(&row), profile);
-    profile->pinned = tare_row_int(&row);
-    TARE_ROW_COPY(&row, profile->pinned_by);
-    judge(db, profile, tare_row_int(&row));
-}
+#include "watches.h"
 
 enum tare_status tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants,
                                          struct tare_error *err)
 {
-    const int64_t as_of =
-        tare_sql_int(db, "SELECT as_of FROM profiles WHERE " OF_LINE " AND revision = ?5",
-                     VALUES(LINE_VALUES(constants), INT(constants->revision)));
-    judge(db, constants, as_of ? as_of : INT64_MAX);
+    const struct tare_evidence evidence = tare_ceilings_load(db, constants);
+    tare_judge(constants, &evidence);
+    tare_watches_judge(db, constants);
     return tare_sql_status(db, err);
 }
 
-/* Returns its row, or 0 if the line has no current profile. */
-static int64_t load_current(struct tare_db *db, const struct tare_profile *line,
-                            struct tare_profile *current)
+void tare_revision_body(struct tare_db *db, int64_t id, struct tare_profile *profile)
+{
+    struct tare_row row = tare_sql_query(
+        db, "SELECT intact(body, crc32) FROM profiles WHERE id = ?", VALUES(INT(id)));
+    if (tare_row_next(&row)) {
+        tare_body_decode(db, tare_row_text(&row), profile);
+    } else {
+        tare_sql_missing(db, &db->failure, "a stored profile is missing");
+        tare_profile_init(profile);
+    }
+}
+
+void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile)
+{
+    tare_revision_body(db, id, profile);
+    struct tare_row row = tare_sql_query(
+        db, "SELECT pinned_by FROM profiles WHERE id = ? AND pinned AND NOT " RETRACTED,
+        VALUES(INT(id)));
+    profile->pinned = tare_row_next(&row);
+    TARE_TEXT_SET(profile->pinned_by, profile->pinned ? tare_row_text(&row) : "");
+    tare_db_constants_judge(db, profile, NULL);
+}
+
+bool tare_line_current(struct tare_db *db, const struct tare_profile *line,
+                       struct tare_profile *current)
 {
     const int64_t id =
         tare_sql_int(db, "SELECT current FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(line)));
     if (id)
         tare_revision_load(db, id, current);
-    return id;
+    return id != 0;
 }
 
 enum tare_health tare_line_health(struct tare_db *db, const struct tare_profile *line)
 {
     struct tare_profile current;
-    return load_current(db, line, &current) ? current.health : TARE_HEALTH_OK;
+    return tare_line_current(db, line, &current) ? current.health : TARE_HEALTH_OK;
 }
 
 void tare_line_note_health(struct tare_db *db, const struct tare_profile *line,
                            enum tare_health was)
 {
     struct tare_profile current;
-    if (!load_current(db, line, &current))
+    if (!tare_line_current(db, line, &current))
         return;
     /* Older revisions may have changed even if this one has not. */
     struct tare_profile *noted = tare_change_add(
@@ -99,7 +99,8 @@ void tare_revision_elect(struct tare_db *db, const struct tare_profile *line, in
     tare_sql_exec(db,
                   "REPLACE INTO heads (board, clock, build, origin, best, current)"
                   " VALUES (?1, ?2, ?3, ?4, ?5, coalesce((SELECT id FROM profiles"
-                  " INDEXED BY profiles_pinned WHERE pinned AND " OF_LINE "), ?5))",
+                  " INDEXED BY profiles_pinned WHERE pinned AND " OF_LINE " AND NOT " RETRACTED
+                  "), ?5))",
                   VALUES(LINE_VALUES(line), INT(best)));
 }
 
@@ -137,7 +138,8 @@ static void set_pinned(struct tare_db *db, int64_t id, const char *by)
                   VALUES(INT(id), INT(by != NULL), TEXT(by ? by : "")));
     const int64_t best =
         tare_sql_int(db, "SELECT best FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(&profile)));
-    tare_revision_elect(db, &profile, best ? best : id);
+    if (best)
+        tare_revision_elect(db, &profile, best);
     tare_note_profile(db, TARE_CHANGED_PROFILE, id);
     tare_line_note_health(db, &profile, was);
 }
@@ -169,10 +171,7 @@ enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, cons
     if (profile.status == TARE_REJECTED)
         return tare_fail(err, TARE_ERR_CONFLICT, "revision %lld was rejected: %s",
                          (long long)revision, profile.reason);
-    if (tare_sql_int(
-            db,
-            "SELECT count(*) FROM sources JOIN runs ON id = run WHERE profile = ? AND retracted_s",
-            VALUES(INT(id))))
+    if (tare_sql_int(db, "SELECT " RETRACTED " FROM profiles WHERE id = ?", VALUES(INT(id))))
         return tare_fail(err, TARE_ERR_CONFLICT, "revision %lld rests on a run that was retracted",
                          (long long)revision);
     tare_db_profile_unpin(db, &(struct tare_profile_filter){board, clock, profile.build.id, ""},

@@ -4,12 +4,18 @@
 
 #include "body.h"
 #include "catalog.h"
-#include "evidence.h"
 
 #define FILTER_VALUES(filter) \
     TEXT((filter)->board), TEXT((filter)->clock), TEXT((filter)->build), TEXT((filter)->origin)
 
-/** Loads a row of `profiles`, with its pin and its health. */
+/** Whether a row of `profiles` rests on a run that is retracted. Its pin then lies dormant. */
+#define RETRACTED                                              \
+    "EXISTS (SELECT 1 FROM sources JOIN runs ON runs.id = run" \
+    " WHERE profile = profiles.id AND retracted_s)"
+
+/** Loads a row of `profiles` as it was made. */
+void tare_revision_body(struct tare_db *db, int64_t id, struct tare_profile *profile);
+/** The same with its pin and its health. */
 void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile);
 /** The same for a row that a filter has found; with an id of 0, says that there is none. */
 enum tare_status tare_revision_found(struct tare_db *db, int64_t id,
@@ -20,6 +26,9 @@ void tare_note_profile(struct tare_db *db, enum tare_change_kind kind, int64_t i
 /** Makes `best` the line's best profile, and its current one unless another is pinned. */
 void tare_revision_elect(struct tare_db *db, const struct tare_profile *line, int64_t best);
 
+/** False if the line has no current profile. */
+bool tare_line_current(struct tare_db *db, const struct tare_profile *line,
+                       struct tare_profile *current);
 /** Of the line's current profile. Take it before a change, and hand it to the next call after. */
 enum tare_health tare_line_health(struct tare_db *db, const struct tare_profile *line);
 void tare_line_note_health(struct tare_db *db, const struct tare_profile *line,

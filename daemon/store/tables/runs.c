@@ -7,7 +7,6 @@
 #include "body.h"
 #include "catalog.h"
 #include "changes.h"
-#include "evidence.h"
 #include "publish.h"
 
 #define SELECT_RUN                                                                            \
@@ -150,6 +149,18 @@ enum tare_status tare_db_run_warn(struct tare_db *db, int64_t id,
     insert_warnings(db, id, warnings);
     if (warnings->count)
         tare_note_run(db, TARE_CHANGED_RUN, id);
+    return tare_sql_status(db, err);
+}
+
+enum tare_status tare_db_run_salvage(struct tare_db *db, int64_t id,
+                                     const struct tare_outcome *outcome, struct tare_error *err)
+{
+    struct tare_run run = {0};
+    if (tare_db_run_get(db, id, &run, err))
+        return err->status;
+    run.finished_s = time(NULL);
+    for (size_t i = 0; i < outcome->result_count; i++)
+        tare_result_salvage(db, &run, &outcome->results[i]);
     return tare_sql_status(db, err);
 }
 

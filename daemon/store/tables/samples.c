@@ -120,7 +120,9 @@ enum tare_status tare_db_samples_prune(struct tare_db *db, int64_t before_s, int
         " JOIN profiles ON id IN (best, current)"
         " JOIN evidence AS e ON (e.board, e.clock, e.build, e.origin, e.status)"
         " = (heads.board, heads.clock, heads.build, heads.origin, profiles.status)"
-        " WHERE counts AND derived AND result <= as_of GROUP BY id, unit)) LIMIT ?",
+        " WHERE counts AND derived AND unit <> '' AND result <= (SELECT max(results.id)"
+        " FROM sources JOIN results USING (run) WHERE profile = profiles.id)"
+        " GROUP BY id, unit)) LIMIT ?",
         VALUES(INT(before_s), INT(PRUNE_BATCH)));
     for (*pruned = 0; *pruned < PRUNE_BATCH && tare_row_next(&row); ++*pruned)
         runs[*pruned] = tare_row_int(&row);

@@ -166,8 +166,8 @@ export const retractRun = run => call('PUT', apiUrl(['runs', run.id, 'retraction
 export const undoRetraction = run => call('DELETE', apiUrl(['runs', run.id, 'retraction']));
 
 /** @param {Profile} profile */
-export const acceptDrift = ({ board, clock }) =>
-  call('POST', apiUrl(['boards', board, 'accept']), { clock });
+export const acceptDrift = ({ board, clock, build }) =>
+  call('POST', apiUrl(['boards', board, 'accept']), { clock, build: build.id });
 
 /** @param {Profile} profile */
 export const pin = profile =>

@@ -18,13 +18,26 @@ static void run_accept(struct cli_call *call)
 {
     struct cli_choice choice;
 
-    if (cli_choose(call, 0, &choice))
-        cli_check_board(call,
-                        tare_board_accept(call->client, choice.board, choice.clock, &call->reply));
+    if (cli_flag(call, "build") && cli_flag(call, "all")) {
+        cli_fail(CLI_USAGE, "give --build or --all, not both");
+        return;
+    }
+    if (!cli_choose(call, 0, &choice))
+        return;
+    cli_must(tare_value_set_text(call->settings, "clock", choice.clock));
+    const enum tare_status status =
+        tare_board_accept_some(call->client, choice.board, call->settings, &call->reply);
+
+    if (status == TARE_ERR_CONFLICT) /* Several builds have drifted. */
+        cli_fail(CLI_USAGE, "%s", tare_client_error(call->client));
+    else
+        cli_check_board(call, status);
 }
 
 static const struct cli_option options[] = {
     {"clock", "CLOCK", "only this clock (default: each of them)"},
+    {"build", "BUILD", "this build, where several have drifted", .key = "build"},
+    {"all", NULL, "every build that has drifted", .key = "all"},
     {0},
 };
 
@@ -32,11 +45,13 @@ const struct cli_command cli_command_accept = {
     .name = "accept",
     .arguments = "BOARD [CLOCK]",
     .summary = "say that a drift is intended",
-    .details = "A profile whose overhead has moved stays drifted until it is accepted. An unsafe "
-               "one cannot be accepted: calibrate again.",
+    .details = "A profile whose overhead has moved stays drifted until it is accepted. If a "
+               "verification found the drift, a new revision states the lateness that it found. "
+               "An unsafe profile cannot be accepted: calibrate again.",
     .options = options,
     .examples = CLI_EXAMPLES(
-        {"tare accept atmega2560", "after a change that was meant to move the overhead"}),
+        {"tare accept atmega2560", "after a change that was meant to move the overhead"},
+        {"tare accept atmega2560 usec --build ead2358a", NULL}),
     .run = run_accept,
     .show = show_accepted,
 };

@@ -36,12 +36,15 @@ static void print_entry(const struct tare_value *entry)
         print_row(cli_text(change, "key"), change, (const char *[]){"pinned", "current"});
 }
 
-/* A board that the daemon lacks has no profiles. */
-static bool fetch_board(struct cli_call *call, const char *board, struct tare_entries *lab)
+/* With a NULL build, all of them. A board that the daemon lacks has no profiles. */
+static bool fetch(struct cli_call *call, const char *board, const char *build,
+                  struct tare_entries *lab)
 {
-    CLI_VALUE *reply = NULL;
+    CLI_VALUE *filter = cli_object(), *reply = NULL;
     struct tare_error err;
-    const enum tare_status status = tare_board_get(call->client, board, &reply);
+
+    cli_must(tare_value_set_text(filter, "build", build));
+    const enum tare_status status = tare_board_find(call->client, board, filter, &reply);
 
     free(lab->items);
     *lab = (struct tare_entries){0};
@@ -50,35 +53,53 @@ static bool fetch_board(struct cli_call *call, const char *board, struct tare_en
     return gen_read_board(reply, lab, &err) || cli_fail_with(&err);
 }
 
+/* A board may have thousands of builds. All are fetched only for an entry that its id does not
+ * find, and then kept for the board's other entries. */
+struct lab {
+    struct tare_entries build, board;
+    const char *board_name;
+};
+
+static bool compare(struct cli_call *call, const struct tare_entry *entry, struct lab *lab,
+                    struct tare_value *list, enum tare_grade *worst)
+{
+    struct tare_verdict verdict;
+    struct tare_entry current;
+
+    if (!entry->other_build && !fetch(call, entry->board, entry->build.id, &lab->build))
+        return false;
+    bool found = !entry->other_build && tare_find_current(entry, &lab->build, &current) &&
+                 tare_build_same(&entry->build, &current.build);
+    if (!found) {
+        if (strcmp(lab->board_name, entry->board) != 0 &&
+            !fetch(call, entry->board, NULL, &lab->board))
+            return false;
+        lab->board_name = entry->board;
+        found = tare_find_current(entry, &lab->board, &current);
+    }
+    if (!cli_ask_verdict(call, entry, found ? &current : NULL, &lab->board, &verdict))
+        return false;
+    struct tare_value *report = cli_object();
+    const enum tare_grade grade =
+        tare_compare_pinned(entry, found ? &current : NULL, &verdict, report);
+
+    if (!call->json)
+        print_entry(report);
+    cli_append_owned(list, NULL, report);
+    *worst = grade > *worst ? grade : *worst;
+    return true;
+}
+
 static bool compare_all(struct cli_call *call, const struct tare_entries *pinned,
                         struct tare_value *list, enum tare_grade *worst)
 {
-    struct tare_entries lab = {0};
+    struct lab lab = {.board_name = ""};
     bool good = true;
 
-    for (size_t i = 0; i < pinned->count; i++) {
-        const struct tare_entry *entry = &pinned->items[i];
-        struct tare_verdict verdict = {0};
-        struct tare_entry current;
-
-        if (i == 0 || strcmp(entry->board, entry[-1].board) != 0)
-            good = fetch_board(call, entry->board, &lab);
-        const bool found = good && tare_find_current(entry, &lab, &current);
-
-        if (found)
-            good = cli_ask_verdict(call, entry, &current, &lab, &verdict);
-        if (!good)
-            break;
-        struct tare_value *report = cli_object();
-        const enum tare_grade grade =
-            tare_compare_pinned(entry, found ? &current : NULL, &verdict, report);
-
-        if (!call->json)
-            print_entry(report);
-        cli_append_owned(list, NULL, report);
-        *worst = grade > *worst ? grade : *worst;
-    }
-    free(lab.items);
+    for (size_t i = 0; good && i < pinned->count; i++)
+        good = compare(call, &pinned->items[i], &lab, list, worst);
+    free(lab.build.items);
+    free(lab.board.items);
     return good;
 }
 

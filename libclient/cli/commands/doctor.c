@@ -127,8 +127,9 @@ static const char *advise_on_health(const struct tare_value *summary)
 {
     if (cli_text_is(summary, "health", "drifted"))
         return cli_format("find out what has changed and calibrate again; if it is intended, "
-                          "\"tare accept %s %s\"",
-                          cli_text(summary, "board"), cli_text(summary, "clock"));
+                          "\"tare accept %s %s --build %s\"",
+                          cli_text(summary, "board"), cli_text(summary, "clock"),
+                          cli_text(summary, "build.id"));
     return cli_format("%s again, and rebuild what has these constants baked in",
                       tare_value_flag(summary, "pinned") ? "unpin it, calibrate" : "calibrate");
 }

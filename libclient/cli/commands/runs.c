@@ -201,11 +201,34 @@ static bool tell_current(struct cli_call *call, const struct tare_value *result)
     return true;
 }
 
+static void retract_unit(struct cli_call *call, const char *unit, bool undo)
+{
+    if (!cli_check_unit(call, tare_unit_retract(call->client, unit, !undo, &call->reply), unit) ||
+        call->json)
+        return;
+    const size_t count = tare_value_count(call->reply, "runs");
+
+    if (count == 0)
+        cli_print("Unit %s has no run %s.\n", unit,
+                  undo ? "that was retracted with --unit" : "to retract");
+    else
+        cli_print("%s %zu run%s of unit %s.\n", undo ? "Restored" : "Retracted", count,
+                  count == 1 ? "" : "s", unit);
+}
+
 static void run_retract(struct cli_call *call)
 {
     const bool undo = cli_flag(call, "undo");
     int64_t id = 0;
 
+    if (cli_flag(call, "unit") == (call->arg_count > 0)) {
+        cli_fail(CLI_USAGE, "retract needs either RUN or --unit");
+        return;
+    }
+    if (cli_flag(call, "unit")) {
+        retract_unit(call, cli_value(call, "unit"), undo);
+        return;
+    }
     if (!read_id(call, &id) ||
         !cli_check(call, tare_run_retract(call->client, id, !undo, &call->reply)) || call->json)
         return;
@@ -261,18 +284,21 @@ const struct cli_command cli_command_cancel = {
 };
 
 static const struct cli_option retract_options[] = {
+    {"unit", "UNIT", "every run of a unit that was faulty, also of one that was removed"},
     {"undo", NULL, "let it count again"},
     {0},
 };
 
 const struct cli_command cli_command_retract = {
     .name = "retract",
-    .arguments = "RUN",
+    .arguments = "[RUN]",
     .summary = "take a wrong run out of the profiles",
     .details = "Profiles and their health are worked out again without it, and a board that has "
-               "nothing else leaves the lists. The run stays on record, with its samples.",
+               "nothing else leaves the lists. The run stays on record, with its samples. "
+               "Nothing else lifts a ceiling.",
     .options = retract_options,
     .examples = CLI_EXAMPLES({"tare retract 12", "an import under the wrong board's name"},
-                             {"tare retract 12 --undo", NULL}),
+                             {"tare retract 12 --undo", NULL},
+                             {"tare retract --unit mega", "its crystal was the wrong one"}),
     .run = run_retract,
 };

@@ -65,6 +65,8 @@ static void show_current(struct cli_call *call, const struct tare_value *result)
     else if (cli_int(current, "spread.units") > 1 && strcmp(ours, theirs) != 0)
         text = cli_format("The profile keeps the least of %" PRId64 " units: %s.",
                           cli_int(current, "spread.units"), theirs);
+    else if (current && strcmp(ours, theirs) != 0)
+        text = cli_format("The profile stays under what earlier runs allow: %s.", theirs);
     if (cli_text_is(current, "health", "drifted"))
         cli_join(&text, " ", "The profile has drifted: %s. If that is intended: tare accept %s",
                  cli_text(current, "health_reason"), cli_text(current, "board"));

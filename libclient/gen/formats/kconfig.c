@@ -39,12 +39,10 @@ static bool write_gravities(const struct tare_bake *request,
             fprintf(out, "%s=%" PRId64 "\n", knobs[i], tare_gravity_ns(constants, i));
     }
     if (constants->overhead_ns.kernel == TARE_UNKNOWN &&
-        constants->overhead_ns.user != TARE_UNKNOWN) {
-        static const char risk[] = "is 0, kernel threads get the user's value, and may wake early";
-
-        fprintf(out, "# While %s %s.\n", knobs[TARE_GRAVITY_KERNEL], risk);
-        cli_join(&output->notes, "\n", "warning: while %s %s", knobs[TARE_GRAVITY_KERNEL], risk);
-    }
+        constants->overhead_ns.user != TARE_UNKNOWN)
+        fputs("# Kernel threads were not measured. Theirs is a lower bound: at 0 they would get\n"
+              "# the user's value, and wake early.\n",
+              out);
     return true;
 }
 

@@ -103,6 +103,8 @@ def try_imports(call):
     call("GET", f"/v1/runs/{run}/original", 200)
     call("PUT", f"/v1/runs/{run}/retraction", 200)
     call("DELETE", f"/v1/runs/{run}/retraction", 200)
+    call("PUT", "/v1/units/m/retraction", 200)
+    call("DELETE", "/v1/units/m/retraction", 200)
 
 
 def try_sharing(call, daemon):

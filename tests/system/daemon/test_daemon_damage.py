@@ -39,12 +39,10 @@ def test_a_flipped_bit_is_not_served_backed_up_restored_or_started_on(daemon, sc
     assert database.read_bytes() == before
 
 
-@pytest.mark.parametrize("table, column", [("evidence", "figures"), ("pool", "figures")])
-def test_a_start_refuses_damaged_evidence(daemon, serve, table, column):
+def test_a_damaged_ceiling_judges_nothing(daemon, serve):
     daemon.run(add_unit(daemon, serve(riot()).link))
-    daemon.stop()
-    sql(daemon.state / "tare.db", f"UPDATE {table} SET {column} = zeroblob(length({column}))")
-    assert "is damaged" in tared("--state", daemon.state).stderr
+    sql(daemon.state / "tare.db", "UPDATE ceilings SET ns = ns * 2")
+    assert "is damaged" in daemon.tare("gen", "bench-board", status=1).stderr
 
 
 def test_damaged_samples_and_files_are_not_served(daemon):

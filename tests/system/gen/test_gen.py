@@ -149,9 +149,12 @@ def test_a_new_board_is_told_the_way(mock):
 
 def test_kernel_knobs_take_their_own_metric_less_the_guard(mock):
     mock.profiles = [profile(guard_ns=700, adjust=None)]
-    done = mock.gen("--format=xenomai")
-    assert knobs(done) == {"XENO_OPT_TIMING_IRQLAT": "124900", "XENO_OPT_TIMING_SCHEDLAT": "246800"}
-    assert "kernel threads" in done.stderr
+    assert knobs(mock.gen("--format=xenomai")) == {
+        "XENO_OPT_TIMING_IRQLAT": "124900", "XENO_OPT_TIMING_KSCHEDLAT": "124900",
+        "XENO_OPT_TIMING_SCHEDLAT": "246800"}
+    mock.profiles = [profile(overhead_ns={"user": 5000})]
+    assert knobs(mock.gen("--format=evl")) == {
+        "EVL_LATENCY_KERNEL": "1", "EVL_LATENCY_USER": "5000"}
     mock.profiles = [profile(overhead_ns={"irq": 2999, "kernel": 4000, "user": 5000})]
     assert knobs(mock.gen("--format=evl")) == {
         "EVL_LATENCY_IRQ": "2999", "EVL_LATENCY_KERNEL": "4000", "EVL_LATENCY_USER": "5000"}
@@ -174,7 +177,7 @@ def test_nuttx_takes_the_alarm_delay_in_whole_ticks(mock):
     ("nuttx", {"irq": 500_000}, "no alarm_ns"), ("xenomai", {"irq": 0}, "do nothing"),
     ("evl", {"user": 2**31}, "overflow"), ("evl", None, "no overhead_ns")])
 def test_kernel_knobs_refuse_with_the_reason(mock, form, overhead, cause):
-    mock.profiles = [profile(overhead_ns=overhead)]
+    mock.profiles = [profile(overhead_ns=overhead, adjust=None)]
     assert cause in mock.gen("--format", form, status=4).stderr
 
 

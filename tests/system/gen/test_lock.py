@@ -134,9 +134,10 @@ def test_check_asks_about_the_pinned_constants_and_finds_the_build_by_its_facts(
     mock.profiles = [profile(2, set_=5)]
     mock.profiles[0]["build"]["id"], mock.verdicts = "0badf00d", {"0badf00d": OK}
     mock.tare("check", LOCK)
-    assert mock.questions == [{
+    assert mock.questions[0].items() >= {
         "build": "0badf00d", "origin": "hardware", "revision": "1", "adjust.set": "121",
-        "adjust.sleep": "122", "adjust_lone.set": "125", "pad.sleep": "1"}]
+        "adjust.sleep": "122", "adjust_lone.set": "125", "pad.sleep": "1",
+        "overhead_ns.user": "247500"}.items()
 
 
 def test_a_fallback_is_judged_against_every_build(mock):

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "early.h"
+#include "ceiling.h"
 #include "fixture.h"
 #include "plant.h"
 

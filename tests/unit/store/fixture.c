@@ -5,14 +5,12 @@
 
 #include "changes.h"
 #include "database.h"
-#include "evidence.h"
 
 int open_database(void **state)
 {
     struct tare_db *db = *state = malloc(sizeof *db);
     struct tare_error err;
     assert_ok(tare_database_open_writer(db, ":memory:", &err));
-    tare_evidence_cache(db);
     struct tare_unit unit = {.name = "a", .link = "tcp:127.0.0.1:1", .hook_timeout_s = 1};
     assert_ok(tare_db_unit_add(db, &unit, &err));
     unit.name[0] = 'b';
@@ -50,6 +48,14 @@ struct tare_profile early_result_of(int64_t set, int64_t sleep)
     result.status = TARE_REJECTED;
     result.verification.early = 7;
     TARE_TEXT_SET(result.reason, "7 timers fired early");
+    return result;
+}
+
+struct tare_profile faulty_result(void)
+{
+    struct tare_profile result = result_of(120, 100);
+    result.status = TARE_REJECTED;
+    result.verification.service_fault = true;
     return result;
 }
 

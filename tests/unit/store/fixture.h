@@ -14,6 +14,8 @@ int close_database(void **state);
 /** A verified result for mega's usec clock, whose overheads lie one tick above its constants. */
 struct tare_profile result_of(int64_t set, int64_t sleep);
 struct tare_profile early_result_of(int64_t set, int64_t sleep);
+/** Rejected for a fault of the service itself. */
+struct tare_profile faulty_result(void);
 
 int64_t queue_run(struct tare_db *db, const char *unit, enum tare_run_kind kind);
 /** 0 if there is nothing to claim. */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "fixture.h"
+#include "formats.h"
 
 static const struct tare_profile_filter all = {"mega", "usec", "", ""};
 
@@ -118,27 +119,67 @@ static void an_unsafe_revision_stays_so_whatever_follows(void **state)
     assert_health(*state, "unsafe");
 }
 
-static void a_faulty_unit_that_goes_leaves_the_profile_unsafe_until_the_next(void **state)
+static void a_fault_ends_when_its_unit_passes_or_has_gone_and_another_has(void **state)
 {
-    verify(*state, "b", early_by(120, 500, TARE_LONE));
     calibrate(*state, "a", 120, 100);
-    assert_ok(tare_db_unit_remove(*state, "b", NULL));
+    verify(*state, "b", faulty_result());
+    calibrate(*state, "a", 120, 100);
     assert_health(*state, "unsafe");
-    calibrate(*state, "a", 120, 100);
+    assert_ok(tare_db_unit_remove(*state, "b", NULL));
     assert_health(*state, "ok");
+    verify(*state, "a", faulty_result());
+    assert_ok(tare_db_unit_remove(*state, "a", NULL));
+    assert_health(*state, "unsafe");
 }
 
 static void a_service_that_was_mended_gets_its_constants_back(void **state)
 {
-    struct tare_profile faulty = result_of(120, 100);
-    faulty.status = TARE_REJECTED;
+    struct tare_profile faulty = early_by(120, 500, TARE_LONE);
     faulty.verification.service_fault = true;
     calibrate(*state, "a", 120, 100);
     verify(*state, "a", faulty);
     assert_health(*state, "unsafe");
+    const int64_t mended = calibrate(*state, "a", 120, 100);
+    assert_int_equal(best_profile(*state).adjust.set, 120);
+    pin(*state, 1);
+    assert_health(*state, "ok");
+    assert_ok(tare_db_run_retract(*state, mended, true, "root", NULL));
+    assert_health(*state, "unsafe");
+}
+
+static void a_fault_hides_no_firing_that_the_constants_explain(void **state)
+{
+    struct tare_profile faulty = early_by(120, 44, TARE_LONE);
+    faulty.verification.service_fault = true;
+    verify(*state, "a", faulty);
+    calibrate(*state, "a", 120, 100);
+    assert_int_equal(best_profile(*state).adjust.set, 72);
+}
+
+static void a_wait_that_was_early_with_no_constants_keeps_a_pad(void **state)
+{
+    verify(*state, "b", early_by(120, 150, TARE_LONE));
+    assert_ok(tare_db_unit_remove(*state, "b", NULL));
     calibrate(*state, "a", 120, 100);
     assert_health(*state, "ok");
-    assert_int_equal(best_profile(*state).adjust.set, 120);
+    assert_int_equal(best_profile(*state).adjust.set - best_profile(*state).pad[TARE_SET], -34);
+}
+
+static void a_kernels_knobs_are_under_the_ceiling_where_the_adjusts_are_too_coarse(void **state)
+{
+    struct tare_profile quick = result_of(0, 0);
+    quick.clock_hz = 1000;
+    quick.overhead_ns.irq = quick.overhead_ns.user = 20000;
+    struct tare_profile slow = quick;
+    slow.overhead_ns.irq = slow.overhead_ns.user = 90000;
+    slow.alarm_ns = 50000;
+    complete_run(*state, "a", TARE_RUN_CALIBRATE, slow);
+    complete_run(*state, "a", TARE_RUN_CALIBRATE, quick);
+    complete_run(*state, "a", TARE_RUN_CALIBRATE, slow);
+    const struct tare_profile profile = best_profile(*state);
+    for (int i = 0; i < TARE_GRAVITIES; i++)
+        assert_between(tare_gravity_ns(&profile.constants, i), 16000, 16001);
+    assert_between(profile.alarm_ns, 16000, 16001);
     pin(*state, 1);
     assert_health(*state, "unsafe");
 }
@@ -164,11 +205,12 @@ static void a_drift_stays_current_and_drifted_until_it_is_accepted(void **state)
     calibrate(*state, "a", 360, 100);
     calibrate(*state, "a", 360, 100);
     const struct tare_profile profile = best_profile(*state);
-    assert_int_equal(profile.adjust.set, 360);
+    assert_int_equal(profile.revision, 3);
     assert_int_equal(profile.health, TARE_DRIFTED);
     assert_ok(tare_db_drift_accept(*state, &profile, "root", NULL));
     verify(*state, "a", result_of(360, 100));
     assert_health(*state, "ok");
+    assert_int_equal(best_profile(*state).adjust.set, 120);
     assert_string_equal(best_profile(*state).accepted_by, "root");
     calibrate(*state, "a", 300, 100);
     assert_health(*state, "drifted");
@@ -301,7 +343,10 @@ int main(void)
         DB_TEST(a_unit_that_passes_again_stays_below_what_fired_early),
         DB_TEST(constants_that_fired_early_do_not_come_back_as_an_import),
         DB_TEST(an_unsafe_revision_stays_so_whatever_follows),
-        DB_TEST(a_faulty_unit_that_goes_leaves_the_profile_unsafe_until_the_next),
+        DB_TEST(a_fault_ends_when_its_unit_passes_or_has_gone_and_another_has),
+        DB_TEST(a_fault_hides_no_firing_that_the_constants_explain),
+        DB_TEST(a_wait_that_was_early_with_no_constants_keeps_a_pad),
+        DB_TEST(a_kernels_knobs_are_under_the_ceiling_where_the_adjusts_are_too_coarse),
         DB_TEST(a_service_that_was_mended_gets_its_constants_back),
         DB_TEST(an_old_capture_neither_clears_unsafe_nor_displaces_a_calibration),
         DB_TEST(a_drift_stays_current_and_drifted_until_it_is_accepted),

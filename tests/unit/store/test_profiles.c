@@ -11,7 +11,7 @@ static int64_t calibrate(struct tare_db *db, const char *unit, int64_t set, int6
 
 static void a_revision_pools_the_latest_result_of_each_unit(void **state)
 {
-    calibrate(*state, "a", 90, 90);
+    calibrate(*state, "a", 117, 100);
     calibrate(*state, "a", 120, 100);
     const int64_t last = calibrate(*state, "b", 118, 110);
     const struct tare_profile profile = best_profile(*state);
@@ -27,19 +27,20 @@ static void a_revision_pools_the_latest_result_of_each_unit(void **state)
     assert_int_equal(own.revision, 3);
 }
 
-static void a_removed_unit_leaves_the_pool(void **state)
+static void a_removed_unit_leaves_the_pool_and_its_overhead_still_bounds_it(void **state)
 {
     calibrate(*state, "a", 90, 90);
     assert_ok(tare_db_unit_remove(*state, "a", NULL));
     assert_int_equal(best_profile(*state).adjust.set, 90);
     calibrate(*state, "b", 120, 100);
-    assert_int_equal(best_profile(*state).adjust.set, 120);
+    assert_int_equal(best_profile(*state).spread.units, 1);
+    assert_int_equal(best_profile(*state).adjust.set, 90);
 }
 
 static void a_rejected_run_is_in_the_history_and_displaces_nothing(void **state)
 {
     calibrate(*state, "a", 120, 100);
-    const int64_t id = complete_run(*state, "a", TARE_RUN_CALIBRATE, early_result_of(10, 10));
+    const int64_t id = complete_run(*state, "a", TARE_RUN_CALIBRATE, faulty_result());
     assert_int_equal(run_of(*state, id).status, TARE_RUN_REJECTED);
     assert_int_equal(best_profile(*state).revision, 1);
 
@@ -115,31 +116,16 @@ static void a_good_unit_does_not_clear_what_another_found(void **state)
     assert_int_equal(best_profile(*state).revision, 1);
 }
 
-static void unsafe_stands_until_that_unit_is_calibrated_again(void **state)
+static void unsafe_stands_until_a_calibration_keeps_under_the_ceiling(void **state)
 {
     calibrate(*state, "a", 120, 100);
     const int64_t id = complete_run(*state, "a", TARE_RUN_VERIFY, early_result_of(120, 100));
     assert_int_equal(run_of(*state, id).status, TARE_RUN_DONE);
     complete_run(*state, "a", TARE_RUN_VERIFY, result_of(120, 100));
-    assert_int_equal(best_profile(*state).health, TARE_UNSAFE);
+    assert_non_null(strstr(best_profile(*state).health_reason, "on unit a, 7 of 1000"));
     calibrate(*state, "b", 120, 100);
-    assert_int_equal(best_profile(*state).health, TARE_UNSAFE);
-    calibrate(*state, "a", 116, 100);
     assert_int_equal(best_profile(*state).health, TARE_HEALTH_OK);
-}
-
-static void unsafe_names_and_waits_for_a_unit_that_only_verified(void **state)
-{
-    calibrate(*state, "a", 120, 100);
-    complete_run(*state, "b", TARE_RUN_VERIFY, early_result_of(120, 100));
-    calibrate(*state, "a", 120, 100);
-    const struct tare_profile profile = best_profile(*state);
-    assert_int_equal(profile.health, TARE_UNSAFE);
-    assert_non_null(strstr(profile.health_reason, "on unit b, 7 of 1000"));
-    assert_ok(tare_db_unit_remove(*state, "b", NULL));
-    assert_int_equal(best_profile(*state).health, TARE_UNSAFE);
-    calibrate(*state, "a", 120, 100);
-    assert_int_equal(best_profile(*state).health, TARE_HEALTH_OK);
+    assert_int_equal(best_profile(*state).adjust.set, 112);
 }
 
 static void drift_goes_with_the_unit_that_found_it(void **state)
@@ -158,10 +144,10 @@ static void a_unit_leaves_the_pool_when_its_origin_is_corrected(void **state)
     calibrate(*state, "b", 90, 90);
     set_origin(*state, "b", TARE_HARDWARE);
     calibrate(*state, "a", 120, 100);
-    assert_int_equal(best_profile(*state).adjust.set, 90);
+    assert_int_equal(best_profile(*state).spread.units, 2);
     set_origin(*state, "b", TARE_SIMULATOR);
     calibrate(*state, "a", 120, 100);
-    assert_int_equal(best_profile(*state).adjust.set, 120);
+    assert_int_equal(best_profile(*state).spread.units, 1);
 }
 
 static void a_pin_capture_speaks_for_the_unit_that_it_recorded(void **state)
@@ -202,14 +188,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         DB_TEST(a_revision_pools_the_latest_result_of_each_unit),
-        DB_TEST(a_removed_unit_leaves_the_pool),
+        DB_TEST(a_removed_unit_leaves_the_pool_and_its_overhead_still_bounds_it),
         DB_TEST(a_rejected_run_is_in_the_history_and_displaces_nothing),
         DB_TEST(a_failed_run_makes_no_revision),
         DB_TEST(look_ups_prefer_verified_and_then_hardware),
         DB_TEST(a_pin_holds_until_it_is_taken_away_and_is_still_judged),
         DB_TEST(a_good_unit_does_not_clear_what_another_found),
-        DB_TEST(unsafe_stands_until_that_unit_is_calibrated_again),
-        DB_TEST(unsafe_names_and_waits_for_a_unit_that_only_verified),
+        DB_TEST(unsafe_stands_until_a_calibration_keeps_under_the_ceiling),
         DB_TEST(drift_goes_with_the_unit_that_found_it),
         DB_TEST(a_unit_leaves_the_pool_when_its_origin_is_corrected),
         DB_TEST(a_pin_capture_speaks_for_the_unit_that_it_recorded),

@@ -76,7 +76,7 @@ function currencyBanner({ profile, current }) {
 /** @param {Profile} profile */
 const acceptance = profile => profile.health === 'drifted' && [' ',
   action('Accept', 'the drift', () => acceptDrift(profile)) ||
-    code(`tare accept ${profile.board} ${profile.clock}`)];
+    code(`tare accept ${profile.board} ${profile.clock} --build ${profile.build.id}`)];
 
 /** @type {View<Data>} */
 export const profileView = {
