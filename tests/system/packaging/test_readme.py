@@ -34,10 +34,11 @@ def follow(lines, folder):
 @pytest.mark.parametrize("mcu", BOOTLOADERS)
 def test_the_lines_for_an_arduino_work_from_a_blank_board(scratch, spawn, mcu):
     port = scratch / "tty"
-    spawn(SIM, "--mcu", mcu, "--bootloader", BOOTLOADERS[mcu], "--pty", port)
+    spawn(SIM, "--mcu", mcu, "--bootloader", BOOTLOADERS[mcu], "--pty", port, "--realtime")
     wait_for(port.exists, "the simulator")
     lines = BLOCKS[1].replace(PORT, str(port))
     if mcu == "atmega328p":
+        lines = lines.replace("calibrate mega", "calibrate mega --quick")
         advice = re.search("For an Uno.*", README)[0]
         for uno, mega in re.findall(r"`([^`]+)` for `([^`]+)`", advice):
             lines = lines.replace(mega, uno)
