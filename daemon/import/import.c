@@ -180,27 +180,22 @@ static void read_file(struct tare_parser *parser, const struct tare_source *sour
     tare_parser_end(parser);
 }
 
-static bool is_given(const char *option)
-{
-    return option && *option;
-}
-
 static void take_options(struct tare_parser *parser)
 {
     const struct tare_import_options *options = parser->options;
-    if (is_given(options->board) &&
+    if (tare_given(options->board) &&
         tare_name_check("board", options->board, &parser->error) != TARE_OK)
         return;
-    if (is_given(options->clock) &&
+    if (tare_given(options->clock) &&
         tare_name_check("clock", options->clock, &parser->error) != TARE_OK)
         return;
-    if (is_given(options->time_unit) &&
+    if (tare_given(options->time_unit) &&
         !(parser->unit_ns = tare_unit_ns(tare_span_of(options->time_unit))))
         tare_parser_fail(parser, TARE_ERR_INVALID,
                          "'%.40s' is not a time unit: give ns, us, ms or s", options->time_unit);
     parser->metric =
-        is_given(options->metric) && strcmp(options->metric, "set") == 0 ? TARE_SET : TARE_SLEEP;
-    if (is_given(options->metric) &&
+        tare_given(options->metric) && strcmp(options->metric, "set") == 0 ? TARE_SET : TARE_SLEEP;
+    if (tare_given(options->metric) &&
         strcmp(options->metric, tare_metric_names[parser->metric]) != 0)
         tare_parser_fail(parser, TARE_ERR_INVALID, "'%.40s' is not a metric: give set or sleep",
                          options->metric);

@@ -13,7 +13,7 @@
 
 #include "text.h"
 
-static bool read_line(const char *path, char *line, size_t size)
+bool tare_read_line(const char *path, char *line, size_t size)
 {
     FILE *file = fopen(path, "re");
     if (!file)
@@ -54,7 +54,7 @@ static long search_uucp(const char *device)
 {
     char path[PATH_MAX], line[32];
     snprintf(path, sizeof(path), "/run/lock/LCK..%s", basename(device));
-    long pid = read_line(path, line, sizeof(line)) ? strtol(line, NULL, 10) : 0;
+    long pid = tare_read_line(path, line, sizeof(line)) ? strtol(line, NULL, 10) : 0;
     return pid > 0 && pid <= INT_MAX && (kill((pid_t)pid, 0) == 0 || errno == EPERM) ? pid : 0;
 }
 
@@ -111,7 +111,7 @@ bool tare_holder_find(const char *path, char who[TARE_HOLDER_SIZE])
 
     char comm[64], name[32], clean[sizeof(name)];
     snprintf(comm, sizeof(comm), "/proc/%ld/comm", pid);
-    TARE_TEXT_SET(clean, read_line(comm, name, sizeof(name)) ? name : "a process");
+    TARE_TEXT_SET(clean, tare_read_line(comm, name, sizeof(name)) ? name : "a process");
     snprintf(who, TARE_HOLDER_SIZE, "%s (pid %ld)", clean, pid);
     return true;
 }

@@ -3,6 +3,7 @@
 #define TARE_HOLDER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define TARE_HOLDER_SIZE 128
 
@@ -12,5 +13,7 @@ bool tare_holder_find(const char *path, char who[TARE_HOLDER_SIZE]);
 
 /** Takes a path without symbolic links. */
 bool tare_is_pty(const char *device);
+/** The first line of a file, such as one of /proc or /sys, without its end. */
+bool tare_read_line(const char *path, char *line, size_t size);
 
 #endif

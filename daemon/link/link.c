@@ -30,12 +30,10 @@ void tare_link_fail(struct tare_link *link, enum tare_status status, const char 
 {
     if (!is_alive(link))
         return;
-    char cause[sizeof(link->error.text)];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof(cause), format, arguments);
+    tare_vfail(&link->error, status, format, arguments);
     va_end(arguments);
-    tare_fail(&link->error, status, "%s", cause);
     link->state = TARE_LINK_DOWN;
     uv_timer_start(&link->timer, report_down, 0, 0);
 }

@@ -17,12 +17,7 @@ static int read_attribute(const char *port, const char *attribute, int base)
 {
     char path[512], digits[16];
     snprintf(path, sizeof(path), CLASS "/%s/%s", port, attribute);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return -1;
-    int value = fgets(digits, sizeof(digits), file) ? (int)strtol(digits, NULL, base) : -1;
-    fclose(file);
-    return value;
+    return tare_read_line(path, digits, sizeof(digits)) ? (int)strtol(digits, NULL, base) : -1;
 }
 
 /* An ACM port's device is the interface itself; that of a usb-serial port lies one level below. */

@@ -67,11 +67,6 @@ static void choose(struct tare_edges *edges, const char *wanted)
             edges, best ? "several channels have that name" : "there is no such channel", false);
 }
 
-static bool has_channel_option(const struct tare_edges *edges)
-{
-    return edges->parser->options->channel && *edges->parser->options->channel;
-}
-
 void tare_edges_start(struct tare_edges *edges)
 {
     struct tare_parser *parser = edges->parser;
@@ -80,7 +75,7 @@ void tare_edges_start(struct tare_edges *edges)
     edges->measuring = parser->options->pairing || parser->options->request_ns;
     if (!edges->traces)
         tare_parser_fail(parser, TARE_ERR_INVALID, "the capture has no logic channel");
-    if (has_channel_option(edges))
+    if (tare_given(parser->options->channel))
         choose(edges, parser->options->channel);
     if (!edges->ticks && parser->unit_ns) {
         edges->ticks = 1;
@@ -225,7 +220,7 @@ static void conclude(struct tare_edges *edges)
         tare_parser_warn(parser,
                          "a capture does not say what was asked of the timer: for lateness, "
                          "give --request, or --run for a marker-mode run");
-    else if (pulsing > 1 && !has_channel_option(edges))
+    else if (pulsing > 1 && !tare_given(parser->options->channel))
         ask_for_channel(edges, "several channels have pulses", true);
     else if (!edges->chosen || !report->channels[edges->choice].pulses)
         tare_parser_fail(parser, TARE_ERR_NO_DATA, "%s has no whole %s",

@@ -18,11 +18,6 @@ struct place {
     char clock[TARE_NAME_SIZE];
 };
 
-static const char *given(const char *option)
-{
-    return option && *option ? option : NULL;
-}
-
 static void find_boards(struct grouping *grouping)
 {
     for (size_t i = 0; i < grouping->report->reading_count; i++) {
@@ -42,7 +37,8 @@ static void find_boards(struct grouping *grouping)
  * own set-up, so its figure would make absolute ones early: it gets a clock of its own. */
 static struct place place_of(const struct grouping *grouping, const struct tare_reading *reading)
 {
-    const char *board = given(grouping->options->board), *clock = given(grouping->options->clock);
+    const char *board = tare_given(grouping->options->board);
+    const char *clock = tare_given(grouping->options->clock);
     struct place place = {.board = board};
     if (*reading->board && (!board || grouping->several_boards))
         place.board = reading->board;
@@ -127,7 +123,7 @@ static enum tare_status fill_result(const struct grouping *grouping, struct tare
 
 static void explain_board(const struct grouping *grouping, struct tare_warnings *warnings)
 {
-    const char *board = given(grouping->options->board);
+    const char *board = tare_given(grouping->options->board);
     if (board && grouping->several_boards)
         tare_warn(warnings, "the file names several boards, and each is stored under its own name");
     else if (board && grouping->only_board && strcmp(board, grouping->only_board) != 0)

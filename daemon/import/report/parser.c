@@ -97,7 +97,7 @@ void tare_parser_pass_over(struct tare_parser *parser, const char *reason)
 
 void tare_parser_note_metric(struct tare_parser *parser)
 {
-    if (!parser->options->metric || !*parser->options->metric)
+    if (!tare_given(parser->options->metric))
         tare_parser_warn(parser, "the times are taken to be of sleeps, which is the safe side; if "
                                  "they end at a callback, give --metric set");
 }

@@ -34,6 +34,12 @@ struct tare_parser {
     char riot_board[TARE_NAME_SIZE], riot_version[TARE_NAME_SIZE];
 };
 
+/** An option's text; NULL if it was not given. */
+static inline const char *tare_given(const char *option)
+{
+    return option && *option ? option : NULL;
+}
+
 static inline bool tare_parser_stopped(const struct tare_parser *parser)
 {
     return parser->error.status != TARE_OK || parser->read_again;

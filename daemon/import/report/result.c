@@ -18,7 +18,8 @@ struct pool {
     struct tare_series samples; /* Those with a request. */
 };
 
-int64_t tare_clock_unit_ns(const char *clock)
+/* The length of one unit of the clock's API, going by its name. */
+static int64_t clock_unit_ns(const char *clock)
 {
     int64_t unit_ns = tare_unit_ns((struct tare_span){clock, clock + strcspn(clock, "-")});
     return unit_ns ? unit_ns : TARE_NS_PER_US;
@@ -143,7 +144,7 @@ static enum tare_status describe_waits(const struct tare_reading *const *reading
     return status;
 }
 
-/* Early in itself, a timer has no overhead to take off. */
+/* A timer that fires early with no adjust has no overhead to take off. */
 static int64_t overhead_ns(const struct pool *pool, struct tare_profile *profile)
 {
     int64_t least_ns = pool->lateness.min_ns;
@@ -164,7 +165,7 @@ static int64_t to_units(int64_t ns, int64_t unit_ns)
 
 static void derive(const struct pool pools[TARE_METRICS], struct tare_profile *profile)
 {
-    const int64_t unit_ns = tare_clock_unit_ns(profile->clock);
+    const int64_t unit_ns = clock_unit_ns(profile->clock);
     profile->overhead_ns.irq = tare_lesser(overhead_ns(&pools[TARE_SET], profile),
                                            overhead_ns(&pools[TARE_METRIC_IRQ], profile));
     profile->overhead_ns.kernel = overhead_ns(&pools[TARE_METRIC_KERNEL], profile);
@@ -203,7 +204,7 @@ enum tare_status tare_result_make(const struct tare_reading **readings, size_t c
                                   struct tare_profile *profile)
 {
     const char *reason = remove_rejected(readings, count);
-    profile->clock_hz = TARE_NS_PER_S / tare_clock_unit_ns(profile->clock);
+    profile->clock_hz = TARE_NS_PER_S / clock_unit_ns(profile->clock);
     struct pool pools[TARE_METRICS] = {0};
     enum tare_status status = TARE_OK;
     bool has_least = false;

@@ -10,7 +10,4 @@
 enum tare_status tare_result_make(const struct tare_reading **readings, size_t count,
                                   struct tare_profile *profile);
 
-/** The length of one unit of the clock's API, going by its name. */
-int64_t tare_clock_unit_ns(const char *clock);
-
 #endif
