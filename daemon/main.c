@@ -158,7 +158,7 @@ static enum tare_status make_folder(char *path, struct tare_error *err)
 {
     for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(path, 0750); /* If it matters that this fails, the last one will too. */
+        mkdir(path, 0750); /* A real failure shows again below, with its cause. */
         *slash = '/';
     }
     if (mkdir(path, 0750) != 0 && errno != EEXIST)

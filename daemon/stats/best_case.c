@@ -35,8 +35,8 @@ int64_t tare_timebase_residues(const struct tare_timebase *timebase)
     return 1;
 }
 
-/* Where lateness scatters by more than ticks explain, its least is a tail that more samples would
- * stretch. Then the guard grows by the scatter, and by a share of the overhead. */
+/* Where lateness scatters by more than ticks explain, more samples would find a lower least. Then
+ * the guard grows by the scatter, and by a share of the overhead. */
 static struct tare_best_case guarded(int64_t overhead_ns, int64_t scatter_ns,
                                      const struct tare_timebase *timebase)
 {

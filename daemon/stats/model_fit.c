@@ -1,15 +1,15 @@
-/* Each part of a fit is proposed from single knots, polished by least squares with weights that
- * discount outliers, and kept only if it gains more than its price. */
+/* Each part of a fit is proposed from single knots, refined by least squares with weights that
+ * discount outliers, and kept only if it raises the likelihood by more than PENALTY. */
 #include "model_fit.h"
 
 #include <math.h>
 
 #include "status.h"
 
-#define TAIL 4.0   /* Errors follow Student's t with this many degrees of freedom. */
-#define PRICE 10.0 /* Of one more figure, in log likelihood. */
+#define TAIL 4.0     /* Errors follow Student's t with this many degrees of freedom. */
+#define PENALTY 10.0 /* Of one more figure, in log likelihood. */
 #define ROUNDS 3
-#define POLISHES 6
+#define REFINEMENTS 6
 #define GRAINS_TRIED 3
 #define THRESHOLD_MAX 1e7 /* Nothing spins for longer. */
 
@@ -61,7 +61,7 @@ static double cost(const struct tare_fit *fit, const struct tare_sweep *sweep)
 {
     size_t decided[TARE_CAPPED + 1] = {0};
     double sum =
-        PRICE * (!!fit->floor + !!fit->share + !!fit->cap + !!fit->grain + 2 * !!fit->threshold);
+        PENALTY * (!!fit->floor + !!fit->share + !!fit->cap + !!fit->grain + 2 * !!fit->threshold);
     for (const struct tare_knot *knot = sweep->knots; knot < sweep->knots + sweep->count; knot++) {
         enum tare_path path;
         sum += loss((knot->late - tare_fit_late(fit, knot->request, &path)) / knot->error);
@@ -83,7 +83,7 @@ static double leverage(const struct tare_fit *fit, const double *figure, enum ta
                                           : TARE_SPINNING);
 }
 
-static void polish_figure(struct tare_fit *fit, double *figure, const struct tare_sweep *sweep)
+static void refine_figure(struct tare_fit *fit, double *figure, const struct tare_sweep *sweep)
 {
     double pull = 0, stiffness = 0;
     for (const struct tare_knot *knot = sweep->knots; knot < sweep->knots + sweep->count; knot++) {
@@ -98,16 +98,16 @@ static void polish_figure(struct tare_fit *fit, double *figure, const struct tar
         *figure += pull / stiffness;
 }
 
-static void polish(struct tare_fit *fit, const struct tare_sweep *sweep)
+static void refine(struct tare_fit *fit, const struct tare_sweep *sweep)
 {
-    for (int i = 0; i < POLISHES; i++) {
-        polish_figure(fit, &fit->fixed, sweep);
+    for (int i = 0; i < REFINEMENTS; i++) {
+        refine_figure(fit, &fit->fixed, sweep);
         if (fit->threshold)
-            polish_figure(fit, &fit->spin_fixed, sweep);
+            refine_figure(fit, &fit->spin_fixed, sweep);
         double *optional[] = {&fit->share, &fit->cap, &fit->floor};
         for (size_t part = 0; part < TARE_COUNT(optional); part++)
             if (*optional[part])
-                polish_figure(fit, optional[part], sweep);
+                refine_figure(fit, optional[part], sweep);
     }
 }
 
@@ -173,10 +173,10 @@ static void offer(struct candidate *best, const struct tare_fit *fit, double its
         *best = (struct candidate){*fit, its_cost};
 }
 
-static void offer_polished(struct candidate *best, struct tare_fit fit,
-                           const struct tare_sweep *sweep)
+static void offer_refined(struct candidate *best, struct tare_fit fit,
+                          const struct tare_sweep *sweep)
 {
-    polish(&fit, sweep);
+    refine(&fit, sweep);
     offer(best, &fit, cost(&fit, sweep));
 }
 
@@ -191,7 +191,7 @@ static void try_move(struct candidate *best, move *change, const struct tare_swe
         offer(&moved, &fit, cost(&fit, sweep));
     }
     if (isfinite(moved.cost))
-        offer_polished(best, moved.fit, sweep);
+        offer_refined(best, moved.fit, sweep);
 }
 
 static void try_without_parts(struct candidate *best, const struct tare_sweep *sweep)
@@ -204,11 +204,11 @@ static void try_without_parts(struct candidate *best, const struct tare_sweep *s
             continue;
         *parts[i] = 0;
         fit.cap = fit.share ? fit.cap : 0;
-        offer_polished(best, fit, sweep);
+        offer_refined(best, fit, sweep);
     }
 }
 
-/* A step and a ramp can each stand in for the other once it is there, so each gets to go first. */
+/* A threshold and a proportional share can fit the same samples, so each is tried first once. */
 static void search_from(struct candidate *best, const struct tare_fit *start,
                         const struct tare_sweep *sweep)
 {

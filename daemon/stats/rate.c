@@ -68,7 +68,7 @@ static double slope_at_width(const struct trips *trips, double width_ns, double 
     return out;
 }
 
-/* But for a constant. */
+/* The one-way delay, up to a constant offset. */
 static double delay_ns(const struct trip *trip, double slope, bool back)
 {
     return back ? trip->received - slope * trip->board : slope * trip->board - trip->sent;

@@ -35,7 +35,7 @@ struct tare_curve {
 /* Each borrows the samples, takes a count of 0, and fails only for lack of memory. */
 enum tare_status tare_summary_make(const struct tare_sample *samples, size_t count,
                                    struct tare_summary *summary);
-/** Bins are a multiple of step_ns wide, so that a tick does not comb the picture. */
+/** Bins are a multiple of step_ns wide, so that each covers equally many ticks. */
 enum tare_status tare_histogram_make(const struct tare_sample *samples, size_t count,
                                      int64_t step_ns, struct tare_histogram *histogram);
 /** Merges neighbouring requests when there are more than the curve has points. */
@@ -43,7 +43,7 @@ enum tare_status tare_curve_make(const struct tare_sample *samples, size_t count
                                  struct tare_curve *curve);
 
 /** Lays out empty bins for a distribution, at least step_ns wide. They span it all unless its
- *  outliers would squeeze the bulk into a corner. */
+ *  outliers span more than the rest: those are counted in `above`. */
 void tare_histogram_start(struct tare_histogram *histogram, const struct tare_summary *summary,
                           int64_t step_ns);
 void tare_histogram_add(struct tare_histogram *histogram, int64_t late_ns, int64_t weight);

@@ -1,5 +1,5 @@
 /* The records of cyclictest's histogram and its footer. The lists of cycle numbers that end it
- * follow words that no rule takes, and so continue nothing. */
+ * are passed over, since no rule takes their labels. */
 #include "cyclic_run.h"
 
 /* cyclictest pads its numbers with zeros, to these widths. */

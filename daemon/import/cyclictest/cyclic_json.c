@@ -10,7 +10,7 @@
 #include "json.h"
 
 #define FORMAT "cyclictest-json"
-/* What has shown no key of rt-tests by now is no document of theirs. */
+/* Text with no key of rt-tests in this many bytes is not their JSON. */
 #define UNSURE_MAX 4096
 /* cJSON takes some 100 bytes for a value. So it is given each histogram, which lies this deep, as
  * one string of numbers, and the other values are limited. A thread has fewer than ten. */

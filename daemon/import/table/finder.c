@@ -50,7 +50,7 @@ struct tare_finder *tare_finder_open(struct tare_parser *parser)
     return finder;
 }
 
-/* There, words that only spaces divide are a sentence, and bars divide the tools' own columns. */
+/* In a log, a line divided by spaces is prose, and one divided by bars is a tool's own heading. */
 static bool is_in_log(const struct tare_finder *finder)
 {
     const struct tare_layout *layout = &finder->layout;
@@ -115,7 +115,7 @@ static bool try_header(struct tare_finder *finder, const struct tare_line *line)
     return true;
 }
 
-/* A first line of two numbers is a request and an actual time; with --request, so is one. */
+/* Two numbers are a request and an actual time. With --request, one number is an actual time. */
 static void try_without_header(struct tare_finder *finder, const struct tare_line *line)
 {
     const struct tare_cells *cells = &finder->cells;
@@ -146,7 +146,7 @@ static bool has_digit(struct tare_span text)
     return text.at < text.end;
 }
 
-/* Under a title that only looks like a header, the real one has units too. */
+/* A line with units may be the real header, under a title: then it is no row of units. */
 static bool take_units(struct tare_finder *finder, const struct tare_line *line)
 {
     struct tare_layout own;
@@ -279,7 +279,7 @@ static bool read_table_line(struct tare_finder *finder, const struct tare_line *
     return is_row;
 }
 
-/* Under one name, "1 470" is a thousand and more, or a row number and a time. */
+/* In a table of one column, "1 470" could be 1470, or a row number and a time. */
 static void refuse_spaced_number(struct tare_finder *finder, const struct tare_line *line)
 {
     const struct tare_layout *layout =
@@ -329,7 +329,7 @@ bool tare_finder_line(struct tare_finder *finder, const struct tare_line *line)
     return true;
 }
 
-/* The best clue to a file of no known format. A sentence has no units. */
+/* Says why no format was found. A line with no unit in it is taken for prose, not a header. */
 static void explain(const struct tare_finder *finder)
 {
     const struct tare_layout *layout = &finder->layout;

@@ -94,7 +94,7 @@ static void assign_role(struct tare_layout *layout, struct tare_span name, size_
     tare_span_copy(column.name, sizeof column.name, name);
     if (role == TARE_COLUMN_LATE && asks_latency && tare_cell_has(name, LATENCY_WORDS))
         role = TARE_COLUMN_ACTUAL;
-    /* "actual - requested" is neither, and nor is "latency count" a latency. */
+    /* "actual - requested" names no actual time or request, and "latency count" no latency. */
     if ((rank == 0 && tare_cell_has(name, ACTUAL_WORDS)) || tare_cell_has(name, SPREAD_WORDS))
         return;
     if (role <= TARE_COLUMN_LATE && !column.unit_ns && tare_cell_has(name, "count"))

@@ -8,7 +8,7 @@ enum tare_role {
     TARE_COLUMN_REQUEST,
     TARE_COLUMN_ACTUAL,
     TARE_COLUMN_LATE,
-    TARE_COLUMN_ACTUAL_MAX, /* Where the two before hold minima. */
+    TARE_COLUMN_ACTUAL_MAX, /* If the two roles above hold minima. */
     TARE_COLUMN_LATE_MAX,
     TARE_COLUMN_TIME, /* Of a capture's row. */
     TARE_COLUMN_BOARD,

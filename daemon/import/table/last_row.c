@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-/* A lost digit leaves a tenth of a time, or fewer decimals than all the rows before have. */
+/* A number that lost a digit is a tenth of its size, or has fewer decimals than all rows above. */
 static bool looks_cut(const struct tare_row_shape *shape, const struct tare_table_row *row,
                       char mark)
 {

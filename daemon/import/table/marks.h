@@ -1,5 +1,5 @@
-/* Whether "1,020" is about one or about a thousand. A table's other numbers may show its decimal
- * mark. If none does, custom decides, and where there is none the table is refused. */
+/* Whether "1,020" means 1.02 or 1020. A table's other numbers may show its decimal
+ * mark. If none does, the usual mark for its separator is taken, or the table is refused. */
 #ifndef TARE_MARKS_H
 #define TARE_MARKS_H
 
@@ -19,10 +19,10 @@ struct tare_marks {
 /** The decimal mark to read the text with. */
 char tare_marks_choose(const struct tare_parser *parser, const struct tare_marks *marks,
                        struct tare_span text);
-/** Learns from a number that was read so, until a mark is shown. May have the file read again. */
+/** Learns from a number read with that mark, until one is shown. May have the file read again. */
 void tare_marks_learn(struct tare_parser *parser, struct tare_marks *marks, int64_t line,
                       unsigned role, struct tare_span text, const struct tare_decimal *number);
-/** Learns from a row's request and actual time, which are of a size. */
+/** Learns from a row's request and actual time, which are of similar size. */
 void tare_marks_compare(struct tare_marks *marks, const struct tare_decimal *request,
                         const struct tare_decimal *actual);
 /** At the table's end: warns of a guess, or fails the pass for one. */

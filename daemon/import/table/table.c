@@ -340,7 +340,7 @@ static void ask(const struct tare_table *table)
                         "the table has actual times but no requested ones: give --request");
 }
 
-/* Minima and bins are not samples. */
+/* Rows of minima or of bins give a summary, but no list of samples. */
 static void submit(struct tare_table *table, struct tare_table_group *group, bool histogram)
 {
     struct tare_reading *reading = &group->reading;

@@ -18,7 +18,7 @@ struct tare_table {
     enum tare_need need;
     size_t unitless_column;
     bool is_numbered;   /* The first row starts with a number. */
-    bool unlike_actual; /* Some lateness is not of its request's size. */
+    bool unlike_actual; /* Some lateness is not from 1 to 2 times its request. */
 
     /* What tells a histogram's counts from row numbers. */
     int64_t count, count_step, late_ns;

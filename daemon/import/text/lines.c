@@ -94,7 +94,7 @@ static void clean(struct tare_lines *lines, size_t length, struct tare_line line
     lines->interrupted |= interrupted && !from_kernel && length > 0;
 }
 
-/* What quoted, stamped or indented the mail did so on both sides of a soft break. */
+/* Quote marks, timestamps and indentation are repeated after a soft break, and must go. */
 static void strip_continuation(struct tare_lines *lines)
 {
     char *start = lines->text + lines->joined;

@@ -1,5 +1,5 @@
 /* Matching records in a log. A mailer may have broken a record over lines, so a match has three
- * ends: it fits, it does not, or the text runs out and the next line will tell. */
+ * outcomes: it fits, it does not, or the text runs out and the next line will tell. */
 #ifndef TARE_MATCH_H
 #define TARE_MATCH_H
 

@@ -17,7 +17,7 @@ struct tare_rule {
 /** The opening of a rule that is tried wherever a number starts, and reads from its first digit. */
 #define TARE_AT_NUMBER ""
 
-/** Known by its banner, or by its rows, which start as Xenomai's do. */
+/** RTAI is known by its banner, or by its rows, which start as Xenomai's do. */
 #define TARE_RTAI_UNREAD "RTAI's tests, whose RTD rows are in whole nanoseconds, are not read"
 
 struct tare_log_reader {
