@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "wording.h"
+
 /* The greater of the waits' medians. */
 static int64_t median_ns(const struct tare_summary summaries[TARE_WAITS])
 {
@@ -46,7 +48,7 @@ static bool add_ways(cJSON *ways, const struct tare_profile *profile, const char
 }
 
 /* Adds nothing if there are no two ways to compare. */
-static bool add_advice(cJSON *json, const struct tare_profile *profile)
+static bool add_choice(cJSON *advice, const struct tare_profile *profile)
 {
     const struct tare_precise *precise = &profile->precise;
     const struct tare_check *adjust = find_check(profile, TARE_CHECK_ADJUST);
@@ -70,14 +72,11 @@ static bool add_advice(cJSON *json, const struct tare_profile *profile)
         take = "precise";
     }
     if (safe && helps)
-        tare_text_format(text, sizeof text,
-                         *text ? "%s Take %s where no CPU time can be spared."
-                               : "%sTake %s: it is never early, and costs no CPU time.",
-                         text, fixed);
+        TARE_TEXT_ADD(text, " ", "Take %s%s", fixed,
+                      *text ? " where no CPU time can be spared."
+                            : ": it is never early, and costs no CPU time.");
     else if (safe)
-        tare_text_format(text, sizeof text, "%s%sAn adjust gains nothing here.", text,
-                         *text ? " " : "");
-    cJSON *advice = cJSON_AddObjectToObject(json, "advice");
+        TARE_TEXT_ADD(text, " ", "%s", "An adjust gains nothing here.");
     return tare_json_add_text(advice, "take", take) && tare_json_add_text(advice, "text", text) &&
            add_ways(cJSON_AddArrayToObject(advice, "ways"), profile, fixed);
 }
@@ -98,8 +97,16 @@ static bool add_labels(cJSON *labels, const struct tare_constants *constants)
 
 cJSON *tare_advised_to_json(const struct tare_profile *profile)
 {
-    cJSON *json = tare_profile_to_json(profile);
-    return tare_json_finish(
-        json, add_advice(json, profile) &&
-                  add_labels(cJSON_AddArrayToObject(json, "labels"), &profile->constants));
+    const struct tare_finding finding = tare_finding_of(profile);
+    cJSON *json = tare_profile_to_json(profile), *advice = cJSON_AddObjectToObject(json, "advice");
+    bool complete = tare_json_add_text(advice, "finding", finding.title) &&
+                    tare_json_add_text(advice, "grounds", finding.grounds) &&
+                    add_choice(advice, profile) &&
+                    add_labels(cJSON_AddArrayToObject(json, "labels"), &profile->constants);
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
+        if (profile->waits[wait].model.fitted)
+            complete &= tare_json_add_text(
+                cJSON_GetObjectItem(cJSON_GetObjectItem(json, "model"), tare_metric_names[wait]),
+                "text", tare_model_words(&profile->waits[wait].model).text);
+    return tare_json_finish(json, complete);
 }

@@ -1,4 +1,5 @@
-/* What the shell and the dashboard say of a profile: how to wait, and what to call its figures. */
+/* What the shell and the dashboard say of a profile: how far to trust it, how to wait, and what to
+ * call its figures. */
 #ifndef TARE_ADVICE_H
 #define TARE_ADVICE_H
 

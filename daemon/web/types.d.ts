@@ -11,11 +11,6 @@ type Summary = Figures<'count' | 'min' | 'p50' | 'p99' | 'max' | 'mean'>;
 interface Point { request_ns: number; count: number; min: number; p50: number; max: number }
 interface Histogram { start_ns: number; width_ns: number; counts: number[]; above?: number }
 
-interface Model extends Figures<'fixed_ns' | 'floor_ns' | 'granularity_ns' | 'proportional_ppm' |
-                                'cap_ns' | 'spin_threshold_ns' | 'spin_fixed_ns'> {
-  good: boolean;
-}
-
 interface Periodic extends Figures<'drift_ns' | 'jitter_ns'> {
   mode: string;
   adjusted: boolean;
@@ -63,14 +58,14 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   adjust_lone: Constants;
   pad: Constants;
   precise: Precise;
-  advice?: { take?: string; text?: string; ways: Way[] };
+  advice: { finding?: string; grounds?: string; take?: string; text?: string; ways?: Way[] };
   labels: { constant: string; label: string }[];
   overhead_ns: Figures<'irq' | 'kernel' | 'user'>;
   floor_ns: Figures<Wait>;
   lateness_ns: ByWait<Summary>;
   histogram: ByWait<Histogram>;
   curve: ByWait<{ before?: Point[]; after?: Point[] }>;
-  model: ByWait<Model>;
+  model: ByWait<{ good?: boolean; text?: string }>;
   verification: Verification;
   rate: Figures<'ppm' | 'bound_ppm' | 'seconds'>;
   breakdown_ns: Figures<'arm' | 'entry' | 'wake'>;

@@ -21,13 +21,26 @@ struct waiter {
     struct cli_progress progress;
 };
 
-bool cli_start(struct cli_call *call, const char *unit, const struct tare_value *job,
-               struct tare_value **run)
+/* On the socket the daemon is told the image's path, unless it cannot read the file there. */
+enum tare_status cli_start(struct cli_call *call, const struct tare_value *unit,
+                           struct tare_value **run)
 {
+    const char *name = cli_text(unit, "name"), *image = cli_value(call, "flash");
+    bool upload = image && (tare_value_flag(unit, "allow_upload") ||
+                            strncmp(tare_client_url(call->client), "unix:", strlen("unix:")) != 0);
+    enum tare_status status = TARE_OK;
+
     tare_client_set_monitor(call->client, NULL, NULL);
-    enum tare_status status = tare_run_start(call->client, unit, job, run);
+    if (!upload) {
+        CLI_VALUE *job = tare_value_copy(call->settings);
+        cli_must(tare_value_set_text(job, "flash", image ? cli_absolute_path(image) : NULL));
+        status = tare_run_start(call->client, name, job, run);
+        upload = image && cli_text_is(tare_client_problem(call->client), "needs", "upload");
+    }
+    if (upload)
+        status = tare_run_upload(call->client, name, image, call->settings, run);
     tare_client_set_monitor(call->client, cli_go_on, NULL);
-    return cli_check(call, status);
+    return status;
 }
 
 static const char *stage_of(const struct tare_value *run)

@@ -4,9 +4,10 @@
 
 #include "cli.h"
 
-/** Queues a run. Ctrl-C does not break this off, so that cli_await() knows what to cancel. */
-bool cli_start(struct cli_call *call, const char *unit, const struct tare_value *job,
-               struct tare_value **run);
+/** Queues the job in the call's settings, with any --flash. Ctrl-C does not break this off, so that
+ *  cli_await() knows what to cancel. */
+enum tare_status cli_start(struct cli_call *call, const struct tare_value *unit,
+                           struct tare_value **run);
 /** Replaces each run by its later states until all have ended, well or not. Ctrl-C cancels them.
  *  Fails only when it loses the daemon. */
 bool cli_await(struct cli_call *call, struct tare_value **runs, size_t count);

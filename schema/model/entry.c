@@ -68,8 +68,7 @@ struct tare_allow_list tare_allow_list(unsigned allow, const char *separator)
 
     for (size_t i = 0; i < TARE_COUNT(allow_names); i++)
         if (allow & 1u << i)
-            tare_text_format(list.text, sizeof list.text, "%s%s%s", list.text,
-                             *list.text ? separator : "", allow_names[i]);
+            TARE_TEXT_ADD(list.text, separator, "%s", allow_names[i]);
     return list;
 }
 

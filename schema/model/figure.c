@@ -16,6 +16,18 @@ struct tare_words tare_scaled(int64_t amount, const char *const units[4], int di
     return words;
 }
 
+struct tare_words tare_count(int64_t count)
+{
+    struct tare_words digits, grouped = {""};
+    const int length = snprintf(digits.text, sizeof digits.text, "%lld", (long long)count);
+    for (int i = 0, used = 0; i < length && count != TARE_UNMEASURED; i++) {
+        if (i > (count < 0) && (length - i) % 3 == 0)
+            grouped.text[used++] = ',';
+        grouped.text[used++] = digits.text[i];
+    }
+    return grouped;
+}
+
 struct tare_words tare_duration(int64_t ns)
 {
     return tare_scaled(ns, (const char *const[]){"ns", "µs", "ms", "s"}, 4);

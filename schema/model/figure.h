@@ -33,6 +33,8 @@ struct tare_words {
 
 /** In the greatest of four units, each 1,000 of the last, that keeps it at 1 or more. */
 struct tare_words tare_scaled(int64_t amount, const char *const units[4], int digits);
+/** "3,072" */
+struct tare_words tare_count(int64_t count);
 /** "125.6 µs", to four digits. */
 struct tare_words tare_duration(int64_t ns);
 

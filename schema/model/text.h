@@ -18,6 +18,10 @@ bool tare_text_copy(char *to, size_t size, const char *from);
 
 /** The same for formatted text, up to TARE_TEXT_MAX. An argument may be `to` itself. */
 void tare_text_format(char *to, size_t size, const char *format, ...) TARE_PRINTF(3);
+/** Adds to the text in an array, after the separator if there is some already. */
+#define TARE_TEXT_ADD(array, separator, format, ...)                                        \
+    tare_text_format(array, sizeof(array), "%s%s" format, array, *(array) ? separator : "", \
+                     __VA_ARGS__)
 void tare_text_vformat(char *to, size_t size, const char *format, va_list args);
 
 /** A small file's text, terminated, for the caller to free; NULL if out of memory. A byte-order

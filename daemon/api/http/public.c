@@ -16,7 +16,8 @@ static const char *const PUBLIC_KEYS[] = {
     /* Times, and the cursor. */
     "created_at", "started_at", "finished_at", "retracted_at", "accepted_at", "next",
     /* The daemon's own words on a measurement, and its recipes. */
-    "reason", "health_reason", "alerts", "message", "text", "hint", "why_not", "cure"};
+    "reason", "health_reason", "alerts", "message", "text", "hint", "finding", "grounds", "why_not",
+    "cure"};
 
 /* A run's error may quote anything, so none of it is sent: it only chooses one of these. */
 static const struct {

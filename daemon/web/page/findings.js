@@ -1,5 +1,5 @@
 // What a profile means, in words. Pure.
-import { duration, list, number, sentence } from './format.js';
+import { sentence } from './format.js';
 
 /** @type {Wait[]} */
 export const WAITS = ['set', 'sleep'];
@@ -72,54 +72,22 @@ export function toneOf(word) {
   return word === 'running' ? 'busy' : 'plain';
 }
 
-/** @param {Profile} profile */
-function promise({ lateness_ns: lateness, floor_ns: floor, verification, pad }) {
-  const parts = WAITS.flatMap(wait => {
-    const { max } = lateness[wait] || {};
-    const above = floor[wait] ? ` above ${duration(floor[wait], Math.ceil)}` : '';
-    const subject = `${WAIT_NAMES[wait].toLowerCase()}s${above}`;
-    return max === undefined ? [] : [`${subject} were at most ${duration(max, Math.ceil)} late`];
-  });
-  const { latest_ns: latest = 0 } = verification;
-  const worse = Object.values(lateness).every(({ max = 0 }) => max < latest);
-  const fixed = pad.set || pad.sleep ? 'pad' : 'adjust';
-  return parts.length ? sentence(`with the ${fixed}, lone ${parts.join('; ')}`) +
-    (worse ? ` In other conditions, up to ${duration(latest, Math.ceil)}.` : '') : '';
-}
-
-/** @param {Profile} profile */
-function neverEarly({ verification: { samples, longest_ns: longest }, pad, origin }) {
-  const never = pad.set || pad.sleep ? 'With its pad, never' : 'Never';
-  const lengths = longest ? ` of up to ${duration(longest)}` : '';
-  return (samples ? `${never} early in ${number(samples)} tries${lengths}` : 'Verified') +
-    (STAND_INS[origin] || '');
-}
-
 /**
  * Can the constants be trusted?
  * @param {Profile} profile
  * @returns {[string, string]}
  */
 export function verdict(profile) {
-  const { samples, early } = profile.verification;
-  const doubt = sentence(profile.health_reason);
-  const reason = sentence(profile.reason);
-  switch (standing(profile)) {
-  case 'rejected':
-    return [early ? 'Rejected: timers fired early' : 'Rejected', reason];
-  case 'unsafe':
-    return ['Unsafe: these constants can fire timers early', `${doubt} ` + (profile.pinned
-      ? 'Unpin it: while it is pinned, no later calibration takes its place.'
-      : 'Rebuild whatever has them in it, with those of a later calibration.')];
-  case 'drifted':
-    return ['Drifted: the board has changed', `${doubt} If that is intended, accept it.`];
-  case 'verified':
-    return [neverEarly(profile), `${promise(profile)} ${reason}`];
-  default:
-    return samples ? ['Unverified: the tries prove nothing', reason]
-      : ['Unverified: nothing has tried these figures on the board',
-        `${reason} Calibrate with the probe to prove that no timer fires early.`];
+  const { finding = '', grounds } = profile.advice;
+  if (profile.health === 'drifted') {
+    return ['Drifted: the board has changed',
+      `${sentence(profile.health_reason)} If that is intended, accept it.`];
   }
+  if (profile.health !== 'unsafe')
+    return [finding + (STAND_INS[profile.origin] || ''), sentence(grounds)];
+  return [finding, `${sentence(grounds)} ` + (profile.pinned
+    ? 'Unpin it: while it is pinned, no later calibration takes its place.'
+    : 'Rebuild whatever has them in it, with those of a later calibration.')];
 }
 
 /**
@@ -165,22 +133,4 @@ export function describeBuild({ build: { facts } }, siblings) {
   const [level] = (facts.opt || '').split(' ');
   const usual = [facts.os, facts.compiler, facts.compiler_version, level || facts.kernel];
   return (telling.length ? telling : usual).filter(Boolean).join(' ');
-}
-
-/**
- * The model of the timer without constants.
- * @param {Model} [model]
- */
-export function describeModel(model) {
-  if (!model || !model.good || model.fixed_ns === undefined) return '';
-  const { proportional_ppm: ppm, cap_ns: cap, spin_threshold_ns: spin } = model;
-  const parts = [
-    `late by ${duration(model.fixed_ns)}` +
-      (ppm ? ` plus ${number(ppm / 1e4, 3)} % of the request` : '') +
-      (ppm && cap ? ` (up to ${duration(cap)})` : ''),
-    model.granularity_ns && `moves in steps of ${duration(model.granularity_ns)}`,
-    spin && `takes a shorter path below ${duration(spin)}`,
-    model.floor_ns && `never waits less than ${duration(model.floor_ns)}`,
-  ];
-  return `Without constants it is ${list(parts.flatMap(part => part || []))}.`;
 }

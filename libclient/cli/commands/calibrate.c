@@ -5,28 +5,6 @@
 #include "commands.h"
 #include "show.h"
 
-/* On the socket the daemon is told the image's path, unless it cannot read the file there. */
-static enum tare_status start(struct cli_call *call, const struct tare_value *unit,
-                              struct tare_value **run)
-{
-    const char *name = cli_text(unit, "name"), *image = cli_value(call, "flash");
-    bool upload = image && (tare_value_flag(unit, "allow_upload") ||
-                            strncmp(tare_client_url(call->client), "unix:", strlen("unix:")) != 0);
-    enum tare_status status = TARE_OK;
-
-    tare_client_set_monitor(call->client, NULL, NULL); /* As in cli_start(). */
-    if (!upload) {
-        CLI_VALUE *job = tare_value_copy(call->settings);
-        cli_must(tare_value_set_text(job, "flash", image ? cli_absolute_path(image) : NULL));
-        status = tare_run_start(call->client, name, job, run);
-        upload = image && cli_text_is(tare_client_problem(call->client), "needs", "upload");
-    }
-    if (upload)
-        status = tare_run_upload(call->client, name, image, call->settings, run);
-    tare_client_set_monitor(call->client, cli_go_on, NULL);
-    return status;
-}
-
 /* Every name is checked before any run starts, so a slip in the last one leaves nothing queued. */
 static bool choose_units(struct cli_call *call, struct tare_value **units)
 {
@@ -84,7 +62,7 @@ static void calibrate(struct cli_call *call, const struct tare_value *units)
     size_t count = 0;
 
     TARE_EACH (unit, units, NULL) {
-        const enum tare_status status = start(call, unit, &runs[count]);
+        const enum tare_status status = cli_start(call, unit, &runs[count]);
         if (cli_check(call, status))
             count++;
         else if (cli_exit_for(status) == CLI_NO_DAEMON)

@@ -11,9 +11,7 @@ static void show_ports(const struct tare_value *ports)
         cli_cell_text(table, cli_text(port, "description"));
         cli_cell(table, CLI_DOUBTFUL, "%s", cli_text(port, "busy_by"));
     }
-    if (cli_table_is_empty(table))
-        cli_say(CLI_PLAIN, "The daemon's host has no serial port. Is the board plugged in?");
-    cli_table_finish(table, 0);
+    cli_table_list(table, "The daemon's host has no serial port. Is the board plugged in?");
 }
 
 const struct cli_command cli_command_ports = {

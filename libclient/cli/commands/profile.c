@@ -47,9 +47,7 @@ static void show_others(struct cli_call *call, const struct tare_profile *profil
                 cli_profile_row(table, other, CLI_NAME_CLOCK);
         }
     }
-    if (!cli_table_is_empty(table))
-        cli_heading("Other current profiles of this board");
-    cli_table_finish(table, 2);
+    cli_table_section(table, "Other current profiles of this board");
 }
 
 static void run_profile(struct cli_call *call)

@@ -56,9 +56,7 @@ static void show_runs(struct cli_call *call, const struct tare_value *runs)
         cli_cell_text(table, time_taken(run));
         cli_cell_text(table, describe_findings(call, run));
     }
-    if (cli_table_is_empty(table))
-        cli_print("No runs.\n");
-    cli_table_finish(table, 0);
+    cli_table_list(table, "No runs.");
 }
 
 static void run_runs(struct cli_call *call)
@@ -86,20 +84,16 @@ static void show_run(struct cli_call *call, const struct tare_value *run)
     cli_styled(CLI_BOLD, "Run %" PRId64, cli_int(run, "id"));
     cli_print(", %s: ", cli_run_kind(run));
     cli_styled(cli_style_of(status), "%s\n", status);
-    if (*state)
-        cli_field(tare_run_ended(run) ? "Cause" : "Stage", CLI_PLAIN, "%s", state);
+    cli_field(tare_run_ended(run) ? "Cause" : "Stage", CLI_PLAIN, "%s", state);
     for (size_t i = 0; i < TARE_COUNT(texts); i++)
-        if (*cli_text(run, texts[i].key))
-            cli_field(texts[i].label, CLI_PLAIN, "%s", cli_text(run, texts[i].key));
+        cli_field(texts[i].label, CLI_PLAIN, "%s", cli_text(run, texts[i].key));
     if (tare_value_get(run, "retracted_at"))
         cli_field("Retracted", CLI_DOUBTFUL, "%s, by %s", cli_age_at(run, "retracted_at"),
                   cli_text(run, "retracted_by"));
-    if (*time_taken(run))
-        cli_field("Took", CLI_PLAIN, "%s", time_taken(run));
+    cli_field("Took", CLI_PLAIN, "%s", time_taken(run));
     if (cli_int(run, "attempts") > 1)
         cli_field("Attempts", CLI_PLAIN, "%" PRId64, cli_int(run, "attempts"));
-    if (*cli_text(run, "log"))
-        cli_field("Log", CLI_PLAIN, "%s", cli_text(run, "log"));
+    cli_field("Log", CLI_PLAIN, "%s", cli_text(run, "log"));
     if (tare_value_count(run, "results") > 0)
         cli_print("\n");
     if (cli_text_is(run, "kind", "verify"))

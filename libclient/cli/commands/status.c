@@ -12,10 +12,8 @@ static void show_boards(const struct tare_value *boards)
         TARE_EACH (clock, board, "clocks")
             TARE_EACH (summary, clock, "profiles")
                 cli_profile_row(table, summary, CLI_NAME_BOTH);
-    if (cli_table_is_empty(table))
-        cli_say(CLI_PLAIN,
-                "No board has a profile yet. \"tare calibrate\" or \"tare import\" makes one.");
-    cli_table_finish(table, 0);
+    cli_table_list(table,
+                   "No board has a profile yet. \"tare calibrate\" or \"tare import\" makes one.");
 }
 
 static void run_status(struct cli_call *call)

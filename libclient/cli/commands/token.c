@@ -29,9 +29,7 @@ static void show_tokens(const struct tare_value *tokens)
         cli_cell_text(table, cli_text(token, "role"));
         cli_cell_text(table, cli_age_at(token, "created_at"));
     }
-    if (cli_table_is_empty(table))
-        cli_say(CLI_PLAIN, "No named tokens. \"tare token add\" makes one.");
-    cli_table_finish(table, 0);
+    cli_table_list(table, "No named tokens. \"tare token add\" makes one.");
 }
 
 static void show_removed(const struct tare_value *reply)

@@ -21,10 +21,8 @@ void cli_show_units(const struct tare_value *units)
         cli_cell(table, CLI_PLAIN, "%.0" PRId64, tare_value_int(unit, "last_run", 0));
         cli_cell_text(table, cli_text(unit, "link"));
     }
-    if (cli_table_is_empty(table))
-        cli_say(CLI_PLAIN, "No units yet. \"tare ports\" lists candidates, and \"tare unit add\" "
-                           "adds one.");
-    cli_table_finish(table, 0);
+    cli_table_list(table, "No units yet. \"tare ports\" lists candidates, and \"tare unit add\" "
+                          "adds one.");
 }
 
 static void show_unit(const struct tare_value *unit)
@@ -36,8 +34,7 @@ static void show_unit(const struct tare_value *unit)
 
     cli_styled(CLI_BOLD, "%s\n", cli_text(unit, "name"));
     for (size_t i = 0; i < TARE_COUNT(texts); i++)
-        if (*cli_text(unit, texts[i].key))
-            cli_field(texts[i].label, CLI_PLAIN, "%s", cli_text(unit, texts[i].key));
+        cli_field(texts[i].label, CLI_PLAIN, "%s", cli_text(unit, texts[i].key));
     if (cli_int(unit, "baud") > 0)
         cli_field("Baud", CLI_PLAIN, "%" PRId64, cli_int(unit, "baud"));
     TARE_EACH (hook, unit, "hooks")

@@ -141,13 +141,13 @@ static void conclude(struct cli_call *call, struct tare_value *run)
 
 static void run_verify(struct cli_call *call)
 {
-    const char *unit = call->args[0], *capture = cli_value(call, "capture");
-    CLI_VALUE *run = NULL;
+    const char *name = call->args[0], *capture = cli_value(call, "capture");
+    CLI_VALUE *unit = NULL, *run = NULL;
 
     /* The unit is checked before anyone is sent to an analyser. */
     if (make_job(call, call->settings) &&
-        cli_check_unit(call, tare_unit_get(call->client, unit, NULL), unit) &&
-        (!capture || prepare_capture(capture)) && cli_start(call, unit, call->settings, &run) &&
+        cli_check_unit(call, tare_unit_get(call->client, name, &unit), name) &&
+        (!capture || prepare_capture(capture)) && cli_check(call, cli_start(call, unit, &run)) &&
         cli_await(call, &run, 1))
         conclude(call, run);
 }

@@ -26,7 +26,7 @@ static void add_row(struct cli_table *table, const struct tare_value *way)
 
 void cli_show_choices(const struct tare_value *profile)
 {
-    if (!tare_value_get(profile, "advice"))
+    if (!tare_value_get(profile, "advice.ways"))
         return;
     struct cli_table *table = cli_table_new("|>SET P50|>P99|>SLEEP P50|>P99|>EARLY|>SPINS");
 

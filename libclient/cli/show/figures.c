@@ -13,29 +13,12 @@
 
 const char *cli_count(int64_t count)
 {
-    const char *digits = count == TARE_UNKNOWN ? "" : cli_format("%" PRId64, count);
-    size_t length = strlen(digits), used = 0;
-    char *grouped = cli_calloc(2 * length + 1, 1);
-
-    for (size_t i = 0; i < length; i++) {
-        if (i > (count < 0) && (length - i) % 3 == 0)
-            grouped[used++] = ',';
-        grouped[used++] = digits[i];
-    }
-    return grouped;
+    return cli_copy(tare_count(count).text);
 }
 
 const char *cli_duration(int64_t ns)
 {
     return cli_copy(tare_duration(ns).text);
-}
-
-const char *cli_duration_up(int64_t ns)
-{
-    int64_t step = 1;
-    while (ns / step >= 100)
-        step *= 10;
-    return cli_duration(ns > 0 && ns % step ? ns - ns % step + step : ns);
 }
 
 const char *cli_frequency(int64_t hz)

@@ -8,8 +8,6 @@
 const char *cli_count(int64_t count);
 /** "125.6 µs", to four digits. */
 const char *cli_duration(int64_t ns);
-/** The same, rounded up to two digits: for "at most". */
-const char *cli_duration_up(int64_t ns);
 /** "32.768 kHz" */
 const char *cli_frequency(int64_t hz);
 /** "1.5 MB" */

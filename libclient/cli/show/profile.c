@@ -8,78 +8,13 @@
 #include "constants.h"
 #include "show.h"
 
-/* The greater of path.set.key and path.sleep.key. The key may be NULL. */
-static int64_t larger_of_waits(const struct tare_value *profile, const char *path, const char *key)
-{
-    const struct tare_value *waits = tare_value_get(profile, path);
-    int64_t set = cli_int(tare_value_get(waits, "set"), key);
-    int64_t sleep = cli_int(tare_value_get(waits, "sleep"), key);
-    return set > sleep ? set : sleep; /* TARE_UNKNOWN is less than any figure. */
-}
-
-/* The latest of all that the profile shows above the floor, in any condition. */
-static int64_t latest_ns(const struct tare_value *profile)
-{
-    const int64_t lone_ns = larger_of_waits(profile, "lateness_ns", "max");
-    int64_t latest = cli_int(profile, "verification.latest_ns");
-
-    TARE_EACH (curve, profile, "curve") {
-        const int64_t floor_ns =
-            cli_int(tare_value_get(profile, "floor_ns"), tare_value_key(curve));
-
-        TARE_EACH (point, curve, "after")
-            if (cli_int(point, "request_ns") >= floor_ns && cli_int(point, "max") > latest)
-                latest = cli_int(point, "max");
-    }
-    return latest > lone_ns ? latest : lone_ns;
-}
-
 const char *cli_meaning(const struct tare_value *profile)
 {
-    int64_t samples = cli_int(profile, "verification.samples");
-    int64_t early = cli_int(profile, "verification.early");
-    int64_t max_ns = latest_ns(profile);
-    int64_t p99_ns = larger_of_waits(profile, "lateness_ns", "p99");
-    int64_t floor_ns = larger_of_waits(profile, "floor_ns", NULL);
+    const char *grounds = cli_text(profile, "advice.grounds");
 
-    if (cli_text_is(profile, "health", "unsafe"))
-        return cli_format("Do not use these constants: %s.",
-                          tare_value_text(profile, "health_reason", "they are unsafe"));
-    if (early > 0)
-        return cli_format("Early in %s of %s tries.", cli_count(early), cli_count(samples));
-    if (cli_text_is(profile, "status", "rejected"))
-        return cli_format("Rejected: %s.", tare_value_text(profile, "reason", "no reason given"));
-    if (samples <= 0)
-        return "Not verified: these figures have not been tried on a board, and could "
-               "make timers early.";
-
-    if (cli_text_is(profile, "status", "unverified"))
-        return cli_format("Not verified: %s.",
-                          tare_value_text(profile, "reason", "the tries prove nothing"));
-
-    const char *text = cli_format("%s early in %s tries",
-                                  tare_value_get(profile, "pad") ? "With its pad, never" : "Never",
-                                  cli_count(samples));
-    if (tare_value_get(profile, "verification.longest_ns"))
-        cli_join(&text, " ", "of up to %s", cli_duration_at(profile, "verification.longest_ns"));
-    if (max_ns != TARE_UNKNOWN) {
-        cli_join(&text, "; ", "at most %s late", cli_duration_up(max_ns));
-        if (floor_ns > 0)
-            cli_join(&text, " ", "above %s", cli_duration_up(floor_ns));
-        if (p99_ns > 0 && max_ns / 2 > p99_ns)
-            cli_join(&text, ", ", "and 99 %%%s within %s",
-                     tare_value_get(profile, "verification.latest_ns") ? " of lone timers" : "",
-                     cli_duration_up(p99_ns));
-    }
-    cli_join(&text, "", ".");
-    return text;
-}
-
-bool cli_reason_is_told(const struct tare_value *profile)
-{
-    return cli_text_is(profile, "status", "rejected") ||
-           (cli_text_is(profile, "status", "unverified") &&
-            cli_int(profile, "verification.samples") > 0);
+    return cli_format("%s%s%s.",
+                      tare_value_text(profile, "advice.finding", cli_text(profile, "status")),
+                      *grounds ? ": " : "", grounds);
 }
 
 const char *cli_constants(const struct tare_value *profile, const char *path)
@@ -97,17 +32,6 @@ const char *cli_constants(const struct tare_value *profile, const char *path)
             cli_join(&text, ", ", "%s padded by %s", tare_value_key(pad),
                      cli_ticks(cli_int(pad, NULL), cli_int(profile, "clock_hz")));
     return text ? text : "no constants";
-}
-
-void cli_heading(const char *text)
-{
-    cli_styled(CLI_BOLD, "\n%s\n", text);
-}
-
-void cli_say_indented(enum cli_style style, const char *text)
-{
-    cli_print("  ");
-    cli_wrap(stdout, style, 2, text);
 }
 
 void cli_show_alerts(const struct tare_value *profile, size_t indent)
@@ -216,8 +140,6 @@ static void show_constants(const struct tare_value *profile)
                         : "Best case, by where the timer lands");
     cli_table_finish(table, 2);
     show_lead_cap(profile);
-    if (*cli_text(profile, "reason") && !cli_reason_is_told(profile))
-        cli_field("Why", CLI_PLAIN, "%s", cli_text(profile, "reason"));
 }
 
 void cli_show_verification(const struct tare_value *profile)
@@ -246,9 +168,7 @@ void cli_show_verification(const struct tare_value *profile)
     if (tare_value_get(profile, "guard_ns"))
         cli_field("Guard", CLI_PLAIN, "%s, kept back from the best case",
                   cli_duration_at(profile, "guard_ns"));
-    text = cli_texts_at(check, "conditions");
-    if (*text)
-        cli_field("Conditions", CLI_PLAIN, "%s", text);
+    cli_field("Conditions", CLI_PLAIN, "%s", cli_texts_at(check, "conditions"));
 }
 
 static void show_source(const struct tare_value *profile)
@@ -263,10 +183,8 @@ static void show_source(const struct tare_value *profile)
         cli_field("Source", CLI_PLAIN, "revision %" PRId64 " of the lab on %s, measured %s",
                   tare_value_int(profile, "source.revision", 0), cli_text(profile, "source.lab"),
                   cli_age_at(profile, "source.created_at"));
-    if (tare_value_get(profile, "pinned_by"))
-        cli_field("Pinned by", CLI_PLAIN, "%s", cli_text(profile, "pinned_by"));
-    if (tare_value_get(profile, "accepted_by"))
-        cli_field("Accepted by", CLI_PLAIN, "%s", cli_text(profile, "accepted_by"));
+    cli_field("Pinned by", CLI_PLAIN, "%s", cli_text(profile, "pinned_by"));
+    cli_field("Accepted by", CLI_PLAIN, "%s", cli_text(profile, "accepted_by"));
     cli_field("Origin", CLI_PLAIN, "%s", cli_text(profile, "origin"));
     if (clock_hz != TARE_UNKNOWN)
         cli_field("Clock", CLI_PLAIN, "%s%s%s", cli_frequency(clock_hz),

@@ -94,8 +94,6 @@ void cli_show_results(struct cli_call *call, const struct tare_value *run)
         cli_show_alerts(result, 2);
         if (!rejected && tare_value_get(result, "adjust_lone"))
             show_lone(result);
-        if (*cli_text(result, "reason") && !cli_reason_is_told(result))
-            cli_say_indented(CLI_DIM, cli_text(result, "reason"));
         if (!tare_value_flag(run, "request.trial"))
             show_current(call, result);
         if (!rejected)

@@ -9,8 +9,6 @@
 void cli_show_profile(const struct tare_value *profile);
 /** What the figures mean, in a sentence;. */
 const char *cli_meaning(const struct tare_value *profile);
-/** Whether that sentence quotes the profile's `reason`. */
-bool cli_reason_is_told(const struct tare_value *profile);
 /** "set 121 µs, sleep 122 µs" from the constants at `path`, and any pads. */
 const char *cli_constants(const struct tare_value *profile, const char *path);
 
@@ -22,8 +20,6 @@ void cli_show_histograms(const struct tare_value *profile);
 void cli_show_model(const struct tare_value *profile);
 void cli_show_costs(const struct tare_value *profile);
 void cli_show_periodic(const struct tare_value *profile);
-void cli_heading(const char *text);
-void cli_say_indented(enum cli_style style, const char *text);
 /** What else belongs in the headline: the rate, a drift, and the alerts. */
 void cli_show_alerts(const struct tare_value *profile, size_t indent);
 

@@ -31,9 +31,7 @@ static void summary_table(const char *heading, const struct tare_value *summarie
     struct cli_table *table = cli_table_new("|>MIN|>P50|>P99|>MAX|>SAMPLES");
     TARE_EACH (summary, summaries, NULL)
         summary_row(table, tare_value_key(summary), summary);
-    if (!cli_table_is_empty(table))
-        cli_heading(heading);
-    cli_table_finish(table, 2);
+    cli_table_section(table, heading);
 }
 
 void cli_show_lateness(const struct tare_value *profile)
@@ -47,42 +45,13 @@ void cli_show_lateness(const struct tare_value *profile)
     summary_table(heading, tare_value_get(profile, "lateness_ns"));
 }
 
-static const char *describe_model(const struct tare_value *model)
-{
-    const char *text = NULL;
-
-    if (tare_value_get(model, "fixed_ns"))
-        cli_join(&text, "", "%s late", cli_duration_at(model, "fixed_ns"));
-    if (cli_int(model, "proportional_ppm") > 0)
-        cli_join(&text, ", ", "plus %.3g %% of the request",
-                 (double)cli_int(model, "proportional_ppm") / 1e4);
-    if (cli_int(model, "cap_ns") > 0)
-        cli_join(&text, " ", "up to %s", cli_duration_at(model, "cap_ns"));
-    if (cli_int(model, "granularity_ns") > 0)
-        cli_join(&text, "; ", "rounded to %s", cli_duration_at(model, "granularity_ns"));
-    if (cli_int(model, "floor_ns") > 0)
-        cli_join(&text, "; ", "no wait shorter than %s", cli_duration_at(model, "floor_ns"));
-    if (cli_int(model, "spin_threshold_ns") > 0)
-        cli_join(&text, "; ", "below %s it spins, and is %s late",
-                 cli_duration_at(model, "spin_threshold_ns"),
-                 cli_duration_at(model, "spin_fixed_ns"));
-    if (!tare_value_flag(model, "good"))
-        cli_join(&text, "; ", "this fits badly");
-    if (tare_value_get(model, "residual_ns"))
-        cli_join(&text, " ", "(residual %s)", cli_duration_at(model, "residual_ns"));
-    return text;
-}
-
 void cli_show_model(const struct tare_value *profile)
 {
     if (tare_value_count(profile, "model") > 0)
         cli_heading("Model, without the constants");
-    TARE_EACH (model, profile, "model") {
-        const char *text = describe_model(model);
-        if (text)
-            cli_field(tare_value_key(model),
-                      tare_value_flag(model, "good") ? CLI_PLAIN : CLI_DOUBTFUL, "%s", text);
-    }
+    TARE_EACH (model, profile, "model")
+        cli_field(tare_value_key(model), tare_value_flag(model, "good") ? CLI_PLAIN : CLI_DOUBTFUL,
+                  "%s", cli_text(model, "text"));
     summary_table("Sleeping until a time and for a time, without the constants",
                   tare_value_get(profile, "wait_ns"));
 }
@@ -141,7 +110,5 @@ void cli_show_periodic(const struct tare_value *profile)
         cli_cell_text(table, cli_duration_at(check, "jitter_ns"));
         cli_cell(table, CLI_BAD, "%s", tare_value_flag(check, "runaway") ? "runaway" : "");
     }
-    if (!cli_table_is_empty(table))
-        cli_heading("Periodic timers");
-    cli_table_finish(table, 2);
+    cli_table_section(table, "Periodic timers");
 }

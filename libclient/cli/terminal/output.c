@@ -128,9 +128,22 @@ void cli_say(enum cli_style style, const char *format, ...)
     cli_wrap(stdout, style, 0, text);
 }
 
+void cli_heading(const char *text)
+{
+    cli_styled(CLI_BOLD, "\n%s\n", text);
+}
+
+void cli_say_indented(enum cli_style style, const char *text)
+{
+    cli_print("  ");
+    cli_wrap(stdout, style, 2, text);
+}
+
 void cli_field(const char *label, enum cli_style style, const char *format, ...)
 {
     CLI_FORMAT_INTO(text, format);
+    if (!*text)
+        return;
     cli_styled(CLI_DIM, "  %-*s ", LABEL_WIDTH, label);
     cli_wrap(stdout, style, LABEL_WIDTH + 3, text);
 }

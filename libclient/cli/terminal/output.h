@@ -28,7 +28,9 @@ void cli_wrap(FILE *stream, enum cli_style style, size_t indent, const char *tex
 void cli_wrap_prose(size_t indent, const char *text);
 /** A paragraph of its own on stdout. */
 void cli_say(enum cli_style style, const char *format, ...) TARE_PRINTF(2);
-/** A label, and beside it a paragraph. */
+void cli_say_indented(enum cli_style style, const char *text);
+void cli_heading(const char *text);
+/** A label, and beside it a paragraph. Nothing, if that is empty. */
 void cli_field(const char *label, enum cli_style style, const char *format, ...) TARE_PRINTF(3);
 
 void cli_print_json(const struct tare_value *value);

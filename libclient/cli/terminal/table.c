@@ -121,3 +121,17 @@ void cli_table_finish(struct cli_table *table, size_t indent)
         print_row(table, table->cells + i, indent);
     free(table->cells);
 }
+
+void cli_table_section(struct cli_table *table, const char *heading)
+{
+    if (!cli_table_is_empty(table))
+        cli_heading(heading);
+    cli_table_finish(table, 2);
+}
+
+void cli_table_list(struct cli_table *table, const char *if_empty)
+{
+    if (cli_table_is_empty(table))
+        cli_say(CLI_PLAIN, "%s", if_empty);
+    cli_table_finish(table, 0);
+}

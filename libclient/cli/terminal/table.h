@@ -20,5 +20,9 @@ void cli_cell_word(struct cli_table *table, const char *word);
 bool cli_table_is_empty(const struct cli_table *table);
 /** Prints the table, unless it has no rows. It is then gone. */
 void cli_table_finish(struct cli_table *table, size_t indent);
+/** The same, indented below a heading that it has only if it has rows. */
+void cli_table_section(struct cli_table *table, const char *heading);
+/** The same at the margin, with a sentence in place of no rows. */
+void cli_table_list(struct cli_table *table, const char *if_empty);
 
 #endif

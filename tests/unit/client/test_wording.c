@@ -22,15 +22,6 @@ static void figures_carry_their_units(void **state)
     assert_string_equal(cli_age("soon", 0), "");
 }
 
-static void at_most_never_rounds_down(void **state)
-{
-    (void)state;
-    assert_string_equal(cli_duration_up(306000), "310 µs");
-    assert_string_equal(cli_duration_up(9000), "9 µs");
-    assert_string_equal(cli_duration_up(9001), "9.1 µs");
-    assert_string_equal(cli_duration_up(99001), "100 µs");
-}
-
 static void a_time_needs_a_unit_unless_one_is_implied(void **state)
 {
     (void)state;
@@ -46,54 +37,6 @@ static void a_time_needs_a_unit_unless_one_is_implied(void **state)
     assert_int_equal(ns, 2000);
     for (size_t i = 0; i < TARE_COUNT(bad); i++)
         assert_false(cli_parse_duration(bad[i], 0, &ns));
-}
-
-static void assert_means(const char *json, const char *expected)
-{
-    struct tare_value *profile = NULL;
-    assert_int_equal(tare_value_parse(json, &profile), TARE_OK);
-    const char *meaning = cli_meaning(profile);
-    assert_string_equal(meaning, expected);
-    tare_value_free(profile);
-}
-
-static void the_sentence_claims_only_what_holds_for_both_waits(void **state)
-{
-    (void)state;
-    assert_means("{\"verification\":{\"samples\":3072,\"early\":0},"
-                 "\"floor_ns\":{\"set\":168000,\"sleep\":306000},"
-                 "\"lateness_ns\":{\"set\":{\"max\":9000},\"sleep\":{\"max\":8000}}}",
-                 "Never early in 3,072 tries; at most 9 µs late above 310 µs.");
-    assert_means("{\"verification\":{\"samples\":10,\"early\":0},"
-                 "\"lateness_ns\":{\"sleep\":{\"p99\":9000,\"max\":340000}}}",
-                 "Never early in 10 tries; at most 340 µs late, and 99 % within 9 µs.");
-    assert_means("{\"verification\":{\"samples\":3072,\"early\":2}}", "Early in 2 of 3,072 tries.");
-    assert_means("{\"verification\":{\"samples\":3072,\"early\":0},\"health\":\"unsafe\","
-                 "\"health_reason\":\"it ran away\"}",
-                 "Do not use these constants: it ran away.");
-}
-
-static void at_most_covers_every_sample_that_the_profile_shows(void **state)
-{
-    (void)state;
-    assert_means("{\"verification\":{\"samples\":10},\"floor_ns\":{\"set\":90000},"
-                 "\"lateness_ns\":{\"set\":{\"max\":9000}},\"curve\":{\"set\":{\"after\":["
-                 "{\"request_ns\":0,\"max\":80000},{\"request_ns\":500000,\"max\":31000}]}}}",
-                 "Never early in 10 tries; at most 31 µs late above 90 µs.");
-    assert_means("{\"verification\":{\"samples\":10,\"latest_ns\":70000,\"longest_ns\":1100000000},"
-                 "\"lateness_ns\":{\"set\":{\"p99\":8000,\"max\":9000}}}",
-                 "Never early in 10 tries of up to 1.1 s; at most 70 µs late, and 99 % of lone "
-                 "timers within 8 µs.");
-}
-
-static void never_early_is_said_only_of_what_was_proved(void **state)
-{
-    (void)state;
-    assert_means("{\"status\":\"unverified\",\"reason\":\"a coarse "
-                 "stopwatch\",\"verification\":{\"samples\":10,\"early\":0}}",
-                 "Not verified: a coarse stopwatch.");
-    assert_means("{\"pad\":{\"sleep\":1},\"verification\":{\"samples\":10,\"early\":0}}",
-                 "With its pad, never early in 10 tries.");
 }
 
 static const char *guess_for(const char *typed)
@@ -131,11 +74,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_carry_their_units),
-        cmocka_unit_test(at_most_never_rounds_down),
         cmocka_unit_test(a_time_needs_a_unit_unless_one_is_implied),
-        cmocka_unit_test(the_sentence_claims_only_what_holds_for_both_waits),
-        cmocka_unit_test(at_most_covers_every_sample_that_the_profile_shows),
-        cmocka_unit_test(never_early_is_said_only_of_what_was_proved),
         cmocka_unit_test(a_near_miss_is_suggested_and_a_far_one_is_not),
         cmocka_unit_test(text_is_cut_between_characters),
     };

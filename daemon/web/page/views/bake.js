@@ -38,7 +38,7 @@ const whyNot = ({ why_not: why, cure }) =>
 export function bakeCard(profile, { leads, constants }) {
   const groups = new Map(Object.entries({ 'Leads only': leads, 'All constants': constants }));
   const kind = tabs('What to bake', [...groups.keys()].filter(name => groups.get(name)),
-    profile.advice && profile.advice.take === 'precise' ? 'Leads only' : 'All constants');
+    profile.advice.take === 'precise' ? 'Leads only' : 'All constants');
   const group = groups.get(kind.chosen);
   if (!group) return card(TITLE, h('p', {}, 'This profile has no figure to bake.'));
   const { recipes = [] } = group;

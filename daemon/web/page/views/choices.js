@@ -17,8 +17,8 @@ const latenessCell = ({ p50, p99 }) =>
 
 /** @param {Profile} profile */
 export function choicesCard(profile) {
-  if (!profile.advice) return undefined;
   const { take, text, ways } = profile.advice;
+  if (!ways) return undefined;
   const waits = waitsOf(profile);
   const rows = ways.map(way => [
     h('span', { class: way.name === take && 'take' }, way.name),

@@ -1,7 +1,7 @@
 // How a clock behaves: lateness, where the time goes, and periodic drift.
 import { legend } from '../charts.js';
 import { h } from '../dom.js';
-import { callbackNs, CONDITION_NAMES, describeModel, takenOffNs, WAIT_NAMES, WAITS, wasTried }
+import { callbackNs, CONDITION_NAMES, takenOffNs, WAIT_NAMES, WAITS, wasTried }
   from '../findings.js';
 import { duration, number, plural, signed } from '../format.js';
 import { curvePlot, histogramPlot } from '../plots.js';
@@ -14,6 +14,7 @@ const COST_NAMES =
 /** @param {Profile} profile @param {Wait} wait */
 function curveCard(profile, wait) {
   const { before, after } = profile.curve[wait] || {};
+  const { good, text } = profile.model[wait] || {};
   const curves = [
     { label: 'before', colour: 'before', points: before || [] },
     { label: 'with constants', colour: 'after', points: after || [] },
@@ -21,7 +22,8 @@ function curveCard(profile, wait) {
   const title = `${WAIT_NAMES[wait]} lateness`;
   const plot = curvePlot(`${title} against the request`, curves, profile.floor_ns[wait]);
   return plot && card([title, legend(curves.map(curve => [curve.colour, curve.label]))], plot,
-    note('The median, in a band from least to greatest. ', describeModel(profile.model[wait])));
+    note('The median, in a band from least to greatest. ',
+      good && `Without constants it is ${text}.`));
 }
 
 /** @param {Profile} profile @param {Wait} wait */
