@@ -184,13 +184,13 @@ def test_a_callback_that_runs_in_a_task_keeps_its_figures(page, web_lab):
     assert "set for a callback" in constants and "Overhead43 µs" in constants
 
 
-def test_a_pad_and_alerts_are_in_the_headline(page, web_lab):
+def test_alerts_are_in_the_headline_and_a_pad_among_the_constants(page, web_lab):
     page.open(address(web_lab))
     alert = "requests below 40 us hang the board"
     profile = web_lab.get(f"{CLOCK}/profile?revision=1") | {
         "pad": {"set": 0, "sleep": 3}, "alerts": [alert], "warnings": [alert, "a lesser matter"]}
     headline = page.draw("constants", "verdictBanner", profile)
-    assert headline.startswith("With its pad, never early") and alert[1:] in headline
+    assert headline.startswith(profile["advice"]["finding"]) and alert[1:] in headline
     constants = page.draw("constants", "constantsCard", profile)
     assert "sleep pad, to add3 µs" in constants
     assert "lesser matter" in constants and alert[1:] not in constants
