@@ -4,6 +4,8 @@
 #include <avr_uart.h>
 #include <stddef.h>
 
+#include "errata.h"
+
 #define SLICE_CYCLES (BOARD_HZ / 1000)
 #define IDLE_CYCLES (3ULL * BOARD_HZ)   /* After this long in silence, stop racing ahead. */
 #define FINAL_CYCLES (60ULL * BOARD_HZ) /* And after this long with no input left, exit. */
@@ -61,7 +63,7 @@ static avr_cycle_count_t feed_uart(avr_t *avr, avr_cycle_count_t when, void *con
     (void)when;
     struct board *board = context;
     struct console *console = &board->console;
-    while (console->in_next < console->in_count && !board->uart_full) {
+    while (console->in_next < console->in_count && !board->uart_full && !board->keeps_stats) {
         board->stirred = avr->cycle;
         avr_raise_irq(board->uart + UART_IRQ_INPUT, console->in[console->in_next++]);
     }
@@ -140,6 +142,9 @@ static void on_reset(avr_io_t *hook)
     avr->data[UCSR0B] = 0;   /* As on silicon; simavr turns the transmitter on. */
     board->uart_full = true; /* Until the firmware turns the receiver on. */
     avr_cycle_timer_register(avr, SLICE_CYCLES - avr->cycle % SLICE_CYCLES, end_slice, board);
+    board->stats.started = false;
+    if (board->keeps_stats)
+        receiver_reset(&board->receiver);
 }
 
 static void do_not_sleep(avr_t *avr, avr_cycle_count_t cycles)
@@ -161,6 +166,9 @@ bool board_init(struct board *board, const char *mcu)
     avr_irq_t *pins = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('B'), 0);
     if (!board->uart || !pins)
         return false;
+    if (board->keeps_stats && !receiver_attach(&board->receiver, avr, &board->console))
+        return false;
+    errata_mend(avr);
     uint32_t no_flags = 0; /* No echo to our own output, and no naps when the firmware polls. */
     avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &no_flags);
     avr_irq_register_notify(board->uart + UART_IRQ_OUTPUT, on_uart_output, board);
@@ -197,7 +205,9 @@ bool board_run(struct board *board)
     while (!board->stop && state != cpu_Done && state != cpu_Crashed) {
         if (board->reset || board->console.opened)
             pull_reset_pin(board);
-        state = avr_run(board->avr);
+        state = board->keeps_stats ? stats_run(&board->stats, board->avr) : avr_run(board->avr);
     }
+    if (state != cpu_Done) /* Firmware that halts has turned interrupts off for good. */
+        stats_finish(&board->stats, board->avr);
     return state != cpu_Crashed;
 }

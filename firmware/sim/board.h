@@ -6,6 +6,8 @@
 #include <sim_avr.h>
 
 #include "console.h"
+#include "receiver.h"
+#include "stats.h"
 #include "vcd.h"
 
 #define BOARD_HZ 16000000
@@ -13,8 +15,9 @@
 struct board {
     /* The caller's to fill in. */
     bool realtime;
-    double ppm;     /* The oscillator's error, as the wall and the pin dump see it. */
-    double limit_s; /* Of simulated time; 0 for none. */
+    bool keeps_stats; /* And has the receiver that overruns. */
+    double ppm;       /* The oscillator's error, as the wall and the pin dump see it. */
+    double limit_s;   /* Of simulated time; 0 for none. */
     struct console console;
     struct vcd vcd;
     volatile sig_atomic_t stop, reset;
@@ -25,6 +28,8 @@ struct board {
     int64_t start_ns;          /* The wall's time at cycle 0, while the two are in step. */
     avr_cycle_count_t stirred; /* When a byte or a pin last moved. */
     avr_io_t reset_hook;
+    struct receiver receiver;
+    struct stats stats;
 };
 
 /** Makes the chip; false if simavr has none of that name, or it has no UART. */

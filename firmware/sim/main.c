@@ -24,6 +24,9 @@ static const char usage[] =
     "  --ppm N       make the oscillator N parts per million fast\n"
     "  --vcd FILE    record the pins PB0 to PB7\n"
     "  --seconds N   stop after N simulated seconds\n"
+    "  --stats       at the end, print the longest time with interrupts off, the bytes overrun "
+    "and\n"
+    "                the time asleep; input then arrives at the UART's rate, and can be lost\n"
     "\n"
     "SIGUSR1 resets the board. It exits when the firmware sleeps with interrupts off.\n"
     "\n"
@@ -62,12 +65,17 @@ static double number(const char *flag, double least, double most)
 
 static struct options parse(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"mcu", required_argument, NULL, 'm'},     {"bootloader", required_argument, NULL, 'b'},
-        {"pty", required_argument, NULL, 't'},     {"vcd", required_argument, NULL, 'v'},
-        {"realtime", no_argument, NULL, 'r'},      {"ppm", required_argument, NULL, 'p'},
-        {"seconds", required_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'},       {0}};
+    static const struct option known[] = {{"mcu", required_argument, NULL, 'm'},
+                                          {"bootloader", required_argument, NULL, 'b'},
+                                          {"pty", required_argument, NULL, 't'},
+                                          {"vcd", required_argument, NULL, 'v'},
+                                          {"realtime", no_argument, NULL, 'r'},
+                                          {"ppm", required_argument, NULL, 'p'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'V'},
+                                          {"stats", no_argument, NULL, 'S'},
+                                          {0}};
     struct options options = {0};
     for (int flag; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (flag) {
@@ -85,6 +93,9 @@ static struct options parse(int argc, char **argv)
             break;
         case 'r':
             board.realtime = true;
+            break;
+        case 'S':
+            board.keeps_stats = true;
             break;
         case 'p':
             board.ppm = number("--ppm", -100000, 100000);
@@ -114,6 +125,16 @@ static void catch_signals(void)
     signal(SIGPIPE, SIG_IGN);
 }
 
+static void print_stats(void)
+{
+    const double cycles_per_usec = BOARD_HZ / 1e6;
+    fprintf(stderr,
+            "longest with interrupts off: %.1f us\nbytes overrun: %lu of %lu\nasleep: %.1f %%\n",
+            (double)board.stats.longest_masked_cycles / cycles_per_usec, board.receiver.overrun,
+            board.receiver.received,
+            100 * (double)board.stats.asleep_cycles / (double)board.avr->cycle);
+}
+
 static int simulate(const struct options *options)
 {
     if (!board_init(&board, options->mcu))
@@ -128,6 +149,8 @@ static int simulate(const struct options *options)
         return fail(EXIT_FAILURE, options->vcd, strerror(errno));
 
     bool sound = board_run(&board);
+    if (board.keeps_stats)
+        print_stats();
     if (!vcd_close(&board.vcd, board_time_ns(&board)))
         return fail(EXIT_FAILURE, options->vcd, "could not be written whole");
     const char *firmware = options->image ? options->image : options->mcu;
