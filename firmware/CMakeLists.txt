@@ -1,9 +1,9 @@
 add_subdirectory(sim)
-add_subdirectory(precise/posix)
+add_subdirectory(ports/posix)
 
 # The sources that users compile. The lists that build the ready-made images stay behind.
 set(data ${CMAKE_INSTALL_DATADIR}/tare)
-install(FILES targets.cmake sources.mk DESTINATION ${data}/firmware)
+install(FILES parts.mk targets.cmake sources.mk DESTINATION ${data}/firmware)
 install(DIRECTORY facts wire probe timer precise ports DESTINATION ${data}/firmware
         PATTERN CMakeLists.txt EXCLUDE PATTERN images.cmake EXCLUDE)
 

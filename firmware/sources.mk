@@ -1,13 +1,14 @@
-# The firmware's sources, for plain Make. Each port adds its own in ports/<port>/port.mk.
+# The firmware's parts, for plain Make: $(call tare_sources,PART...) and $(call tare_includes,PART...)
+# give those of the parts and of all that they use. parts.mk says what a part is.
 TARE_FIRMWARE := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+include $(TARE_FIRMWARE)/parts.mk $(wildcard $(TARE_FIRMWARE)/ports/*/parts.mk)
 
-TARE_TIMER_SOURCES := $(TARE_FIRMWARE)/timer/tare_timer.c
-TARE_TIMER_INCLUDES := -I$(TARE_FIRMWARE)/timer -I$(TARE_FIRMWARE)/ports/bare
-TARE_PROBE_SOURCES := $(addprefix $(TARE_FIRMWARE)/,wire/wire.c wire/plan.c probe/probe.c probe/measure.c)
-TARE_PROBE_INCLUDES := -I$(TARE_FIRMWARE)/wire -I$(TARE_FIRMWARE)/probe
-TARE_PROBE_BARE_SOURCES := $(TARE_FIRMWARE)/ports/bare/port.c
-TARE_PRECISE_CORE_SOURCES := $(TARE_FIRMWARE)/precise/tare_precise.c
-TARE_PRECISE_CORE_INCLUDES := -I$(TARE_FIRMWARE)/precise
-TARE_PRECISE_BARE_INCLUDES := $(TARE_PRECISE_CORE_INCLUDES) -I$(TARE_FIRMWARE)/precise/bare
+tare_unique = $(if $(1),$(firstword $(1)) $(call tare_unique,$(filter-out $(firstword $(1)),$(1))))
+tare_used = $(foreach part,$(1),$(if $(tare_part.$(part)),$(part)) \
+    $(call tare_used,$(patsubst +%,%,$(filter +%,$(tare_part.$(part))))))
+tare_folder = $(TARE_FIRMWARE)/$(firstword $(tare_part.$(1)))
 
-include $(wildcard $(TARE_FIRMWARE)/ports/*/port.mk)
+tare_sources = $(strip $(call tare_unique,$(strip $(foreach part,$(call tare_used,$(1)), \
+    $(addprefix $(call tare_folder,$(part))/,$(filter %.c,$(tare_part.$(part))))))))
+tare_includes = $(strip $(call tare_unique,$(strip $(foreach part,$(call tare_used,$(1)), \
+    -I$(call tare_folder,$(part)) $(filter -%,$(tare_part.$(part)))))))

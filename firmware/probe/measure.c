@@ -5,12 +5,12 @@
 /* Every sample ends in stamp() and TARE_OP_READ times stamp() alone, so the host can take off just
  * what the measurement costs. That needs the same code each time. */
 #if defined(__clang__)
-#define TIMED __attribute__((noinline))
+#define TARE_TIMED __attribute__((noinline))
 #else
-#define TIMED __attribute__((noinline, noclone))
+#define TARE_TIMED __attribute__((noinline, noclone))
 #endif
 
-#define PENDING_TIMERS 3
+#define TARE_PENDING_TIMERS 3
 
 /* Static, so that a callback has nothing to save before its first real instruction. */
 static struct {
@@ -25,13 +25,13 @@ static struct {
     tare_port_timer timer, other;
 } trial;
 
-TIMED static void spin(uint16_t turns)
+TARE_TIMED static void spin(uint16_t turns)
 {
     for (volatile uint16_t left = turns; left; left--) {
     }
 }
 
-TIMED static void stamp(void *unused)
+TARE_TIMED static void stamp(void *unused)
 {
     (void)unused;
     trial.end = tare_port_read(trial.clock);
@@ -39,7 +39,7 @@ TIMED static void stamp(void *unused)
 }
 
 /* Every pulse ends here, the empty one too, so that this prologue is not taken for overhead. */
-TIMED static void unmark_and_stamp(void *unused)
+TARE_TIMED static void unmark_and_stamp(void *unused)
 {
     (void)unused;
     tare_port_mark(false);
@@ -60,21 +60,21 @@ static void other_fires(void *unused)
     trial.other_done = true;
 }
 
-TIMED static uint32_t time_nothing(tare_port_clock clock)
+TARE_TIMED static uint32_t time_nothing(tare_port_clock clock)
 {
     uint32_t start = tare_port_read(clock);
     stamp(NULL);
     return start;
 }
 
-TIMED static uint32_t time_set(tare_port_clock clock, uint32_t request)
+TARE_TIMED static uint32_t time_set(tare_port_clock clock, uint32_t request)
 {
     uint32_t start = tare_port_read(clock);
     tare_port_set(clock, &trial.timer, request);
     return start;
 }
 
-TIMED static uint32_t time_sleep(tare_port_clock clock, uint32_t request)
+TARE_TIMED static uint32_t time_sleep(tare_port_clock clock, uint32_t request)
 {
     uint32_t start = tare_port_read(clock);
     tare_port_sleep(clock, request);
@@ -82,7 +82,7 @@ TIMED static uint32_t time_sleep(tare_port_clock clock, uint32_t request)
     return start;
 }
 
-TIMED static uint32_t time_until(tare_port_clock clock, uint32_t request)
+TARE_TIMED static uint32_t time_until(tare_port_clock clock, uint32_t request)
 {
     tare_port_schedule schedule;
     uint32_t start = tare_port_read(clock);
@@ -92,7 +92,7 @@ TIMED static uint32_t time_until(tare_port_clock clock, uint32_t request)
     return start;
 }
 
-TIMED static uint32_t mark_nothing(tare_port_clock clock)
+TARE_TIMED static uint32_t mark_nothing(tare_port_clock clock)
 {
     uint32_t start = tare_port_read(clock);
     tare_port_mark(true);
@@ -100,7 +100,7 @@ TIMED static uint32_t mark_nothing(tare_port_clock clock)
     return start;
 }
 
-TIMED static uint32_t mark_set(tare_port_clock clock, uint32_t request)
+TARE_TIMED static uint32_t mark_set(tare_port_clock clock, uint32_t request)
 {
     uint32_t start = tare_port_read(clock);
     tare_port_mark(true);
@@ -108,7 +108,7 @@ TIMED static uint32_t mark_set(tare_port_clock clock, uint32_t request)
     return start;
 }
 
-TIMED static uint32_t mark_sleep(tare_port_clock clock, uint32_t request)
+TARE_TIMED static uint32_t mark_sleep(tare_port_clock clock, uint32_t request)
 {
     uint32_t start = tare_port_read(clock);
     tare_port_mark(true);
@@ -117,7 +117,7 @@ TIMED static uint32_t mark_sleep(tare_port_clock clock, uint32_t request)
     return start;
 }
 
-TIMED static uint32_t count_until_done(uint32_t limit)
+TARE_TIMED static uint32_t count_until_done(uint32_t limit)
 {
     uint32_t turns = 0;
     while (!trial.done && turns < limit)
@@ -162,7 +162,7 @@ static struct {
 #endif
 } precise;
 
-TIMED static void stamp_fine(void *unused)
+TARE_TIMED static void stamp_fine(void *unused)
 {
     (void)unused;
     precise.to = tare_precise_port_count();
@@ -176,20 +176,20 @@ static inline __attribute__((always_inline)) void begin_precise(void)
         tare_port_mark(true);
 }
 
-TIMED static void precise_nothing(void)
+TARE_TIMED static void precise_nothing(void)
 {
     begin_precise();
     precise.end(NULL);
 }
 
-TIMED static void precise_sleep(uint32_t request)
+TARE_TIMED static void precise_sleep(uint32_t request)
 {
     begin_precise();
     tare_precise_sleep(request);
     precise.end(NULL);
 }
 
-TIMED static void precise_set(uint32_t request)
+TARE_TIMED static void precise_set(uint32_t request)
 {
 #if TARE_PRECISE_TIMERS
     begin_precise();
@@ -357,8 +357,8 @@ static void time_periods(const struct tare_plan *plan, uint32_t *elapsed, uint8_
 void tare_measure(const struct tare_probe_clock *clock, const struct tare_plan *plan,
                   struct tare_plan_cursor *cursor, uint32_t *elapsed, uint8_t count)
 {
-    tare_port_timer pending[PENDING_TIMERS];
-    uint8_t pending_count = plan->flags & TARE_PLAN_PENDING ? PENDING_TIMERS : 0;
+    tare_port_timer pending[TARE_PENDING_TIMERS];
+    uint8_t pending_count = plan->flags & TARE_PLAN_PENDING ? TARE_PENDING_TIMERS : 0;
     trial.clock = clock->handle;
     trial.abilities = (uint16_t)clock->abilities;
 

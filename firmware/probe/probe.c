@@ -16,10 +16,10 @@
 #ifdef __AVR__
 #include <avr/pgmspace.h>
 static const char build_facts[] PROGMEM = TARE_BUILD_FACTS;
-#define BUILD_FACT_BYTE(at) ((char)pgm_read_byte(at))
+#define TARE_BUILD_FACT_BYTE(at) ((char)pgm_read_byte(at))
 #else
 static const char build_facts[] = TARE_BUILD_FACTS;
-#define BUILD_FACT_BYTE(at) (*(at))
+#define TARE_BUILD_FACT_BYTE(at) (*(at))
 #endif
 
 static void put(void *unused, char byte)
@@ -61,7 +61,7 @@ static uint8_t say_facts(const char *text, bool of_build)
 {
     uint8_t lines = 0;
     for (bool open = false;; text++) {
-        char byte = of_build ? BUILD_FACT_BYTE(text) : *text;
+        char byte = of_build ? TARE_BUILD_FACT_BYTE(text) : *text;
         bool ends = byte == '\n' || byte == '\0';
         if (open && ends) {
             tare_wire_end(&out);

@@ -5,19 +5,19 @@
 /* The optimiser must not fit these to one program's callers: the probe's figures have to hold in
  * every program of the same build. */
 #if defined(__clang__)
-#define MEASURED __attribute__((noinline, used))
+#define TARE_MEASURED __attribute__((noinline, used))
 #else
-#define MEASURED __attribute__((noinline, noclone, used))
+#define TARE_MEASURED __attribute__((noinline, noclone, used))
 #endif
 
-#define LAP_SECONDS 16 /* A long wait goes in laps, so that tick counts never overflow. */
+#define TARE_LAP_SECONDS 16 /* A long wait goes in laps, so that tick counts never overflow. */
 
 static bool before(uint32_t a_ticks, uint32_t b_ticks)
 {
     return (int32_t)(a_ticks - b_ticks) < 0;
 }
 
-MEASURED static uint32_t read_ticks(struct tare_clock *clock)
+TARE_MEASURED static uint32_t read_ticks(struct tare_clock *clock)
 {
     const struct tare_counter *counter = clock->counter;
     uint32_t count = counter->read();
@@ -26,7 +26,7 @@ MEASURED static uint32_t read_ticks(struct tare_clock *clock)
 }
 
 /* Arms for the head, or else a quarter of a wrap ahead, so that read_ticks() sees every wrap. */
-MEASURED static void arm(struct tare_clock *clock)
+TARE_MEASURED static void arm(struct tare_clock *clock)
 {
     const struct tare_counter *counter = clock->counter;
     uint32_t at_ticks = clock->ticks + (counter->mask >> 2);
@@ -53,15 +53,19 @@ static bool take_out(struct tare_clock *clock, const struct tare_timer *timer)
     return false;
 }
 
-/* Moves the timer on by its next lap, and puts it in its place. */
-static void put_in(struct tare_clock *clock, struct tare_timer *timer)
+static void add_lap(const struct tare_clock *clock, struct tare_timer *timer)
 {
-    uint32_t lap = clock->counter->hz * LAP_SECONDS;
+    uint32_t lap = clock->counter->hz * TARE_LAP_SECONDS;
     if (lap > timer->rest)
         lap = timer->rest;
     timer->rest -= lap;
     timer->fire_ticks += clock->counter->to_ticks(lap);
+}
 
+/* Moves the timer on by its next lap, and puts it in its place. */
+static void put_in(struct tare_clock *clock, struct tare_timer *timer)
+{
+    add_lap(clock, timer);
     struct tare_timer **link = &clock->head;
     while (*link && !before(timer->fire_ticks, (*link)->fire_ticks))
         link = &(*link)->next;
@@ -69,8 +73,8 @@ static void put_in(struct tare_clock *clock, struct tare_timer *timer)
     *link = timer;
 }
 
-MEASURED static void start(struct tare_clock *clock, struct tare_timer *timer, uint32_t from_ticks,
-                           uint32_t duration)
+TARE_MEASURED static void start(struct tare_clock *clock, struct tare_timer *timer,
+                                uint32_t from_ticks, uint32_t duration)
 {
     const struct tare_timer *head = clock->head;
     take_out(clock, timer);
@@ -94,7 +98,7 @@ void tare_clock_init(struct tare_clock *clock, const struct tare_counter *counte
     tare_cpu_unlock(key);
 }
 
-MEASURED void tare_clock_adjust(struct tare_clock *clock, uint16_t set, uint16_t sleep)
+TARE_MEASURED void tare_clock_adjust(struct tare_clock *clock, uint16_t set, uint16_t sleep)
 {
     unsigned key = tare_cpu_lock();
     clock->adjust_set = set;
@@ -102,7 +106,7 @@ MEASURED void tare_clock_adjust(struct tare_clock *clock, uint16_t set, uint16_t
     tare_cpu_unlock(key);
 }
 
-MEASURED uint32_t tare_clock_ticks(struct tare_clock *clock)
+TARE_MEASURED uint32_t tare_clock_ticks(struct tare_clock *clock)
 {
     unsigned key = tare_cpu_lock();
     uint32_t ticks = read_ticks(clock);
@@ -110,7 +114,7 @@ MEASURED uint32_t tare_clock_ticks(struct tare_clock *clock)
     return ticks;
 }
 
-MEASURED void tare_clock_expire(struct tare_clock *clock)
+TARE_MEASURED void tare_clock_expire(struct tare_clock *clock)
 {
     unsigned key = tare_cpu_lock();
     bool own_interrupt = clock->armed_for_head;
@@ -136,7 +140,8 @@ MEASURED void tare_clock_expire(struct tare_clock *clock)
     tare_cpu_unlock(key);
 }
 
-MEASURED void tare_timer_set(struct tare_clock *clock, struct tare_timer *timer, uint32_t duration)
+TARE_MEASURED void tare_timer_set(struct tare_clock *clock, struct tare_timer *timer,
+                                  uint32_t duration)
 {
     unsigned key = tare_cpu_lock();
     uint32_t from_ticks = read_ticks(clock) + 1; /* First: what follows then adds no lateness. */
@@ -158,13 +163,24 @@ bool tare_timer_cancel(struct tare_clock *clock, struct tare_timer *timer)
     return was_set;
 }
 
-MEASURED static void wake(void *argument)
+TARE_MEASURED static void wake(void *argument)
 {
     *(volatile bool *)argument = true;
 }
 
-MEASURED static void sleep_from(struct tare_clock *clock, uint32_t from_ticks, uint32_t duration,
-                                uint32_t adjust)
+TARE_MEASURED static void spin_from(struct tare_clock *clock, uint32_t from_ticks,
+                                    uint32_t duration)
+{
+    struct tare_timer timer = {.fire_ticks = from_ticks, .rest = duration};
+    do {
+        add_lap(clock, &timer);
+        while (before(read_ticks(clock), timer.fire_ticks)) {
+        }
+    } while (timer.rest);
+}
+
+TARE_MEASURED static void sleep_from(struct tare_clock *clock, uint32_t from_ticks,
+                                     uint32_t duration, uint32_t adjust)
 {
     volatile bool woken = false;
     struct tare_timer timer;
@@ -176,11 +192,14 @@ MEASURED static void sleep_from(struct tare_clock *clock, uint32_t from_ticks, u
         tare_cpu_idle();
 }
 
-MEASURED void tare_sleep(struct tare_clock *clock, uint32_t duration)
+TARE_MEASURED void tare_sleep(struct tare_clock *clock, uint32_t duration)
 {
     unsigned key = tare_cpu_lock();
     uint32_t from_ticks = read_ticks(clock) + 1;
-    sleep_from(clock, from_ticks, duration, (uint32_t)clock->adjust_set + clock->adjust_sleep);
+    if (tare_cpu_can_idle(key))
+        sleep_from(clock, from_ticks, duration, (uint32_t)clock->adjust_set + clock->adjust_sleep);
+    else
+        spin_from(clock, from_ticks, duration);
     tare_cpu_unlock(key);
 }
 
@@ -192,8 +211,9 @@ void tare_schedule_start(struct tare_clock *clock, struct tare_schedule *schedul
 
 /* Returns the next deadline as a duration from *from_ticks. A period near 2^32 leaves no room for
  * the offset, so then a whole second of it goes into the start. */
-MEASURED static uint32_t advance(const struct tare_counter *counter, struct tare_schedule *schedule,
-                                 uint32_t period, uint32_t *from_ticks)
+TARE_MEASURED static uint32_t advance(const struct tare_counter *counter,
+                                      struct tare_schedule *schedule, uint32_t period,
+                                      uint32_t *from_ticks)
 {
     if (period > UINT32_MAX - schedule->offset) {
         period -= counter->hz;
@@ -212,7 +232,10 @@ void tare_sleep_next(struct tare_clock *clock, struct tare_schedule *schedule, u
     uint32_t from_ticks;
     uint32_t duration = advance(clock->counter, schedule, period, &from_ticks);
     unsigned key = tare_cpu_lock();
-    sleep_from(clock, from_ticks, duration, 0);
+    if (tare_cpu_can_idle(key))
+        sleep_from(clock, from_ticks, duration, 0);
+    else
+        spin_from(clock, from_ticks, duration);
     tare_cpu_unlock(key);
 }
 

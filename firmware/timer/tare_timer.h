@@ -78,7 +78,7 @@ void tare_clock_expire(struct tare_clock *clock);
 void tare_timer_set(struct tare_clock *clock, struct tare_timer *timer, uint32_t duration);
 /** False if it was not set. */
 bool tare_timer_cancel(struct tare_clock *clock, struct tare_timer *timer);
-/** Not from a callback. */
+/** Where it cannot idle, it spins, and leaves the mask as it was. */
 void tare_sleep(struct tare_clock *clock, uint32_t duration);
 
 /* Absolute waits take no adjustment: the constants include the cost of arming, which a fixed
@@ -95,11 +95,27 @@ void tare_periodic_start(struct tare_clock *clock, struct tare_periodic_timer *p
 
 /* The board supplies these. */
 
-/** Masks interrupts, and returns what tare_cpu_unlock() needs to put them back as they were. */
+/** Masks interrupts, and returns what tare_cpu_unlock() needs to put them back as they were:
+ *  one value if they were masked, and another if not. */
 unsigned tare_cpu_lock(void);
 void tare_cpu_unlock(unsigned key);
 /** With interrupts masked: waits for one, lets it run, and masks them again. */
 void tare_cpu_idle(void);
+
+/** Takes the key of the lock that is held. False in an interrupt, and if interrupts were masked
+ *  before the lock: tare_cpu_idle() would let others in there, or never end. */
+static inline bool tare_cpu_can_idle(unsigned key)
+{
+#if defined __ARM_ARCH_PROFILE && __ARM_ARCH_PROFILE == 'M' /* A handler runs unmasked. */
+    unsigned exception;
+    __asm__("mrs %0, ipsr" : "=r"(exception));
+    if (exception)
+        return false;
+#endif
+    const unsigned key_when_masked = tare_cpu_lock();
+    tare_cpu_unlock(key_when_masked);
+    return key != key_when_masked;
+}
 
 #ifdef __cplusplus
 }

@@ -1,12 +1,12 @@
 #include "plan.h"
 
-#define REQUEST_MAX 0x3FFFFFFFUL
+#define TARE_REQUEST_MAX 0x3FFFFFFFUL
 
 bool tare_plan_valid(const struct tare_plan *plan)
 {
     bool one_chunk = plan->op >= TARE_OP_EVERY_ABSOLUTE;
     return plan->op < TARE_OP_COUNT && plan->flags <= TARE_PLAN_FLAGS_KNOWN && plan->count > 0 &&
-           (!one_chunk || plan->count <= TARE_PLAN_CHUNK) && plan->base <= REQUEST_MAX &&
+           (!one_chunk || plan->count <= TARE_PLAN_CHUNK) && plan->base <= TARE_REQUEST_MAX &&
            plan->span > 0 && plan->span <= TARE_PLAN_SPAN_MAX && plan->gap <= TARE_PLAN_SPAN_MAX &&
            plan->gap <= plan->base;
 }

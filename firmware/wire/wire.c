@@ -2,8 +2,8 @@
 
 #include <stddef.h>
 
-#define CRC_START 0xFFFFU
-#define CRC_DIGITS 4
+#define TARE_CRC_START 0xFFFFU
+#define TARE_CRC_DIGITS 4
 
 static const char reply_mark[] = "@tare ";
 
@@ -79,7 +79,7 @@ void tare_wire_signed(struct tare_wire_writer *writer, int32_t value)
 
 void tare_wire_begin(struct tare_wire_writer *writer, enum tare_wire_side side, const char *verb)
 {
-    writer->crc = CRC_START;
+    writer->crc = TARE_CRC_START;
     write_text(writer, mark_of(side));
     write_digits(writer, TARE_WIRE_VERSION, 1);
     tare_wire_number(writer, writer->nonce);
@@ -92,7 +92,7 @@ void tare_wire_end(struct tare_wire_writer *writer)
     uint16_t crc = writer->crc;
     tare_wire_char(writer, ' ');
     tare_wire_char(writer, '*');
-    for (uint8_t i = 0; i < CRC_DIGITS; i++)
+    for (uint8_t i = 0; i < TARE_CRC_DIGITS; i++)
         tare_wire_char(writer, crc_digit(crc, i));
     writer->put(writer->context, '\n');
 }
@@ -158,13 +158,13 @@ bool tare_wire_take_numbers(struct tare_wire_line *line, uint32_t *values, uint8
 
 static bool cut_checksum(char *start, char *end)
 {
-    if (end - start < CRC_DIGITS + 2)
+    if (end - start < TARE_CRC_DIGITS + 2)
         return false;
-    char *tail = end - CRC_DIGITS - 2;
-    uint16_t crc = CRC_START;
+    char *tail = end - TARE_CRC_DIGITS - 2;
+    uint16_t crc = TARE_CRC_START;
     while (start < tail)
         crc = crc_add(crc, *start++);
-    for (uint8_t i = 0; i < CRC_DIGITS; i++)
+    for (uint8_t i = 0; i < TARE_CRC_DIGITS; i++)
         if (tail[2 + i] != crc_digit(crc, i))
             return false;
     if (tail[0] != ' ' || tail[1] != '*')

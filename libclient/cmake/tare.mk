@@ -15,24 +15,19 @@ TARE_DIR ?= build/tare
 TARE_HEADER ?= $(TARE_DIR)/tare_constants.h
 TARE_PROBE ?= $(TARE_DIR)/probe.elf
 
-tare_port = $(shell echo '$(TARE_PORT)' | tr a-z A-Z)
-tare_port_probe = $(if $(TARE_PORT),$(or $(TARE_PROBE_$(tare_port)_SOURCES),$(error \
-    There is no port named $(TARE_PORT))))
-tare_bare = $(filter $(TARE_PROBE_BARE_SOURCES),$(tare_port_probe))
-TARE_SOURCES = $(if $(tare_bare),$(TARE_TIMER_SOURCES)) $(TARE_PORT_$(tare_port)_SOURCES)
-TARE_START_SOURCES = $(TARE_START_$(tare_port)_SOURCES)
-TARE_INCLUDES = -I$(dir $(TARE_HEADER)) $(if $(tare_bare),$(TARE_TIMER_INCLUDES)) \
-    $(if $(TARE_START_SOURCES),$(TARE_RUNTIME_INCLUDES)) $(TARE_PORT_$(tare_port)_INCLUDES)
-TARE_PRECISE_SOURCES = $(TARE_PRECISE_$(tare_port)_SOURCES)
-TARE_PRECISE_INCLUDES = $(TARE_PRECISE_$(tare_port)_INCLUDES)
-tare_probe_sources = $(TARE_PROBE_SOURCES) $(TARE_SOURCES) $(tare_port_probe) $(TARE_START_SOURCES) \
-    $(TARE_PROBE_EXTRA)
+tare_probe_part = $(if $(TARE_PORT),$(if $(tare_part.probe_$(TARE_PORT)),probe_$(TARE_PORT),$(error \
+    There is no port named $(TARE_PORT))),probe)
+TARE_SOURCES = $(if $(tare_probe_part),$(call tare_sources,port_$(TARE_PORT)))
+TARE_START_SOURCES = $(call tare_sources,start_$(TARE_PORT))
+TARE_INCLUDES = -I$(dir $(TARE_HEADER)) $(call tare_includes,port_$(TARE_PORT) start_$(TARE_PORT))
+TARE_PRECISE_SOURCES = $(filter-out $(call tare_sources,board),$(call tare_sources,precise_$(TARE_PORT)))
+TARE_PRECISE_INCLUDES = $(call tare_includes,precise_$(TARE_PORT))
 tare_system = $(wildcard $(TARE_FIRMWARE)/ports/$(TARE_PORT)/tare_system_facts.h)
 
 # The timer's path. A system's port is built from the whole application, which is not all on it.
 TARE_TIMER_CODE ?= $(if $(tare_system),,$(wildcard $(TARE_PROBE_EXTRA)))
 tare_code = $(filter %.c %.cc %.cpp %.cxx,$(if $(tare_system),,$(TARE_SOURCES)) $(TARE_TIMER_CODE))
-tare_code_flags += $(filter -O% -f% -m% -D%,$(LDFLAGS)) $(TARE_PROBE_INCLUDES) \
+tare_code_flags += $(filter -O% -f% -m% -D%,$(LDFLAGS)) $(call tare_includes,probe) \
     -DTARE_BOARD='"$(tare_board)"'
 
 tare_on = $(filter-out 0 no NO off OFF,$(1))
@@ -79,10 +74,9 @@ $(TARE_PROBE): $(TARE_DIR)/facts.txt tare-always
 	    'Unless the application is built in one step, put them in CFLAGS too.' >&2
 	@! grep -q '^opt=.* link:-O[01gsz]' $< || \
 	    { echo 'tare: give CFLAGS and LDFLAGS the same -O, or timers could fire early' >&2; exit 1; }
-	$(CC) $(tare_flags) $(LDFLAGS) -I$(TARE_DIR) $(TARE_INCLUDES) $(TARE_PROBE_INCLUDES) \
-	    $(TARE_PROBE_$(tare_port)_INCLUDES) $(TARE_PRECISE_INCLUDES) \
-	    -DTARE_BOARD='"$(tare_board)"' $(tare_probe_sources) \
-	    $(filter-out $(tare_probe_sources),$(TARE_PRECISE_SOURCES)) $(LDLIBS) -o $@
+	$(CC) $(tare_flags) $(LDFLAGS) -I$(TARE_DIR) $(TARE_INCLUDES) $(call tare_includes,$(tare_probe_part)) \
+	    -DTARE_BOARD='"$(tare_board)"' $(call tare_sources,$(tare_probe_part)) $(TARE_PROBE_EXTRA) \
+	    $(LDLIBS) -o $@
 	@sh $(TARE_FIRMWARE)/facts/tare-stamp.sh $@
 
 .DEFAULT_GOAL := $(tare_goal)

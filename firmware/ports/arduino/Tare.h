@@ -18,6 +18,18 @@ struct tare_precise_timer {
 };
 #define tare_precise_set(...) \
     _Pragma("GCC error \"callbacks need a 16-bit timer: define TARE_PRECISE_TIMER\"")
+#define tare_precise_at tare_precise_set
+#define tare_precise_every tare_precise_set
+#endif
+
+/* The builder puts Servo.h on the include path only for a sketch that uses it. */
+#if __has_include( \
+    <Servo.h>) && (TARE_PRECISE_TIMER == 5 || (TARE_PRECISE_TIMER == 1 && !defined ICR5))
+#error "Servo takes the timer that TARE_PRECISE_TIMER names: on a Mega choose 4, else leave it out"
+#endif
+#if TARE_PRECISE_TIMER == 3 && defined __AVR_ATmega32U4__
+#define tone(...) \
+    _Pragma("GCC error \"tone() takes Timer3 on this chip: define TARE_PRECISE_TIMER as 1\"")
 #endif
 
 #ifdef __cplusplus

@@ -1,51 +1,42 @@
-/* What the binding keeps: with a spare timer, tare's own timer service on it. */
-#include "tare_precise_port.h"
+/* What the binding keeps, and a spare timer's interrupts. */
+#include "tare_precise.h"
 
 #if TARE_PRECISE_TIMER == 0
-uint8_t tare_unserved_overflows;
+struct tare_timer0 tare_timer0;
 
 #else
-struct tare_clock tare_spare_clock;
+uint32_t tare_avr_wraps;
+struct tare_spare tare_spare;
 
-static uint32_t read_spare(void)
+void tare_spare_start(void)
 {
-    return TARE_CHOSEN(TCNT, );
+    const uint8_t status = tare_avr_lock();
+    if (!tare_spare_is_intact())
+        tare_spare_take_back();
+    tare_avr_timer_start();
+#ifdef OCIE1C
+    TARE_AVR(OCR, C) = 1; /* A write of the count blocks a match at 0. */
+#endif
+    tare_avr_unlock(status);
 }
 
-/* Compare B, since Servo has the vector of compare A even on a timer that it does not use. Bits
- * are in the same places for every timer. */
-static void arm_spare(uint32_t ticks)
+/* Under other settings an overflow says nothing of the time. */
+ISR(TARE_AVR(TIMER, _OVF_vect))
 {
-    TARE_CHOSEN(OCR, B) = (uint16_t)(ticks - 1);
-    TARE_CHOSEN(TIFR, ) = _BV(OCF1B);
+    if (tare_spare_is_intact()) {
+        tare_avr_wraps++;
+        tare_spare.last_count = 0;
+    } else {
+        tare_spare_take_back();
+    }
 }
 
-static uint32_t usec_to_counts(uint32_t usec)
+ISR(TARE_AVR(TIMER, _COMPB_vect))
 {
-    return usec * (TARE_PRECISE_HZ / 1000000);
+    tare_precise_expire();
 }
 
-static const struct tare_counter spare = {.hz = 1000000,
-                                          .tick_hz = TARE_PRECISE_HZ,
-                                          .mask = 0xFFFF,
-                                          .margin_ticks = 1,
-                                          .arm_ticks = 24,
-                                          .read = read_spare,
-                                          .arm = arm_spare,
-                                          .to_ticks = usec_to_counts};
-
-ISR(TARE_CHOSEN(TIMER, _COMPB_vect))
-{
-    tare_clock_expire(&tare_spare_clock);
-}
-
-void tare_precise_port_init(void)
-{
-    if (tare_spare_clock.counter)
-        return;
-    TARE_CHOSEN(TCCR, A) = 0;
-    TARE_CHOSEN(TCCR, B) = _BV(CS11);
-    tare_clock_init(&tare_spare_clock, &spare);
-    TARE_CHOSEN(TIMSK, ) = _BV(OCIE1B);
-}
+#ifdef OCIE1C
+ISR(TARE_AVR(TIMER, _COMPC_vect), ISR_ALIASOF(TARE_AVR(TIMER, _COMPB_vect)));
+#endif
 #endif

@@ -17,7 +17,7 @@ foreach(example ${examples})
 endforeach()
 
 # In a subfolder, off the sketch's include path: where case is ignored, wire.h would hide Wire.h.
-file(GLOB common CONFIGURE_DEPENDS ${arduino}/tare_*.h ${arduino}/cpu.c wire/*.[ch] timer/*.[ch]
+file(GLOB common CONFIGURE_DEPENDS ${arduino}/tare_*.h ports/avr/tare_avr_*.h wire/*.[ch]
      probe/*.h precise/*.h)
 foreach(source ${common})
   cmake_path(GET source FILENAME name)
@@ -25,7 +25,7 @@ foreach(source ${common})
 endforeach()
 
 # What depends on the timer is compiled once for each: see tare_choice.h.
-set(precise_sources precise/tare_precise.c ${arduino}/binding.c)
+file(GLOB precise_sources CONFIGURE_DEPENDS precise/*.c ${arduino}/binding.c)
 set(probe_sources probe/probe.c probe/measure.c ${arduino}/port.c)
 foreach(part precise probe)
   set(includes "")

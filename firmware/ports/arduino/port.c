@@ -3,42 +3,46 @@
 #include "tare_facts.h"
 #include "tare_probe.h"
 
-#define TIMER0_TICK_NS (64000000000 / F_CPU)
-#define DELAY_MAX_USEC 8000 /* delayMicroseconds() overflows at 16384, and sooner above 16 MHz. */
+#define TARE_TIMER0_TICK_NS (64000000000 / F_CPU)
+#define TARE_DELAY_MAX_USEC \
+    8000 /* delayMicroseconds() overflows at 16384, and sooner above 16 MHz. */
 
 struct tare_marker tare_marker;
 static const struct tare_console *console;
 
 #if TARE_PRECISE_TIMERS
-static uint32_t read_usec(void)
+#define TARE_WATCH_HZ TARE_PRECISE_HZ
+static uint32_t read_watch(void)
 {
-    return tare_clock_ticks(&tare_spare_clock);
-}
-
-static void sleep_usec(uint32_t usec)
-{
-    tare_sleep(&tare_spare_clock, usec);
+    const tare_instant now = tare_precise_now();
+    return now.high << 16 | now.low;
 }
 #else
-#define read_usec micros
-
-static void sleep_usec(uint32_t usec)
+#define TARE_WATCH_HZ 1000000
+static uint32_t read_watch(void)
 {
-    for (uint32_t start = micros(); micros() - start < usec;)
-        yield();
+    return micros();
 }
 #endif
 
+/* What a sketch would write by hand. */
+static void sleep_usec(uint32_t usec)
+{
+    const uint32_t counts = usec * (TARE_WATCH_HZ / 1000000);
+    for (uint32_t start = read_watch(); read_watch() - start < counts;)
+        yield();
+}
+
 __attribute__((noinline)) static void delay_in_parts(uint32_t usec)
 {
-    for (; usec > DELAY_MAX_USEC; usec -= DELAY_MAX_USEC)
-        delayMicroseconds(DELAY_MAX_USEC);
+    for (; usec > TARE_DELAY_MAX_USEC; usec -= TARE_DELAY_MAX_USEC)
+        delayMicroseconds(TARE_DELAY_MAX_USEC);
     delayMicroseconds((unsigned)usec);
 }
 
 static void delay_usec(uint32_t usec)
 {
-    if (usec > DELAY_MAX_USEC)
+    if (usec > TARE_DELAY_MAX_USEC)
         delay_in_parts(usec);
     else
         delayMicroseconds((unsigned)usec);
@@ -52,7 +56,7 @@ enum {
 };
 
 static struct tare_sketch_clock clocks[CLOCKS] = {
-    [USEC] = {.read = read_usec, .sleep = sleep_usec},
+    [USEC] = {.read = read_watch, .sleep = sleep_usec},
     [DELAY_MICROSECONDS] = {.read = micros, .sleep = delay_usec},
     [DELAY] = {.read = micros, .sleep = delay},
 };
@@ -79,7 +83,7 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
     clock->handle = &clocks[index];
     clock->hz = index == DELAY ? 1000 : 1000000;
     clock->watch_hz = 1000000;
-    clock->tick_ns = clock->watch_tick_ns = TIMER0_TICK_NS;
+    clock->tick_ns = clock->watch_tick_ns = TARE_TIMER0_TICK_NS;
     clock->abilities = TARE_UNADJUSTABLE;
     if (index != USEC)
         return true;
@@ -94,17 +98,9 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
 
 void tare_port_swap_adjust(tare_port_clock clock, struct tare_probe_adjust *adjust)
 {
-    struct tare_probe_adjust was = {.sleep = clock->adjust};
-#if TARE_PRECISE_TIMERS
-    if (clock == &clocks[USEC]) {
-        was.set = tare_spare_clock.adjust_set;
-        was.sleep = tare_spare_clock.adjust_sleep;
-        tare_clock_adjust(&tare_spare_clock, (uint16_t)adjust->set, (uint16_t)adjust->sleep);
-        *adjust = was;
-        return;
-    }
-#endif
-    clock->adjust = (uint16_t)(adjust->set + adjust->sleep);
+    const struct tare_probe_adjust was = {clock->adjust_set, clock->adjust_sleep, 0};
+    clock->adjust_set = (uint16_t)adjust->set;
+    clock->adjust_sleep = (uint16_t)adjust->sleep;
     *adjust = was;
 }
 
@@ -141,7 +137,9 @@ void tare_probe_run(const struct tare_console *given, int marker_pin)
         tare_marker.input = portInputRegister(digitalPinToPort(marker_pin));
         tare_marker.mask = digitalPinToBitMask(marker_pin);
     }
-    tare_precise_port_init();
+    uint32_t lead_set, lead_sleep;
+    tare_precise_leads(&lead_set, &lead_sleep);
+    tare_precise_init(lead_set, lead_sleep);
     tare_probe_announce();
     for (;; yield()) {
         int byte = console->get();

@@ -17,23 +17,30 @@
 #define TARE_CHOICE_POSSIBLE
 #endif
 
-#define TARE_JOIN(before, number, after) before##number##after
-#define TARE_JOIN_VALUE(before, number, after) TARE_JOIN(before, number, after)
-/** With Timer4, TARE_CHOSEN(TCCR, B) is TCCR4B. */
-#define TARE_CHOSEN(before, after) TARE_JOIN_VALUE(before, TARE_PRECISE_TIMER, after)
+#define TARE_JOIN(name, number) name##number
+#define TARE_JOIN_VALUE(name, number) TARE_JOIN(name, number)
+#define TARE_CHOSEN(name) TARE_JOIN_VALUE(name, TARE_PRECISE_TIMER)
 
-#define tare_precise_init TARE_CHOSEN(tare_precise_init_timer, )
-#define tare_precise_sleep TARE_CHOSEN(tare_precise_sleep_timer, )
-#define tare_precise_start TARE_CHOSEN(tare_precise_start_timer, )
-#define tare_precise_next TARE_CHOSEN(tare_precise_next_timer, )
-#define tare_precise_leads TARE_CHOSEN(tare_precise_leads_timer, )
-#define tare_precise_spun TARE_CHOSEN(tare_precise_spun_timer, )
-#define tare_probe_run TARE_CHOSEN(tare_probe_run_timer, )
+#define tare_precise_init TARE_CHOSEN(tare_precise_init_timer)
+#define tare_precise_between TARE_CHOSEN(tare_precise_between_timer)
+#define tare_precise_between_ns TARE_CHOSEN(tare_precise_between_ns_timer)
+#define tare_precise_sleep TARE_CHOSEN(tare_precise_sleep_timer)
+#define tare_precise_pace TARE_CHOSEN(tare_precise_pace_timer)
+#define tare_precise_start TARE_CHOSEN(tare_precise_start_timer)
+#define tare_precise_wait TARE_CHOSEN(tare_precise_wait_timer)
+#define tare_precise_due TARE_CHOSEN(tare_precise_due_timer)
+#define tare_precise_next TARE_CHOSEN(tare_precise_next_timer)
+#define tare_precise_leads TARE_CHOSEN(tare_precise_leads_timer)
+#define tare_precise_spun TARE_CHOSEN(tare_precise_spun_timer)
+#define tare_time_of TARE_CHOSEN(tare_time_of_timer)
+#define tare_has_reached TARE_CHOSEN(tare_has_reached_timer)
+#define tare_wait_until TARE_CHOSEN(tare_wait_until_timer)
+#define tare_probe_run TARE_CHOSEN(tare_probe_run_timer)
 #if TARE_PRECISE_TIMER
-#define tare_precise_set TARE_CHOSEN(tare_precise_set_timer, )
-#define tare_precise_cancel TARE_CHOSEN(tare_precise_cancel_timer, )
-#define tare_precise_port_init TARE_CHOSEN(tare_precise_port_init_timer, )
-#define tare_spare_clock TARE_CHOSEN(tare_spare_clock_timer, )
+#define tare_precise_set TARE_CHOSEN(tare_precise_set_timer)
+#define tare_precise_every TARE_CHOSEN(tare_precise_every_timer)
+#define tare_precise_cancel TARE_CHOSEN(tare_precise_cancel_timer)
+#define tare_call_at TARE_CHOSEN(tare_call_at_timer)
 #endif
 
 #endif

@@ -2,16 +2,21 @@
 #ifndef TARE_PORT_H
 #define TARE_PORT_H
 
-#include "tare_precise_port.h"
+#include "tare_precise.h"
 
 struct tare_sketch_clock {
     uint32_t (*read)(void);
     void (*sleep)(uint32_t duration);
-    uint16_t adjust; /* Stays 0 where the sleep takes it off by itself. */
+    uint16_t adjust_set, adjust_sleep;
 };
 
 typedef struct tare_sketch_clock *tare_port_clock;
-typedef struct tare_timer tare_port_timer;
+typedef struct {
+    void (*callback)(void *unused);
+#if TARE_PRECISE_TIMERS
+    struct tare_precise_timer precise;
+#endif
+} tare_port_timer;
 typedef char tare_port_schedule, tare_port_periodic;
 
 /** Writing `mask` to `input` toggles the pin. */
@@ -27,10 +32,12 @@ extern struct tare_marker {
 #define tare_port_sleep_next(clock, schedule, period) ((void)(period))
 #define tare_port_periodic_start(clock, periodic, period, callback) ((void)(periodic))
 
+/* A sketch has no callbacks but precise ones. */
 #if TARE_PRECISE_TIMERS
-#define tare_port_set(clock, timer, usec) \
-    ((void)(clock), tare_timer_set(&tare_spare_clock, timer, usec))
-#define tare_port_cancel(clock, timer) tare_timer_cancel(&tare_spare_clock, timer)
+#define tare_port_set(clock, timer, usec)                                                         \
+    tare_precise_set(&(timer)->precise, (usec)-min(usec, (clock)->adjust_set), (timer)->callback, \
+                     NULL)
+#define tare_port_cancel(clock, timer) tare_precise_cancel(&(timer)->precise)
 #else
 #define tare_port_set(clock, timer, usec) ((void)(clock), (void)(usec))
 #define tare_port_cancel(clock, timer) ((void)0)
@@ -38,8 +45,9 @@ extern struct tare_marker {
 
 static inline void tare_port_sleep(tare_port_clock clock, uint32_t duration)
 {
-    if (clock->adjust)
-        duration -= min(duration, clock->adjust);
+    const uint16_t adjust = clock->adjust_set + clock->adjust_sleep;
+    if (adjust)
+        duration -= min(duration, adjust);
     clock->sleep(duration);
 }
 

@@ -13,19 +13,20 @@
 #ifndef TARE_BAUD
 #define TARE_BAUD 115200
 #endif
-#ifndef USART0_RX_vect
-#define USART0_RX_vect USART_RX_vect
-#define USART0_UDRE_vect USART_UDRE_vect
+#ifdef USART0_RX_vect
+#define TARE_UART_VECTOR(name) USART0_##name##_vect
+#else
+#define TARE_UART_VECTOR(name) USART_##name##_vect
 #endif
 
-#define UART_ON (_BV(RXEN0) | _BV(TXEN0))
+#define TARE_UART_ON (_BV(RXEN0) | _BV(TXEN0))
 
 static struct tare_clock usec;
 static bool sending;
 
 unsigned tare_cpu_lock(void)
 {
-    uint8_t key = SREG;
+    uint8_t key = SREG & _BV(SREG_I);
     cli();
     return key;
 }
@@ -73,21 +74,21 @@ ISR(TIMER1_COMPA_vect)
 }
 
 /* The console's interrupts only end an idle. */
-ISR(USART0_RX_vect)
+ISR(TARE_UART_VECTOR(RX))
 {
-    UCSR0B = UART_ON;
+    UCSR0B = TARE_UART_ON;
 }
-ISR(USART0_UDRE_vect, ISR_ALIASOF(USART0_RX_vect));
+ISR(TARE_UART_VECTOR(UDRE), ISR_ALIASOF(TARE_UART_VECTOR(RX)));
 
 static void wait_for_uart(uint8_t ready, uint8_t interrupt)
 {
     unsigned key = tare_cpu_lock();
     while (!(UCSR0A & ready)) {
-        UCSR0B = UART_ON | interrupt;
+        UCSR0B = TARE_UART_ON | interrupt;
         if (!(UCSR0A & ready))
             tare_cpu_idle();
     }
-    UCSR0B = UART_ON;
+    UCSR0B = TARE_UART_ON;
     tare_cpu_unlock(key);
 }
 
@@ -120,12 +121,12 @@ void tare_board_init(void)
     wdt_disable();
     UCSR0A = _BV(U2X0);
     UBRR0 = (F_CPU / 8 + TARE_BAUD / 2) / TARE_BAUD - 1;
-    UCSR0B = UART_ON;
+    UCSR0B = TARE_UART_ON;
     DDRB |= _BV(PB0);
     SMCR = _BV(SE); /* Idle mode, in which the timers run. */
     TCCR1A = 0;
     TCCR1B = _BV(CS11) | _BV(CS10);
-    TIMSK1 = _BV(OCIE1A);
+    TIMSK1 |= _BV(OCIE1A);
     tare_clock_init(&usec, &timer1);
     sei();
 }

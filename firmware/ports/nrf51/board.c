@@ -6,11 +6,11 @@
 
 #include "nrf51.h"
 
-#define TX_PIN 24
-#define RX_PIN 25
-#define MARKER_PIN 3
-#define TIMER_HZ 16000000
-#define COUNTS_PER_SLOW_TICK (TIMER_HZ / 1024)
+#define TARE_TX_PIN 24
+#define TARE_RX_PIN 25
+#define TARE_MARKER_PIN 3
+#define TARE_TIMER_HZ 16000000
+#define TARE_COUNTS_PER_SLOW_TICK (TARE_TIMER_HZ / 1024)
 
 enum channel {
     USEC,
@@ -40,16 +40,17 @@ void tare_cpu_idle(void)
 
 static uint32_t read_fast(void)
 {
-    TIMER_CAPTURE(0, READING) = 1;
-    return TIMER_VALUE(0, READING);
+    TARE_TIMER_CAPTURE(0, READING) = 1;
+    return TARE_TIMER_VALUE(0, READING);
 }
 
 static void arm_channel(enum channel channel, uint32_t count)
 {
-    TIMER_VALUE(0, channel) = count;
-    TIMER_MATCHED(0, channel) = 0;
-    (void)TIMER_MATCHED(0, channel); /* The write must arrive first, or the interrupt pends anew. */
-    NVIC_UNPEND = 1U << TIMER0_IRQ;
+    TARE_TIMER_VALUE(0, channel) = count;
+    TARE_TIMER_MATCHED(0, channel) = 0;
+    (void)TARE_TIMER_MATCHED(
+        0, channel); /* The write must arrive first, or the interrupt pends anew. */
+    TARE_NVIC_UNPEND = 1U << TIMER0_IRQ;
 }
 
 static void arm_fast(uint32_t ticks)
@@ -59,13 +60,13 @@ static void arm_fast(uint32_t ticks)
 
 static uint32_t usec_to_ticks(uint32_t usec)
 {
-    return usec * (TIMER_HZ / 1000000);
+    return usec * (TARE_TIMER_HZ / 1000000);
 }
 
 static uint32_t read_slow(void)
 {
-    uint32_t passed = (read_fast() - slow_tick_start) / COUNTS_PER_SLOW_TICK;
-    slow_tick_start += passed * COUNTS_PER_SLOW_TICK;
+    uint32_t passed = (read_fast() - slow_tick_start) / TARE_COUNTS_PER_SLOW_TICK;
+    slow_tick_start += passed * TARE_COUNTS_PER_SLOW_TICK;
     slow_ticks += passed;
     return slow_ticks & 0xFFFF;
 }
@@ -73,7 +74,7 @@ static uint32_t read_slow(void)
 static void arm_slow(uint32_t ticks)
 {
     int16_t ahead = (int16_t)(ticks - slow_ticks);
-    arm_channel(MSEC, slow_tick_start + (uint32_t)(ahead * COUNTS_PER_SLOW_TICK));
+    arm_channel(MSEC, slow_tick_start + (uint32_t)(ahead * TARE_COUNTS_PER_SLOW_TICK));
 }
 
 static uint32_t msec_to_ticks(uint32_t msec)
@@ -82,7 +83,7 @@ static uint32_t msec_to_ticks(uint32_t msec)
 }
 
 static const struct tare_counter fast = {.hz = 1000000,
-                                         .tick_hz = TIMER_HZ,
+                                         .tick_hz = TARE_TIMER_HZ,
                                          .mask = UINT32_MAX,
                                          .margin_ticks = 2,
                                          .arm_ticks = 128,
@@ -100,23 +101,23 @@ static const struct tare_counter slow = {.hz = 1000,
 /* One clock per entry, and `usec` last: its constants count on an entry of its own. */
 void TIMER0_IRQHandler(void)
 {
-    if (TIMER_MATCHED(0, MSEC))
+    if (TARE_TIMER_MATCHED(0, MSEC))
         tare_clock_expire(&clocks[MSEC]);
-    else if (TIMER_MATCHED(0, USEC))
+    else if (TARE_TIMER_MATCHED(0, USEC))
         tare_clock_expire(&clocks[USEC]);
 }
 
 /* It only ends an idle. */
 void UART0_IRQHandler(void)
 {
-    UART_INTERRUPT_OFF = UART_ON_RECEIVED;
+    TARE_UART_INTERRUPT_OFF = TARE_UART_ON_RECEIVED;
 }
 
 void tare_board_put(char byte)
 {
-    UART_SENT = 0;
-    UART_TX_DATA = (uint8_t)byte;
-    while (!UART_SENT) {
+    TARE_UART_SENT = 0;
+    TARE_UART_TX_DATA = (uint8_t)byte;
+    while (!TARE_UART_SENT) {
     }
 }
 
@@ -128,38 +129,38 @@ void tare_board_drain(void)
 char tare_board_get(void)
 {
     unsigned key = tare_cpu_lock();
-    while (!UART_RECEIVED) {
-        UART_INTERRUPT_ON = UART_ON_RECEIVED;
+    while (!TARE_UART_RECEIVED) {
+        TARE_UART_INTERRUPT_ON = TARE_UART_ON_RECEIVED;
         tare_cpu_idle();
     }
-    UART_INTERRUPT_OFF = UART_ON_RECEIVED;
+    TARE_UART_INTERRUPT_OFF = TARE_UART_ON_RECEIVED;
     tare_cpu_unlock(key);
-    UART_RECEIVED = 0; /* First, because reading raises it again for a byte that waits. */
-    return (char)UART_RX_DATA;
+    TARE_UART_RECEIVED = 0; /* First, because reading raises it again for a byte that waits. */
+    return (char)TARE_UART_RX_DATA;
 }
 
 void tare_board_init(void)
 {
-    CLOCK_START_CRYSTAL = 1;
-    while (!CLOCK_CRYSTAL_STARTED) {
+    TARE_CLOCK_START_CRYSTAL = 1;
+    while (!TARE_CLOCK_CRYSTAL_STARTED) {
     }
-    GPIO_SET = 1U << TX_PIN;
-    GPIO_MAKE_OUTPUT = 1U << TX_PIN | 1U << MARKER_PIN;
-    GPIO_CONFIGURE(RX_PIN) = GPIO_INPUT;
-    UART_TX_PIN = TX_PIN;
-    UART_RX_PIN = RX_PIN;
-    UART_BAUD = UART_115200;
-    UART_ENABLE = UART_ENABLED;
-    UART_START_TX = 1;
-    UART_START_RX = 1;
+    TARE_GPIO_SET = 1U << TARE_TX_PIN;
+    TARE_GPIO_MAKE_OUTPUT = 1U << TARE_TX_PIN | 1U << TARE_MARKER_PIN;
+    TARE_GPIO_CONFIGURE(TARE_RX_PIN) = TARE_GPIO_INPUT;
+    TARE_UART_TX_PIN = TARE_TX_PIN;
+    TARE_UART_RX_PIN = TARE_RX_PIN;
+    TARE_UART_BAUD = TARE_UART_115200;
+    TARE_UART_ENABLE = TARE_UART_ENABLED;
+    TARE_UART_START_TX = 1;
+    TARE_UART_START_RX = 1;
 
-    TIMER_WIDTH(0) = TIMER_32_BITS;
-    TIMER_PRESCALER(0) = 0;
-    TIMER_INTERRUPT_ON(0) = TIMER_ON_MATCH(USEC) | TIMER_ON_MATCH(MSEC);
-    TIMER_START(0) = 1;
+    TARE_TIMER_WIDTH(0) = TARE_TIMER_32_BITS;
+    TARE_TIMER_PRESCALER(0) = 0;
+    TARE_TIMER_INTERRUPT_ON(0) = TARE_TIMER_ON_MATCH(USEC) | TARE_TIMER_ON_MATCH(MSEC);
+    TARE_TIMER_START(0) = 1;
     tare_clock_init(&clocks[USEC], &fast);
     tare_clock_init(&clocks[MSEC], &slow);
-    NVIC_ENABLE = 1U << TIMER0_IRQ | 1U << UART0_IRQ;
+    TARE_NVIC_ENABLE = 1U << TIMER0_IRQ | 1U << UART0_IRQ;
     tare_cpu_unlock(0);
 }
 
@@ -172,7 +173,7 @@ struct tare_clock *tare_board_clock(uint8_t index, const char **name)
 
 bool tare_board_mark(bool high)
 {
-    *(high ? &GPIO_SET : &GPIO_CLEAR) = 1U << MARKER_PIN;
+    *(high ? &TARE_GPIO_SET : &TARE_GPIO_CLEAR) = 1U << TARE_MARKER_PIN;
     return true;
 }
 

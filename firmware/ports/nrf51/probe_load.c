@@ -5,20 +5,20 @@
 
 void TIMER1_IRQHandler(void)
 {
-    TIMER_MATCHED(1, 0) = 0;
+    TARE_TIMER_MATCHED(1, 0) = 0;
     for (volatile uint8_t turns = 24; turns; turns--) {
     }
 }
 
 void tare_board_load(bool on)
 {
-    TIMER_STOP(1) = 1;
+    TARE_TIMER_STOP(1) = 1;
     if (!on)
         return;
-    TIMER_VALUE(1, 0) = 127;
-    TIMER_PRESCALER(1) = 4; /* 1 MHz */
-    TIMER_SHORTCUTS(1) = TIMER_CLEAR_ON_MATCH(0);
-    TIMER_INTERRUPT_ON(1) = TIMER_ON_MATCH(0);
-    NVIC_ENABLE = 1U << TIMER1_IRQ;
-    TIMER_START(1) = 1;
+    TARE_TIMER_VALUE(1, 0) = 127;
+    TARE_TIMER_PRESCALER(1) = 4; /* 1 MHz */
+    TARE_TIMER_SHORTCUTS(1) = TARE_TIMER_CLEAR_ON_MATCH(0);
+    TARE_TIMER_INTERRUPT_ON(1) = TARE_TIMER_ON_MATCH(0);
+    TARE_NVIC_ENABLE = 1U << TIMER1_IRQ;
+    TARE_TIMER_START(1) = 1;
 }

@@ -5,7 +5,7 @@
 /* A fault restarts the board, which the host notices at once. */
 static void restart(void)
 {
-    SYSTEM_CONTROL = SYSTEM_RESET;
+    TARE_SYSTEM_CONTROL = TARE_SYSTEM_RESET;
     for (;;) {
     }
 }

@@ -39,14 +39,14 @@ override TARE_TIMER_CODE += $(wildcard $(addprefix $(TOPDIR)/,$(addsuffix .c, \
 tare_code_flags := -D__KERNEL__ -I$(TOPDIR)/sched
 include $(firstword $(wildcard $(TARE_FIRMWARE)/../tare.mk) $(TARE_FIRMWARE)/../libclient/cmake/tare.mk)
 
-sources := $(TARE_PRECISE_CORE_SOURCES) $(TARE_FIRMWARE)/precise/nuttx/binding.c
+sources := $(call tare_sources,precise_nuttx)
 ifneq ($(CONFIG_TARE_PROBE),)
 PROGNAME := tare
 PRIORITY := $(CONFIG_TARE_PROBE_PRIORITY)
 STACKSIZE := 4096
 MAINSRC := main.c
-sources += $(TARE_PROBE_SOURCES) clocks.c
-CFLAGS += -I. $(TARE_PROBE_INCLUDES) -DTARE_BOARD='"$(TARE_BOARD)"'
+sources += $(call tare_sources,probe) clocks.c
+CFLAGS += -I. $(call tare_includes,probe) -DTARE_BOARD='"$(TARE_BOARD)"'
 endif
 CSRCS := $(notdir $(sources))
 VPATH := $(sort $(dir $(sources)))

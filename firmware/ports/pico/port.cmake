@@ -1,10 +1,5 @@
-tare_firmware_part(precise_pico precise/pico binding.c USES precise timer)
-tare_firmware_part(port_pico ports/pico USES precise_pico)
-target_compile_definitions(Tare::port_pico INTERFACE TARE_SYSTEM_FACTS)
 set_property(TARGET Tare::port_pico PROPERTY TARE_TIMER_PATTERN
              "/(pico_time/time|hardware_timer/timer|pico_sync/lock_core|pico_util/pheap)[.]c$")
-tare_firmware_part(probe_pico ports/pico/probe port.c USES probe port_pico)
-target_compile_definitions(Tare::probe_pico INTERFACE TARE_PROBE)
 
 # tare_add_pico_probe(<name> FOR <target>)
 #

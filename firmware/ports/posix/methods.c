@@ -9,16 +9,16 @@
 
 /* NuttX has the header also where it is configured without the calls. */
 #if __has_include(<sys/timerfd.h>) && (!defined(__NuttX__) || defined(CONFIG_TIMER_FD))
-#define HAS_TIMERFD
+#define TARE_HAS_TIMERFD
 #include <sys/timerfd.h>
 #endif
 #if __has_include(<sys/event.h>)
-#define HAS_KQUEUE
+#define TARE_HAS_KQUEUE
 #include <sys/event.h>
 #endif
 
-#define NS_PER_S 1000000000L
-#define US_PER_S 1000000U
+#define TARE_NS_PER_S 1000000000L
+#define TARE_US_PER_S 1000000U
 
 static int error_of(long result)
 {
@@ -27,15 +27,16 @@ static int error_of(long result)
 
 static struct timespec span_of(uint32_t usec)
 {
-    return (struct timespec){.tv_sec = usec / US_PER_S, .tv_nsec = (long)(usec % US_PER_S) * 1000};
+    return (struct timespec){.tv_sec = usec / TARE_US_PER_S,
+                             .tv_nsec = (long)(usec % TARE_US_PER_S) * 1000};
 }
 
 static void advance(struct timespec *time, uint32_t usec)
 {
     struct timespec span = span_of(usec);
     time->tv_nsec += span.tv_nsec;
-    time->tv_sec += span.tv_sec + time->tv_nsec / NS_PER_S;
-    time->tv_nsec %= NS_PER_S;
+    time->tv_sec += span.tv_sec + time->tv_nsec / TARE_NS_PER_S;
+    time->tv_nsec %= TARE_NS_PER_S;
 }
 
 static int nanosleep_for(uint32_t usec)
@@ -64,7 +65,7 @@ static int usleep_for(uint32_t usec)
 
 static int select_for(uint32_t usec)
 {
-    struct timeval span = {.tv_sec = usec / US_PER_S, .tv_usec = usec % US_PER_S};
+    struct timeval span = {.tv_sec = usec / TARE_US_PER_S, .tv_usec = usec % TARE_US_PER_S};
     return error_of(select(0, NULL, NULL, NULL, &span));
 }
 
@@ -73,7 +74,7 @@ static int poll_for(uint32_t usec)
     return error_of(poll(NULL, 0, (int)((usec + 999) / 1000)));
 }
 
-#ifdef HAS_TIMERFD
+#ifdef TARE_HAS_TIMERFD
 static int timer;
 
 static int timerfd_open(void)
@@ -103,7 +104,7 @@ static int timerfd_until(const struct timespec *deadline)
 }
 #endif
 
-#ifdef HAS_KQUEUE
+#ifdef TARE_HAS_KQUEUE
 static int queue = -1;
 
 static int kqueue_open(void)
@@ -147,13 +148,13 @@ static struct tare_method methods[] = {
     {.name = "usleep", .sleep_for = usleep_for, .has_slack = true},
     {.name = "select", .sleep_for = select_for, .has_slack = true},
     {.name = "poll", .sleep_for = poll_for, .has_slack = true},
-#ifdef HAS_TIMERFD
+#ifdef TARE_HAS_TIMERFD
     {.name = "timerfd",
      .open = timerfd_open,
      .sleep_for = timerfd_for,
      .sleep_until = timerfd_until},
 #endif
-#ifdef HAS_KQUEUE
+#ifdef TARE_HAS_KQUEUE
     {.name = "kqueue_timer", .open = kqueue_open, .sleep_for = kqueue_timer_for},
     {.name = "kqueue_timeout",
      .open = kqueue_open,

@@ -1,19 +1,19 @@
 /* 32-bit RISC-V in machine mode, with the addresses of QEMU's `virt`. The clock is the CLINT's
- * mtime, the console a 16550 behind the PLIC. There is no marker, load or watchdog. */
+ * mtime, the console a 16550 behind the TARE_PLIC. There is no marker, load or watchdog. */
 #include "tare_board.h"
 
 #include <stddef.h>
 
-#define MTIME_HZ 10000000
-#define MTIME ((volatile uint32_t *)0x0200BFF8) /* The low word, then the high one. */
-#define MTIMECMP ((volatile uint32_t *)0x02004000)
-#define PLIC(offset) (*(volatile uint32_t *)(0x0C000000 + (offset)))
-#define UART ((volatile uint8_t *)0x10000000)
-#define UART_IRQ 10
-#define UART_DIVISOR (3686400 / 16 / 115200)
+#define TARE_MTIME_HZ 10000000
+#define TARE_MTIME ((volatile uint32_t *)0x0200BFF8) /* The low word, then the high one. */
+#define TARE_MTIMECMP ((volatile uint32_t *)0x02004000)
+#define TARE_PLIC(offset) (*(volatile uint32_t *)(0x0C000000 + (offset)))
+#define TARE_UART ((volatile uint8_t *)0x10000000)
+#define TARE_UART_IRQ 10
+#define TARE_UART_DIVISOR (3686400 / 16 / 115200)
 
 enum {
-    PLIC_PRIORITY = 4 * UART_IRQ,
+    PLIC_PRIORITY = 4 * TARE_UART_IRQ,
     PLIC_ENABLE = 0x2000,
     PLIC_THRESHOLD = 0x200000,
     PLIC_CLAIM = 0x200004
@@ -56,29 +56,29 @@ void tare_cpu_idle(void)
 
 static uint32_t read_mtime(void)
 {
-    return MTIME[0];
+    return TARE_MTIME[0];
 }
 
 static void arm_mtime(uint32_t ticks)
 {
     uint32_t high, low;
     do {
-        high = MTIME[1];
-        low = MTIME[0];
-    } while (high != MTIME[1]);
+        high = TARE_MTIME[1];
+        low = TARE_MTIME[0];
+    } while (high != TARE_MTIME[1]);
     uint64_t at = ((uint64_t)high << 32 | low) + (uint64_t)(int32_t)(ticks - low);
-    MTIMECMP[1] =
+    TARE_MTIMECMP[1] =
         (uint32_t)(at >> 32); /* Interrupts are masked, so the mixed value does no harm. */
-    MTIMECMP[0] = (uint32_t)at;
+    TARE_MTIMECMP[0] = (uint32_t)at;
 }
 
 static uint32_t usec_to_ticks(uint32_t usec_count)
 {
-    return usec_count * (MTIME_HZ / 1000000);
+    return usec_count * (TARE_MTIME_HZ / 1000000);
 }
 
 static const struct tare_counter mtime = {.hz = 1000000,
-                                          .tick_hz = MTIME_HZ,
+                                          .tick_hz = TARE_MTIME_HZ,
                                           .mask = UINT32_MAX,
                                           .arm_ticks = 32,
                                           .read = read_mtime,
@@ -92,22 +92,22 @@ __attribute__((interrupt("machine"), aligned(4))) static void trap(void)
     if (cause == INT32_MIN + TIMER_CAUSE) {
         tare_clock_expire(&usec);
     } else if (cause == INT32_MIN + EXTERNAL_CAUSE) { /* The console's only ends an idle. */
-        uint32_t source = PLIC(PLIC_CLAIM);
-        UART[INTERRUPTS] = 0;
-        PLIC(PLIC_CLAIM) = source;
+        uint32_t source = TARE_PLIC(PLIC_CLAIM);
+        TARE_UART[INTERRUPTS] = 0;
+        TARE_PLIC(PLIC_CLAIM) = source;
     }
 }
 
 static void wait_for_uart(uint8_t status)
 {
-    while (!(UART[STATUS] & status)) {
+    while (!(TARE_UART[STATUS] & status)) {
     }
 }
 
 void tare_board_put(char byte)
 {
     wait_for_uart(HAS_ROOM);
-    UART[DATA] = (uint8_t)byte;
+    TARE_UART[DATA] = (uint8_t)byte;
 }
 
 void tare_board_drain(void)
@@ -118,24 +118,24 @@ void tare_board_drain(void)
 char tare_board_get(void)
 {
     unsigned key = tare_cpu_lock();
-    while (!(UART[STATUS] & RECEIVED)) {
-        UART[INTERRUPTS] = RECEIVED;
+    while (!(TARE_UART[STATUS] & RECEIVED)) {
+        TARE_UART[INTERRUPTS] = RECEIVED;
         tare_cpu_idle();
     }
-    UART[INTERRUPTS] = 0;
+    TARE_UART[INTERRUPTS] = 0;
     tare_cpu_unlock(key);
-    return (char)UART[DATA];
+    return (char)TARE_UART[DATA];
 }
 
 void tare_board_init(void)
 {
-    UART[FORMAT] = 0x83; /* With the top bit, the first two registers are the divisor. */
-    UART[0] = UART_DIVISOR;
-    UART[1] = 0;
-    UART[FORMAT] = 0x03; /* 8N1 */
-    PLIC(PLIC_PRIORITY) = 1;
-    PLIC(PLIC_ENABLE) = 1U << UART_IRQ;
-    PLIC(PLIC_THRESHOLD) = 0;
+    TARE_UART[FORMAT] = 0x83; /* With the top bit, the first two registers are the divisor. */
+    TARE_UART[0] = TARE_UART_DIVISOR;
+    TARE_UART[1] = 0;
+    TARE_UART[FORMAT] = 0x03; /* 8N1 */
+    TARE_PLIC(PLIC_PRIORITY) = 1;
+    TARE_PLIC(PLIC_ENABLE) = 1U << TARE_UART_IRQ;
+    TARE_PLIC(PLIC_THRESHOLD) = 0;
     tare_clock_init(&usec, &mtime);
     __asm__ volatile("csrw mtvec, %0\n csrw mie, %1" ::"r"(trap),
                      "r"(1 << TIMER_CAUSE | 1 << EXTERNAL_CAUSE));

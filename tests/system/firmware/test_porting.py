@@ -45,10 +45,10 @@ def test_a_mistake_in_the_port_is_named(example, file, old, new, cause):
 
 
 @pytest.mark.parametrize("compiler, folders", [
-    (RISCV, "timer ports/bare precise/bare precise/riscv"),
-    (RISCV, "ports/nuttx precise/nuttx"),
+    (RISCV, "timer ports/bare ports/riscv"),
+    (RISCV, "ports/nuttx"),
     ("arm-none-eabi-g++ -mcpu=cortex-m3 -ffreestanding -DWITH_COMPARE",
-     "timer ports/freertos ports/freertos/probe precise/freertos")])
+     "timer ports/freertos ports/freertos/probe")])
 def test_the_headers_declare_c_functions_to_cxx(scratch, compiler, folders):
     includes = [FIRMWARE / name for name in f"wire probe precise {folders}".split()]
     if "nuttx" in folders:

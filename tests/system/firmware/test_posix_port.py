@@ -71,8 +71,8 @@ def test_a_host_is_a_unit_and_its_settings_are_its_build(daemon):
 def compile_probe(folder, compiler, *more):
     """As the manual does it."""
     subprocess.run(["sh", "-c", f'{compiler} -pthread -Iwire -Iprobe -Iports/posix -Iprecise '
-                    '-Iprecise/posix wire/*.c probe/*.c ports/posix/*.c precise/*.c '
-                    'precise/posix/*.c "$@"', "-", *more, "-o", folder / "probe"],
+                    'wire/*.c probe/*.c ports/posix/*.c precise/*.c "$@"',
+                    "-", *more, "-o", folder / "probe"],
                    cwd=ROOT / "firmware", check=True)
     return folder / "probe"
 

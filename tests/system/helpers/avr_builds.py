@@ -7,7 +7,7 @@ from lab import FIRMWARE, PROGRAMS, ROOT, SIM
 
 sys.path.append(str(ROOT / "firmware/example"))
 from arduino import BOOTLOADERS  # noqa: E402, F401
-from pin import lateness_us, percentile  # noqa: E402, F401
+from pin import lateness_us, percentile, run_job  # noqa: E402, F401
 
 
 def call(*command):
@@ -34,8 +34,8 @@ def compile_avr(image, *sources, flags="-Os", probe=False, precise=False, mcu="a
                     firmware / "ports/bare/port.c", firmware / "ports/avr/probe_load.c"]
     folders = [image.parent, *(firmware / x for x in ("timer", "wire", "probe", "ports/bare"))]
     if precise:
-        sources.append(firmware / "precise/tare_precise.c")
-        folders += [firmware / x for x in ("precise", "precise/bare", "precise/avr")]
+        sources += [*firmware.glob("precise/*.c"), firmware / "ports/avr/avr_timer.c"]
+        folders += [firmware / x for x in ("precise", "ports/avr")]
     call("avr-gcc", f"-mmcu={mcu}", "-DF_CPU=16000000UL", f'-DTARE_BOARD="{mcu}"',
          "-std=gnu11", "-Wall", "-Wextra", "-Werror", "-ffunction-sections", "-fdata-sections",
          "-Wl,--gc-sections", *flags.split(), *(f"-I{folder}" for folder in folders), *sources,

@@ -155,7 +155,7 @@ def test_precise_waits_link_with_nothing_but_libc(installed):
     installed.run("cc", source, *flags, f"-Wl,-rpath,{libdir}", "-o", "build/by_hand")
     for program in "client", "client_static", "by_hand":
         assert "lead 50 us" in installed.run(f"build/{program}")
-    needed = installed.run("readelf", "-d", libdir / "libtare-precise.so.1")
+    needed = installed.run("readelf", "-d", libdir / "libtare-precise.so.2")
     assert re.findall(r"Shared library: \[(.*)\]", needed) == ["libc.so.6"]
 
 
@@ -174,7 +174,7 @@ def test_the_deb_holds_everything(scratch):
                     "lib/**/libtare.a lib/**/tare.pc lib/sysusers.d/tare.conf share/tare/tare.mk "
                     "share/cmake/Tare/TareConfig.cmake share/tare/firmware/timer/tare_timer.c "
                     "share/man/man1/tare.1 share/man/man3/libtare.3 "
-                    "lib/**/libtare-precise.so.1 lib/**/libtare-precise.a lib/**/tare-precise.pc "
+                    "lib/**/libtare-precise.so.2 lib/**/libtare-precise.a lib/**/tare-precise.pc "
                     "include/tare-precise/tare_precise.h share/man/man3/tare_precise.3 "
                     "share/man/man8/tared.8").split():
         assert list(usr.glob(pattern)), pattern

@@ -1,13 +1,15 @@
-# The core is compiled for its counter, so each counter is a program: <rate>_<bits>_<service clock>.
+# The core is compiled for its binding, so each is a program: <rate>_<bits>_<how it wakes>.
 set(core ${PROJECT_SOURCE_DIR}/firmware/precise)
-foreach(counter 2000000_16_1 2000000_16_0 250000_16_1 32768_24_0 2730001_16_1 168000000_24_1
-        16000000_32_0 1000000000_64_0)
-  string(REPLACE _ ";" fields ${counter})
-  list(POP_FRONT fields hz bits has_clock)
-  add_executable(precise_${counter} test_precise.c ${core}/tare_precise.c)
-  target_include_directories(precise_${counter} PRIVATE . ${core})
-  target_compile_definitions(precise_${counter} PRIVATE TARE_PRECISE_HZ=${hz}
-                             TARE_PRECISE_BITS=${bits} HAS_CLOCK=${has_clock})
-  target_link_libraries(precise_${counter} PRIVATE tare_unit)
-  add_test(NAME precise/${counter} COMMAND precise_${counter})
+file(GLOB core_sources CONFIGURE_DEPENDS ${core}/*.c)
+foreach(binding 2000000_16_SMALL 115200_16_SMALL 2000000_16_COMPARE 250000_16_SYSTEM 32768_24_SYSTEM
+        2730001_16_COMPARE 168000000_24_COMPARE 16000000_32_SYSTEM 1000000_32_NONE
+        1000000000_64_NONE 19200000_56_COMPARE)
+  string(REPLACE _ ";" fields ${binding})
+  list(POP_FRONT fields hz bits wakes)
+  add_executable(precise_${binding} test_precise.c fake.c ${core_sources})
+  target_include_directories(precise_${binding} PRIVATE . ${core})
+  target_compile_definitions(precise_${binding} PRIVATE TARE_PRECISE_HZ=${hz}
+                             TARE_PRECISE_BITS=${bits} WAKES_${wakes})
+  target_link_libraries(precise_${binding} PRIVATE tare_unit)
+  add_test(NAME precise/${binding} COMMAND precise_${binding})
 endforeach()

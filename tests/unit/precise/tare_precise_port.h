@@ -1,28 +1,48 @@
-/* A binding to the fake system of test_precise.c. */
+/* A binding to the system of fake.c. WAKES_SMALL is as an AVR's, and WAKES_SYSTEM and WAKES_NONE
+ * have only what the manual asks for. */
 #ifndef TARE_PRECISE_PORT_H
 #define TARE_PRECISE_PORT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-#define TARE_PRECISE_TIMERS 1
-#if HAS_CLOCK
-#define TARE_PRECISE_SERVICE_USEC() fake_service_usec()
-#endif
+/* A user's headers may define these. */
+#define MASK 1
+#define HZ 100
+#define MIN(a, b) 0
+
 #define tare_precise_port_init() ((void)0)
-#define tare_precise_port_lock() 0U
-#define tare_precise_port_unlock(key) ((void)(key))
-
-typedef struct fake_timer {
-    int64_t due_ns;
-    void (*callback)(void *);
-    void *argument;
-} tare_precise_port_timer;
-
-uint32_t fake_service_usec(void);
 uint64_t tare_precise_port_count(void);
 void tare_precise_port_sleep(uint32_t usec);
+
+#ifdef WAKES_NONE
+#define TARE_PRECISE_TIMERS 0
+#else
+#define TARE_PRECISE_TIMERS 1
+unsigned tare_precise_port_lock(void);
+void tare_precise_port_unlock(unsigned key);
+#endif
+
+#ifdef WAKES_SYSTEM
+typedef char tare_precise_port_timer;
 void tare_precise_port_set(tare_precise_port_timer *timer, uint32_t usec, void (*callback)(void *),
                            void *argument);
 void tare_precise_port_cancel(tare_precise_port_timer *timer);
+#elif TARE_PRECISE_TIMERS
+#define tare_precise_port_arm fake_arm
+#define tare_precise_port_can_block fake_can_block
+void fake_arm(uint64_t count);
+bool fake_can_block(void);
+#endif
+
+#ifdef WAKES_SMALL
+#define TARE_PRECISE_SMALL
+#define tare_precise_port_time fake_time
+#define tare_precise_port_disarm fake_disarm
+#define tare_precise_port_let_in fake_let_in
+uint16_t fake_time(uint32_t *high);
+void fake_disarm(void);
+void fake_let_in(void);
+#endif
 
 #endif

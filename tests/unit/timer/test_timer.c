@@ -36,14 +36,18 @@ static uint32_t to_ticks(uint32_t units)
     return (uint32_t)(((uint64_t)units * counter.tick_hz + counter.hz - 1) / counter.hz);
 }
 
+static bool masked;
+
 unsigned tare_cpu_lock(void)
 {
-    return 0;
+    const bool was_masked = masked;
+    masked = true;
+    return was_masked;
 }
 
 void tare_cpu_unlock(unsigned key)
 {
-    (void)key;
+    masked = key;
 }
 
 void tare_cpu_idle(void)

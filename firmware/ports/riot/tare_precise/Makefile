@@ -2,7 +2,7 @@
 MODULE = tare_precise
 
 include ../../../sources.mk
-_sources := $(TARE_PRECISE_CORE_SOURCES) $(TARE_FIRMWARE)/precise/riot/binding.c
+_sources := $(call tare_sources,precise_riot)
 SRC := $(if $(filter ztimer_usec,$(USEMODULE)),$(notdir $(_sources)))
 vpath %.c $(dir $(_sources))
 

@@ -2,9 +2,9 @@ MODULE = tare_probe
 
 # The probe's headers stay off the application's include path.
 include ../../../sources.mk
-SRC := $(wildcard *.c) $(notdir $(TARE_PROBE_SOURCES))
-vpath %.c $(dir $(TARE_PROBE_SOURCES))
-INCLUDES := $(addprefix -I,$(CURDIR) $(abspath $(TARE_PROBE_INCLUDES:-I%=%)) $(BINDIR)/tare_facts) \
+SRC := $(wildcard *.c) $(notdir $(call tare_sources,probe))
+vpath %.c $(dir $(call tare_sources,probe))
+INCLUDES := $(addprefix -I,$(CURDIR) $(abspath $(patsubst -I%,%,$(call tare_includes,probe))) $(BINDIR)/tare_facts) \
     $(INCLUDES)
 # The probe measures precise waits if it finds their header.
 ifeq (,$(filter ztimer_usec,$(USEMODULE)))

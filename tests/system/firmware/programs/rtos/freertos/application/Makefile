@@ -1,9 +1,9 @@
 CC = arm-none-eabi-gcc
 CFLAGS = -mcpu=cortex-m3 -mthumb -ffreestanding -O2 -Wall -Wextra -Wshadow -Werror
-CPPFLAGS = -I. -I../standin -I../standin/portable/GCC/STANDIN $(TARE_RUNTIME_INCLUDES)
+CPPFLAGS = -I. -I../standin -I../standin/portable/GCC/STANDIN $(call tare_includes,runtime)
 LDFLAGS = -nostdlib -Tmemory.ld -T$(TARE_FIRMWARE)/ports/runtime/sections.ld
 LDLIBS = -lgcc
-SOURCES = main.c board.c ../standin/kernel.c $(TARE_RUNTIME_SOURCES)
+SOURCES = main.c board.c ../standin/kernel.c $(call tare_sources,runtime)
 
 TARE_BOARD = mps2
 TARE_PORT = freertos

@@ -1,0 +1,1 @@
+tare_part.precise_riot = ports/riot binding.c +precise

@@ -1,0 +1,1 @@
+tare_part.runtime = ports/runtime runtime.c

@@ -1,1 +1,0 @@
-tare_firmware_part(runtime ports/runtime runtime.c)

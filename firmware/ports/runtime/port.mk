@@ -1,2 +1,0 @@
-TARE_RUNTIME_SOURCES := $(TARE_FIRMWARE)/ports/runtime/runtime.c
-TARE_RUNTIME_INCLUDES := -I$(TARE_FIRMWARE)/ports/runtime

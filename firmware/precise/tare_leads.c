@@ -1,0 +1,68 @@
+/* The leads: how long before its deadline a wait wakes. */
+#include "tare_precise_core.h"
+
+#define TARE_AT_MOST(usec, counts) \
+    ((unsigned)TARE_MIN(TARE_COUNTS(usec), TARE_MIN(counts, UINT_MAX / 4)))
+#define TARE_MOST_SLEEP TARE_AT_MOST(16000, TARE_MASK / 4)
+#define TARE_MOST_LEARNT TARE_AT_MOST(TARE_PRECISE_MOST_LEARNT_USEC, TARE_MOST_SLEEP)
+/* A callback's spin keeps other work waiting. */
+#define TARE_MOST_SET TARE_AT_MOST(TARE_PRECISE_MOST_LEAD_SET_USEC, TARE_SIXTEENTH / 2)
+#define TARE_FIRST_LEAD TARE_AT_MOST(TARE_PRECISE_FIRST_LEAD_USEC, TARE_MOST_SLEEP)
+
+#define TARE_PUNCTUAL_PER_CUT 32
+
+struct tare_lead tare_lead_set, tare_lead_sleep;
+TARE_PRECISE_SHARED unsigned tare_spun_counts;
+
+/* A late wake adds an eighth, and 32 punctual ones take off a 64th, so about one wake in a hundred
+ * is late. One that the cap would not have covered is other work's time, and teaches nothing. */
+void tare_learn(struct tare_lead *lead, tare_span spare)
+{
+    const unsigned most = lead->most_counts;
+    unsigned counts = lead->counts;
+    if (!most || spare < (int)(counts - most))
+        return;
+    if (spare <= 0) {
+        counts += counts / 8 + 1;
+    } else {
+        const unsigned wakes = lead->punctual_wakes + 1;
+        lead->punctual_wakes = wakes;
+        if (wakes % TARE_PUNCTUAL_PER_CUT == 0)
+            counts -= (counts + 63) / 64;
+    }
+    lead->counts = TARE_MIN(counts, most);
+}
+
+static TARE_NOINLINE void set_lead(struct tare_lead *lead, uint32_t usec, unsigned most_counts)
+{
+    unsigned counts = TARE_FIRST_LEAD;
+    lead->most_counts = 0;
+    if (usec == TARE_LEAD_LEARN) {
+        most_counts = TARE_MIN(most_counts, TARE_MAX(TARE_MOST_LEARNT, TARE_MOST_SET));
+        lead->most_counts = most_counts;
+    } else {
+        counts = usec < TARE_USEC(TARE_MOST_SLEEP) ? tare_counts_of((unsigned)usec) : UINT_MAX;
+    }
+    lead->counts = TARE_MIN(counts, most_counts);
+}
+
+void tare_precise_init(uint32_t lead_set, uint32_t lead_sleep)
+{
+    set_lead(&tare_lead_set, lead_set, TARE_MOST_SET);
+    set_lead(&tare_lead_sleep, lead_sleep, TARE_MOST_SLEEP);
+    tare_time_init();
+#if TARE_PRECISE_TIMERS && TARE_WIDENS
+    tare_timers_init();
+#endif
+}
+
+void tare_precise_leads(uint32_t *lead_set, uint32_t *lead_sleep)
+{
+    *lead_set = tare_usec_of(tare_lead_set.counts);
+    *lead_sleep = tare_usec_of(tare_lead_sleep.counts);
+}
+
+tare_precise_count tare_precise_spun(void)
+{
+    return (tare_precise_count)tare_spun_counts;
+}
