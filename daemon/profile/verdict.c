@@ -77,12 +77,10 @@ struct tare_evidence tare_evidence_of(const struct tare_profile *result,
     if (result->verification.service_fault)
         describe(evidence.fault, result, witness, FOR_A_FAULT);
     add_firings(&evidence, result, witness);
-    if (!tare_is_comparable(result, status))
-        return evidence;
     if (!*witness.unit)
         add_export(&evidence, result, witness);
     /* An unverified export may be of a plain import, which is no evidence. */
-    if (witness.derived && result->status != TARE_REJECTED &&
+    if (witness.derived && result->status != TARE_REJECTED && tare_is_comparable(result, status) &&
         (*witness.unit || result->status == TARE_VERIFIED)) {
         char cause[TARE_NOTE_SIZE];
         describe(cause, result, witness, LESS_OVERHEAD);

@@ -186,7 +186,12 @@ void plant_run(struct plant *plant, struct tare_job job, const struct tare_profi
     TARE_TEXT_SET(plant->result.clock, clock.name);
     plant->result.origin = job.origin;
     tare_study_start(&study, &job, &clock, stored, &plant->series, &plant->result);
-    for (const struct tare_batch *batch; (batch = tare_study_next(&study));) {
+    int64_t batches = 0;
+    for (const struct tare_batch *batch; (batch = tare_study_next(&study)); batches++) {
+        if (plant->cut_after && batches == plant->cut_after) {
+            tare_study_abandon(&study);
+            break;
+        }
         if (run_batch(plant, batch, values))
             tare_study_record(&study, values, 0);
         else

@@ -19,6 +19,7 @@ struct plant {
     int64_t nonsense;     /* If not 0, samples are random counts of up to this size. */
     int outliers_per_1000;
     int resets;                   /* Stray ones still to come. */
+    int64_t cut_after;            /* The run is cut short after so many batches; 0 for never. */
     int64_t watch_ns;             /* The stopwatch's tick, if it is not the clock's. */
     int64_t wait_ppm, period_ppm; /* Waits, and periods, are longer by this. */
     int64_t runs_away_from; /* A periodic timer does, from this constant for set on; 0 for never. */
