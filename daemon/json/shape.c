@@ -123,6 +123,9 @@ bool tare_keyed_read(const struct tare_shape *shape, const cJSON *item, void *va
 
 static bool is_absent(const struct tare_shape *shape, const void *value)
 {
+    if (shape->zero_size)
+        return memcmp((const char *)value + shape->zero_offset, &(int64_t){0}, shape->zero_size) ==
+               0;
     for (unsigned i = 0; shape->keyed && i < shape->name_count; i++)
         if (!int_absent((const int64_t *)value + i))
             return false;
@@ -239,6 +242,9 @@ cJSON *tare_record_write(const struct tare_shape *shape, const void *value)
 
 bool tare_record_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
 {
+    for (const struct tare_field *field = shape->fields; shape->unmeasured && field->path; field++)
+        if (field->shape == &tare_shape_int)
+            *(int64_t *)((char *)value + field->offset) = TARE_UNMEASURED;
     if (shape->prepare)
         shape->prepare(value);
     return cJSON_IsObject(item) && !tare_fields_read(shape->fields, item, value);

@@ -17,9 +17,11 @@ struct tare_shape {
     tare_shape_writer *write;
     tare_shape_reader *read;
     bool (*absent)(const void *value); /* Such a value is left out. May be NULL. */
+    size_t zero_offset, zero_size;     /* So is one whose member there is zero. */
 
     /* A record. Its table ends with a zeroed field. */
     const struct tare_field *fields;
+    bool unmeasured;              /* Its integers that the JSON lacks are TARE_UNMEASURED. */
     void (*prepare)(void *value); /* Called before its fields are read. May be NULL. */
 
     /* A list: a struct that holds an array and a size_t count. */
@@ -43,6 +45,8 @@ struct tare_field {
 #define TARE_PLACE(type, member) \
     .offset = offsetof(type, member), .size = TARE_SIZE_OF(type, member)
 
+#define TARE_UNLESS_ZERO(type, member) \
+    .zero_offset = offsetof(type, member), .zero_size = TARE_SIZE_OF(type, member)
 #define TARE_RECORD(table) .write = tare_record_write, .read = tare_record_read, .fields = (table)
 #define TARE_LIST(type, count, items, shape)                                      \
     .write = tare_list_write, .read = tare_list_read, .item = &(shape),           \

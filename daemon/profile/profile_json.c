@@ -27,13 +27,9 @@ static const struct tare_shape BY_CONDITION = {TARE_KEYED(tare_condition_names, 
 static const struct tare_shape ADJUST = {TARE_KEYED(tare_adjust_names, TARE_ADJUST_PARTS)};
 static const struct tare_shape BY_WAIT = {TARE_KEYED(tare_metric_names, TARE_WAITS)};
 
-static bool alerts_absent(const void *value)
-{
-    return ((const struct tare_warnings *)value)->count == 0;
-}
-
 static const struct tare_shape ALERTS = {
-    TARE_LIST(struct tare_warnings, count, items, tare_shape_text), .absent = alerts_absent};
+    TARE_LIST(struct tare_warnings, count, items, tare_shape_text),
+    TARE_UNLESS_ZERO(struct tare_warnings, count)};
 static const struct tare_shape WARNINGS = {
     TARE_LIST(struct tare_warnings, count, items, tare_shape_text)};
 
@@ -80,20 +76,8 @@ static const struct tare_field SUMMARY_FIELDS[] = {
 };
 #undef OWNER
 
-static bool summary_absent(const void *value)
-{
-    return ((const struct tare_summary *)value)->count == 0;
-}
-
-static void summary_prepare(void *value)
-{
-    struct tare_summary *summary = value;
-    *summary = TARE_NO_SUMMARY;
-    summary->count = TARE_UNMEASURED;
-}
-
-static const struct tare_shape SUMMARY = {TARE_RECORD(SUMMARY_FIELDS), .absent = summary_absent,
-                                          .prepare = summary_prepare};
+static const struct tare_shape SUMMARY = {
+    TARE_RECORD(SUMMARY_FIELDS), TARE_UNLESS_ZERO(struct tare_summary, count), .unmeasured = true};
 
 #define OWNER struct tare_point
 static const struct tare_field POINT_FIELDS[] = {
@@ -108,19 +92,9 @@ static const struct tare_field POINT_FIELDS[] = {
 };
 #undef OWNER
 
-static void point_prepare(void *value)
-{
-    summary_prepare(&((struct tare_point *)value)->lateness);
-}
-
-static bool curve_absent(const void *value)
-{
-    return ((const struct tare_curve *)value)->count == 0;
-}
-
-static const struct tare_shape POINT = {TARE_RECORD(POINT_FIELDS), .prepare = point_prepare};
+static const struct tare_shape POINT = {TARE_RECORD(POINT_FIELDS), .unmeasured = true};
 static const struct tare_shape CURVE = {TARE_LIST(struct tare_curve, count, points, POINT),
-                                        .absent = curve_absent};
+                                        TARE_UNLESS_ZERO(struct tare_curve, count)};
 
 /* A list finds its count and its items from the start of the struct that holds them. */
 #define LIST_FIELD(key, shape_)           \
@@ -137,13 +111,8 @@ static const struct tare_field HISTOGRAM_FIELDS[] = {
 };
 #undef OWNER
 
-static bool histogram_absent(const void *value)
-{
-    return ((const struct tare_histogram *)value)->bins == 0;
-}
-
 static const struct tare_shape HISTOGRAM = {TARE_RECORD(HISTOGRAM_FIELDS),
-                                            .absent = histogram_absent};
+                                            TARE_UNLESS_ZERO(struct tare_histogram, bins)};
 
 #define OWNER struct tare_model
 static const struct tare_field MODEL_FIELDS[] = {
@@ -160,17 +129,13 @@ static const struct tare_field MODEL_FIELDS[] = {
 };
 #undef OWNER
 
-static bool model_absent(const void *value)
-{
-    return !((const struct tare_model *)value)->fitted;
-}
-
 static void model_prepare(void *value)
 {
     ((struct tare_model *)value)->fitted = true;
 }
 
-static const struct tare_shape MODEL = {TARE_RECORD(MODEL_FIELDS), .absent = model_absent,
+static const struct tare_shape MODEL = {TARE_RECORD(MODEL_FIELDS),
+                                        TARE_UNLESS_ZERO(struct tare_model, fitted),
                                         .prepare = model_prepare};
 
 #define OWNER struct tare_verification
@@ -189,13 +154,8 @@ static const struct tare_field VERIFICATION_FIELDS[] = {
 };
 #undef OWNER
 
-static bool verification_absent(const void *value)
-{
-    return ((const struct tare_verification *)value)->samples == 0;
-}
-
 static const struct tare_shape VERIFICATION = {TARE_RECORD(VERIFICATION_FIELDS),
-                                               .absent = verification_absent};
+                                               TARE_UNLESS_ZERO(struct tare_verification, samples)};
 
 #define OWNER struct tare_periodic
 static const struct tare_field PERIODIC_FIELDS[] = {
@@ -204,22 +164,10 @@ static const struct tare_field PERIODIC_FIELDS[] = {
 };
 #undef OWNER
 
-static void periodic_prepare(void *value)
-{
-    struct tare_periodic *check = value;
-    check->periods = check->period_ns = check->elapsed_ns = TARE_UNMEASURED;
-    check->drift_ns = check->jitter_ns = TARE_UNMEASURED;
-}
-
-static bool periodics_absent(const void *value)
-{
-    return ((const struct tare_profile *)value)->periodic_count == 0;
-}
-
-static const struct tare_shape PERIODIC = {TARE_RECORD(PERIODIC_FIELDS),
-                                           .prepare = periodic_prepare};
+static const struct tare_shape PERIODIC = {TARE_RECORD(PERIODIC_FIELDS), .unmeasured = true};
 static const struct tare_shape PERIODICS = {
-    TARE_LIST(struct tare_profile, periodic_count, periodic, PERIODIC), .absent = periodics_absent};
+    TARE_LIST(struct tare_profile, periodic_count, periodic, PERIODIC),
+    TARE_UNLESS_ZERO(struct tare_profile, periodic_count)};
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be in parentheses.
 #define SUMMARIES(key, member) \
@@ -252,14 +200,9 @@ static void check_prepare(void *value)
     *(struct tare_check *)value = tare_check_start(TARE_CHECK_NONE, TARE_NO_ADJUST, no_pad, 0);
 }
 
-static bool checks_absent(const void *value)
-{
-    return ((const struct tare_profile *)value)->check_count == 0;
-}
-
 static const struct tare_shape CHECK = {TARE_RECORD(CHECK_FIELDS), .prepare = check_prepare};
 static const struct tare_shape CHECKS = {TARE_LIST(struct tare_profile, check_count, checks, CHECK),
-                                         .absent = checks_absent};
+                                         TARE_UNLESS_ZERO(struct tare_profile, check_count)};
 
 static cJSON *cover_write(const struct tare_shape *shape, const void *value)
 {

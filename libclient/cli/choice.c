@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#define CHOOSER "BOARD [CLOCK]"
 #define BUILD_ID_LENGTH 8
 
 static bool is_build(const char *word)
@@ -15,20 +16,27 @@ static bool is_version(const char *word)
     return is_build(word) || strspn(word, "0123456789") == strlen(word);
 }
 
-bool cli_choose(struct cli_call *call, size_t most_versions, struct cli_choice *choice)
+bool cli_choose(struct cli_call *call)
 {
+    const char *rest = call->command->arguments;
+    size_t most_versions = 0;
+
+    if (!rest || strncmp(rest, CHOOSER, strlen(CHOOSER)) != 0)
+        return true;
+    for (rest += strlen(CHOOSER); *rest; rest++)
+        most_versions += *rest == '[';
     const char *second = call->args[1], *option = cli_value(call, "clock");
     bool names_clock = second && (most_versions == 0 || !is_version(second));
 
-    choice->board = call->args[0];
-    choice->clock = names_clock ? second : option;
-    choice->versions = call->args + 1 + names_clock;
+    call->board = call->args[0];
+    call->clock = names_clock ? second : option;
+    call->versions = call->args + 1 + names_clock;
     if (names_clock && option)
         return cli_fail(CLI_USAGE, "the clock was given twice: as %s, and as --clock %s", second,
                         option);
     if (call->arg_count - 1 - names_clock > most_versions)
         return cli_fail(CLI_USAGE, "%s has no use for \"%s\"", call->command->name,
-                        choice->versions[most_versions]);
+                        call->versions[most_versions]);
     return true;
 }
 
@@ -48,12 +56,11 @@ static bool filter_version(struct tare_value *filter, const char *version)
     return true;
 }
 
-bool cli_fetch_profile(struct cli_call *call, const struct cli_choice *choice, const char *version,
-                       struct tare_profile **profile)
+bool cli_fetch_profile(struct cli_call *call, const char *version, struct tare_profile **profile)
 {
     CLI_VALUE *filter = cli_need(tare_value_copy(call->settings));
 
     return (!version || filter_version(filter, version)) &&
-           cli_check_board(call, tare_profile_find(call->client, choice->board, choice->clock,
-                                                   filter, profile));
+           cli_check_board(
+               call, tare_profile_find(call->client, call->board, call->clock, filter, profile));
 }

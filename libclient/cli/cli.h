@@ -17,8 +17,9 @@ struct cli_option {
     const char *name;  /* Without its dashes. */
     const char *value; /* A placeholder; NULL for a switch. */
     const char *help;
-    char letter;  /* Its short form, or 0. */
-    bool repeats; /* Others may be given only once. */
+    char letter;          /* Its short form, or 0. */
+    bool repeats;         /* Others may be given only once. */
+    const char *excludes; /* Options, joined by "|", that cannot be given with it. */
     /* Its path in the call's settings, or NULL. A TIME there is in _ns or _s, as that ends. */
     const char *key;
     int64_t least, most; /* With a `most`, it is a whole number. */
@@ -27,6 +28,7 @@ struct cli_option {
 struct cli_example {
     const char *line, *meaning;
 };
+#define CLI_OPTIONS(...) ((const struct cli_option[]){__VA_ARGS__, {0}})
 #define CLI_EXAMPLES(...) ((const struct cli_example[]){__VA_ARGS__, {0}})
 
 /** One command line, parsed and checked against its command. */
@@ -42,6 +44,12 @@ struct cli_call {
     } * given;
     size_t given_count;
 
+    /* The arguments, where they are "RUN", or "BOARD [CLOCK]" and revisions or builds. */
+    int64_t run;
+    const char *board;
+    const char *clock;     /* Also from --clock. NULL: the default one. */
+    const char **versions; /* NULL follows the last. */
+
     /* These are freed after the command. */
     struct tare_value *settings; /* The options that were given and have a key. */
     struct tare_client *client;
@@ -53,7 +61,7 @@ struct cli_command {
     const char *arguments; /* Such as "BOARD [CLOCK]" or "FILE...": sets how many are accepted. */
     const char *summary;   /* For the list of commands: lower case, no full stop. */
     const char *details;   /* For --help, which wraps it. May be NULL. */
-    const struct cli_option *options;   /* Ends with {0}. May be NULL. */
+    const struct cli_option *options;   /* From CLI_OPTIONS(). May be NULL. */
     const struct cli_example *examples; /* From CLI_EXAMPLES(). */
     bool offline;                       /* It has no client, unless it calls cli_connect(). */
     /* It has one of these two. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "choice.h"
 #include "suggest.h"
 
 #define FIRST(heading, name) {&cli_command_##name, heading},
@@ -125,7 +126,7 @@ static void run_command(struct cli_call *call)
 {
     const struct cli_command *command = call->command;
 
-    if (!cli_read_settings(call) || !(command->offline || cli_connect(call)))
+    if (!cli_read_settings(call) || !cli_choose(call) || !(command->offline || cli_connect(call)))
         return;
     if (command->run)
         command->run(call);

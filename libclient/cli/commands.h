@@ -46,7 +46,7 @@ const struct cli_option *cli_option_find(const struct cli_command *command, cons
 
 /** Fills a zeroed call from the words after "tare". */
 bool cli_parse(struct cli_call *call, const char *const *words, size_t count);
-/** Sets call->settings. */
+/** Sets call->settings, and call->run. */
 bool cli_read_settings(struct cli_call *call);
 /** Runs a call, unless its parse failed, and gives the exit status. */
 int cli_run(struct cli_call *call, bool parsed);

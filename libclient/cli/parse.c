@@ -174,6 +174,10 @@ bool cli_read_settings(struct cli_call *call)
         const char *text = call->given[i].value;
         int64_t number = 0;
 
+        for (size_t other = 0; option->excludes && other < call->given_count; other++)
+            if (is_choice(option->excludes, call->given[other].option->name))
+                return cli_fail(CLI_USAGE, "give --%s or --%s, not both", option->name,
+                                call->given[other].option->name);
         if (!option->key)
             continue;
         if (!text)
@@ -187,5 +191,6 @@ bool cli_read_settings(struct cli_call *call)
         else
             return false;
     }
-    return true;
+    return !call->args[0] || !strstr(call->command->arguments, "RUN") ||
+           cli_parse_int("RUN", call->args[0], 1, CLI_ID_MAX, &call->run);
 }

@@ -43,23 +43,19 @@ bool tare_entries_add(struct tare_entries *entries, const struct tare_value *jso
 const char *tare_default_clock(const struct tare_entries *entries, const char *board,
                                struct tare_error *err)
 {
-    CLI_VALUE *reply = cli_object();
-    const char *names = NULL;
+    const struct tare_query usual = {.board = board, .clock = TARE_DEFAULT_CLOCK};
+    const char *names = NULL, *clock = NULL;
 
+    if (next_of_clock(entries, &usual, NULL))
+        return usual.clock;
     for (size_t i = 0; i < entries->count; i++) {
         const struct tare_query query = {.board = board, .clock = entries->items[i].clock};
 
         if (next_of_clock(entries, &query, NULL) == &entries->items[i]) {
-            struct tare_value *clock = cli_object();
-
-            cli_must(tare_value_set_text(clock, "name", query.clock));
-            cli_append_owned(reply, "clocks", clock);
+            clock = names ? NULL : query.clock;
             cli_join(&names, ", ", "%s", query.clock);
         }
     }
-    const struct tare_query chosen = {.board = board, .clock = tare_board_default_clock(reply)};
-    const char *clock = chosen.clock ? next_of_clock(entries, &chosen, NULL)->clock : NULL;
-
     if (!names)
         tare_fail(err, CLI_NOT_FOUND, "there is no profile of the board %s", board);
     else if (!clock)

@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "choice.h"
 #include "commands.h"
 #include "show.h"
 
@@ -16,30 +15,15 @@ static void show_accepted(const struct tare_value *reply)
 
 static void run_accept(struct cli_call *call)
 {
-    struct cli_choice choice;
-
-    if (cli_flag(call, "build") && cli_flag(call, "all")) {
-        cli_fail(CLI_USAGE, "give --build or --all, not both");
-        return;
-    }
-    if (!cli_choose(call, 0, &choice))
-        return;
-    cli_must(tare_value_set_text(call->settings, "clock", choice.clock));
+    cli_must(tare_value_set_text(call->settings, "clock", call->clock));
     const enum tare_status status =
-        tare_board_accept_some(call->client, choice.board, call->settings, &call->reply);
+        tare_board_accept_some(call->client, call->board, call->settings, &call->reply);
 
     if (status == TARE_ERR_CONFLICT) /* Several builds have drifted. */
         cli_fail(CLI_USAGE, "%s", tare_client_error(call->client));
     else
         cli_check_board(call, status);
 }
-
-static const struct cli_option options[] = {
-    {"clock", "CLOCK", "only this clock (default: each of them)"},
-    {"build", "BUILD", "this build, where several have drifted", .key = "build"},
-    {"all", NULL, "every build that has drifted", .key = "all"},
-    {0},
-};
 
 const struct cli_command cli_command_accept = {
     .name = "accept",
@@ -48,7 +32,10 @@ const struct cli_command cli_command_accept = {
     .details = "A profile whose overhead has moved stays drifted until it is accepted. If a "
                "verification found the drift, a new revision states the lateness that it found. "
                "An unsafe profile cannot be accepted: calibrate again.",
-    .options = options,
+    .options = CLI_OPTIONS(
+        {"clock", "CLOCK", "only this clock (default: each of them)"},
+        {"build", "BUILD", "this build, where several have drifted", .key = "build"},
+        {"all", NULL, "every build that has drifted", .key = "all", .excludes = "build"}),
     .examples = CLI_EXAMPLES(
         {"tare accept atmega2560", "after a change that was meant to move the overhead"},
         {"tare accept atmega2560 usec --build ead2358a", NULL}),

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <string.h>
 
 #include "await.h"
 #include "commands.h"
@@ -87,18 +86,6 @@ static void run_calibrate(struct cli_call *call)
         calibrate(call, units);
 }
 
-static const struct cli_option options[] = {
-    {"all", NULL, "every unit"},
-    {"clock", "CLOCK", "only this clock (default: each of them)", .key = "clock"},
-    {"quick", NULL, "only the constants and their verification, without the model", .key = "quick"},
-    {"rate-seconds", "N", "also measure the rate error, for this long", .key = "rate_seconds",
-     .most = INT32_MAX},
-    {"flash", "IMAGE", "first flash this, by the unit's flash hook; over TCP it is uploaded"},
-    {"trial", NULL, "keep the run, and change no profile and no health", .key = "trial"},
-    {"no-wait", NULL, "queue the runs and return"},
-    {0},
-};
-
 const struct cli_command cli_command_calibrate = {
     .name = "calibrate",
     .arguments = "[UNIT]...",
@@ -106,7 +93,16 @@ const struct cli_command cli_command_calibrate = {
     .details = "Units run in parallel. The command waits for them, and Ctrl-C cancels the runs. A "
                "run that fails leaves the stored constants as they were. Exits 4 if timers fired "
                "early on any clock, and 1 if one is rejected for another reason.",
-    .options = options,
+    .options = CLI_OPTIONS(
+        {"all", NULL, "every unit"},
+        {"clock", "CLOCK", "only this clock (default: each of them)", .key = "clock"},
+        {"quick", NULL, "only the constants and their verification, without the model",
+         .key = "quick"},
+        {"rate-seconds", "N", "also measure the rate error, for this long", .key = "rate_seconds",
+         .most = INT32_MAX},
+        {"flash", "IMAGE", "first flash this, by the unit's flash hook; over TCP it is uploaded"},
+        {"trial", NULL, "keep the run, and change no profile and no health", .key = "trial"},
+        {"no-wait", NULL, "queue the runs and return"}),
     .examples = CLI_EXAMPLES(
         {"tare calibrate mega", "every clock of one unit"},
         {"tare calibrate mega --flash probe.elf --quick", "a new build, in a few seconds"},

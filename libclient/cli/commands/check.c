@@ -140,11 +140,7 @@ const struct cli_command cli_command_check = {
     .details =
         "Has the daemon judge each entry by all that it has measured, and shows what differs. "
         "Exits 4 if one is unsafe or stale, and 3 if the lab does not know one. Changes nothing.",
-    .options =
-        (const struct cli_option[]){
-            {"lock", "FILE", "the lock file (default: tare.lock)"},
-            {0},
-        },
+    .options = CLI_OPTIONS({"lock", "FILE", "the lock file (default: tare.lock)"}),
     .examples = CLI_EXAMPLES(
         {"tare check --lock firmware/tare.lock", "fail a CI job when the lab knows better"}),
     .run = run,

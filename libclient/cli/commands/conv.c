@@ -27,14 +27,11 @@ const struct cli_command cli_command_conv = {
     .summary = "write exact conversions between ticks and time",
     .details = "A C header that converts ticks to and from ns and us with no division. Time rounds "
                "down and ticks round up, so a timer is never early. Needs no daemon.",
-    .options =
-        (const struct cli_option[]){
-            {"hz", "N", "the clock's rate, 1 to 4294967295", .key = "hz", .least = 1,
-             .most = UINT32_MAX},
-            {"output", "FILE", "where to write it (default: standard output)", .letter = 'o'},
-            {"prefix", "NAME", "what the names start with (default: tare)"},
-            {0},
-        },
+    .options = CLI_OPTIONS(
+        {"hz", "N", "the clock's rate, 1 to 4294967295", .key = "hz", .least = 1,
+         .most = UINT32_MAX},
+        {"output", "FILE", "where to write it (default: standard output)", .letter = 'o'},
+        {"prefix", "NAME", "what the names start with (default: tare)"}),
     .examples = CLI_EXAMPLES(
         {"tare conv --hz 32768 --prefix rtc -o rtc_conv.h", "rtc_ticks_to_ns() and its kin"}),
     .offline = true,

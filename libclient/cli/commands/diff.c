@@ -118,14 +118,14 @@ static void show_diff(const struct tare_value *diff)
 }
 
 /* The revision before the current one or, where a pin holds an old one, the latest. */
-static bool fetch_neighbour(struct cli_call *call, const struct cli_choice *choice,
-                            const struct tare_profile *current, struct tare_profile **other)
+static bool fetch_neighbour(struct cli_call *call, const struct tare_profile *current,
+                            struct tare_profile **other)
 {
     CLI_VALUE *history = NULL;
     int64_t revision = tare_profile_revision(current), chosen = 0;
 
-    if (!cli_check(
-            call, tare_profile_history(call->client, choice->board, choice->clock, NULL, &history)))
+    if (!cli_check(call,
+                   tare_profile_history(call->client, call->board, call->clock, NULL, &history)))
         return false;
     TARE_EACH (summary, history, NULL) {
         int64_t each = cli_int(summary, "revision");
@@ -134,33 +134,24 @@ static bool fetch_neighbour(struct cli_call *call, const struct cli_choice *choi
     }
     if (chosen == 0)
         return cli_fail(CLI_NOT_FOUND, "%s %s has only revision %" PRId64 ", so nothing to compare",
-                        choice->board, choice->clock, revision);
-    return cli_fetch_profile(call, choice, cli_format("%" PRId64, chosen), other);
+                        call->board, call->clock, revision);
+    return cli_fetch_profile(call, cli_format("%" PRId64, chosen), other);
 }
 
 static void run_diff(struct cli_call *call)
 {
     CLI_PROFILE *from = NULL, *to = NULL;
-    struct cli_choice choice;
 
-    if (!cli_choose(call, 2, &choice))
+    const char *first = call->versions[0];
+    if (!cli_fetch_profile(call, first ? call->versions[1] : NULL, &to))
         return;
-    const char *first = choice.versions[0];
-    if (!cli_fetch_profile(call, &choice, first ? choice.versions[1] : NULL, &to))
-        return;
-    choice.clock = tare_profile_clock(to);
-    if (!(first ? cli_fetch_profile(call, &choice, first, &from)
-                : fetch_neighbour(call, &choice, to, &from)))
+    call->clock = tare_profile_clock(to);
+    if (!(first ? cli_fetch_profile(call, first, &from) : fetch_neighbour(call, to, &from)))
         return;
     const bool swap = !first && tare_profile_revision(from) > tare_profile_revision(to);
     call->reply =
         make_diff(tare_profile_value(swap ? to : from), tare_profile_value(swap ? from : to));
 }
-
-static const struct cli_option options[] = {
-    {CLI_CLOCK_OPTION},
-    {0},
-};
 
 const struct cli_command cli_command_diff = {
     .name = "diff",
@@ -168,7 +159,7 @@ const struct cli_command cli_command_diff = {
     .summary = "show the figures and build facts that differ between two profiles",
     .details = "FROM and TO are revisions, or ids of builds. TO is the current profile unless "
                "given, and FROM the revision before it.",
-    .options = options,
+    .options = CLI_OPTIONS({CLI_CLOCK_OPTION}),
     .examples = CLI_EXAMPLES({"tare diff atmega2560", "what did the last calibration change?"},
                              {"tare diff atmega2560 2 5", "two revisions"}),
     .run = run_diff,

@@ -116,27 +116,16 @@ static void run_gate(struct cli_call *call)
 {
     CLI_VALUE *run = NULL;
     struct tare_lock lock = {0};
-    int64_t id = 0;
 
-    if (cli_parse_int("RUN", call->args[0], 1, CLI_ID_MAX, &id) &&
-        read_options(call, &lock, call->settings) &&
-        cli_check(call, tare_run_get(call->client, id, &run)) && cli_await(call, &run, 1) &&
+    if (read_options(call, &lock, call->settings) &&
+        cli_check(call, tare_run_get(call->client, call->run, &run)) && cli_await(call, &run, 1) &&
         (tare_value_count(run, "results") > 0 || cli_judge_run(run))) {
         TARE_EACH (result, run, "results")
             add_baseline(&lock.entries, result, call->settings);
-        gate(call, id);
+        gate(call, call->run);
     }
     tare_lock_free(&lock);
 }
-
-static const struct cli_option options[] = {
-    {"lock", "FILE", "compare with this lock file, not with the lab"},
-    {"max-increase", "AMOUNT",
-     "how much an overhead may grow, such as 5us or 10% (default: the noise between runs)"},
-    {"junit", "FILE", "also write the checks as JUnit XML"},
-    {"markdown", "FILE", "also write them as Markdown"},
-    {0},
-};
 
 const struct cli_command cli_command_gate = {
     .name = "gate",
@@ -145,7 +134,12 @@ const struct cli_command cli_command_gate = {
     .details = "Waits for the run, and compares each clock with its current profile. Exits 4 if a "
                "timer fired early, if that profile's constants would make one early, or if an "
                "overhead has grown too much; and 3 if there is nothing to compare with.",
-    .options = options,
+    .options = CLI_OPTIONS(
+        {"lock", "FILE", "compare with this lock file, not with the lab"},
+        {"max-increase", "AMOUNT",
+         "how much an overhead may grow, such as 5us or 10% (default: the noise between runs)"},
+        {"junit", "FILE", "also write the checks as JUnit XML"},
+        {"markdown", "FILE", "also write them as Markdown"}),
     .examples = CLI_EXAMPLES({"tare gate 12", "is trial 12 as good as the current profile?"},
                              {"tare gate 12 --lock tare.lock --max-increase 10% --junit gate.xml",
                               "in a pull request's job"}),

@@ -21,11 +21,8 @@ static void show_history(const struct tare_value *summaries)
 
 static void run_history(struct cli_call *call)
 {
-    struct cli_choice choice;
-
-    if (cli_choose(call, 0, &choice))
-        cli_check_board(call, tare_profile_history(call->client, choice.board, choice.clock,
-                                                   call->settings, &call->reply));
+    cli_check_board(call, tare_profile_history(call->client, call->board, call->clock,
+                                               call->settings, &call->reply));
 }
 
 static void show_current(const struct tare_value *profile)
@@ -39,46 +36,28 @@ static void show_current(const struct tare_value *profile)
 static void run_pin(struct cli_call *call)
 {
     CLI_PROFILE *profile = NULL;
-    struct cli_choice choice;
 
-    if (cli_choose(call, 1, &choice) &&
-        cli_fetch_profile(call, &choice, choice.versions[0], &profile))
-        cli_check(call, tare_profile_pin(call->client, choice.board, tare_profile_clock(profile),
+    if (cli_fetch_profile(call, call->versions[0], &profile))
+        cli_check(call, tare_profile_pin(call->client, call->board, tare_profile_clock(profile),
                                          tare_profile_revision(profile), &call->reply));
 }
 
 static void run_unpin(struct cli_call *call)
 {
-    struct cli_choice choice;
-
-    if (cli_choose(call, 0, &choice))
-        cli_check_board(call, tare_profile_unpin(call->client, choice.board, choice.clock,
-                                                 cli_value(call, "build"), &call->reply));
+    cli_check_board(call, tare_profile_unpin(call->client, call->board, call->clock,
+                                             cli_value(call, "build"), &call->reply));
 }
-
-static const struct cli_option history_options[] = {
-    {CLI_CLOCK_OPTION},
-    {"build", "BUILD", "only this build's", .key = "build"},
-    {"limit", "N", "how many (default: all)", .key = "limit", .least = 1, .most = CLI_ID_MAX},
-    {0},
-};
 
 const struct cli_command cli_command_history = {
     .name = "history",
     .arguments = "BOARD [CLOCK]",
     .summary = "list a profile's revisions, newest first",
-    .options = history_options,
+    .options = CLI_OPTIONS(
+        {CLI_CLOCK_OPTION}, {"build", "BUILD", "only this build's", .key = "build"},
+        {"limit", "N", "how many (default: all)", .key = "limit", .least = 1, .most = CLI_ID_MAX}),
     .examples = CLI_EXAMPLES({"tare history atmega2560", NULL}),
     .run = run_history,
     .show = show_history,
-};
-
-static const struct cli_option pin_options[] = {
-    {CLI_CLOCK_OPTION},
-    {"revision", "N", "the revision (default: the current one)", .key = "revision", .least = 1,
-     .most = CLI_ID_MAX},
-    {"build", "BUILD", "the current revision of this build", .key = "build"},
-    {0},
 };
 
 const struct cli_command cli_command_pin = {
@@ -86,24 +65,24 @@ const struct cli_command cli_command_pin = {
     .arguments = "BOARD [CLOCK] [REVISION]",
     .summary = "keep a revision current, whatever is measured later",
     .details = "Later runs still judge its health, and gen refuses it if it becomes unsafe.",
-    .options = pin_options,
+    .options =
+        CLI_OPTIONS({CLI_CLOCK_OPTION},
+                    {"revision", "N", "the revision (default: the current one)", .key = "revision",
+                     .least = 1, .most = CLI_ID_MAX},
+                    {"build", "BUILD", "the current revision of this build", .key = "build"}),
     .examples = CLI_EXAMPLES({"tare pin atmega2560", "hold what is current now"},
                              {"tare pin atmega2560 3", "go back to revision 3"}),
     .run = run_pin,
     .show = show_current,
 };
 
-static const struct cli_option unpin_options[] = {
-    {CLI_CLOCK_OPTION},
-    {"build", "BUILD", "only this build's pin (default: every build's)", .key = "build"},
-    {0},
-};
-
 const struct cli_command cli_command_unpin = {
     .name = "unpin",
     .arguments = "BOARD [CLOCK]",
     .summary = "let the latest revision be current again",
-    .options = unpin_options,
+    .options = CLI_OPTIONS(
+        {CLI_CLOCK_OPTION},
+        {"build", "BUILD", "only this build's pin (default: every build's)", .key = "build"}),
     .examples = CLI_EXAMPLES({"tare unpin atmega2560", NULL}),
     .run = run_unpin,
     .show = show_current,

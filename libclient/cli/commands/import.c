@@ -104,21 +104,6 @@ static void run_import(struct cli_call *call)
         cli_fail(CLI_FAILED, "interrupted before %s", *path);
 }
 
-static const struct cli_option options[] = {
-    {"dry-run", NULL, "show what was read, and store nothing", .key = "dry_run"},
-    {"board", "BOARD", "the board, where the file does not name it", .key = "board"},
-    {"clock", "CLOCK", "the clock that was measured", .key = "clock"},
-    {"origin", CLI_ORIGINS, "what the figures are of (default: by the format)", .key = "origin"},
-    {"time-unit", "ns|us|ms|s", "the unit of figures that have none", .key = "time_unit"},
-    {"channel", "NAME", "the channel of a capture", .key = "channel"},
-    {"active-low", NULL, "the pulses of a capture are its low periods", .key = "active_low"},
-    {"request", "TIME", "what each pulse was meant to last, such as 1ms", .key = "request_ns"},
-    {"metric", "set|sleep", "what a capture or a table timed (default: sleep)", .key = "metric"},
-    {"run", "RUN", "pair a capture with this marker-mode run", .key = "run", .least = 1,
-     .most = CLI_ID_MAX},
-    {0},
-};
-
 const struct cli_command cli_command_import = {
     .name = "import",
     .arguments = "FILE...",
@@ -128,7 +113,20 @@ const struct cli_command cli_command_import = {
         "latency, and EVL's latmus, logic captures (sigrok, VCD, Saleae CSV) and plain tables, and "
         "finds the format itself. FILE may be - for standard input. An import is unverified, and "
         "never displaces a verified profile; but what \"tare export\" wrote keeps its status.",
-    .options = options,
+    .options = CLI_OPTIONS(
+        {"dry-run", NULL, "show what was read, and store nothing", .key = "dry_run"},
+        {"board", "BOARD", "the board, where the file does not name it", .key = "board"},
+        {"clock", "CLOCK", "the clock that was measured", .key = "clock"},
+        {"origin", CLI_ORIGINS, "what the figures are of (default: by the format)",
+         .key = "origin"},
+        {"time-unit", "ns|us|ms|s", "the unit of figures that have none", .key = "time_unit"},
+        {"channel", "NAME", "the channel of a capture", .key = "channel"},
+        {"active-low", NULL, "the pulses of a capture are its low periods", .key = "active_low"},
+        {"request", "TIME", "what each pulse was meant to last, such as 1ms", .key = "request_ns"},
+        {"metric", "set|sleep", "what a capture or a table timed (default: sleep)",
+         .key = "metric"},
+        {"run", "RUN", "pair a capture with this marker-mode run", .key = "run", .least = 1,
+         .most = CLI_ID_MAX}),
     .examples = CLI_EXAMPLES(
         {"tare import --dry-run *.log", "see what the files hold"},
         {"cyclictest -q -l 10000 | tare import - --board rpi4", "store a tool's output"},

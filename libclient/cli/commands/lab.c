@@ -60,19 +60,15 @@ static void run_board_export(struct cli_call *call)
         cli_print_json_line(call->reply);
 }
 
-static const struct cli_option export_options[] = {
-    {"output", "FILE", "where to write them (default: standard output)", .letter = 'o'},
-    {"build", "BUILD", "only this build's", .key = "build"},
-    {0},
-};
-
 const struct cli_command cli_command_export = {
     .name = "export",
     .arguments = "BOARD",
     .summary = "write a board's current profiles, for another lab to import",
     .details = "There each keeps its status and says where it came from, until that lab's own "
                "measurements overrule it.",
-    .options = export_options,
+    .options = CLI_OPTIONS(
+        {"output", "FILE", "where to write them (default: standard output)", .letter = 'o'},
+        {"build", "BUILD", "only this build's", .key = "build"}),
     .examples = CLI_EXAMPLES({"tare export atmega2560 -o mega.json", NULL}),
     .run = run_board_export,
 };
@@ -87,19 +83,15 @@ const struct cli_command cli_command_lab_export = {
     .show = cli_print_json,
 };
 
-static const struct cli_option apply_options[] = {
-    {"dry-run", NULL, "show what would change, and change nothing", .key = "dry_run"},
-    {"prune", NULL, "also remove the units that the file lacks", .key = "prune"},
-    {0},
-};
-
 const struct cli_command cli_command_lab_apply = {
     .name = "lab apply",
     .arguments = "FILE",
     .summary = "make the units what such a file says",
     .details = "All of the file is applied, or none of it. A setting that it leaves out goes back "
                "to its default. Applying it again changes nothing. On the Unix socket alone.",
-    .options = apply_options,
+    .options = CLI_OPTIONS(
+        {"dry-run", NULL, "show what would change, and change nothing", .key = "dry_run"},
+        {"prune", NULL, "also remove the units that the file lacks", .key = "prune"}),
     .examples = CLI_EXAMPLES({"tare lab apply lab.json --dry-run", "see the changes first"},
                              {"tare lab apply lab.json --prune", "exactly these units"}),
     .run = run_apply,

@@ -53,9 +53,8 @@ static void show_others(struct cli_call *call, const struct tare_profile *profil
 static void run_profile(struct cli_call *call)
 {
     CLI_PROFILE *profile = NULL;
-    struct cli_choice choice;
 
-    if (!cli_choose(call, 0, &choice) || !cli_fetch_profile(call, &choice, NULL, &profile))
+    if (!cli_fetch_profile(call, NULL, &profile))
         return;
     call->reply = cli_need(tare_value_copy(tare_profile_value(profile)));
     if (!call->json) {
@@ -66,21 +65,18 @@ static void run_profile(struct cli_call *call)
     cli_tell_warnings(NULL, call->reply);
 }
 
-static const struct cli_option options[] = {
-    {CLI_CLOCK_OPTION},
-    {"build", "BUILD", "the profile of the build with this id", .key = "build"},
-    {"origin", CLI_ORIGINS, "the profile of this origin", .key = "origin"},
-    {"revision", "N", "an earlier revision", .key = "revision", .least = 1, .most = CLI_ID_MAX},
-    {0},
-};
-
 const struct cli_command cli_command_profile = {
     .name = "profile",
     .arguments = "BOARD [CLOCK]",
     .summary = "show a board's constants, and how far to trust them",
     .details = "Shows the current profile, preferring hardware and verified ones. The commands "
                "history, diff, pin and unpin may also follow the word profile.",
-    .options = options,
+    .options =
+        CLI_OPTIONS({CLI_CLOCK_OPTION},
+                    {"build", "BUILD", "the profile of the build with this id", .key = "build"},
+                    {"origin", CLI_ORIGINS, "the profile of this origin", .key = "origin"},
+                    {"revision", "N", "an earlier revision", .key = "revision", .least = 1,
+                     .most = CLI_ID_MAX}),
     .examples = CLI_EXAMPLES(
         {"tare profile atmega2560", "the default clock"},
         {"tare profile atmega2560 msec --build 9c1f0b7a", "another clock, of one build"},

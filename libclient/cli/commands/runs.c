@@ -127,17 +127,16 @@ static bool download(struct cli_call *call, int64_t id)
                           : cli_check(call, status);
 }
 
-static bool read_id(const struct cli_call *call, int64_t *id)
-{
-    return cli_parse_int("RUN", call->args[0], 1, CLI_ID_MAX, id);
-}
-
-static void fetch_run(struct cli_call *call, int64_t id)
+static void run_run(struct cli_call *call)
 {
     const bool wait = cli_flag(call, "wait");
     CLI_VALUE *run = NULL;
 
-    if (!cli_check(call, tare_run_get(call->client, id, &run)) ||
+    if (cli_flag(call, "samples") || cli_flag(call, "original")) {
+        download(call, call->run);
+        return;
+    }
+    if (!cli_check(call, tare_run_get(call->client, call->run, &run)) ||
         (wait && !cli_await(call, &run, 1)))
         return;
     call->reply = cli_need(tare_value_copy(run));
@@ -145,21 +144,6 @@ static void fetch_run(struct cli_call *call, int64_t id)
         show_run(call, run);
     if (wait)
         cli_judge_run(run);
-}
-
-static void run_run(struct cli_call *call)
-{
-    const int raw = cli_flag(call, "samples") + cli_flag(call, "original");
-    int64_t id = 0;
-
-    if (!read_id(call, &id))
-        return;
-    if (raw + cli_flag(call, "wait") > 1)
-        cli_fail(CLI_USAGE, "give only one of --wait, --samples and --original");
-    else if (raw)
-        download(call, id);
-    else
-        fetch_run(call, id);
 }
 
 static void show_cancelled(const struct tare_value *run)
@@ -170,10 +154,7 @@ static void show_cancelled(const struct tare_value *run)
 
 static void run_cancel(struct cli_call *call)
 {
-    int64_t id = 0;
-
-    if (read_id(call, &id))
-        cli_check(call, tare_run_cancel(call->client, id, &call->reply));
+    cli_check(call, tare_run_cancel(call->client, call->run, &call->reply));
 }
 
 /* What builds get now, for a board, clock, build and origin that the run measured. */
@@ -207,13 +188,12 @@ static void retract_unit(struct cli_call *call, const char *unit, bool undo)
                   undo ? "that was retracted with --unit" : "to retract");
     else
         cli_print("%s %zu run%s of unit %s.\n", undo ? "Restored" : "Retracted", count,
-                  count == 1 ? "" : "s", unit);
+                  cli_plural((int64_t)count), unit);
 }
 
 static void run_retract(struct cli_call *call)
 {
     const bool undo = cli_flag(call, "undo");
-    int64_t id = 0;
 
     if (cli_flag(call, "unit") == (call->arg_count > 0)) {
         cli_fail(CLI_USAGE, "retract needs either RUN or --unit");
@@ -223,45 +203,38 @@ static void run_retract(struct cli_call *call)
         retract_unit(call, cli_value(call, "unit"), undo);
         return;
     }
-    if (!read_id(call, &id) ||
-        !cli_check(call, tare_run_retract(call->client, id, !undo, &call->reply)) || call->json)
+    if (!cli_check(call, tare_run_retract(call->client, call->run, !undo, &call->reply)) ||
+        call->json)
         return;
-    cli_print("Run %" PRId64 " %s.\n", id, undo ? "counts again" : "is retracted");
+    cli_print("Run %" PRId64 " %s.\n", call->run, undo ? "counts again" : "is retracted");
     TARE_EACH (result, call->reply, "results")
         if (!tell_current(call, result))
             return;
 }
 
-static const struct cli_option runs_options[] = {
-    {"unit", "UNIT", "only this unit's", .key = "unit"},
-    {"board", "BOARD", "only this board's", .key = "board"},
-    {"status", "queued|running|done|failed|rejected|cancelled", "only those in this state",
-     .key = "status"},
-    {"limit", "N", "how many (default: 20)", .key = "limit", .least = 1, .most = CLI_ID_MAX},
-    {0},
-};
-
 const struct cli_command cli_command_runs = {
     .name = "runs",
     .summary = "list the latest runs",
-    .options = runs_options,
+    .options = CLI_OPTIONS(
+        {"unit", "UNIT", "only this unit's", .key = "unit"},
+        {"board", "BOARD", "only this board's", .key = "board"},
+        {"status", "queued|running|done|failed|rejected|cancelled", "only those in this state",
+         .key = "status"},
+        {"limit", "N", "how many (default: 20)", .key = "limit", .least = 1, .most = CLI_ID_MAX}),
     .examples =
         CLI_EXAMPLES({"tare runs --unit mega --status failed", "what went wrong with a unit"}),
     .run = run_runs,
-};
-
-static const struct cli_option run_options[] = {
-    {"wait", NULL, "wait for its end, and exit as it did; Ctrl-C cancels it"},
-    {"samples", NULL, "write its samples, as CSV or with --json as JSON"},
-    {"original", NULL, "write the file that was imported"},
-    {0},
 };
 
 const struct cli_command cli_command_run = {
     .name = "run",
     .arguments = "RUN",
     .summary = "show one run, or fetch its raw data",
-    .options = run_options,
+    .options =
+        CLI_OPTIONS({"wait", NULL, "wait for its end, and exit as it did; Ctrl-C cancels it",
+                     .excludes = "samples|original"},
+                    {"samples", NULL, "write its samples, as CSV or with --json as JSON"},
+                    {"original", NULL, "write the file that was imported", .excludes = "samples"}),
     .examples = CLI_EXAMPLES(
         {"tare run 12", "its results, or its error and the output of its hooks"},
         {"tare run 12 --samples > samples.csv", "every sample, for a plot of your own"}),
@@ -277,12 +250,6 @@ const struct cli_command cli_command_cancel = {
     .show = show_cancelled,
 };
 
-static const struct cli_option retract_options[] = {
-    {"unit", "UNIT", "every run of a unit that was faulty, also of one that was removed"},
-    {"undo", NULL, "let it count again"},
-    {0},
-};
-
 const struct cli_command cli_command_retract = {
     .name = "retract",
     .arguments = "[RUN]",
@@ -290,7 +257,9 @@ const struct cli_command cli_command_retract = {
     .details = "Profiles and their health are worked out again without it, and a board that has "
                "nothing else leaves the lists. The run stays on record, with its samples. "
                "Nothing else lifts a ceiling.",
-    .options = retract_options,
+    .options = CLI_OPTIONS(
+        {"unit", "UNIT", "every run of a unit that was faulty, also of one that was removed"},
+        {"undo", NULL, "let it count again"}),
     .examples = CLI_EXAMPLES({"tare retract 12", "an import under the wrong board's name"},
                              {"tare retract 12 --undo", NULL},
                              {"tare retract --unit mega", "its crystal was the wrong one"}),

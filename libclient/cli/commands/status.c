@@ -1,5 +1,4 @@
 /* tare status, boards and backup: the lab as a whole. */
-#include <inttypes.h>
 
 #include "commands.h"
 #include "show.h"

@@ -45,20 +45,16 @@ static void run_rm(struct cli_call *call)
     cli_must(tare_value_set_text(call->reply, "removed", call->args[0]));
 }
 
-static const struct cli_option add_options[] = {
-    {"role", "trial|write",
-     "a trial token may only start and cancel trials; a write token may also calibrate, import and "
-     "pin"},
-    {0},
-};
-
 const struct cli_command cli_command_token_add = {
     .name = "token add",
     .arguments = "NAME",
     .summary = "make a token for use over TCP",
     .details = "Prints the token once; the lab keeps only its hash. What is done with it is "
                "recorded under its name. Tokens are managed on the Unix socket alone.",
-    .options = add_options,
+    .options = CLI_OPTIONS({"role", "trial|write",
+                            "a trial token may only start and cancel trials; a write token may "
+                            "also calibrate, import and "
+                            "pin"}),
     .examples = CLI_EXAMPLES({"tare token add ci --role trial > ci.token", "for pull requests"}),
     .run = run_add,
     .show = show_added,

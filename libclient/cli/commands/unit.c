@@ -88,8 +88,6 @@ static bool set_images(const struct cli_call *call, struct tare_value *settings)
     const char *probe = cli_value(call, "probe");
     const bool allow = cli_flag(call, "allow-upload"), forbid = cli_flag(call, "no-upload");
 
-    if (allow && forbid)
-        return cli_fail(CLI_USAGE, "give --allow-upload or --no-upload, but not both");
     if (allow || forbid)
         cli_must(tare_value_set_flag(settings, "allow_upload", allow));
     cli_must(
@@ -167,7 +165,7 @@ static const struct cli_option options[] = {
     {"probe", "IMAGE",
      "what scheduled runs flash, and the next run after a trial; an empty one removes it"},
     {"allow-upload", NULL, "let those who have a token flash their own images"},
-    {"no-upload", NULL, "do not (the default)"},
+    {"no-upload", NULL, "do not (the default)", .excludes = "allow-upload"},
     {0},
 };
 

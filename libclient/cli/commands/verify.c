@@ -152,17 +152,6 @@ static void run_verify(struct cli_call *call)
         conclude(call, run);
 }
 
-static const struct cli_option options[] = {
-    {"adjust", "set=N,sleep=N",
-     "check these, in the clock's units; clock_start=N may follow, and what is left out is 0"},
-    {"clock", "CLOCK", "only this clock", .key = "clock"},
-    {"quick", NULL, "fewer samples", .key = "quick"},
-    {"marker", NULL, "pulse the marker pin, for a capture to import later", .key = "marker"},
-    {"capture", "FILE", "pulse the pin, then pair this capture with the run"},
-    {"channel", "NAME", "the marker's channel in the capture"},
-    {0},
-};
-
 const struct cli_command cli_command_verify = {
     .name = "verify",
     .arguments = "UNIT",
@@ -171,7 +160,14 @@ const struct cli_command cli_command_verify = {
                "periodic timer. Exits 4 on any early firing or runaway. With --capture the marker "
                "pin is the reference, which yields a tighter profile. On a terminal it asks you to "
                "start the analyser and to save FILE; otherwise it reads FILE when the run ends.",
-    .options = options,
+    .options = CLI_OPTIONS(
+        {"adjust", "set=N,sleep=N",
+         "check these, in the clock's units; clock_start=N may follow, and what is left out is 0"},
+        {"clock", "CLOCK", "only this clock", .key = "clock"},
+        {"quick", NULL, "fewer samples", .key = "quick"},
+        {"marker", NULL, "pulse the marker pin, for a capture to import later", .key = "marker"},
+        {"capture", "FILE", "pulse the pin, then pair this capture with the run"},
+        {"channel", "NAME", "the marker's channel in the capture"}),
     .examples = CLI_EXAMPLES(
         {"tare verify mega", "are the stored constants still safe?"},
         {"tare verify mega --adjust set=144,sleep=124", "try someone else's"},

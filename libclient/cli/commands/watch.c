@@ -102,10 +102,6 @@ static void run_watch(struct cli_call *call)
 
     watch->lines = cli_flag(call, "lines");
     watch->left = tare_value_int(call->settings, "count", INT64_MAX);
-    if (call->json && watch->lines) {
-        cli_fail(CLI_USAGE, "give --json for one list, or --lines for a stream, not both");
-        return;
-    }
     if (!cli_check(call, tare_service_status(call->client, NULL)))
         return;
     call->reply = watch->events = call->json ? cli_list() : NULL;
@@ -115,17 +111,14 @@ static void run_watch(struct cli_call *call)
         cli_check(call, ending);
 }
 
-static const struct cli_option options[] = {
-    {"count", "N", "end after this many events", .key = "count", .least = 1, .most = CLI_ID_MAX},
-    {"lines", NULL, "print each event at once, as JSON on a line of its own"},
-    {0},
-};
-
 const struct cli_command cli_command_watch = {
     .name = "watch",
     .summary = "follow runs, new profiles and changes of health as they happen",
     .details = "With --json it gives one list of the events, when it ends.",
-    .options = options,
+    .options = CLI_OPTIONS({"count", "N", "end after this many events", .key = "count", .least = 1,
+                            .most = CLI_ID_MAX},
+                           {"lines", NULL, "print each event at once, as JSON on a line of its own",
+                            .excludes = "json"}),
     .examples = CLI_EXAMPLES({"tare watch", NULL},
                              {"tare watch --lines | jq 'select(.event == \"health\")'",
                               "only what drifts or turns unsafe"}),

@@ -1,5 +1,4 @@
 /* The body of a profile: lateness, the model, costs and periodic timers. */
-#include <inttypes.h>
 
 #include "progress.h"
 #include "show.h"
