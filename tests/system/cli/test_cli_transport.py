@@ -169,7 +169,7 @@ def test_outside_text_never_becomes_a_control_code(stand_in):
 def test_verify_judges_each_finding(stand_in, found, status, words):
     result = {"board": "b", "clock": "usec", "clock_hz": 1000000, "status": "verified",
               "adjust": {"set": 121, "sleep": 122}, "verification": {"samples": 9, "early": 0}}
-    stand_in.routes = {"/v1/units/u": {}, "/v1/units/u/runs": {
+    stand_in.routes = {"/v1/units/u": {"name": "u"}, "/v1/units/u/runs": {
         "id": 1, "kind": "verify", "status": "done", "results": [{**result, **found}]}}
     done = tare("--url", stand_in.url, "verify", "u", status=status)
     assert words in done.stdout + done.stderr
