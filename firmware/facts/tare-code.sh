@@ -23,11 +23,14 @@ fi
 # its console, and a constant that is itself baked.
 set -- "$@" -S -w -g0 -fno-lto -fno-verbose-asm -fno-record-gcc-switches \
     -ffunction-sections -fdata-sections -UTARE_PROBE -UTARE_BAUD -UPICO_TIME_SLEEP_OVERHEAD_ADJUST_US
-# An assertion holds its line's number. Code that makes names of that number needs the real one.
-"$@" -U__LINE__ -D__LINE__=1 2>/dev/null || "$@"
+# An assertion holds its file and line. Code that makes names of the line needs the real one.
+"$@" -U__FILE__ -D__FILE__='""' -U__LINE__ -D__LINE__=1 2>/dev/null || "$@"
 
 code=$(awk '
-    /^[ \t]*([#;@]|\/[\/*]|$)/ || $1 ~ /^\.(file|ident|loc|string|asciz|size|cfi_.*)$/ { next }
+    /^[ \t]*([#;@]|\/[\/*]|$)/ || $1 ~ /^\.(file|ident|loc|size|cfi_.*)$/ { next }
+    # A string literal may be a version or a date. A named table of bytes is written the same way.
+    /^[^ \t]*:/ { literal = /^\.L/ }
+    literal && $1 ~ /^\.(string|asci[iz])$/ { next }
     {
         for (line = ""; match($0, /\.L[A-Za-z_]*[0-9_]+|[A-Za-z_]\.[0-9]+/); $0 = substr($0, after)) {
             after = RSTART + RLENGTH

@@ -152,6 +152,20 @@ def test_a_flash_that_leaves_another_image_of_the_same_build_fails(daemon, scrat
     assert "info_image" not in result["build"]["facts"]
 
 
+@pytest.mark.parametrize("compiler", ["avr-gcc", "arm-none-eabi-gcc", "gcc", "clang"])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_path_or_a_line_does_not_count_and_a_table_does(scratch, compiler, level):
+    def code(name, blank_lines, divider):
+        (scratch / name).write_text("\n" * blank_lines + f"""
+            void fail(const char *, int);
+            const char dividers[] = {{1, {divider}, 0}};
+            int f(int x) {{ __asm__("nop"); if (!x) fail(__FILE__, __LINE__); return x; }}""")
+        subprocess.run([ROOT / "firmware/facts/tare-code.sh", compiler, level, "-g", "-flto", "-c",
+                        scratch / name, "-o", scratch / "sum"], check=True)
+        return (scratch / "sum").read_text()
+    assert code("a.c", 0, 8) == code("long" * 30 + ".c", 3, 8) != code("a.c", 0, 64)
+
+
 def measured(code=None, **changes):
     facts = {"opt": "-Os", **({"timer_code": code} if code else {})}
     return profile(build={"id": (code or "01d").removeprefix("tare-"), "facts": facts}, **changes)
