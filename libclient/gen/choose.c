@@ -117,6 +117,15 @@ static bool outdated_by_code(const struct tare_entry *entry, const struct tare_q
             (fit(entry, query) == UNKNOWN_CODE && tare_build_has_own_service(query->facts)));
 }
 
+/* The same build, measured again with its timer_code, for a query that does not tell them apart. */
+static bool supersedes(const struct tare_entry *entry, const struct tare_entry *older,
+                       const struct tare_query *query)
+{
+    return fit(entry, query) >= SUBSET && tare_build_get(&entry->build, TARE_TIMER_CODE) &&
+           !tare_build_get(&older->build, TARE_TIMER_CODE) &&
+           tare_build_agrees_but_for_code(&entry->build, &older->build);
+}
+
 static bool first_of_build(const struct tare_entries *entries, const struct tare_query *query,
                            const struct tare_entry *entry)
 {
@@ -195,7 +204,10 @@ enum tare_match tare_match(const struct tare_entries *entries, const struct tare
         return TARE_MATCH_NONE;
     }
     EACH_OF_CLOCK (entry, entries, query) {
-        if (fit(entry, query) > (best ? fit(best, query) : NO_FIT)) {
+        if (best && supersedes(best, entry, query))
+            continue;
+        if (fit(entry, query) > (best ? fit(best, query) : NO_FIT) ||
+            (best && supersedes(entry, best, query))) {
             best = entry;
             several = false;
         } else if (best && fit(entry, query) == fit(best, query)) {

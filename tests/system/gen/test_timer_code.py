@@ -197,3 +197,14 @@ def test_an_old_adjust_does_not_stand_in_once_the_code_is_known_to_have_changed(
     mock.profiles = [measured(), measured("aa", set_=100)]
     assert "ADJUST_SET 100" in gen(mock, "aa").stdout
     assert "'bb' here, 'aa' there" in gen(mock, "bb", status=4).stderr
+
+
+def test_gen_by_hand_warns_of_an_old_adjust_and_prefers_the_new_one(mock):
+    old, new = measured(), measured("tare-aa", set_=100)
+    for each in old, new:
+        each["build"]["facts"]["compiler"] = "gcc"
+    mock.profiles = [old]
+    assert "calibrate again" in mock.gen().stderr
+    for mock.profiles in [old, new], [new, old]:
+        assert mock.constants()["ADJUST_SET"] == 100
+        assert mock.constants("--fact=opt=-Os", "--fact=compiler=gcc")["ADJUST_SET"] == 100
