@@ -95,9 +95,9 @@ static bool ask_daemon(struct gen_source *source, const struct tare_query *query
     if (status != TARE_OK) {
         cli_check_board(call, status);
         if (status == TARE_ERR_NOT_FOUND)
-            cli_hint(
-                "for a new board, flash its probe, then `tare unit add` and `tare calibrate`. "
-                "Until then --uncalibrated (in CMake and Make, TARE_UNCALIBRATED=1) gives zeros.");
+            cli_hint("for a new board, flash its probe, then `tare unit add` and `tare calibrate`. "
+                     "Until then --uncalibrated (in CMake and Make, TARE_UNCALIBRATED=1) takes "
+                     "nothing off.");
         return false;
     }
     return gen_read_board(reply, &source->lab, &err) || cli_fail_with(&err);
@@ -211,7 +211,7 @@ static bool match_leads(const struct tare_entries *entries, struct tare_query *q
 }
 
 /* A wrong lead only makes a wait late, so this takes the best there is: the build's own, then other
- * builds', then 0. Only what a build with adjusts could take too goes into the lock file. */
+ * builds', then learning. Only what a build with adjusts could take too goes into the lock file. */
 static bool find_leads(struct gen_source *source, struct tare_query query, struct tare_entry *entry)
 {
     struct tare_error err = {0}, ignored;
@@ -248,7 +248,7 @@ static bool find_leads(struct gen_source *source, struct tare_query query, struc
     entry->unpinned = true;
     cli_warn("%s\nThis build gets %s.", err.text,
              entry->other_build ? TARE_OTHER_LEADS_WARNING
-                                : "leads of 0: waits are late, never early");
+                                : "TARE_LEAD_LEARN: waits learn their leads, and are never early");
     return true;
 }
 

@@ -2,7 +2,7 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.20)
 
-option(TARE_UNCALIBRATED "Bake zeros, for a board that has no profile yet" OFF)
+option(TARE_UNCALIBRATED "For a board with no profile yet: bake no adjusts, and learnt leads" OFF)
 option(TARE_OFFLINE "Take constants from the lock file alone" OFF)
 set(TARE_URL "" CACHE STRING "The daemon; if empty, as the environment says at build time")
 

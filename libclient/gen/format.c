@@ -31,7 +31,7 @@ static const char *lead_caveats(const struct tare_bake *request, const struct ta
     if (!tare_constants_have_leads(constants))
         return entry->uncalibrated
                    ? NULL
-                   : "no leads were measured, so they are 0 and precise waits are late";
+                   : "no leads were measured, so precise waits learn theirs as they run";
     if (!tare_waits_known(constants->covers[cover].lead))
         cli_join(&text, "; ", "there are no leads for %s, so these are for %s",
                  tare_cover_names[cover], tare_cover_names[TARE_USUAL_COVER]);
@@ -94,7 +94,7 @@ static void describe(const struct tare_bake *request, const struct tare_entry *e
 {
     fprintf(out, "%s\n%s Board %s, clock %s: ", prefix, prefix, entry->board, entry->clock);
     if (entry->uncalibrated) {
-        fputs("UNCALIBRATED. Nothing is taken off, so timers are late.\n", out);
+        fputs("UNCALIBRATED. Nothing is taken off, so timers are late. Leads are learnt.\n", out);
         return;
     }
     if (entry->other_build)

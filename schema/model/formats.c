@@ -42,7 +42,7 @@ struct tare_constants tare_bake_constants(const struct tare_bake *request,
         constants.adjust = tare_constants_lone(&constants);
     TARE_EACH_CONSTANT (row)
         if (row->unit == TARE_IN_TICKS && tare_constant_get(row, &constants) == TARE_UNMEASURED)
-            tare_constant_set(row, &constants, 0);
+            tare_constant_set(row, &constants, row->kind == TARE_KIND_LEAD ? TARE_LEARNT_LEAD : 0);
     return constants;
 }
 

@@ -6,6 +6,8 @@
 #include "entry.h"
 
 #define TARE_CLOCKS_MAX 8
+/** TARE_LEAD_LEARN of tare_precise.h: the firmware finds the lead as it runs. */
+#define TARE_LEARNT_LEAD 0xFFFFFFFF
 
 enum tare_conv_rate {
     TARE_CONV_NONE,
@@ -53,8 +55,8 @@ bool tare_format_fits(const char *name, const struct tare_bake *request, struct 
 
 /** The cover that the request names, or else the usual one. */
 enum tare_cover tare_bake_cover(const struct tare_bake *request);
-/** The constants that the request asks for. One that was not measured is 0, which changes no wait.
- */
+/** The constants that the request asks for. A lead that was not measured is to be learnt; any other
+ *  is 0, which changes no wait. */
 struct tare_constants tare_bake_constants(const struct tare_bake *request,
                                           const struct tare_entry *entry);
 /** Whether the request wants a name for that constant. */

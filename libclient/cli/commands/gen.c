@@ -140,7 +140,8 @@ static bool find_entries(struct cli_call *call, struct job *job)
         if (cli_flag(call, "uncalibrated")) {
             tare_entry_uncalibrated(entry, job->query.board,
                                     job->query.clock ? job->query.clock : TARE_DEFAULT_CLOCK);
-            cli_warn("%s %s is uncalibrated: its constants are 0", entry->board, entry->clock);
+            cli_warn("%s %s is uncalibrated: its adjusts are 0, and its leads are learnt",
+                     entry->board, entry->clock);
         } else if (!gen_source_find(&job->source, &job->query, entry)) {
             return false;
         }
@@ -245,7 +246,7 @@ const struct cli_command cli_command_gen = {
          "then give a warning, as a wait can only be late"},
         {"cover", "p50|p90|p99|max",
          "how much of the measured lateness the leads cover (default: p99)"},
-        {"uncalibrated", NULL, "write zeros, for a board with no profile yet"},
+        {"uncalibrated", NULL, "for a board with no profile yet: adjusts of 0, and learnt leads"},
         {"conv", "nominal|measured", "add tick conversions at that rate (format c)"},
         {"usec-per-tick", "N", "NuttX's CONFIG_USEC_PER_TICK (default: as measured)",
          .key = "usec_per_tick", .least = 1, .most = 1000000}),

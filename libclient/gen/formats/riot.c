@@ -73,7 +73,7 @@ static void put_facts(const struct tare_build *facts, FILE *out)
         fprintf(out, "%s=%s\n", fact->key, fact->value);
 }
 
-/* For `make tare-check`. Zeros are of no profile, and leave it nothing to check. */
+/* For `make tare-check`. An uncalibrated build has no profile, and leaves it nothing to check. */
 static bool put_lock(const struct tare_entry *entry, FILE *out, struct tare_error *err)
 {
     struct tare_lock lock = {0};

@@ -88,7 +88,8 @@ def test_a_real_calibration_fills_the_bar(daemon, start_sim, terminal):
 
 
 def test_a_capture_is_asked_for_before_and_after_the_run(stand_in, terminal, scratch):
-    stand_in.routes = {"/v1/units/u": {"name": "u"}, "/v1/units/u/runs": {"id": 7, "status": "done"},
+    stand_in.routes = {"/v1/units/u": {"name": "u"},
+                       "/v1/units/u/runs": {"id": 7, "status": "done"},
                        "/v1/imports": {"run": {"id": 8, "status": "done"}}, "/v1/status": {}}
     screen = terminal("--url", stand_in.url, "verify", "u", "--capture", scratch / "pin.sr",
                       "--channel", "D 0")

@@ -77,7 +77,7 @@ def build(folder, name, text):
 
 
 def expected(profile, kind):
-    lead = {"LEAD": profile.get("precise", {}).get("lead", {}).get("sleep", 0)}
+    lead = {"LEAD": profile.get("precise", {}).get("lead", {}).get("sleep", 2**32 - 1)}
     return lead if kind == "Leads only" else {**lead, "ADJUST": profile["adjust"]["sleep"]}
 
 

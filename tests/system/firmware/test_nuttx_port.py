@@ -12,7 +12,7 @@ def system(scratch, daemon):
 
 
 def test_the_knob_makes_timers_less_late_at_one_interrupt_each(system):
-    assert "leads of 0" in system.build()
+    assert "TARE_LEAD_LEARN" in system.build()
     found = system.calibrate(VIRT, "nuttx.elf")["wdog"]
     assert found["build"]["facts"].items() >= {
         "os": "nuttx", "os_version": "0.1-standin", "usec_per_tick": "1", "timer_adjust_usec": "0",

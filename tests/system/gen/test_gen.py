@@ -10,11 +10,11 @@ from fractions import Fraction
 import pytest
 
 from conv_target import run_on
-from lab import tare
+from lab import ROOT, tare
 from mock_lab import mock_fixture, profile  # noqa: F401
 
 NAMES = {"HZ": 10**6, "ADJUST_SET": 121, "ADJUST_SLEEP": 122, "ADJUST_CLOCK_START": 0,
-         "PAD_SET": 0, "PAD_SLEEP": 0, "LEAD_SET": 0, "LEAD_SLEEP": 0,
+         "PAD_SET": 0, "PAD_SLEEP": 0, "LEAD_SET": 2**32 - 1, "LEAD_SLEEP": 2**32 - 1,
          "FLOOR_SET": 169, "FLOOR_SLEEP": 306, "CPU_HZ": 16_000_000}
 AWKWARD = {"id": "0badf00d", "facts": {"a": "*/ oops /* \u00e9 ??/", "b": "#[[ $(error x) \\"}}
 
@@ -144,6 +144,9 @@ def test_a_new_board_is_told_the_way(mock):
     mock.go_away()
     found = mock.constants("--uncalibrated", "--lock=tare.lock")
     assert (found["ADJUST_SET"], found["ADJUST_SLEEP"], found["UNCALIBRATED"]) == (0, 0, 1)
+    header = (ROOT / "firmware/precise/tare_precise.h").read_text()
+    learn = int(re.search(r"#define TARE_LEAD_LEARN (\w+)", header)[1], 0)
+    assert found["LEAD_SET"] == found["LEAD_SLEEP"] == learn
     assert not (mock.folder / "tare.lock").exists()
 
 

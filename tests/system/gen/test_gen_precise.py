@@ -5,6 +5,7 @@ import pytest
 
 from mock_lab import mock_fixture, profile  # noqa: F401
 
+LEARNT = (2**32 - 1, 2**32 - 1)
 LOCK = "--lock=tare.lock"
 
 
@@ -74,9 +75,9 @@ def test_leads_only_names_nothing_that_could_be_early(mock):
 
 
 @pytest.mark.parametrize("profiles, expected, warning", [
-    ([], (0, 0), "no board"),
+    ([], LEARNT, "no board"),
     ([profile(opt="-O2", precise=precise())], (190, 420), "'-Os' here, '-O2' there"),
-    ([profile(origin="simulator", precise=precise())], (0, 0), "--allow simulator"),
+    ([profile(origin="simulator", precise=precise())], LEARNT, "--allow simulator"),
     ([profile(health="unsafe", precise=precise())], (190, 420), "out of date")])
 def test_leads_only_warns_and_pins_nothing_doubtful(mock, profiles, expected, warning):
     mock.profiles = profiles
@@ -87,10 +88,10 @@ def test_leads_only_warns_and_pins_nothing_doubtful(mock, profiles, expected, wa
 
 def test_leads_only_needs_neither_the_daemon_nor_the_same_facts(mock):
     mock.profiles = [profile(status="unverified", adjust=None, precise=precise())]
-    assert leads(mock, LOCK, "--leads-only", "--offline") == (0, 0)
+    assert leads(mock, LOCK, "--leads-only", "--offline") == LEARNT
     assert leads(mock, LOCK, "--leads-only") == (190, 420)
     mock.go_away()
-    assert leads(mock, "--leads-only") == (0, 0)
+    assert leads(mock, "--leads-only") == LEARNT
     for more in [], ["--offline"]:
         words = LOCK, "--leads-only", "--fact=opt=-O2", *more
         assert leads(mock, *words) == (190, 420)
