@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#include "ceiling.h"
-
 #define NONE TARE_UNMEASURED
 /* A periodic timer may lag by 0.1 % unremarked, and by 5 % on a host, which has other work. */
 #define LAG_DIVISOR 1000

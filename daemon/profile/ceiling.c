@@ -26,12 +26,6 @@ static int64_t to_ns(const struct tare_profile *profile, int64_t units)
     return profile->clock_hz > 0 ? tare_units_to_ns(units, profile->clock_hz) : 0;
 }
 
-int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adjust,
-                    enum tare_metric wait, bool cold)
-{
-    return to_ns(profile, tare_adjust_total(adjust, wait, cold) - tare_or_zero(profile->pad[wait]));
-}
-
 /* If a wait was early by some time, taking off that much less would have been just on time. */
 static void add_check(struct tare_ceiling *ceiling, const struct tare_check *check,
                       const struct tare_profile *result)

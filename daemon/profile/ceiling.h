@@ -5,10 +5,6 @@
 
 #include "profile.h"
 
-/** All that the profile takes off a wait, less its pad, in ns. */
-int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adjust,
-                    enum tare_metric wait, bool cold);
-
 /** From the timers that fired early, under any constants that a result put in force. */
 struct tare_ceiling tare_ceiling_of_firings(const struct tare_profile *result);
 /** From the overhead that a calibration found. */

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "best_case.h"
-#include "ceiling.h"
 
 #define NONE TARE_UNMEASURED
 #define NOISE_TICKS 2

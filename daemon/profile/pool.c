@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "ceiling.h"
-
 #define NONE TARE_UNMEASURED
 
 static void lower(int64_t *figure, int64_t other)

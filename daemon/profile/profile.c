@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "best_case.h"
+
 #define NONE TARE_UNMEASURED
 
 const char *const tare_case_names[] = {"set",   "set_cold",   "set_overlapping",
@@ -55,6 +57,13 @@ void tare_profile_make_result(struct tare_profile *profile)
     profile->health_reason[0] = profile->pinned_by[0] = profile->accepted_by[0] = '\0';
     profile->ceiling = TARE_NO_CEILING;
     profile->fault = profile->pinned = false;
+}
+
+int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adjust,
+                    enum tare_metric wait, bool cold)
+{
+    int64_t net = tare_adjust_total(adjust, wait, cold) - tare_or_zero(profile->pad[wait]);
+    return profile->clock_hz > 0 ? tare_units_to_ns(net, profile->clock_hz) : 0;
 }
 
 void tare_warn(struct tare_warnings *warnings, const char *format, ...)

@@ -177,6 +177,10 @@ void tare_profile_init(struct tare_profile *profile);
 /** Clears what the store fills in, so that a profile can be the start of a new result. */
 void tare_profile_make_result(struct tare_profile *profile);
 
+/** All that the profile takes off a wait, less its pad, in ns. */
+int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adjust,
+                    enum tare_metric wait, bool cold);
+
 /** An index below TARE_CASES. */
 unsigned tare_case_of(enum tare_metric wait, enum tare_condition condition);
 /** With no samples yet. */

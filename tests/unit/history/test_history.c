@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ceiling.h"
 #include "export.h"
 #include "fixture.h"
 #include "formats.h"
