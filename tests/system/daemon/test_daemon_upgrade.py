@@ -1,4 +1,4 @@
-"""What the first release stored, every later one must open whole."""
+"""What a release stored, every later one must open whole."""
 import json
 import re
 import resource
@@ -10,18 +10,18 @@ import pytest
 from lab import BIN, ROOT, wait_for
 from service import FAILING_UNIT, PROFILE, import_table, sql, tared
 
-VERSION_1 = ROOT / "tests/fixtures/database/version1.sql"
+FROZEN = ROOT / "tests/fixtures/database"
 PINNED = "/v1/boards/atmega2560/clocks/usec/profile"
 IMPORTED = b"requested_us,actual_us\n1000,1009\n2000,2011\n"
 
 
 @pytest.fixture
-def old(scratch):
-    """The database of the state folder "old"."""
+def old(scratch, request):
+    """The database of the state folder "old": of schema 1, unless the test names another."""
     path = scratch / "old/tare.db"
     path.parent.mkdir()
     with closing(sqlite3.connect(path)) as database:
-        database.executescript(VERSION_1.read_text())
+        database.executescript((FROZEN / f"version{getattr(request, 'param', 1)}.sql").read_text())
     return path
 
 
@@ -61,6 +61,55 @@ def test_a_version_1_database_opens_whole(old, start_daemon):
     assert import_table(daemon, 30)["id"] == 3 and daemon.get(PROFILE)["revision"] == 2
 
 
+@pytest.mark.parametrize("old", [3], indirect=True)
+def test_a_version_3_database_opens_whole(old, start_daemon):
+    profiles, results = bodies(old, "profiles"), bodies(old, "results")
+    tables = "units", "runs", "series", "chunks", "logs", "heads", "sources"
+    rows = {table: sql(old, f"SELECT * FROM {table}") for table in tables}
+    daemon = start_daemon("--keep-samples", 0, state="old")
+    for table in tables:
+        width = len(rows[table][0])
+        assert [row[:width] for row in sql(old, f"SELECT * FROM {table}")] == rows[table]
+    for profile in profiles:
+        path = "/v1/boards/{board}/clocks/{clock}/profile?revision={revision}".format(**profile)
+        assert_holds(daemon.get(path), {key: value for key, value in profile.items()
+                                        if key not in ("health", "pinned")})
+    assert_holds([result for run in rows["runs"]
+                  for result in daemon.get(f"/v1/runs/{run[0]}")["results"]], results)
+    assert_holds(daemon.get(PINNED), {"revision": 9, "pinned": True, "accepted_by": "user:root"})
+
+
+@pytest.mark.parametrize("old", [3], indirect=True)
+def test_what_was_unsafe_stays_so_and_the_evidence_of_a_version_3_database_counts(old,
+                                                                                  start_daemon):
+    daemon = start_daemon(state="old")
+
+    def unsafe():
+        history = daemon.get("/v1/boards/atmega2560/clocks/usec/history")["items"]
+        return {each["revision"] for each in history if each["health"] != "ok"}
+    were_unsafe = {1, 3, 6, 7}
+    # 5 came after a quicker unit was removed; 10 is an import, and 11 the export that refutes it.
+    assert unsafe() == were_unsafe | {5, 10, 11}
+    for case, status in ("early", 0), ("removed", 4), ("mended", 0), ("foreign", 4):
+        daemon.tare("gen", "atmega2560", f"--fact=case={case}", "--allow=simulator", status=status)
+    daemon.tare("retract", "--unit", "b")
+    daemon.tare("retract", 8)
+    assert unsafe() == {1, 10, 11}
+
+
+def test_a_quicker_unit_that_was_removed_before_version_1_was_upgraded_counts(old, start_daemon):
+    columns = ", ".join(row[1] for row in sql(old, "PRAGMA table_info(runs)")[1:])
+    with closing(sqlite3.connect(old)) as database:
+        database.executescript(f"""
+            INSERT INTO runs ({columns}) SELECT {columns} FROM runs WHERE id = 1;
+            UPDATE runs SET unit = 'removed' WHERE id = 3;
+            INSERT INTO results SELECT 3, 3, json_set(body, '$.run', 3, '$.adjust.set', 5,
+                                                      '$.overhead_ns.irq', 9000)
+            FROM results WHERE id = 1;
+            INSERT INTO verdicts VALUES (1, 'removed', 'unsafe', 'an overhead of only 9 µs')""")
+    assert "on unit removed" in start_daemon(state="old").get(PINNED)["health_reason"]
+
+
 def test_an_old_verification_that_did_not_pass_is_among_the_failed(old, start_daemon):
     with closing(sqlite3.connect(old)) as database:
         database.executescript("""
@@ -96,6 +145,7 @@ def layout(database):
     return {name: re.sub(r"--.*|\s", "", text) for name, text in rows}
 
 
+@pytest.mark.parametrize("old", [1, 3], indirect=True)
 def test_an_upgraded_database_is_laid_out_like_a_new_one(old, start_daemon, daemon):
     """This fails if a released migration is edited: add another instead."""
     start_daemon(state="old").stop()

@@ -97,12 +97,13 @@ def test_every_format_follows_constants_that_were_lowered(lab, images):
     verify(lab, images[QUICK_US])
     for form in "c", "xenomai", "evl":
         lab.tare(*GEN, "--format", form, status=4)
-    assert "stays under" in lab.tare("calibrate", "mega", "--flash", images[SLOW_US], *QUICK).stdout
+    told = lab.tare("calibrate", "mega", "--flash", images[SLOW_US], *QUICK).stdout
     set_us, sleep_us = lab.get(PROFILE)["adjust"]["set"], sleep_takes_us(lab)
     assert sleep_us < before_us - 30
     for form in "xenomai", "evl":
         knobs = re.findall(r"^CONFIG_\w+=(\d+)", lab.tare(*GEN, "--format", form).stdout, re.M)
         assert [int(ns) // 1000 for ns in knobs] == [set_us, set_us, sleep_us]
+    assert f"stays under what earlier runs allow: set {set_us}" in told
 
 
 def remove_and_add(lab, scratch, image):
