@@ -1,4 +1,4 @@
-"""`tare gen` on a board with 1,000 builds, against one with 10; the aim is at most 2x."""
+"""`tare gen` and `tare check` among 5,000 builds, against 10; the aim is at most 2x."""
 import resource
 import sys
 import tempfile
@@ -11,7 +11,7 @@ from lab import Daemon, sim_link
 from service import import_builds
 from usage import cpu_seconds
 
-FEW, MANY = 10, 1000
+FEW, MANY = 10, 5000
 BOARD = "atmega2560"
 
 
@@ -44,7 +44,10 @@ def main(stack: ExitStack, folder: Path) -> bool:
 
     def gen(*words: object) -> Callable[[Daemon], object]:
         return lambda lab: lab.tare("gen", BOARD, "--allow", "simulator", *words)
-    ratios = [compare("gen --facts", labs, gen("--facts", folder / "facts"), 40),
+    lock = f"--lock={folder}/tare.lock"
+    gen("--build", build["id"], lock)(labs[0])
+    ratios = [compare("check", labs, lambda lab: lab.tare("check", lock), 40),
+              compare("gen --facts", labs, gen("--facts", folder / "facts"), 40),
               compare("gen --build", labs, gen("--build", build["id"]), 40)]
     for path in f"/v1/boards/{BOARD}", "/metrics":
         compare(path, labs, lambda lab: lab.request("GET", path), 3)
