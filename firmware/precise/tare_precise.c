@@ -62,16 +62,19 @@ static TARE_NOINLINE struct tare_spin approach_end(uint32_t usec, tare_precise_c
     return approach(deadline.low, deadline.high);
 }
 
-/* The shortest sleeps would be over before the time base had been read. */
+/* These would be over before their deadline had been worked out. */
+#define TARE_SHORT_SLEEP_USEC TARE_MIN(8U * TARE_PRECISE_PASS_USEC, TARE_USEC(TARE_LONGEST_SPIN))
+
 TARE_NOINLINE void tare_precise_sleep(uint32_t usec)
 {
     const tare_precise_count start = tare_precise_port_count();
-    const unsigned counts = tare_counts_of((unsigned)usec) + tare_step_counts;
-    struct tare_spin rest = {start + counts, counts};
-    if (usec < TARE_USEC(TARE_LONGEST_SPIN) && !is_far((tare_span)counts) &&
-        tare_precise_port_is_intact())
-        tare_spun_counts = counts;
-    else
+    struct tare_spin rest;
+    if (usec <= TARE_SHORT_SLEEP_USEC && tare_precise_port_is_intact()) {
+        rest.counts = (tare_precise_count)(tare_counts_of((unsigned)usec) + tare_step_counts);
+        rest.until = start + rest.counts;
+        tare_spun_counts = (unsigned)rest.counts;
+    } else {
         rest = approach_end(usec, start);
+    }
     tare_spin(rest);
 }

@@ -83,6 +83,8 @@ tare_span tare_left(tare_low low, uint32_t high);
 /* How far the counter moves at a time. An instant is reached once it has moved on from there. */
 #ifdef TARE_PRECISE_COARSE
 extern TARE_PRECISE_SHARED unsigned tare_step_counts;
+#elif defined TARE_PRECISE_BRIEF_COUNT
+#define tare_step_counts 0U
 #else
 #define tare_step_counts 1U
 #endif
@@ -140,13 +142,13 @@ TARE_INLINE void tare_spin(struct tare_spin rest)
     if (!rest.counts)
         return;
     for (;;) {
-        tare_precise_count past;
-        do
-            past = (tare_precise_count)(tare_precise_port_count() - rest.until) & TARE_MASK;
-        while (past > TARE_MASK - 3 * TARE_SIXTEENTH);
-        if (past < TARE_SIXTEENTH)
+        const tare_precise_count past =
+            (tare_precise_count)(tare_precise_port_count() - rest.until) & TARE_MASK;
+        const uint8_t in_256ths = (uint8_t)(past >> (TARE_PRECISE_BITS - 8));
+        if (in_256ths < 16)
             return;
-        rest.until += past + rest.counts;
+        if (in_256ths < 256 - 3 * 16)
+            rest.until += past + rest.counts;
     }
 }
 

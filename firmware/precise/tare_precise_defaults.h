@@ -4,7 +4,8 @@
 
 #include "tare_precise.h"
 
-#if TARE_PRECISE_BITS < 16 || TARE_PRECISE_BITS > 64
+#if TARE_PRECISE_BITS > 64 || TARE_PRECISE_BITS < 8 || \
+    (TARE_PRECISE_BITS < 16 && !defined tare_precise_port_time)
 #error "tare: TARE_PRECISE_BITS must be from 16 to 64"
 #endif
 
@@ -73,7 +74,10 @@ extern pthread_mutex_t tare_time_mutex;
 #ifndef TARE_PRECISE_STEP_USEC
 #define TARE_PRECISE_STEP_USEC 1
 #endif
-#ifndef TARE_PRECISE_PASS_USEC
+#ifdef TARE_PRECISE_PASS_USEC
+#elif defined __AVR__
+#define TARE_PRECISE_PASS_USEC 6
+#else
 #define TARE_PRECISE_PASS_USEC 2
 #endif
 #ifndef TARE_PRECISE_FIRST_LEAD_USEC

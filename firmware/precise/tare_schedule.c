@@ -145,6 +145,7 @@ TARE_INLINE void wait_for(const struct tare_precise_phase *deadline, tare_span l
 
 TARE_NOINLINE uint32_t tare_precise_wait(struct tare_precise_schedule *schedule)
 {
+    tare_precise_port_poll();
     tare_add_period(schedule);
     const tare_span left = left_of(&schedule->last);
     if (left > 0)
@@ -188,6 +189,7 @@ static TARE_NOINLINE uint32_t wait_for_a_later(struct tare_precise_phase *last, 
 TARE_NOINLINE uint32_t tare_precise_next(struct tare_precise_schedule *schedule,
                                          uint32_t period_usec)
 {
+    tare_precise_port_poll();
     tare_add_usec(&schedule->last.instant, period_usec);
     const tare_span left = left_of(&schedule->last);
     if (left > 0)

@@ -80,11 +80,12 @@ void tare_time_init(void)
 /* A wait's own reading is moments old. If it seems older, the counter may have stepped. */
 void tare_time_of(tare_instant *instant, tare_precise_count count, bool captured)
 {
+    const bool was_intact = tare_precise_port_is_intact();
     tare_instant now;
     now.low = read_time(&now.high);
     const tare_precise_count age =
         (tare_precise_count)(now.low - tare_precise_port_skew() - count) & TARE_MASK;
-    if (age < (captured ? TARE_MASK - TARE_SIXTEENTH : TARE_SIXTEENTH))
+    if (was_intact && age < (captured ? TARE_MASK - TARE_SIXTEENTH : TARE_SIXTEENTH))
         tare_subtract_counts(&now, age);
 #if TARE_WIDENS || TARE_PRECISE_BITS == 64
     else if (age > TARE_MASK - TARE_SIXTEENTH) /* The later reading has stepped back. */

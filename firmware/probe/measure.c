@@ -165,13 +165,13 @@ static struct {
 TARE_TIMED static void stamp_fine(void *unused)
 {
     (void)unused;
-    precise.to = tare_precise_port_count();
+    precise.to = tare_probe_count();
     trial.done = true;
 }
 
 static inline __attribute__((always_inline)) void begin_precise(void)
 {
-    precise.from = tare_precise_port_count();
+    precise.from = tare_probe_count();
     if (precise.mark)
         tare_port_mark(true);
 }

@@ -100,7 +100,7 @@ static void say_clock(const struct tare_probe_clock *clock)
 #ifdef TARE_PROBE_HAS_PRECISE
     if (clock->abilities & TARE_CAN_PRECISE) {
         tare_wire_number(&out, TARE_PRECISE_HZ);
-        tare_wire_number(&out, TARE_PRECISE_BITS);
+        tare_wire_number(&out, TARE_MAX(TARE_PRECISE_BITS, 16));
     }
 #endif
     tare_wire_end(&out);

@@ -31,6 +31,12 @@
 #include "tare_precise.h"
 #define TARE_PROBE_PRECISE (TARE_CAN_PRECISE | (TARE_PRECISE_TIMERS ? TARE_CAN_PRECISE_SET : 0))
 #define TARE_PROBE_HAS_PRECISE
+/* The counter, in at least 16 bits. */
+#if TARE_PRECISE_BITS < 16
+#define tare_probe_count() ((uint16_t)tare_precise_now().low)
+#else
+#define tare_probe_count tare_precise_port_count
+#endif
 #else
 #define TARE_PROBE_PRECISE 0
 #endif

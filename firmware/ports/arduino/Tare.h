@@ -22,10 +22,13 @@ struct tare_precise_timer {
 #define tare_precise_every tare_precise_set
 #endif
 
-/* The builder puts Servo.h on the include path only for a sketch that uses it. */
-#if __has_include( \
-    <Servo.h>) && (TARE_PRECISE_TIMER == 5 || (TARE_PRECISE_TIMER == 1 && !defined ICR5))
-#error "Servo takes the timer that TARE_PRECISE_TIMER names: on a Mega choose 4, else leave it out"
+/* Servo.h may come before this or after it, and names ServoPin_t. __has_include would keep the
+ * builder from finding that library. */
+#if TARE_PRECISE_TIMER == 5 || (TARE_PRECISE_TIMER == 1 && !defined ICR5)
+#define ServoPin_t _Pragma("GCC error \"Servo takes the timer that TARE_PRECISE_TIMER names\"")
+#ifdef Servo_h
+ServoPin_t
+#endif
 #endif
 #if TARE_PRECISE_TIMER == 3 && defined __AVR_ATmega32U4__
 #define tone(...) \

@@ -19,6 +19,9 @@ extern "C" {
 
 #define TARE_PRECISE_BITS 16
 #define TARE_PRECISE_SMALL
+#if TARE_AVR_PRESCALER <= 8 /* It takes more cycles than that to act on a reading. */
+#define TARE_PRECISE_BRIEF_COUNT
+#endif
 #define TARE_PRECISE_HZ (F_CPU / TARE_AVR_PRESCALER)
 #define TARE_PRECISE_MOST_LEAD_SET_USEC (8 * TARE_PRECISE_PASS_USEC)
 #define TARE_PRECISE_FIRST_LEAD_USEC (8 * TARE_PRECISE_PASS_USEC)

@@ -12,12 +12,6 @@
 #define TARE_TIMER_HZ 16000000
 #define TARE_COUNTS_PER_SLOW_TICK (TARE_TIMER_HZ / 1024)
 
-enum channel {
-    USEC,
-    MSEC,
-    READING
-};
-
 static struct tare_clock clocks[2];
 static uint32_t slow_ticks, slow_tick_start; /* The count at which the last one read began. */
 
@@ -40,22 +34,12 @@ void tare_cpu_idle(void)
 
 static uint32_t read_fast(void)
 {
-    TARE_TIMER_CAPTURE(0, READING) = 1;
-    return TARE_TIMER_VALUE(0, READING);
-}
-
-static void arm_channel(enum channel channel, uint32_t count)
-{
-    TARE_TIMER_VALUE(0, channel) = count;
-    TARE_TIMER_MATCHED(0, channel) = 0;
-    (void)TARE_TIMER_MATCHED(
-        0, channel); /* The write must arrive first, or the interrupt pends anew. */
-    TARE_NVIC_UNPEND = 1U << TIMER0_IRQ;
+    return tare_nrf51_count();
 }
 
 static void arm_fast(uint32_t ticks)
 {
-    arm_channel(USEC, ticks);
+    tare_nrf51_arm(TARE_USEC_CHANNEL, ticks);
 }
 
 static uint32_t usec_to_ticks(uint32_t usec)
@@ -74,7 +58,8 @@ static uint32_t read_slow(void)
 static void arm_slow(uint32_t ticks)
 {
     int16_t ahead = (int16_t)(ticks - slow_ticks);
-    arm_channel(MSEC, slow_tick_start + (uint32_t)(ahead * TARE_COUNTS_PER_SLOW_TICK));
+    tare_nrf51_arm(TARE_MSEC_CHANNEL,
+                   slow_tick_start + (uint32_t)(ahead * TARE_COUNTS_PER_SLOW_TICK));
 }
 
 static uint32_t msec_to_ticks(uint32_t msec)
@@ -98,13 +83,18 @@ static const struct tare_counter slow = {.hz = 1000,
                                          .arm = arm_slow,
                                          .to_ticks = msec_to_ticks};
 
+/* Only in a program that makes precise waits. */
+__attribute__((weak)) void tare_precise_expire(void);
+
 /* One clock per entry, and `usec` last: its constants count on an entry of its own. */
 void TIMER0_IRQHandler(void)
 {
-    if (TARE_TIMER_MATCHED(0, MSEC))
-        tare_clock_expire(&clocks[MSEC]);
-    else if (TARE_TIMER_MATCHED(0, USEC))
-        tare_clock_expire(&clocks[USEC]);
+    if (TARE_TIMER_MATCHED(0, TARE_MSEC_CHANNEL))
+        tare_clock_expire(&clocks[TARE_MSEC_CHANNEL]);
+    else if (TARE_TIMER_MATCHED(0, TARE_USEC_CHANNEL))
+        tare_clock_expire(&clocks[TARE_USEC_CHANNEL]);
+    else if (tare_precise_expire && TARE_TIMER_MATCHED(0, TARE_PRECISE_CHANNEL))
+        tare_precise_expire();
 }
 
 /* It only ends an idle. */
@@ -156,19 +146,20 @@ void tare_board_init(void)
 
     TARE_TIMER_WIDTH(0) = TARE_TIMER_32_BITS;
     TARE_TIMER_PRESCALER(0) = 0;
-    TARE_TIMER_INTERRUPT_ON(0) = TARE_TIMER_ON_MATCH(USEC) | TARE_TIMER_ON_MATCH(MSEC);
+    TARE_TIMER_INTERRUPT_ON(0) =
+        TARE_TIMER_ON_MATCH(TARE_USEC_CHANNEL) | TARE_TIMER_ON_MATCH(TARE_MSEC_CHANNEL);
     TARE_TIMER_START(0) = 1;
-    tare_clock_init(&clocks[USEC], &fast);
-    tare_clock_init(&clocks[MSEC], &slow);
-    TARE_NVIC_ENABLE = 1U << TIMER0_IRQ | 1U << UART0_IRQ;
+    tare_clock_init(&clocks[TARE_USEC_CHANNEL], &fast);
+    tare_clock_init(&clocks[TARE_MSEC_CHANNEL], &slow);
+    TARE_NVIC_ENABLE = 1U << TARE_TIMER0_IRQ | 1U << TARE_UART0_IRQ;
     tare_cpu_unlock(0);
 }
 
 struct tare_clock *tare_board_clock(uint8_t index, const char **name)
 {
     if (name)
-        *name = index == USEC ? "usec" : "msec";
-    return index <= MSEC ? &clocks[index] : NULL;
+        *name = index == TARE_USEC_CHANNEL ? "usec" : "msec";
+    return index <= TARE_MSEC_CHANNEL ? &clocks[index] : NULL;
 }
 
 bool tare_board_mark(bool high)

@@ -51,14 +51,38 @@
 #define TARE_SYSTEM_RESET 0x05FA0004
 
 enum {
-    UART0_IRQ = 2,
-    TIMER0_IRQ = 8,
-    TIMER1_IRQ = 9
+    TARE_UART0_IRQ = 2,
+    TARE_TIMER0_IRQ = 8,
+    TARE_TIMER1_IRQ = 9
 };
 
 /* Named as in Nordic's start-up files, which an application may use in place of start.c. */
 void UART0_IRQHandler(void);
 void TIMER0_IRQHandler(void);
 void TIMER1_IRQHandler(void);
+
+/* TIMER0's channels. The first two are also the clocks' indexes. */
+enum tare_channel {
+    TARE_USEC_CHANNEL,
+    TARE_MSEC_CHANNEL,
+    TARE_READING_CHANNEL,
+    TARE_PRECISE_CHANNEL
+};
+
+/* An interrupt that captures in between leaves a later time there, which has come too. */
+static inline __attribute__((always_inline)) uint32_t tare_nrf51_count(void)
+{
+    TARE_TIMER_CAPTURE(0, TARE_READING_CHANNEL) = 1;
+    return TARE_TIMER_VALUE(0, TARE_READING_CHANNEL);
+}
+
+static inline void tare_nrf51_arm(enum tare_channel channel, uint32_t count)
+{
+    TARE_TIMER_VALUE(0, channel) = count;
+    TARE_TIMER_MATCHED(0, channel) = 0;
+    (void)TARE_TIMER_MATCHED(
+        0, channel); /* The write must arrive first, or the interrupt pends anew. */
+    TARE_NVIC_UNPEND = 1U << TARE_TIMER0_IRQ;
+}
 
 #endif

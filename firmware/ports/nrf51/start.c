@@ -19,7 +19,7 @@ __attribute__((section(".start"), used)) static const struct {
 } vectors = {
     tare_stack_top,
     {tare_runtime_start, restart, restart},
-    {[UART0_IRQ] = UART0_IRQHandler,
-     [TIMER0_IRQ] = TIMER0_IRQHandler,
-     [TIMER1_IRQ] = TIMER1_IRQHandler},
+    {[TARE_UART0_IRQ] = UART0_IRQHandler,
+     [TARE_TIMER0_IRQ] = TIMER0_IRQHandler,
+     [TARE_TIMER1_IRQ] = TIMER1_IRQHandler},
 };

@@ -1,19 +1,16 @@
-/* The counter of precise waits on an nRF51: the timer service's own TIMER0. */
+/* Precise waits on an nRF51: the timer service's own TIMER0, and the channel that it leaves free.
+ */
 #ifndef TARE_PRECISE_COUNTER_H
 #define TARE_PRECISE_COUNTER_H
 
-#include <stdint.h>
+#include "nrf51.h"
 
 #define TARE_PRECISE_BITS 32
 #define TARE_PRECISE_HZ 16000000
-#define tare_precise_port_init() ((void)0)
-
-/* Through the channel that the service leaves free. An interrupt that captures in between leaves a
- * later time there, which has come too. */
-static inline __attribute__((always_inline)) uint32_t tare_precise_port_count(void)
-{
-    *(volatile uint32_t *)0x4000804C = 1;    /* TASKS_CAPTURE[3] */
-    return *(volatile uint32_t *)0x4000854C; /* CC[3] */
-}
+#define TARE_PRECISE_PASS_USEC 6
+#define tare_precise_port_init() \
+    ((void)(TARE_TIMER_INTERRUPT_ON(0) = TARE_TIMER_ON_MATCH(TARE_PRECISE_CHANNEL)))
+#define tare_precise_port_count tare_nrf51_count
+#define tare_precise_port_arm(count) tare_nrf51_arm(TARE_PRECISE_CHANNEL, count)
 
 #endif

@@ -6,7 +6,7 @@ import pytest
 
 from avr_builds import BOOTLOADERS, call, lateness_us, percentile
 from lab import SIM, sim_link
-from sketches import LENGTHS_US, LIBRARY, build, pulses
+from sketches import LENGTHS_US, LIBRARY, build, pulses, with_options
 
 
 def assert_never_early(late):
@@ -29,7 +29,7 @@ def test_a_busy_sketch_sleeps_on_time_and_gives_up_no_vector(scratch, mcu, own_v
     late = lateness_us(SIM, image, mcu)
     assert_never_early(late)
     for length in LENGTHS_US:
-        assert percentile(late[f"sleep{length}"], 50) <= 8
+        assert percentile(late[f"sleep{length}"], 50) <= 7
     assert late["masked0"][-1] <= 12, "with interrupts off for longer than a wrap of Timer0"
     assert late["schedule0"][0] <= 30
 
@@ -42,16 +42,47 @@ def test_the_zip_has_examples_that_build(scratch, example, mcu):
     assert build(sketch, scratch / "build", mcu, scratch / "libraries").exists()
 
 
-@pytest.mark.parametrize("first_line, error", [
-    ("", "callbacks need a 16-bit timer"),
-    ("#define TARE_PRECISE_TIMER 4", "must be a 16-bit timer of this chip")])
-def test_a_timer_that_is_not_there_is_named(scratch, first_line, error):
+@pytest.mark.parametrize("mcu, timer, headers, call, error", [
+    ("atmega328p", 0, "Tare", "tare_precise_set(&timer, 1, NULL, NULL)", "need a 16-bit timer"),
+    ("atmega328p", 0, "Tare", "tare_precise_every(&timer, NULL, NULL, NULL)", "need a 16-bit timer"),
+    ("atmega328p", 4, "Tare", "", "must be a 16-bit timer of this chip"),
+    ("atmega328p", 1, "Tare Servo", "", "Servo takes the timer"),
+    ("atmega2560", 5, "Servo Tare", "", "Servo takes the timer"),
+    ("atmega32u4", 3, "Tare", "tone(4, 440)", "tone() takes Timer3")])
+def test_a_timer_that_is_not_to_be_had_is_named(scratch, mcu, timer, headers, call, error):
+    libraries = scratch / "libraries"
+    (libraries / "Servo").mkdir(parents=True)
+    (libraries / "Servo/Servo.h").write_text("#define Servo_h\ntypedef char ServoPin_t;\n")
+    (libraries / "Tare").symlink_to(LIBRARY)
     sketch = scratch / "Wrong/Wrong.ino"
     sketch.parent.mkdir()
-    sketch.write_text(f"{first_line}\n#include <Tare.h>\ntare_precise_timer timer;\n"
-                      "void setup() { tare_precise_set(&timer, 100, NULL, NULL); }\n"
-                      "void loop() {}\n")
-    assert error in build(sketch, scratch / "build", "atmega328p", works=False)
+    includes = "".join(f"#include <{name}.h>\n" for name in headers.split())
+    sketch.write_text(f"#define TARE_PRECISE_TIMER {timer}\n{includes}"
+                      f"tare_precise_timer timer;\nvoid setup() {{ {call}; }}\nvoid loop() {{}}\n")
+    assert error in build(sketch, scratch / "build", mcu, libraries, works=False)
+
+
+def beside_others(scratch, case, timer, in_constructor=0):
+    sketch = with_options("Neighbours", scratch, CASE=case, TARE_PRECISE_TIMER=timer,
+                          IN_CONSTRUCTOR=in_constructor)
+    return lateness_us(SIM, build(sketch, scratch / "build", "atmega2560"))
+
+
+@pytest.mark.parametrize("case, timer, in_constructor", [
+    ("slowYield", 0, 0), ("slowYield", 4, 0), ("longWork", 0, 0), ("longWork", 4, 0),
+    ("afterConstructor", 0, 1), ("afterConstructor", 4, 1), ("retuned", 4, 0)])
+def test_waits_are_on_time_whatever_came_before(scratch, case, timer, in_constructor):
+    for kind, late in beside_others(scratch, case, timer, in_constructor).items():
+        assert late[0] >= 0 and percentile(late, 50) <= 12 and late[-1] <= 80, kind
+
+
+def test_code_that_sets_the_timer_back_makes_waits_late(scratch):
+    for late in beside_others(scratch, "setBack", 4).values():
+        assert late[0] >= 0 and late[-1] <= 40000
+
+
+def test_waits_with_interrupts_off_take_no_time_from_micros(scratch):
+    assert abs(beside_others(scratch, "keepMicros", 0)["micros"][0]) <= 20
 
 
 @pytest.mark.parametrize("mcu, timer, marker_pin", [("atmega2560", 0, 53), ("atmega328p", 1, 8)])
@@ -73,5 +104,5 @@ def test_a_sketch_is_calibrated_and_baked(daemon, scratch, mcu, timer, marker_pi
     assert 0 < found["precise"]["lead"]["sleep"] < 100, "less than the sketch's own guess"
     late = lateness_us(SIM, build(sketch, scratch / "build", mcu), mcu)
     assert_never_early(late)
-    assert median(late, "sleep", LENGTHS_US) <= (3 if timer else 8)
-    assert not timer or median(late, "set", LENGTHS_US[3:]) <= 3
+    assert median(late, "sleep", LENGTHS_US) <= (2.1 if timer else 6)
+    assert not timer or median(late, "set", LENGTHS_US[3:]) <= 2.5

@@ -1,8 +1,10 @@
 """Precise waits on bare metal, judged by the simulator's pin."""
+import re
+
 import pytest
 
-from avr_builds import (ABSURD, build_example, compile_avr, flash_and_ram_bytes, lateness_us,
-                        percentile, precise_lateness_us)
+from avr_builds import (ABSURD, LEARNT, build_example, call, compile_avr, flash_and_ram_bytes,
+                        lateness_us, percentile, precise_lateness_us)
 from lab import ROOT, SIM, probe_image, sim_link
 
 
@@ -14,7 +16,7 @@ def measured_leads(daemon, image=None, mcu="atmega2560"):
 
 @pytest.mark.parametrize("flags", ["-O0", "-Os", "-O2 -flto"])
 def test_no_constant_makes_a_precise_wait_early(scratch, flags):
-    for seed, constants in enumerate([{}, *ABSURD], 1):
+    for seed, constants in enumerate([{}, LEARNT, *ABSURD], 1):
         late = precise_lateness_us(scratch, 700, seed, flags, **constants)
         assert len(late) >= 7
         assert min(values[0] for values in late.values()) >= 0
@@ -24,9 +26,9 @@ def test_the_measured_leads_are_on_time(daemon, scratch):
     late = precise_lateness_us(scratch, 4000, 1, "-Os", **measured_leads(daemon))
     assert min(values[0] for values in late.values()) >= 0
     for kind in ("set", "sleep"):
-        assert percentile(late[kind], 50) <= 3.5 and percentile(late[kind], 99) <= 4
-    for kind in ("short-sleep", "overlap-set", "overlap-sleep", "nested", "long"):
-        assert percentile(late[kind], 50) <= 4
+        assert percentile(late[kind], 50) <= 2.6 and percentile(late[kind], 99) <= 3.2
+    for kind in ("short-sleep", "overlap-set", "overlap-sleep", "nested", "long", "masked"):
+        assert percentile(late[kind], 50) <= 3
 
 
 def test_an_uno_is_within_two_ticks_on_the_services_own_counter(daemon, scratch):
@@ -58,7 +60,7 @@ def test_a_probe_without_precise_waits_still_gives_leads(daemon, scratch):
     assert percentile(precise_lateness_us(scratch, 500, 1, "-Os", **leads)["sleep"], 99) <= 4
 
 
-def test_the_waits_add_under_a_kilobyte(scratch):
+def test_sleeps_sets_and_cancels_stay_small(scratch):
     def flash_bytes(calls):
         (scratch / "main.c").write_text(f"""#include "tare_precise.h"
             static struct tare_timer plain;
@@ -74,7 +76,7 @@ def test_the_waits_add_under_a_kilobyte(scratch):
             compile_avr(scratch / "size.elf", scratch / "main.c", precise=True))[0]
     added = flash_bytes("tare_precise_init(1, 1); tare_precise_sleep(1);"
                         "tare_precise_set(&timer, 1, 0, 0); tare_precise_cancel(&timer);")
-    assert 500 < added - flash_bytes("") <= 2800
+    assert 500 < added - flash_bytes("") <= 2700
     assert flash_and_ram_bytes(probe_image("atmega328p"))[0] < 32256
 
 
@@ -93,3 +95,23 @@ def test_the_pin_does_not_take_a_callbacks_prologue_for_overhead(daemon, scratch
     (scratch / "example.c").write_text(source)  # The pin falls at the callback's first instruction.
     image = compile_avr(scratch / "example.elf", scratch / "example.c", flags=flags)
     assert overhead_us - 0.2 <= lateness_us(SIM, image)["set"][0]
+
+
+def test_every_macro_that_meets_a_users_code_has_our_prefix():
+    theirs = {"_GNU_SOURCE", "_POSIX_C_SOURCE", "tone", "ServoPin_t"}
+    sources = [path for folder in ("wire", "timer", "probe", "precise", "ports")
+               for path in (ROOT / "firmware" / folder).rglob("*.[ch]")]
+    assert not {f"{path.name}: {name}" for path in sources
+                for name in re.findall(r"^# *define +(\w+)", path.read_text(), re.M)
+                if not name.lower().startswith("tare_") and name not in theirs}
+
+
+@pytest.mark.parametrize("compiler", ["arm-none-eabi-gcc -march=armv6 -marm",
+                                      "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32"])
+def test_the_posix_core_needs_no_libatomic(scratch, compiler):
+    (scratch / "pthread.h").write_text("void pthread_testcancel(void);\n")
+    assembly = "".join(
+        call(*compiler.split(), "-O2", "-ffreestanding", f"-I{scratch}", "-S", "-o-",
+             f"-I{ROOT}/firmware/ports/posix", source)
+        for source in (ROOT / "firmware/precise").glob("*.c"))
+    assert "tare_spun_counts" in assembly and "__atomic_" not in assembly

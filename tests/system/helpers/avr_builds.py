@@ -43,7 +43,8 @@ def compile_avr(image, *sources, flags="-Os", probe=False, precise=False, mcu="a
     return image
 
 
-ABSURD = [{"LEAD_SET": 2**32 - 1, "LEAD_SLEEP": 2**32 - 1}, {"ADJUST": 65535},
+LEARNT = {"LEAD_SET": 2**32 - 1, "LEAD_SLEEP": 2**32 - 1}
+ABSURD = [{"LEAD_SET": 2**32 - 2, "LEAD_SLEEP": 2**32 - 2}, {"ADJUST": 65535},
           {"LEAD_SET": 3, "LEAD_SLEEP": 70000, "ADJUST": 150}]
 
 

@@ -1,11 +1,14 @@
 """Builds sketches with Debian's arduino-builder, against the library that users get."""
 import shutil
 import subprocess
+from fractions import Fraction
 
-from lab import FIRMWARE, PROGRAMS
+from avr_builds import run_job
+from lab import FIRMWARE, PROGRAMS, SIM
 
 LIBRARY = FIRMWARE.parent / "arduino/Tare"
 BOARDS = {"atmega2560": "mega:cpu=atmega2560", "atmega328p": "uno", "atmega32u4": "leonardo"}
+SPARE_TIMER = {"atmega2560": 4, "atmega328p": 1}
 LENGTHS_US = 10, 20, 50, 200, 1000, 5000, 10000  # As in Pulses.ino.
 
 
@@ -26,10 +29,19 @@ def build(sketch, folder, mcu, libraries=LIBRARY.parent, works=True):
     return folder / f"{sketch.name}.elf"
 
 
+def with_options(name, folder, **macros):
+    """A copy of a sketch of the tests', with an options.h."""
+    sketch = shutil.copytree(PROGRAMS / "arduino" / name, folder / name, dirs_exist_ok=True)
+    (sketch / "options.h").write_text("".join(f"#define {x} {y}\n" for x, y in macros.items()))
+    return sketch / f"{name}.ino"
+
+
 def pulses(folder, samples=48, **macros):
-    """A copy of the Pulses sketch, with these options."""
-    sketch = shutil.copytree(PROGRAMS / "arduino/Pulses", folder / "Pulses",
-                             dirs_exist_ok=True)
-    (sketch / "options.h").write_text("".join(
-        f"#define {name} {value}\n" for name, value in {"SAMPLES": samples, **macros}.items()))
-    return sketch / "Pulses.ino"
+    return with_options("Pulses", folder, SAMPLES=samples, **macros)
+
+
+def job(folder, name, usec=1000, per=1, events=1800, timers=1, spare=True, mcu="atmega2560"):
+    """Runs a job of the Jobs sketch, with serial input, and times it by the pins."""
+    sketch = with_options("Jobs", folder, JOB=name, USEC=f"{usec}UL", PER=per, EVENTS=events,
+                          TIMERS=timers, TARE_PRECISE_TIMER=SPARE_TIMER[mcu] if spare else 0)
+    return run_job(SIM, build(sketch, folder / f"build-{mcu}", mcu), Fraction(usec, per), mcu)

@@ -143,16 +143,37 @@ static void *sleep_for_an_hour(void *unused)
     return unused;
 }
 
-static void a_sleeping_thread_can_be_cancelled(void **state)
+static void *sleep_briefly(void *unused)
+{
+    for (;;)
+        tare_precise_sleep(1);
+    return unused;
+}
+
+static void *overrun_for_ever(void *unused)
+{
+    struct tare_precise_schedule schedule;
+
+    tare_precise_pace(&schedule, 1, 1000, TARE_CATCH_UP);
+    for (tare_precise_start(&schedule);;)
+        tare_precise_wait(&schedule);
+    return unused;
+}
+
+static void a_waiting_thread_can_be_cancelled_though_it_never_blocks(void **state)
 {
     (void)state;
-    pthread_t thread;
-    void *result;
+    void *(*const waits[])(void *) = {sleep_for_an_hour, sleep_briefly, overrun_for_ever};
 
-    assert_int_equal(pthread_create(&thread, NULL, sleep_for_an_hour, NULL), 0);
-    assert_int_equal(pthread_cancel(thread), 0);
-    assert_int_equal(pthread_join(thread, &result), 0);
-    assert_ptr_equal(result, PTHREAD_CANCELED);
+    for (size_t i = 0; i < sizeof waits / sizeof *waits; i++) {
+        pthread_t thread;
+        void *result;
+
+        assert_int_equal(pthread_create(&thread, NULL, waits[i], NULL), 0);
+        assert_int_equal(pthread_cancel(thread), 0);
+        assert_int_equal(pthread_join(thread, &result), 0);
+        assert_ptr_equal(result, PTHREAD_CANCELED);
+    }
 }
 
 int main(void)
@@ -162,7 +183,7 @@ int main(void)
         cmocka_unit_test(timer_slack_is_off_for_the_sleep_alone),
         cmocka_unit_test(a_sandbox_that_denies_prctl_changes_nothing),
         cmocka_unit_test(threads_keep_their_own_deadlines_and_slack),
-        cmocka_unit_test(a_sleeping_thread_can_be_cancelled),
+        cmocka_unit_test(a_waiting_thread_can_be_cancelled_though_it_never_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,6 +99,27 @@ static void overlap(bool sleeps)
     await(&other_fired);
 }
 
+/* A plain timer falls due meanwhile, and must stay out. */
+static void sleep_masked(bool precisely)
+{
+    announce(precisely ? "masked" : "masked-plain", 300 + below(40000));
+    const uint32_t usec = request_usec;
+    const unsigned key = tare_cpu_lock();
+    other_fired = false;
+    plain.callback = on_other;
+    tare_timer_set(tare_board_clock(0, NULL), &plain, 100);
+    PIN_HIGH();
+    if (precisely)
+        tare_precise_sleep(usec);
+    else
+        tare_sleep(tare_board_clock(0, NULL), usec);
+    PIN_LOW();
+    if (other_fired)
+        print("let an interrupt in\n");
+    tare_cpu_unlock(key);
+    await(&other_fired);
+}
+
 static void wait_once(void)
 {
     bool sleeps = below(2);
@@ -110,6 +131,8 @@ static void wait_once(void)
         announce("nested", 200 + below(400));
         tare_precise_set(&timer, below(300), set, NULL);
         await(&fired);
+    } else if (kind >= 990) {
+        sleep_masked(sleeps);
     } else {
         if (kind < 502)
             announce("long", 10000 + 4 * (uint32_t)below(40000));
