@@ -2,52 +2,79 @@
  *
  *   TARE_PRECISE_HZ, TARE_PRECISE_BITS, tare_precise_port_count()
  *   tare_precise_port_arm(count)    optional: interrupt at that count, and drop a pending interrupt
+ *   tare_freertos_is_masked()       where context.c does not know the processor
  *
- * Without the last, a task sleeps in whole ticks and spins the rest, with no callbacks. */
+ * Without a compare, a task sleeps until a tick and spins the rest, with no callbacks. */
 #ifndef TARE_PRECISE_PORT_H
 #define TARE_PRECISE_PORT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "FreeRTOS.h"
 #include "tare_precise_counter.h"
-#include "tare_timer.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-void tare_precise_port_sleep(uint32_t usec);
+bool tare_freertos_can_block(void);
+bool tare_freertos_try_sleep(uint32_t usec);
+#define tare_precise_port_can_block tare_freertos_can_block
+#define tare_precise_port_try_sleep tare_freertos_try_sleep
+#define tare_precise_port_sleep tare_freertos_try_sleep
 
-#ifndef tare_precise_port_arm
-#define TARE_PRECISE_TIMERS 0
-#define TARE_PRECISE_STEP_USEC ((1000000UL + configTICK_RATE_HZ - 1) / configTICK_RATE_HZ)
-#define tare_precise_port_init() ((void)0)
-#else
-#define TARE_PRECISE_TIMERS 1
-#define TARE_PRECISE_STEP_USEC 1
-typedef struct tare_timer tare_precise_port_timer;
+#ifdef tare_precise_port_arm
+#if __ARM_ARCH_PROFILE != 'M' || configNUMBER_OF_CORES > 1
+#error "tare_precise_port_arm is for a Cortex-M with FreeRTOS on one core"
+#endif
 
 /** The compare's interrupt handler calls this, at a priority that may call FreeRTOS. Callbacks run
  *  inside it. */
 void tare_freertos_alarm(void);
-
-/** Private: the timers on the compare, and what the probe has called after each interrupt. */
-extern struct tare_clock tare_freertos_clock;
+/** Private: what the probe has called after each interrupt. */
 extern void (*volatile tare_freertos_after_alarm)(void);
 
-void tare_precise_port_init(void);
-#define tare_precise_port_lock tare_cpu_lock
-#define tare_precise_port_unlock tare_cpu_unlock
-#define tare_precise_port_cancel(timer) tare_timer_cancel(&tare_freertos_clock, timer)
+#define TARE_PRECISE_TIMERS 1
+#define tare_precise_port_init() ((void)0)
+/* Only arming drops a pending interrupt. */
+#define tare_precise_port_disarm() tare_precise_port_arm(tare_precise_port_count() - 1)
 
-static inline void tare_precise_port_set(tare_precise_port_timer *timer, uint32_t usec,
-                                         void (*callback)(void *), void *argument)
+/* PRIMASK, since the kernel's mask lets in interrupts that may read the time or set a timer. */
+static inline unsigned tare_precise_port_lock(void)
 {
-    timer->callback = callback;
-    timer->argument = argument;
-    tare_timer_set(&tare_freertos_clock, timer, usec);
+    unsigned key;
+    __asm__ volatile("mrs %0, primask\n cpsid i" : "=r"(key)::"memory");
+#if portUSING_MPU_WRAPPERS
+    unsigned caller_is_privileged;
+    __asm__ volatile("mrs %0, primask" : "=r"(caller_is_privileged));
+    configASSERT(caller_is_privileged);
+#endif
+    return key;
 }
+
+static inline void tare_precise_port_unlock(unsigned key)
+{
+    __asm__ volatile("msr primask, %0" ::"r"(key) : "memory");
+}
+#else
+#define TARE_PRECISE_TIMERS 0
+#define TARE_PRECISE_STEP_USEC 50 /* Less is not worth two task switches. */
+/* A wake comes at a tick, so a larger lead only gives up ticks. */
+#define TARE_PRECISE_FIRST_LEAD_USEC 10
+#define TARE_PRECISE_MOST_LEARNT_USEC 50
+#define TARE_PRECISE_MOST_LEAD_SET_USEC 50
+
+void tare_freertos_start_watcher(void);
+#define tare_precise_port_init tare_freertos_start_watcher
+
+/* FreeRTOS has no lock for every context and port, so this time base needs none. */
+#define tare_precise_port_lock() 0U
+#define tare_precise_port_unlock(key) ((void)(key))
+#if TARE_PRECISE_BITS < 64
+uint64_t tare_freertos_time(uint32_t *high);
+#define tare_precise_port_time(high) ((tare_low)tare_freertos_time(high))
+#endif
 #endif
 
 #ifdef __cplusplus

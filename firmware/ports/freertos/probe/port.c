@@ -1,29 +1,30 @@
 /* The probe as a task of the application. */
 #include "tare_probe.h"
 
-#define NS_PER_S 1000000000UL
-#define PERIOD_NS(hz) ((NS_PER_S - 1) / (hz) + 1)
-#define PROBE_STACK_WORDS (configMINIMAL_STACK_SIZE + 256)
-#define LOAD_PRIORITY (tskIDLE_PRIORITY + 1)
+#define TARE_NS_PER_S 1000000000UL
+#define TARE_PERIOD_NS(hz) ((TARE_NS_PER_S - 1) / (hz) + 1)
+#define TARE_PROBE_STACK_WORDS (configMINIMAL_STACK_SIZE + 256)
+#define TARE_LOAD_PRIORITY (tskIDLE_PRIORITY + 1)
 
 #if configUSE_TIMERS
-#define SOFTWARE_TIMERS (TARE_CAN_SET | TARE_CAN_PERIODIC | TARE_CAN_TASK_CALLBACKS)
-#define LOAD_LETS_TIMERS_RUN (configTIMER_TASK_PRIORITY > LOAD_PRIORITY)
+#define TARE_SOFTWARE_TIMERS (TARE_CAN_SET | TARE_CAN_PERIODIC | TARE_CAN_TASK_CALLBACKS)
+#define TARE_LOAD_LETS_TIMERS_RUN (configTIMER_TASK_PRIORITY > TARE_LOAD_PRIORITY)
 #else
-#define SOFTWARE_TIMERS 0
-#define LOAD_LETS_TIMERS_RUN true
+#define TARE_SOFTWARE_TIMERS 0
+#define TARE_LOAD_LETS_TIMERS_RUN true
 #endif
 
 #if configSUPPORT_STATIC_ALLOCATION
-#define CREATE_TASK(handle, function, words, priority)                                         \
-    do {                                                                                       \
-        static StackType_t stack[words];                                                       \
-        static StaticTask_t memory;                                                            \
-        (handle) = xTaskCreateStatic(function, "tare", words, NULL, priority, stack, &memory); \
+#define TARE_CREATE_TASK(handle, function, words, priority)                           \
+    do {                                                                              \
+        static StackType_t stack[words];                                              \
+        static StaticTask_t memory;                                                   \
+        (handle) = xTaskCreateStatic(function, "tare", words, NULL,                   \
+                                     (priority) | portPRIVILEGE_BIT, stack, &memory); \
     } while (0)
 #else
-#define CREATE_TASK(handle, function, words, priority) \
-    xTaskCreate(function, "tare", words, NULL, priority, &(handle))
+#define TARE_CREATE_TASK(handle, function, words, priority) \
+    xTaskCreate(function, "tare", words, NULL, (priority) | portPRIVILEGE_BIT, &(handle))
 #endif
 
 TaskHandle_t tare_probe_task;
@@ -44,25 +45,21 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
 {
     static struct tare_freertos_waits usec, tick = {.in_ticks = true};
     clock->watch_hz = TARE_PRECISE_HZ;
-    clock->watch_tick_ns = PERIOD_NS(TARE_PRECISE_HZ);
-    clock->tick_ns = PERIOD_NS(configTICK_RATE_HZ);
+    clock->watch_tick_ns = TARE_PERIOD_NS(TARE_PRECISE_HZ);
     clock->abilities = TARE_PORT_MARK | (load_task ? TARE_CAN_LOAD : 0);
     if (index == 0) {
         clock->name = "usec";
         clock->handle = &usec;
         clock->hz = 1000000;
         clock->abilities |= TARE_PROBE_PRECISE | TARE_UNADJUSTABLE;
-        if (TARE_PRECISE_TIMERS) {
-            clock->tick_ns = clock->watch_tick_ns;
-            clock->abilities |= TARE_CAN_SET;
-        } else {
-            clock->abilities |= TARE_PORT_UNTIL;
-        }
+        clock->abilities |= TARE_PRECISE_TIMERS ? TARE_CAN_SET : 0;
+        clock->tick_ns = clock->watch_tick_ns;
     } else {
         clock->name = "tick";
         clock->handle = &tick;
         clock->hz = configTICK_RATE_HZ;
-        clock->abilities |= SOFTWARE_TIMERS | TARE_PORT_UNTIL;
+        clock->tick_ns = TARE_PERIOD_NS(configTICK_RATE_HZ);
+        clock->abilities |= TARE_SOFTWARE_TIMERS | TARE_PORT_UNTIL;
     }
     return index < 2;
 }
@@ -82,18 +79,19 @@ static void notify_from_interrupt(void)
     vTaskNotifyGiveFromISR(tare_probe_task, &must_switch);
     portYIELD_FROM_ISR(must_switch);
 }
-#define NOTIFY_AFTER_ALARM(on) (tare_freertos_after_alarm = (on) ? notify_from_interrupt : NULL)
+#define TARE_NOTIFY_AFTER_ALARM(on) \
+    (tare_freertos_after_alarm = (on) ? notify_from_interrupt : NULL)
 #else
-#define NOTIFY_AFTER_ALARM(on) ((void)0)
+#define TARE_NOTIFY_AFTER_ALARM(on) ((void)0)
 #endif
 
 /* Blocks, so that the timer task can run and the processor can idle, as in an application. */
 void tare_port_wait(const volatile bool *flag)
 {
-    NOTIFY_AFTER_ALARM(true);
+    TARE_NOTIFY_AFTER_ALARM(true);
     while (!*flag)
         ulTaskNotifyTake(pdTRUE, portMAX_DELAY);
-    NOTIFY_AFTER_ALARM(false);
+    TARE_NOTIFY_AFTER_ALARM(false);
 }
 
 void tare_port_enter(tare_port_clock clock, uint32_t flags)
@@ -123,7 +121,9 @@ static void run_load(void *unused)
 static void run_probe(void *unused)
 {
     (void)unused;
-    tare_precise_port_init();
+    uint32_t lead_set, lead_sleep;
+    tare_precise_leads(&lead_set, &lead_sleep);
+    tare_precise_init(lead_set, lead_sleep); /* The application may not have. */
     tare_probe_announce();
     for (;;)
         tare_probe_feed(tare_port_get());
@@ -133,8 +133,8 @@ bool tare_freertos_probe_start(UBaseType_t priority)
 {
     if (!tare_software_timers_create())
         return false;
-    if (configUSE_PREEMPTION && LOAD_LETS_TIMERS_RUN && priority > LOAD_PRIORITY)
-        CREATE_TASK(load_task, run_load, configMINIMAL_STACK_SIZE, LOAD_PRIORITY);
-    CREATE_TASK(tare_probe_task, run_probe, PROBE_STACK_WORDS, priority);
+    if (configUSE_PREEMPTION && TARE_LOAD_LETS_TIMERS_RUN && priority > TARE_LOAD_PRIORITY)
+        TARE_CREATE_TASK(load_task, run_load, configMINIMAL_STACK_SIZE, TARE_LOAD_PRIORITY);
+    TARE_CREATE_TASK(tare_probe_task, run_probe, TARE_PROBE_STACK_WORDS, priority);
     return tare_probe_task != NULL;
 }

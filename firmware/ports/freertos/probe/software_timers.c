@@ -4,20 +4,20 @@
 
 #include "timers.h"
 
-#define ONE_SHOTS 5 /* The one that is timed, the overlapping one, and three pending. */
+#define TARE_ONE_SHOTS 5 /* The one that is timed, the overlapping one, and three pending. */
 
 struct tare_software_timer {
     TimerHandle_t handle;
     tare_port_timer *owner;
 };
 
-static struct tare_software_timer pool[ONE_SHOTS + 1];
+static struct tare_software_timer pool[TARE_ONE_SHOTS + 1];
 static bool (*on_period)(void *);
-#define PERIODIC (&pool[ONE_SHOTS])
+#define TARE_PERIODIC (&pool[TARE_ONE_SHOTS])
 
 void tare_software_timers_release(void)
 {
-    for (int i = 0; i < ONE_SHOTS; i++)
+    for (int i = 0; i < TARE_ONE_SHOTS; i++)
         pool[i].owner = NULL;
 }
 
@@ -26,23 +26,23 @@ void tare_port_timer_init(tare_port_timer *timer, void (*callback)(void *))
     struct tare_software_timer *software = pool;
     while (software->owner && software->owner != timer)
         software++;
-    configASSERT(software != PERIODIC);
+    configASSERT(software != TARE_PERIODIC);
     software->owner = timer;
-    *timer = (tare_port_timer){{.callback = callback}, software};
+    *timer = (tare_port_timer){.callback = callback, .software = software};
 }
 
 #if configUSE_TIMERS
 /* The timer task must not wait for room in its own queue. */
 static bool in_callback;
-#define QUEUE_WAIT (in_callback ? 0 : portMAX_DELAY)
+#define TARE_QUEUE_WAIT (in_callback ? 0 : portMAX_DELAY)
 
 static void expire(TimerHandle_t handle)
 {
     const struct tare_software_timer *software = pvTimerGetTimerID(handle);
     in_callback = true;
     if (software->owner) {
-        software->owner->on_compare.callback(NULL);
-    } else if (software == PERIODIC && on_period && !on_period(NULL)) {
+        software->owner->callback(NULL);
+    } else if (software == TARE_PERIODIC && on_period && !on_period(NULL)) {
         on_period = NULL; /* A timer that has fallen behind calls back again before it stops. */
         xTimerStop(handle, 0);
     }
@@ -52,23 +52,23 @@ static void expire(TimerHandle_t handle)
 
 static void start(const struct tare_software_timer *software, uint32_t ticks)
 {
-    xTimerChangePeriod(software->handle, (TickType_t)(ticks ? ticks : 1), QUEUE_WAIT);
+    xTimerChangePeriod(software->handle, (TickType_t)(ticks ? ticks : 1), TARE_QUEUE_WAIT);
 }
 
 void tare_software_timer_stop(tare_port_timer *timer)
 {
-    xTimerStop(timer->software->handle, QUEUE_WAIT);
+    xTimerStop(timer->software->handle, TARE_QUEUE_WAIT);
 }
 
 bool tare_software_timers_create(void)
 {
-    for (int i = 0; i <= ONE_SHOTS; i++) {
+    for (int i = 0; i <= TARE_ONE_SHOTS; i++) {
 #if configSUPPORT_STATIC_ALLOCATION
-        static StaticTimer_t memory[ONE_SHOTS + 1];
+        static StaticTimer_t memory[TARE_ONE_SHOTS + 1];
         pool[i].handle =
-            xTimerCreateStatic("tare", 1, i == ONE_SHOTS, &pool[i], expire, &memory[i]);
+            xTimerCreateStatic("tare", 1, i == TARE_ONE_SHOTS, &pool[i], expire, &memory[i]);
 #else
-        pool[i].handle = xTimerCreate("tare", 1, i == ONE_SHOTS, &pool[i], expire);
+        pool[i].handle = xTimerCreate("tare", 1, i == TARE_ONE_SHOTS, &pool[i], expire);
 #endif
         if (!pool[i].handle)
             return false;
@@ -100,5 +100,5 @@ void tare_port_periodic_start(tare_port_clock clock, tare_port_periodic *periodi
     (void)clock;
     *periodic = 0;
     on_period = callback;
-    start(PERIODIC, ticks);
+    start(TARE_PERIODIC, ticks);
 }

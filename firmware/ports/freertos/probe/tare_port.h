@@ -1,5 +1,5 @@
 /* The probe's timed calls, on FreeRTOS. tare_probe.h has the contract.
- * The clock `tick` is the kernel's own calls, and `usec` what precise waits are made of. */
+ * The clock `tick` is the kernel's own calls, and `usec` the precise waits. */
 #ifndef TARE_PORT_H
 #define TARE_PORT_H
 
@@ -20,8 +20,11 @@ typedef struct tare_freertos_waits *tare_port_clock;
 typedef TickType_t tare_port_schedule;
 typedef char tare_port_periodic;
 typedef struct {
-    struct tare_timer on_compare;
+    void (*callback)(void *unused);
     struct tare_software_timer *software;
+#if TARE_PRECISE_TIMERS
+    struct tare_precise_timer precise;
+#endif
 } tare_port_timer;
 
 extern TaskHandle_t tare_probe_task;
@@ -40,10 +43,8 @@ void tare_port_wait(const volatile bool *flag);
 
 #if TARE_PRECISE_BITS >= 32
 #define tare_port_read(clock) ((void)(clock), (uint32_t)tare_precise_port_count())
-#elif TARE_PRECISE_TIMERS
-#define tare_port_read(clock) ((void)(clock), tare_clock_ticks(&tare_freertos_clock))
 #else
-#error "The probe needs a counter of 32 bits, or tare_precise_port_arm to extend a narrower one"
+#define tare_port_read(clock) ((void)(clock), tare_precise_now().low)
 #endif
 
 static inline uint32_t tare_port_less(uint32_t request, uint32_t adjust)
@@ -56,9 +57,8 @@ static inline void tare_port_sleep(tare_port_clock clock, uint32_t duration)
     duration = tare_port_less(duration, clock->adjust_set + clock->adjust_sleep);
     if (clock->in_ticks)
         vTaskDelay((TickType_t)duration);
-    else /* A precise wait never asks for less than a step. */
-        tare_precise_port_sleep(duration < TARE_PRECISE_STEP_USEC ? TARE_PRECISE_STEP_USEC
-                                                                  : duration);
+    else
+        tare_precise_sleep(duration);
 }
 
 static inline void tare_port_set(tare_port_clock clock, tare_port_timer *timer, uint32_t duration)
@@ -68,7 +68,7 @@ static inline void tare_port_set(tare_port_clock clock, tare_port_timer *timer, 
         tare_software_timer_start(timer, duration);
 #if TARE_PRECISE_TIMERS
     else
-        tare_timer_set(&tare_freertos_clock, &timer->on_compare, duration);
+        tare_precise_set(&timer->precise, duration, timer->callback, NULL);
 #endif
 }
 
@@ -78,7 +78,7 @@ static inline void tare_port_cancel(tare_port_clock clock, tare_port_timer *time
         tare_software_timer_stop(timer);
 #if TARE_PRECISE_TIMERS
     else
-        tare_precise_port_cancel(&timer->on_compare);
+        tare_precise_cancel(&timer->precise);
 #endif
 }
 
@@ -89,8 +89,8 @@ static inline void tare_port_cancel(tare_port_clock clock, tare_port_timer *time
 static inline void tare_port_sleep_next(tare_port_clock clock, tare_port_schedule *schedule,
                                         uint32_t period)
 {
-    uint32_t ticks = clock->in_ticks ? period : period / TARE_PRECISE_STEP_USEC;
-    vTaskDelayUntil(schedule, (TickType_t)(ticks ? ticks : 1));
+    (void)clock;
+    vTaskDelayUntil(schedule, (TickType_t)(period ? period : 1));
 }
 #else
 #define TARE_PORT_UNTIL 0

@@ -1,6 +1,8 @@
 #define configCPU_CLOCK_HZ 25000000UL
 #define configTICK_RATE_HZ ((TickType_t)1000)
 #define configMINIMAL_STACK_SIZE 128
+#define configMAX_PRIORITIES 6
+#define configMAX_SYSCALL_INTERRUPT_PRIORITY 0x80
 #define configUSE_PREEMPTION 1
 #define configUSE_TICKLESS_IDLE 0
 #define configUSE_TIMERS 1

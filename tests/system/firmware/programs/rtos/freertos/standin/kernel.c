@@ -2,13 +2,36 @@
 
 #define SYSTICK ((volatile uint32_t *)0xE000E010)
 #define SYSTEM_PRIORITIES (*(volatile uint32_t *)0xE000ED20)
-#define LOCKED                                                            \
-    for (UBaseType_t key = taskENTER_CRITICAL_FROM_ISR(), once = 1; once; \
-         once = 0, taskEXIT_CRITICAL_FROM_ISR(key))
+#define LOCKED                                                                \
+    for (UBaseType_t key = portSET_INTERRUPT_MASK_FROM_ISR(), once = 1; once; \
+         once = 0, portCLEAR_INTERRUPT_MASK_FROM_ISR(key))
 
 static TaskHandle_t tasks, current, timer_task;
 static TimerHandle_t timers;
 static volatile TickType_t tick_count;
+static volatile bool suspended;
+static unsigned critical_nesting = 1; /* So interrupts stay masked until the scheduler starts. */
+unsigned standin_semaphores_made;
+
+void taskENTER_CRITICAL(void)
+{
+    portSET_INTERRUPT_MASK_FROM_ISR();
+    critical_nesting++;
+}
+
+void taskEXIT_CRITICAL(void)
+{
+    if (!--critical_nesting)
+        portCLEAR_INTERRUPT_MASK_FROM_ISR(0);
+}
+
+static void check_caller(bool blocks)
+{
+    uint32_t exception, primask, basepri;
+    __asm__ volatile("mrs %0, ipsr\n mrs %1, primask\n mrs %2, basepri"
+                     : "=r"(exception), "=r"(primask), "=r"(basepri));
+    configASSERT(current && !exception && !(blocks && (primask || basepri || suspended)));
+}
 
 TaskHandle_t xTaskCreateStatic(void (*function)(void *), const char *name, uint32_t words,
                                void *argument, UBaseType_t priority, StackType_t *stack,
@@ -19,13 +42,37 @@ TaskHandle_t xTaskCreateStatic(void (*function)(void *), const char *name, uint3
     top[-1] = 1U << 24; /* As an exception would have left them: xPSR, PC and R0. */
     top[-2] = (uintptr_t)function & ~1U;
     top[-8] = (uintptr_t)argument;
+    taskENTER_CRITICAL();
     *task = (StaticTask_t){.stack_pointer = top - 16, .next = tasks, .priority = priority};
     tasks = task;
+    portYIELD_FROM_ISR(current != NULL);
+    taskEXIT_CRITICAL();
     return task;
+}
+
+void vTaskDelete(TaskHandle_t task)
+{
+    TaskHandle_t *link = &tasks;
+    while (*link != task)
+        link = &(*link)->next;
+    *link = task->next;
+}
+
+void vTaskSuspendAll(void)
+{
+    suspended = true;
+}
+
+void xTaskResumeAll(void)
+{
+    suspended = false;
+    portYIELD_FROM_ISR(pdTRUE);
 }
 
 __attribute__((used)) static StackType_t *switch_task(StackType_t *stack_pointer)
 {
+    if (suspended)
+        return stack_pointer;
     if (current)
         current->stack_pointer = stack_pointer;
     current = NULL;
@@ -71,7 +118,7 @@ void xPortSysTickHandler(void)
 
 BaseType_t xTaskGetSchedulerState(void)
 {
-    return current ? taskSCHEDULER_RUNNING : 0;
+    return current && !suspended ? taskSCHEDULER_RUNNING : 0;
 }
 
 TickType_t xTaskGetTickCount(void)
@@ -81,27 +128,42 @@ TickType_t xTaskGetTickCount(void)
 
 void vTaskDelay(TickType_t ticks)
 {
-    configASSERT(current);
+    check_caller(true);
     LOCKED block(ticks);
 }
 
 void vTaskDelayUntil(TickType_t *previous, TickType_t period)
 {
     configASSERT(period);
+    check_caller(true);
     *previous += period;
     LOCKED if ((int32_t)(*previous - tick_count) > 0) block(*previous - tick_count);
 }
 
-void ulTaskNotifyTake(BaseType_t clear, TickType_t ticks)
+/* Blocks until `flag` is set or the time is up, and clears it. */
+static bool take(bool *flag, const void *object, TickType_t ticks)
 {
-    LOCKED
-    {
-        current->awaits_notification = !current->notified;
-        if (!current->notified)
-            block(ticks);
-    }
-    current->awaits_notification = false;
-    current->notified = !clear;
+    bool taken = false;
+    check_caller(ticks);
+    const TickType_t start = tick_count;
+    for (bool waits = true; waits;)
+        LOCKED
+        {
+            const TickType_t waited = ticks == portMAX_DELAY ? 0 : tick_count - start;
+            taken = *flag;
+            *flag = false;
+            waits = !taken && waited < ticks;
+            current->awaits = waits ? object : NULL;
+            if (waits)
+                block(ticks - waited);
+        }
+    return taken;
+}
+
+uint32_t ulTaskNotifyTake(BaseType_t clear, TickType_t ticks)
+{
+    (void)clear;
+    return take(&current->notified, current, ticks);
 }
 
 void xTaskNotifyGive(TaskHandle_t task)
@@ -109,7 +171,7 @@ void xTaskNotifyGive(TaskHandle_t task)
     LOCKED
     {
         task->notified = true;
-        if (task->awaits_notification)
+        if (task->awaits == task)
             unblock(task);
     }
 }
@@ -123,29 +185,24 @@ void vTaskNotifyGiveFromISR(TaskHandle_t task, BaseType_t *must_switch)
 SemaphoreHandle_t xSemaphoreCreateBinaryStatic(StaticSemaphore_t *semaphore)
 {
     *semaphore = (StaticSemaphore_t){0};
+    standin_semaphores_made++;
     return semaphore;
 }
 
 BaseType_t xSemaphoreTake(SemaphoreHandle_t semaphore, TickType_t ticks)
 {
-    configASSERT(current);
-    LOCKED
-    {
-        semaphore->waiter = current;
-        if (!semaphore->given)
-            block(ticks);
-    }
-    return semaphore->given;
+    return take(&semaphore->given, semaphore, ticks);
 }
 
 /* The switch is left to the caller. One that forgets it waits for the next tick. */
 void xSemaphoreGiveFromISR(SemaphoreHandle_t semaphore, BaseType_t *must_switch)
 {
     semaphore->given = true;
-    if (semaphore->waiter) {
-        semaphore->waiter->ticks_left = 0;
-        *must_switch = pdTRUE;
-    }
+    for (TaskHandle_t task = tasks; task; task = task->next)
+        if (task->awaits == semaphore) {
+            task->ticks_left = 0;
+            *must_switch = pdTRUE;
+        }
 }
 
 TimerHandle_t xTimerCreateStatic(const char *name, TickType_t period, BaseType_t reloads, void *id,
@@ -217,5 +274,6 @@ void vTaskStartScheduler(void)
     SYSTICK[1] = configCPU_CLOCK_HZ / configTICK_RATE_HZ - 1;
     SYSTICK[0] = 7; /* On, with its interrupt, from the processor's clock. */
     portYIELD_FROM_ISR(pdTRUE);
+    taskEXIT_CRITICAL();
     run_idle(NULL);
 }

@@ -4,16 +4,19 @@
 typedef uint32_t TickType_t, StackType_t, UBaseType_t;
 typedef int32_t BaseType_t;
 
-static inline UBaseType_t taskENTER_CRITICAL_FROM_ISR(void)
+static inline UBaseType_t portSET_INTERRUPT_MASK_FROM_ISR(void)
 {
     UBaseType_t was;
-    __asm__ volatile("mrs %0, primask\n cpsid i" : "=r"(was)::"memory");
+    __asm__ volatile("mrs %0, basepri\n msr basepri, %1"
+                     : "=&r"(was)
+                     : "r"(configMAX_SYSCALL_INTERRUPT_PRIORITY)
+                     : "memory");
     return was;
 }
 
-static inline void taskEXIT_CRITICAL_FROM_ISR(UBaseType_t was)
+static inline void portCLEAR_INTERRUPT_MASK_FROM_ISR(UBaseType_t was)
 {
-    __asm__ volatile("msr primask, %0\n isb" ::"r"(was) : "memory");
+    __asm__ volatile("msr basepri, %0\n isb" ::"r"(was) : "memory");
 }
 
 static inline void portYIELD_FROM_ISR(BaseType_t must_switch)
