@@ -13,6 +13,7 @@
 #endif
 /* Callbacks that follow each other for this long must then pause for a quarter of it. */
 #define TARE_BURST ((tare_precise_count)TARE_MIN(TARE_COUNTS(TARE_BURST_USEC), TARE_MASK / 4))
+#define TARE_PAUSE ((unsigned)TARE_MAX(TARE_BURST / 4, TARE_SHORTEST_WAKE))
 
 /* The lock guards these. */
 static struct tare_precise_timer *first;
@@ -159,13 +160,23 @@ static TARE_NOINLINE void call_back(tare_span left, unsigned key)
     tare_precise_port_lock();
 }
 
+TARE_INLINE bool has_served_too_long(void)
+{
+    return ((tare_precise_count)(tare_precise_port_count() - serving_since) & TARE_MASK) >
+           TARE_BURST;
+}
+
 TARE_INLINE void serve(unsigned key)
 {
-    unsigned least = TARE_SOONEST;
-    tare_span left;
     serving_since = tare_precise_port_count();
-    while ((left = left_of_first()) <= (tare_span)(tare_lead_set.counts + TARE_SHORTEST_WAKE) &&
-           least == TARE_SOONEST) {
+    for (;;) {
+        const tare_span left = left_of_first();
+        if (left > (tare_span)(tare_lead_set.counts + TARE_SHORTEST_WAKE)) {
+            ask_for_wake(left, TARE_SOONEST);
+            return;
+        }
+        if (TARE_SHORTEST_WAKE > TARE_SIXTEENTH / 2 && left > (tare_span)TARE_SIXTEENTH)
+            continue; /* The system's tick is longer than a spin can be. */
         call_back(left, key);
         tare_precise_port_let_in();
         if (has_whole_lead)
@@ -174,11 +185,11 @@ TARE_INLINE void serve(unsigned key)
         if (repeating)
             repeat(repeating);
         tare_precise_port_let_in();
-        if (((tare_precise_count)(tare_precise_port_count() - serving_since) & TARE_MASK) >
-            TARE_BURST)
-            least = TARE_BURST / 4 + tare_lead_set.counts;
+        if (has_served_too_long()) {
+            ask_for_wake(left_of_first(), TARE_PAUSE + tare_lead_set.counts);
+            return;
+        }
     }
-    ask_for_wake(left, least);
 }
 
 void tare_precise_expire(void)

@@ -11,7 +11,7 @@
 
 #define TARE_PUNCTUAL_PER_CUT 32
 
-struct tare_lead tare_lead_set, tare_lead_sleep;
+struct tare_lead tare_lead_set;
 TARE_PRECISE_SHARED unsigned tare_spun_counts;
 
 /* A late wake adds an eighth, and 32 punctual ones take off a 64th, so about one wake in a hundred
@@ -38,7 +38,8 @@ static TARE_NOINLINE void set_lead(struct tare_lead *lead, uint32_t usec, unsign
     unsigned counts = TARE_FIRST_LEAD;
     lead->most_counts = 0;
     if (usec == TARE_LEAD_LEARN) {
-        most_counts = TARE_MIN(most_counts, TARE_MAX(TARE_MOST_LEARNT, TARE_MOST_SET));
+        if (lead != &tare_lead_set)
+            most_counts = TARE_MOST_LEARNT;
         lead->most_counts = most_counts;
     } else {
         counts = usec < TARE_USEC(TARE_MOST_SLEEP) ? tare_counts_of((unsigned)usec) : UINT_MAX;
@@ -46,10 +47,42 @@ static TARE_NOINLINE void set_lead(struct tare_lead *lead, uint32_t usec, unsign
     lead->counts = TARE_MIN(counts, most_counts);
 }
 
+#ifdef TARE_PRECISE_PER_THREAD
+static _Atomic uint32_t given_usec = TARE_LEAD_LEARN;
+
+/* Each thread has its own policy and processor, and a host's wakes drift within seconds. So a lead
+ * that is given is only where a thread starts to learn, unless it is 0 or above the cap. */
+struct tare_lead *tare_lead_of_thread(void)
+{
+    static _Thread_local struct tare_lead lead;
+    static _Thread_local uint32_t from_usec;
+    const uint32_t usec = given_usec;
+    if (usec != from_usec) {
+        from_usec = usec;
+        set_lead(&lead, usec, TARE_MOST_SLEEP);
+        if (usec && usec <= TARE_PRECISE_MOST_LEARNT_USEC)
+            lead.most_counts = TARE_MOST_LEARNT;
+    }
+    return &lead;
+}
+
+static void set_sleep_lead(uint32_t usec)
+{
+    given_usec = usec;
+}
+#else
+struct tare_lead tare_lead_sleep;
+
+TARE_INLINE void set_sleep_lead(uint32_t usec)
+{
+    set_lead(&tare_lead_sleep, usec, TARE_MOST_SLEEP);
+}
+#endif
+
 void tare_precise_init(uint32_t lead_set, uint32_t lead_sleep)
 {
     set_lead(&tare_lead_set, lead_set, TARE_MOST_SET);
-    set_lead(&tare_lead_sleep, lead_sleep, TARE_MOST_SLEEP);
+    set_sleep_lead(lead_sleep);
     tare_time_init();
 #if TARE_PRECISE_TIMERS && TARE_WIDENS
     tare_timers_init();

@@ -26,17 +26,21 @@ TARE_INLINE bool is_far(tare_span left)
     return left > (tare_span)(tare_lead_sleep.counts + TARE_SHORTEST_WAKE);
 }
 
-/* A block that ends too soon, by a signal, a tick or an adjustment, goes round again. */
+/* With no timer to read the counter in each wrap, the sleeper has to. */
+#define TARE_LONGEST_SLEEP (TARE_WIDENS && !TARE_PRECISE_TIMERS ? TARE_LONGEST_WAKE : TARE_SPAN_MAX)
+
+/* A sleep that ends too soon, by a signal, a tick or an adjustment, goes round again. */
 TARE_NOINLINE tare_span tare_draw_near(tare_low low, uint32_t high, tare_span left)
 {
-    if (is_far(left) && tare_precise_port_can_block()) {
-        do {
-            left -= (tare_span)tare_lead_sleep.counts;
-            tare_precise_port_sleep(tare_usec_of(TARE_MIN(left, TARE_LONGEST_WAKE)));
-            left = tare_left(low, high);
-        } while (is_far(left));
-        /* It takes about a pass to get from here into the spin. */
-        tare_learn(&tare_lead_sleep, left - (tare_span)TARE_COUNTS(TARE_PRECISE_PASS_USEC));
+    for (bool sleeps = is_far(left) && tare_precise_port_can_block(); sleeps;) {
+        left -= (tare_span)tare_lead_sleep.counts;
+        sleeps = tare_precise_port_try_sleep(tare_usec_of(TARE_MIN(left, TARE_LONGEST_SLEEP)));
+        left = tare_left(low, high);
+        if (sleeps && !is_far(left)) {
+            /* It takes about a pass to get from here into the spin. */
+            tare_learn(&tare_lead_sleep, left - (tare_span)TARE_COUNTS(TARE_PRECISE_PASS_USEC));
+            break;
+        }
     }
     tare_spun_counts = left > 0 ? (unsigned)left : 0;
     for (; left > (tare_span)TARE_LONGEST_SPIN; left = tare_left(low, high))

@@ -104,7 +104,13 @@ struct tare_lead {
     TARE_PRECISE_SHARED unsigned punctual_wakes;
 };
 
-extern struct tare_lead tare_lead_set, tare_lead_sleep;
+extern struct tare_lead tare_lead_set;
+#ifdef TARE_PRECISE_PER_THREAD
+struct tare_lead *tare_lead_of_thread(void);
+#define tare_lead_sleep (*tare_lead_of_thread())
+#else
+extern struct tare_lead tare_lead_sleep;
+#endif
 extern TARE_PRECISE_SHARED unsigned tare_spun_counts;
 
 /** Takes the counts that a wake left to spin for. */
@@ -147,6 +153,7 @@ TARE_INLINE void tare_spin(struct tare_spin rest)
         const uint8_t in_256ths = (uint8_t)(past >> (TARE_PRECISE_BITS - 8));
         if (in_256ths < 16)
             return;
+        tare_precise_port_relax();
         if (in_256ths < 256 - 3 * 16)
             rest.until += past + rest.counts;
     }

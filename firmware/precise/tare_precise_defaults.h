@@ -58,6 +58,12 @@ extern pthread_mutex_t tare_time_mutex;
 #ifndef tare_precise_port_poll
 #define tare_precise_port_poll() ((void)0)
 #endif
+#ifndef tare_precise_port_try_sleep
+#define tare_precise_port_try_sleep(usec) (tare_precise_port_sleep(usec), true)
+#endif
+#ifndef tare_precise_port_relax
+#define tare_precise_port_relax() ((void)0)
+#endif
 #ifndef tare_precise_port_disarm
 #define tare_precise_port_disarm() ((void)0)
 #endif

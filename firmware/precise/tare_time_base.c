@@ -46,8 +46,9 @@ TARE_INLINE tare_low read_time(uint32_t *high)
 
 TARE_PRECISE_SHARED unsigned tare_step_counts = 1;
 
-/* A preemption makes a step look longer, so the least one counts. The clock may be steered. */
-static void measure_step(void)
+/* A preemption makes a step look longer, so the least one counts. The clock may be steered. A
+ * program on such a system need not call tare_precise_init(). */
+__attribute__((constructor)) static void measure_step(void)
 {
     tare_precise_count least = UINT_MAX / 2, last = tare_precise_port_count();
     for (int steps = 0; steps < TARE_STEPS_MEASURED;) {

@@ -76,7 +76,7 @@ def test_sleeps_sets_and_cancels_stay_small(scratch):
             compile_avr(scratch / "size.elf", scratch / "main.c", precise=True))[0]
     added = flash_bytes("tare_precise_init(1, 1); tare_precise_sleep(1);"
                         "tare_precise_set(&timer, 1, 0, 0); tare_precise_cancel(&timer);")
-    assert 500 < added - flash_bytes("") <= 2700
+    assert 500 < added - flash_bytes("") <= 2800
     assert flash_and_ram_bytes(probe_image("atmega328p"))[0] < 32256
 
 

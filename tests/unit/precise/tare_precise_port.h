@@ -1,5 +1,5 @@
-/* A binding to the system of fake.c. WAKES_SMALL is as an AVR's, and WAKES_SYSTEM and WAKES_NONE
- * have only what the manual asks for. */
+/* A binding to the system of fake.c. WAKES_SMALL is as an AVR's. WAKES_SYSTEM, _TICK and _NONE have
+ * only what the manual asks for. */
 #ifndef TARE_PRECISE_PORT_H
 #define TARE_PRECISE_PORT_H
 
@@ -14,6 +14,11 @@
 #define tare_precise_port_init() ((void)0)
 uint64_t tare_precise_port_count(void);
 void tare_precise_port_sleep(uint32_t usec);
+
+#ifdef WAKES_TICK
+#define WAKES_SYSTEM
+#define TARE_PRECISE_STEP_USEC 8000
+#endif
 
 #ifdef WAKES_NONE
 #define TARE_PRECISE_TIMERS 0

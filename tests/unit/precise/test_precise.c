@@ -20,6 +20,14 @@
 #define LONG_NS (WRAP_NS * 9 / 10)
 #endif
 
+/* For a test whose waits are shorter than that tick. */
+static void skip_on_a_tick(void)
+{
+#ifdef WAKES_TICK
+    skip();
+#endif
+}
+
 static uint32_t any_usec(int most_bits)
 {
     return (uint32_t)fake_between(0, 1LL << fake_between(0, most_bits));
@@ -71,6 +79,7 @@ static void a_sleep_is_on_time_at_every_length(void **state)
 static void a_sleep_within_the_lead_only_spins(void **state)
 {
     (void)state;
+    skip_on_a_tick();
     tare_precise_init(LEAD, 300);
     late_sleep_ns(300 - 2 * COUNT_NS / US);
     assert_int_equal(fake.sleeps, 0);
@@ -95,6 +104,7 @@ static void nothing_makes_a_sleep_early(void **state)
 static void a_learnt_lead_follows_the_wakes_within_its_cap(void **state)
 {
     (void)state;
+    skip_on_a_tick();
     uint32_t lead_set, lead_sleep;
     tare_precise_init(TARE_LEAD_LEARN, TARE_LEAD_LEARN);
     const int64_t overheads_ns[] = {120 * US, 20 * US};
@@ -381,6 +391,7 @@ static void set_or_cancel(void)
 static void periodic_callbacks_keep_their_grids_until_they_are_cancelled(void **state)
 {
     (void)state;
+    skip_on_a_tick();
     fake.on_let_in = set_or_cancel;
     for (uint32_t i = 0; i < TIMERS; i++)
         start_periodic(&periodics[i], 1000000, 301 + 100 * i, TARE_CATCH_UP);
@@ -399,6 +410,7 @@ static void periodic_callbacks_keep_their_grids_until_they_are_cancelled(void **
 static void callbacks_that_never_pause_leave_time_for_the_rest(void **state)
 {
     (void)state;
+    skip_on_a_tick();
     const uint32_t periods_usec[] = {0, 1, 100};
     for (size_t i = 0; i < 6; i++) {
         start_periodic(periodics, periods_usec[i % 3], 1, i < 3 ? TARE_SKIP : TARE_CATCH_UP);

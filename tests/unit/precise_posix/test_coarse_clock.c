@@ -31,7 +31,6 @@ static void no_wait_is_early_though_its_first_reading_is_stale(void **state)
 {
     (void)state;
     chance_seed(3);
-    tare_precise_init(0, 50);
     for (int i = 0; i < 3000; i++) {
         const uint32_t usec = (uint32_t)chance_uniform(0, 300);
         struct tare_precise_schedule schedule;
