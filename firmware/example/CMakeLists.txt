@@ -16,3 +16,11 @@ add_executable(precise EXCLUDE_FROM_ALL example.c)
 target_compile_definitions(precise PRIVATE PRECISE)
 target_link_libraries(precise PRIVATE Tare::port_avr Tare::precise_avr)
 tare_bake(precise BOARD ${MCU} ALLOW simulator LEADS_ONLY)
+
+# A periodic job, both ways.
+add_executable(periodic EXCLUDE_FROM_ALL periodic.c)
+target_link_libraries(periodic PRIVATE Tare::port_avr)
+add_executable(precise_periodic EXCLUDE_FROM_ALL periodic.c)
+target_compile_definitions(precise_periodic PRIVATE PRECISE)
+target_link_libraries(precise_periodic PRIVATE Tare::port_avr Tare::precise_avr)
+tare_bake(precise_periodic BOARD ${MCU} ALLOW simulator LEADS_ONLY)

@@ -13,10 +13,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from fractions import Fraction
 from pathlib import Path
 
 from arduino import BOOTLOADERS
-from pin import lateness_us, percentile
+from pin import lateness_us, percentile, run_job
 
 EXAMPLE = Path(__file__).resolve().parent
 ROOT = EXAMPLE.parents[1]
@@ -96,6 +97,20 @@ def print_table(images: dict[str, Path]) -> bool:
     return all(values[0] >= 0 for kinds in late.values() for values in kinds.values())
 
 
+def print_periodic_table(images: dict[str, Path]) -> bool:
+    """Returns whether no period was early."""
+    jobs = {name: run_job(SIM, image, Fraction(1000), serial=False)
+            for name, image in images.items()}
+    print(f"\n{'':20}{'periods':>9}{'early':>7}{'least':>8}{'median':>8}{'p99':>8}{'most':>8}"
+          f"{'CPU':>10}{'interrupts off':>16}")
+    for name, job in jobs.items():
+        values, = job.late_us
+        figures = "".join(f"{job.late(rank):8.1f}" for rank in (0, 50, 99, 100))
+        print(f"{'1 kHz':7}{name:13}{len(values):9}{sum(x < 0 for x in values):7}{figures}"
+              f"{100 * (1 - job.asleep):8.1f} %{job.masked_us:16.0f}")
+    return all(job.late(0) >= 0 for job in jobs.values())
+
+
 def serve(stack: contextlib.ExitStack, state: Path, address: str, token: str) -> None:
     step("More boards: the same chip built another way, another chip, and this machine")
     fast = build(DEMO / "lto", "probe", "-DCMAKE_C_FLAGS_MINSIZEREL=-O2 -flto")
@@ -143,9 +158,10 @@ def demo(stack: contextlib.ExitStack, keep_serving: bool) -> None:
         print(*re.findall(r"#define TARE_USEC_\w+ \d+", header.read_text()), sep="\n")
     print("The images are", " and ".join(str(images[name].relative_to(ROOT))
                                          for name in ("adjust", "precise")))
+    periodic = {"service": build(DEMO, "periodic"), "precise": build(DEMO, "precise_periodic")}
 
     step("True lateness by the pin, in µs (simulator)")
-    if not print_table(images):
+    if not (print_table(images) and print_periodic_table(periodic)):
         sys.exit("A timer was early.")
     print("\nTake precise waits to be on time, and the adjust where no time can go on spinning.",
           flush=True)

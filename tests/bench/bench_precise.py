@@ -1,15 +1,15 @@
-"""A million precise waits by the simulator's pin, with no leads, measured and absurd ones."""
+"""A million precise waits by the simulator's pin: no leads, measured, learnt and absurd ones."""
 import os
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from avr_builds import ABSURD, build_example, percentile, precise_lateness_us
+from avr_builds import ABSURD, LEARNT, build_example, percentile, precise_lateness_us
 from lab import Daemon, sim_link
 
 FLAGS = ("-O0", "-Os", "-O2 -flto")
 KINDS = ("set", "sleep", "short-sleep", "overlap-set", "overlap-sleep", "nested", "long")
-WAITS = {"no leads": 120_000, "measured": 160_000, "absurd": 18_000}
+WAITS = {"no leads": 120_000, "measured": 100_000, "learnt": 60_000, "absurd": 18_000}
 
 
 def measured_leads(daemon, folder, flags):
@@ -35,7 +35,7 @@ with tempfile.TemporaryDirectory(prefix="tare-") as scratch:
     finally:
         lab.stop()
 jobs = [(flags, name, constants) for flags, measured in zip(FLAGS, leads)
-        for name, constants in [("no leads", {}), ("measured", measured),
+        for name, constants in [("no leads", {}), ("measured", measured), ("learnt", LEARNT),
                                 *(("absurd", each) for each in ABSURD)]]
 print(f"{'µs late, p50/p99':21}" + "".join(f"{kind:>15}" for kind in KINDS))
 count = early = 0

@@ -77,6 +77,7 @@ def test_the_demo_shows_its_table_and_serves_a_lab():
     assert demo.returncode == 0
     for kind in ("set", "sleep"):
         assert re.search(rf"{kind} +adjust +1200 +0 .*\n{kind} +precise +1200 +0 +[012]\.", said)
+    assert re.search(r"1 kHz +precise +2400 +0 +[012]\..* \d\.\d % +\d+\n", said)
     assert (ROOT / "build/demo/example.elf").exists()
     assert not Path(re.search(r"unix:(\S+)/tared", said)[1]).exists(), "its state is left"
 

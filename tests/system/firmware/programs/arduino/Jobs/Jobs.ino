@@ -28,7 +28,7 @@ __attribute__((noinline)) void turnUntilDone()
 void startSchedule()
 {
     tare_precise_pace(&schedule, USEC, PER, TARE_SKIP);
-    noInterrupts();
+    noInterrupts(); // Or one could come between the pin and the start.
     START();
     tare_precise_start(&schedule);
     interrupts();
@@ -185,7 +185,7 @@ void chain()
 #else
 // By hand, on Timer1's compare.
 const uint16_t COUNTS = USEC * 2L / PER;
-bool repeats;
+bool repeats, delays;
 
 ISR(TIMER1_COMPA_vect)
 {
@@ -200,6 +200,14 @@ ISR(TIMER1_COMPA_vect)
 
 void onEdge()
 {
+    if (delays) {
+        START();
+        delayMicroseconds(USEC / PER);
+        TOGGLE();
+        STOP();
+        events = events + 1;
+        return;
+    }
     START();
     OCR1A = TCNT1 + COUNTS;
     TIFR1 = _BV(OCF1A);
@@ -212,6 +220,12 @@ void plainAfterEdge()
     TCCR1B = _BV(CS11);
     startEdges();
     turnUntilDone();
+}
+
+void delayAfterEdge()
+{
+    delays = true;
+    plainAfterEdge();
 }
 
 void plainEvery()
