@@ -66,21 +66,6 @@ int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adju
     return profile->clock_hz > 0 ? tare_units_to_ns(net, profile->clock_hz) : 0;
 }
 
-void tare_warn(struct tare_warnings *warnings, const char *format, ...)
-{
-    if (warnings->count == TARE_WARNINGS_MAX)
-        return;
-    char note[TARE_NOTE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    tare_text_vformat(note, sizeof note, format, arguments);
-    va_end(arguments);
-    for (size_t i = 0; i < warnings->count; i++)
-        if (strcmp(warnings->items[i], note) == 0)
-            return;
-    tare_text_copy(warnings->items[warnings->count++], TARE_NOTE_SIZE, note);
-}
-
 void tare_alert(struct tare_profile *profile, const char *format, ...)
 {
     char note[TARE_NOTE_SIZE];
@@ -135,7 +120,7 @@ void tare_health_describe(const struct tare_profile *profile, char *to, size_t s
 {
 
     tare_text_format(to, size, "%s %s, revision %lld, is %s%s%s", profile->board, profile->clock,
-                     (long long)profile->revision, tare_health_name(profile->health),
+                     (long long)profile->revision, tare_health_names[profile->health],
                      *profile->health_reason ? ": " : "", profile->health_reason);
 }
 

@@ -9,19 +9,12 @@
 #include "rate.h"
 #include "stats.h"
 
-#define TARE_NOTE_SIZE 320
-#define TARE_WARNINGS_MAX 12
 #define TARE_PERIODICS_MAX 6
 #define TARE_CHECKS_MAX 12
 
 enum tare_reference {
     TARE_OWN_CLOCK,
     TARE_PIN
-};
-
-struct tare_warnings {
-    size_t count;
-    char items[TARE_WARNINGS_MAX][TARE_NOTE_SIZE];
 };
 
 /** One way to wait: set (a callback) or sleep. In JSON the field comes first: `model.set`. */
@@ -194,8 +187,6 @@ void tare_profile_add_check(struct tare_profile *profile, const struct tare_chec
 
 /** Adds a warning that is also an alert. */
 void tare_alert(struct tare_profile *profile, const char *format, ...) TARE_PRINTF(2);
-/** Adds a warning, unless it is there already or there is no room. */
-void tare_warn(struct tare_warnings *warnings, const char *format, ...) TARE_PRINTF(2);
 
 /** One line on the profile's health, for the log and for events. */
 void tare_health_describe(const struct tare_profile *profile, char *to, size_t size);

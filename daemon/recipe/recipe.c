@@ -10,7 +10,7 @@ static void entry_of(const struct tare_profile *profile, struct tare_entry *entr
     TARE_TEXT_SET(entry->board, profile->board);
     TARE_TEXT_SET(entry->clock, profile->clock);
     TARE_TEXT_SET(entry->origin, tare_origin_name(profile->origin));
-    TARE_TEXT_SET(entry->status, tare_standing_name(profile->status));
+    TARE_TEXT_SET(entry->status, tare_standing_names[profile->status]);
     entry->build = profile->build;
     entry->constants = profile->constants;
 }

@@ -32,14 +32,14 @@ static void promise(const struct tare_profile *profile, struct tare_finding *fin
     const int64_t floor_ns =
         tare_greater(profile->floor_ns[TARE_SET], profile->floor_ns[TARE_SLEEP]);
 
-    TARE_TEXT_ADD(finding->title, "", "%s early in %s tries",
+    TARE_TEXT_ADD(finding->title, " ", "%s early in %s tries",
                   tare_constants_have_pad(&profile->constants) ? "With its pad, never" : "Never",
                   tare_count(tried->samples).text);
     if (tried->longest_ns != TARE_UNMEASURED)
         TARE_TEXT_ADD(finding->title, " ", "of up to %s", tare_duration(tried->longest_ns).text);
     if (max_ns == TARE_UNMEASURED)
         return;
-    TARE_TEXT_ADD(finding->grounds, "", "at most %s late", duration_up(max_ns).text);
+    TARE_TEXT_ADD(finding->grounds, " ", "at most %s late", duration_up(max_ns).text);
     if (floor_ns > 0)
         TARE_TEXT_ADD(finding->grounds, " ", "above %s", duration_up(floor_ns).text);
     if (p99_ns > 0 && max_ns / 2 > p99_ns)
@@ -57,7 +57,7 @@ struct tare_finding tare_finding_of(const struct tare_profile *profile)
         TARE_TEXT_SET(finding.title, "Unsafe, so do not use these constants");
         TARE_TEXT_SET(finding.grounds, profile->health_reason);
     } else if (tried->early > 0) {
-        TARE_TEXT_ADD(finding.title, "", "Early in %s of %s tries", tare_count(tried->early).text,
+        TARE_TEXT_ADD(finding.title, " ", "Early in %s of %s tries", tare_count(tried->early).text,
                       tare_count(tried->samples).text);
     } else if (profile->status == TARE_VERIFIED && tried->samples > 0) {
         promise(profile, &finding);
@@ -79,7 +79,7 @@ struct tare_sentence tare_model_words(const struct tare_model *model)
     struct tare_sentence words = {""};
 
     if (model->fixed_ns != TARE_UNMEASURED)
-        TARE_TEXT_ADD(words.text, "", "%s late", tare_duration(model->fixed_ns).text);
+        TARE_TEXT_ADD(words.text, " ", "%s late", tare_duration(model->fixed_ns).text);
     if (model->proportional_ppm > 0)
         TARE_TEXT_ADD(words.text, ", ", "plus %.3g %% of the request",
                       (double)model->proportional_ppm / 1e4);

@@ -29,8 +29,7 @@ bool cli_fail(enum cli_exit status, const char *format, ...)
 {
     CLI_FORMAT_INTO(message, format);
 
-    cli_write(stderr, CLI_BAD, "tare: ");
-    cli_wrap(stderr, CLI_PLAIN, strlen("tare: "), message);
+    cli_tell(CLI_BAD, "tare: ", "%s", message);
     cli_record_failure((struct cli_failure){status, message});
     return false;
 }

@@ -247,8 +247,8 @@ static void merge(struct tare_entry *fallback, const struct tare_entry *other)
     const unsigned needed = tare_allow_needed(other);
 
     tare_constants_pool(&fallback->constants, &other->constants);
-    for (size_t i = 0; i < other->alert_count; i++)
-        tare_entry_alert(fallback, other->alerts[i]);
+    for (size_t i = 0; i < other->alerts.count; i++)
+        tare_warn(&fallback->alerts, "%s", other->alerts.items[i]);
     if (needed & TARE_ALLOW_UNVERIFIED)
         memcpy(fallback->status, other->status, sizeof fallback->status);
     if (needed & TARE_ALLOW_STAND_IN && !same(fallback->origin, "emulator"))

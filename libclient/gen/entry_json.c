@@ -100,7 +100,7 @@ static void read_extras(const struct tare_value *json, struct tare_entry *entry)
     read_covers(json, &entry->constants);
     tare_verdict_read(json, &entry->verdict);
     TARE_EACH (alert, json, "alerts")
-        tare_entry_alert(entry, tare_value_text(alert, NULL, "?"));
+        tare_warn(&entry->alerts, "%s", tare_value_text(alert, NULL, "?"));
 }
 
 bool tare_entry_read(const struct tare_value *json, struct tare_entry *entry,
@@ -179,7 +179,7 @@ void tare_entry_append(const struct tare_entry *entry, struct tare_value *json, 
     if (entry->rate_ppb != TARE_UNKNOWN)
         cli_must(tare_value_set_number(item, "rate.ppm", (double)entry->rate_ppb / 1000));
     write_covers(&entry->constants, item);
-    for (size_t i = 0; i < entry->alert_count; i++)
-        cli_must(tare_value_append_text(item, "alerts", entry->alerts[i]));
+    for (size_t i = 0; i < entry->alerts.count; i++)
+        cli_must(tare_value_append_text(item, "alerts", entry->alerts.items[i]));
     cli_append_owned(json, path, item);
 }

@@ -5,11 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-#define ROW(name, ...) {#name, tare_write_##name},
-static const struct {
-    const char *name;
-    tare_format_writer *write;
-} writers[] = {TARE_FORMATS(ROW)};
+#define NAME(name, ...) #name,
+#define WRITER(name, ...) tare_write_##name,
+static const char *const names[] = {TARE_FORMATS(NAME)};
+static tare_format_writer *const writers[] = {TARE_FORMATS(WRITER)};
 
 void tare_identifier(char *to, const char *name, bool upper)
 {
@@ -54,22 +53,19 @@ static void note_caveats(const struct tare_bake *request, const struct tare_entr
     if (tare_bake_has_pad(request, entry))
         cli_join(notes, "\n", "warning: %s %s fires early by design: add its PAD to every request",
                  entry->board, entry->clock);
-    for (size_t i = 0; i < entry->alert_count; i++)
-        cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock, entry->alerts[i]);
+    for (size_t i = 0; i < entry->alerts.count; i++)
+        cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock,
+                 entry->alerts.items[i]);
 }
 
 bool tare_generate(const char *name, const struct tare_bake *request, struct tare_output *output,
                    struct tare_error *err)
 {
-    size_t format = 0;
-
     if (!tare_format_fits(name, request, err))
         return false;
     for (size_t i = 0; i < request->count; i++)
         note_caveats(request, &request->entries[i], &output->notes);
-    while (strcmp(writers[format].name, name) != 0)
-        format++;
-    return writers[format].write(request, output, err);
+    return writers[TARE_NAME_INDEX(names, name)](request, output, err);
 }
 
 /* Escapes what could end a comment, join the next line to it, or be a trigraph. */
@@ -111,9 +107,9 @@ static void describe(const struct tare_bake *request, const struct tare_entry *e
     }
     if (tare_allow_needed(entry) & TARE_ALLOW_STAND_IN)
         fprintf(out, "%s These figures are not from real hardware.\n", prefix);
-    for (size_t i = 0; i < entry->alert_count; i++) {
+    for (size_t i = 0; i < entry->alerts.count; i++) {
         fprintf(out, "%s WARNING: ", prefix);
-        put_inert(entry->alerts[i], out);
+        put_inert(entry->alerts.items[i], out);
         fputc('\n', out);
     }
     if (tare_constants_have_leads(&entry->constants)) {

@@ -33,15 +33,6 @@ void tare_entry_uncalibrated(struct tare_entry *entry, const char *board, const 
             entry->constants.clock_hz = hz;
 }
 
-void tare_entry_alert(struct tare_entry *entry, const char *sentence)
-{
-    for (size_t i = 0; i < entry->alert_count; i++)
-        if (strcmp(entry->alerts[i], sentence) == 0)
-            return;
-    if (entry->alert_count < TARE_COUNT(entry->alerts))
-        snprintf(entry->alerts[entry->alert_count++], sizeof *entry->alerts, "%s", sentence);
-}
-
 bool tare_allow_parse(const char *list, unsigned *allow, struct tare_error *err)
 {
     while (*(list += strspn(list, ", "))) {

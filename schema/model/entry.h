@@ -19,8 +19,7 @@ struct tare_entry {
     char origin[TARE_NAME_SIZE], status[TARE_NAME_SIZE];
     struct tare_build build;
     struct tare_constants constants;
-    char alerts[8][512]; /* Sentences that the user must see. */
-    size_t alert_count;
+    struct tare_warnings alerts; /* Sentences that the user must see. */
     int64_t revision;
     int64_t rate_ppb;  /* Positive: the board is fast. May be TARE_UNMEASURED. */
     bool other_build;  /* The least of other builds' values; `build` is the unmeasured one. */
@@ -45,8 +44,6 @@ enum tare_allow {
 void tare_entry_init(struct tare_entry *entry);
 /** The constants of a build that has no profile, for names that passed tare_name_check(). */
 void tare_entry_uncalibrated(struct tare_entry *entry, const char *board, const char *clock);
-/** Adds a sentence to the alerts, unless it is there already. */
-void tare_entry_alert(struct tare_entry *entry, const char *sentence);
 
 unsigned tare_allow_needed(const struct tare_entry *entry);
 /** Adds a list such as "simulator,unverified" to *allow. */

@@ -33,16 +33,6 @@ const char *tare_origin_name(enum tare_origin origin)
     return tare_origin_names[origin];
 }
 
-const char *tare_standing_name(enum tare_standing standing)
-{
-    return tare_standing_names[standing];
-}
-
-const char *tare_health_name(enum tare_health health)
-{
-    return tare_health_names[health];
-}
-
 bool tare_origin_parse(const char *name, enum tare_origin *origin)
 {
     int index = TARE_NAME_INDEX(tare_origin_names, name);

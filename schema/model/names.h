@@ -41,8 +41,6 @@ enum tare_health {
 extern const char *const tare_origin_names[4], *const tare_standing_names[3],
                                                    *const tare_health_names[3];
 const char *tare_origin_name(enum tare_origin origin);
-const char *tare_standing_name(enum tare_standing standing);
-const char *tare_health_name(enum tare_health health);
 bool tare_origin_parse(const char *name, enum tare_origin *origin);
 
 #endif

@@ -60,3 +60,18 @@ void tare_text_format(char *to, size_t size, const char *format, ...)
     tare_text_vformat(to, size, format, args);
     va_end(args);
 }
+
+void tare_warn(struct tare_warnings *warnings, const char *format, ...)
+{
+    if (warnings->count == TARE_WARNINGS_MAX)
+        return;
+    char note[TARE_NOTE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    tare_text_vformat(note, sizeof note, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < warnings->count; i++)
+        if (strcmp(warnings->items[i], note) == 0)
+            return;
+    tare_text_copy(warnings->items[warnings->count++], TARE_NOTE_SIZE, note);
+}

@@ -28,4 +28,15 @@ void tare_text_vformat(char *to, size_t size, const char *format, va_list args);
  * mark is taken off, and says what to convert from. UTF-8 is not checked. Updates *length. */
 char *tare_text_decode(const char *bytes, size_t *length);
 
+#define TARE_NOTE_SIZE 320
+#define TARE_WARNINGS_MAX 12
+
+struct tare_warnings {
+    size_t count;
+    char items[TARE_WARNINGS_MAX][TARE_NOTE_SIZE];
+};
+
+/** Adds a warning, unless it is there already or there is no room. */
+void tare_warn(struct tare_warnings *warnings, const char *format, ...) TARE_PRINTF(2);
+
 #endif

@@ -55,7 +55,7 @@ enum tare_status tare_verdict_show(struct tare_request *request, struct tare_err
 
     cJSON *json = cJSON_CreateObject();
     const bool complete =
-        tare_json_add_text(json, "health", tare_health_name(held.health)) &&
+        tare_json_add_text(json, "health", tare_health_names[held.health]) &&
         tare_json_add_text(json, "health_reason", held.health_reason) &&
         tare_json_add_int(json, "current_revision", current.revision) &&
         cJSON_AddBoolToObject(json, "stale", tare_constants_differ(&held, &current));

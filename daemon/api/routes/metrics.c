@@ -61,7 +61,7 @@ static enum tare_status put_profile(void *context, const struct tare_profile *pr
              profile->board, profile->clock, profile->build.id, tare_origin_name(profile->origin));
     for (enum tare_health health = TARE_HEALTH_OK; health <= TARE_UNSAFE; health++)
         fprintf(scrape->out[HEALTH], "tare_profile_health{%s,health=\"%s\"} %d\n", labels,
-                tare_health_name(health), profile->health == health);
+                tare_health_names[health], profile->health == health);
     fprintf(scrape->out[CREATED], "tare_profile_created_timestamp_seconds{%s} %lld\n", labels,
             (long long)profile->created_s);
     put_adjust(scrape->out[ADJUST], labels, "set", profile->adjust.set, profile->clock_hz);

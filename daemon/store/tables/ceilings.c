@@ -3,7 +3,7 @@
 #include "body.h"
 
 #define OF_STATUS OF_LINE " AND status = ?5"
-#define STATUS_VALUES(line, status) LINE_VALUES(line), TEXT(tare_standing_name(status))
+#define STATUS_VALUES(line, status) LINE_VALUES(line), TEXT(tare_standing_names[status])
 
 static void lower(struct tare_db *db, const struct tare_profile *line, enum tare_standing status,
                   const struct tare_evidence *evidence)

@@ -46,7 +46,7 @@ bool tare_evidence_add(struct tare_db *db, const struct tare_run *run, int64_t i
         " AND origin = ?4), iif(id = ?6, ?5, (SELECT min(id) FROM results"
         " WHERE run = ?9)) FROM runs WHERE id = ?9 AND (unit <> '' OR ?10 <> '')",
         VALUES(LINE_VALUES(result), INT(id), INT(run->id), INT(run->kind != TARE_RUN_VERIFY),
-               TEXT(tare_standing_name(result->status)), INT(paired_run ? paired_run : run->id),
+               TEXT(tare_standing_names[result->status]), INT(paired_run ? paired_run : run->id),
                TEXT(result->source.lab), INT(whole || result->status == TARE_REJECTED)));
     return fold(db, id, result);
 }

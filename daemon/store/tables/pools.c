@@ -49,7 +49,7 @@ bool tare_pool_load(struct tare_db *db, struct tare_profile *line, bool lower)
 {
     const int64_t newest =
         tare_sql_int(db, "SELECT max(result) FROM pool WHERE " OF_LINE " AND status = ?5",
-                     VALUES(LINE_VALUES(line), TEXT(tare_standing_name(line->status))));
+                     VALUES(LINE_VALUES(line), TEXT(tare_standing_names[line->status])));
     struct tare_profile first, other;
     if (!newest)
         return false;
@@ -59,7 +59,7 @@ bool tare_pool_load(struct tare_db *db, struct tare_profile *line, bool lower)
         db,
         "SELECT id, result FROM pool WHERE " OF_LINE " AND status = ?5 AND result <> ?6"
         " ORDER BY detail DESC, result DESC",
-        VALUES(LINE_VALUES(&first), TEXT(tare_standing_name(first.status)), INT(newest)));
+        VALUES(LINE_VALUES(&first), TEXT(tare_standing_names[first.status]), INT(newest)));
     for (size_t place = 1; tare_row_next(&row); place++) {
         const int64_t member = tare_row_int(&row), id = tare_row_int(&row);
         if (place == WHOLE_RESULTS)

@@ -32,7 +32,7 @@ static int64_t insert_profile(struct tare_db *db, struct tare_profile *profile,
         db,
         "INSERT INTO profiles (board, clock, build, origin, status, revision, body, crc32)"
         " VALUES (?, ?, ?, ?, ?, ?, ?7, crc32(?7)) RETURNING id",
-        VALUES(LINE_VALUES(profile), TEXT(tare_standing_name(profile->status)),
+        VALUES(LINE_VALUES(profile), TEXT(tare_standing_names[profile->status]),
                INT(profile->revision), TEXT(body)));
     free(body);
     tare_sql_exec(db,

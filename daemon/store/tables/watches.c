@@ -36,7 +36,7 @@ static void forget_if_refuted(struct tare_db *db, const struct tare_profile *res
 void tare_watches_fold(struct tare_db *db, int64_t id, const struct tare_profile *result,
                        struct tare_witness witness, bool accepted)
 {
-    const char *status = tare_standing_name(result->status);
+    const char *status = tare_standing_names[result->status];
     struct tare_watch watch = {{NONE, NONE}, {NONE, NONE}};
     if (result->status == TARE_REJECTED)
         forget_if_refuted(db, result, witness);
@@ -90,7 +90,7 @@ void tare_watches_judge(struct tare_db *db, struct tare_profile *profile)
         "SELECT baseline_set_ns, baseline_sleep_ns, latest_set_ns, latest_sleep_ns, unit,"
         " (SELECT run FROM evidence WHERE result = watches.result)"
         " FROM watches INDEXED BY watches_suspect WHERE suspect AND " OF_LINE " AND " COMPARABLE,
-        VALUES(LINE_VALUES(profile), TEXT(tare_standing_name(profile->status))));
+        VALUES(LINE_VALUES(profile), TEXT(tare_standing_names[profile->status])));
     while (profile->health == TARE_HEALTH_OK && tare_row_next(&row)) {
         struct tare_watch watch;
         char how[TARE_NOTE_SIZE];
@@ -111,7 +111,7 @@ int64_t tare_watches_restate(struct tare_db *db, struct tare_profile *profile)
         tare_sql_query(db,
                        "SELECT accepted FROM watches INDEXED BY watches_accepted"
                        " WHERE accepted AND " OF_LINE " AND " COMPARABLE,
-                       VALUES(LINE_VALUES(profile), TEXT(tare_standing_name(profile->status))));
+                       VALUES(LINE_VALUES(profile), TEXT(tare_standing_names[profile->status])));
     int64_t run = 0;
     for (struct tare_profile verification; tare_row_next(&row);) {
         tare_result_load(db, tare_row_int(&row), &verification);

@@ -63,8 +63,6 @@ static bool read_lock(struct cli_call *call, struct gen_source *source, struct t
                                   .lock_path = cli_value(call, "lock"),
                                   .offline = cli_flag(call, "offline"),
                                   .update = cli_flag(call, "update")};
-    if (source->offline && source->update)
-        return TARE_FALSE(err, CLI_USAGE, "--update asks the daemon, so it cannot be --offline");
     if (cli_flag(call, "prune") && !source->update)
         return TARE_FALSE(err, CLI_USAGE, "--prune changes the lock file, so it needs --update");
     if (!source->lock_path)
@@ -89,8 +87,6 @@ static bool read_request(struct cli_call *call, struct job *job)
                            .leads_only = cli_flag(call, "leads-only"),
                            .cover = cli_value(call, "cover"),
                            .usec_per_tick = tare_value_int(call->settings, "usec_per_tick", 0)};
-    if (job->request.lone && job->request.leads_only)
-        return cli_fail(CLI_USAGE, "--lone chooses adjusts, so it cannot be --leads-only");
     if (conv)
         job->request.conv = strcmp(conv, "measured") == 0 ? TARE_CONV_MEASURED : TARE_CONV_NOMINAL;
     job->format = format ? format : "c";
@@ -238,9 +234,10 @@ const struct cli_command cli_command_gen = {
         {"allow", "LIST", "any of simulator,emulator,unverified,other-build", .repeats = true},
         {"lock", "FILE", "the lock file that pins the values"},
         {"offline", NULL, "use the lock file alone"},
-        {"update", NULL, "replace the pinned entry with the daemon's"},
+        {"update", NULL, "replace the pinned entry with the daemon's", .excludes = "offline"},
         {"prune", NULL, "with --update, drop the clock's other builds"},
-        {"lone", NULL, "take the constants that are safe only for a lone timer"},
+        {"lone", NULL, "take the constants that are safe only for a lone timer",
+         .excludes = "leads-only"},
         {"leads-only", NULL,
          "only the leads of precise waits; other facts, a missing profile or a missing daemon "
          "then give a warning, as a wait can only be late"},

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "names.h"
 #include "show.h"
 
 #define SERIAL "serial:"
@@ -61,17 +62,16 @@ static void show_added(const struct tare_value *unit)
 
 static bool set_hook(struct tare_value *settings, const char *given)
 {
-    for (size_t i = 0; i < TARE_COUNT(hooks); i++) {
-        size_t length = strlen(hooks[i]);
-        if (strncmp(given, hooks[i], length) != 0 || given[length] != '=')
-            continue;
-        cli_must(
-            tare_value_set_text(settings, cli_format("hooks.%s", hooks[i]), given + length + 1));
-        return true;
-    }
-    return cli_fail(
-        CLI_USAGE,
-        "--hook takes acquire, flash, reset or release, then = and a command; not \"%s\"", given);
+    char *command = cli_copy(given);
+    const char *hook = strsep(&command, "=");
+
+    if (!command || TARE_NAME_INDEX(hooks, hook) < 0)
+        return cli_fail(
+            CLI_USAGE,
+            "--hook takes acquire, flash, reset or release, then = and a command; not \"%s\"",
+            given);
+    cli_must(tare_value_set_text(settings, cli_format("hooks.%s", hook), command));
+    return true;
 }
 
 static void set_link(struct tare_value *settings, const char *link)

@@ -6,30 +6,26 @@
 #include "await.h"
 #include "commands.h"
 #include "constants.h"
+#include "names.h"
 #include "show.h"
 #include "upload.h"
 
 static bool set_constant(struct tare_value *job, const char *pair)
 {
-    const char *key;
+    char *value = cli_copy(pair);
+    const char *key = strsep(&value, "="), *path = cli_format("adjust.%s", key);
+    int64_t ticks = 0;
 
-    for (size_t i = 0; (key = tare_adjust_names[i]); i++) {
-        size_t length = strlen(key);
-        if (strncmp(pair, key, length) != 0 || pair[length] != '=')
-            continue;
-        const char *path = cli_format("adjust.%s", key);
-        int64_t ticks = 0;
-        if (tare_value_get(job, path))
-            return cli_fail(CLI_USAGE, "--adjust gives %s twice", key);
-        if (!cli_parse_int(key, pair + length + 1, 0, INT32_MAX, &ticks))
-            return false;
-        cli_must(tare_value_set_int(job, path, ticks));
-        return true;
-    }
-    return cli_fail(CLI_USAGE,
-                    "--adjust takes set=N, sleep=N and clock_start=N, joined by commas; "
-                    "not \"%s\"",
-                    pair);
+    if (!value || tare_name_index(tare_adjust_names, TARE_ADJUST_PARTS, key) < 0)
+        return cli_fail(
+            CLI_USAGE,
+            "--adjust takes set=N, sleep=N and clock_start=N, joined by commas; not \"%s\"", pair);
+    if (tare_value_get(job, path))
+        return cli_fail(CLI_USAGE, "--adjust gives %s twice", key);
+    if (!cli_parse_int(key, value, 0, INT32_MAX, &ticks))
+        return false;
+    cli_must(tare_value_set_int(job, path, ticks));
+    return true;
 }
 
 static bool make_job(struct cli_call *call, struct tare_value *job)

@@ -110,12 +110,6 @@ void cli_wrap_prose(size_t indent, const char *text)
     wrap(stdout, CLI_PLAIN, paragraph_width(stdout, PAGER_WIDTH), indent, text);
 }
 
-void cli_print(const char *format, ...)
-{
-    CLI_FORMAT_INTO(text, format);
-    cli_write(stdout, CLI_PLAIN, text);
-}
-
 void cli_styled(enum cli_style style, const char *format, ...)
 {
     CLI_FORMAT_INTO(text, format);
@@ -148,28 +142,11 @@ void cli_field(const char *label, enum cli_style style, const char *format, ...)
     cli_wrap(stdout, style, LABEL_WIDTH + 3, text);
 }
 
-static void tell(enum cli_style style, const char *prefix, const char *text)
+void cli_tell(enum cli_style style, const char *prefix, const char *format, ...)
 {
+    CLI_FORMAT_INTO(text, format);
     cli_write(stderr, style, prefix);
     cli_wrap(stderr, CLI_PLAIN, strlen(prefix), text);
-}
-
-void cli_note(const char *format, ...)
-{
-    CLI_FORMAT_INTO(text, format);
-    tell(CLI_PLAIN, "", text);
-}
-
-void cli_warn(const char *format, ...)
-{
-    CLI_FORMAT_INTO(text, format);
-    tell(CLI_DOUBTFUL, "warning: ", text);
-}
-
-void cli_hint(const char *format, ...)
-{
-    CLI_FORMAT_INTO(text, format);
-    tell(CLI_DIM, "hint: ", text);
 }
 
 static void put_json(const struct tare_value *value, bool indented)

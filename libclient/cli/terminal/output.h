@@ -17,8 +17,8 @@ enum cli_style {
 
 /** To stdout. Control characters other than the newline, and bytes that are not UTF-8, show as
  *  '?'. Styles apply only on a terminal, and not under NO_COLOR. */
-void cli_print(const char *format, ...) TARE_PRINTF(1);
 void cli_styled(enum cli_style style, const char *format, ...) TARE_PRINTF(2);
+#define cli_print(...) cli_styled(CLI_PLAIN, __VA_ARGS__)
 void cli_write(FILE *stream, enum cli_style style, const char *text);
 
 /** A paragraph whose lines start at `indent`, where the cursor stands already. It is wrapped to
@@ -36,11 +36,11 @@ void cli_field(const char *label, enum cli_style style, const char *format, ...)
 void cli_print_json(const struct tare_value *value);
 void cli_print_json_line(const struct tare_value *value);
 
-/* To stderr; each adds the newline. */
-void cli_note(const char *format, ...) TARE_PRINTF(1);
-/** "warning: ..." */
-void cli_warn(const char *format, ...) TARE_PRINTF(1);
+/** A paragraph on stderr, after a prefix in that style. */
+void cli_tell(enum cli_style style, const char *prefix, const char *format, ...) TARE_PRINTF(3);
+#define cli_note(...) cli_tell(CLI_PLAIN, "", __VA_ARGS__)
+#define cli_warn(...) cli_tell(CLI_DOUBTFUL, "warning: ", __VA_ARGS__)
 /** What to do next, after a failure. */
-void cli_hint(const char *format, ...) TARE_PRINTF(1);
+#define cli_hint(...) cli_tell(CLI_DIM, "hint: ", __VA_ARGS__)
 
 #endif

@@ -25,7 +25,7 @@ static void expect(struct tare_job job, enum tare_standing status, const char *r
     plant_run(&plant, job, job.kind == TARE_VERIFY ? &stored : NULL);
     assert_string_equal(plant.fault.text, "");
     assert_says(result->reason, reason);
-    assert_string_equal(tare_standing_name(result->status), tare_standing_name(status));
+    assert_string_equal(tare_standing_names[result->status], tare_standing_names[status]);
     if (job.kind == TARE_CALIBRATE)
         stored = *result;
 }
