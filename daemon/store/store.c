@@ -25,6 +25,7 @@ struct worker {
 struct tare_store {
     int lock;
     struct worker writer, reader;
+    tare_recorder *recorder;
     uv_mutex_t mutex; /* Guards the lists and `stopping`. */
     struct task_list finished;
     bool stopping;
@@ -53,6 +54,9 @@ static void perform(struct worker *worker, struct tare_task *task)
     if (status == TARE_OK)
         status = task->work(db, task->context, &task->error);
     task->changes = tare_changes_take(db);
+    for (const struct tare_change *change = task->changes;
+         change && status == TARE_OK && worker->store->recorder; change = change->next)
+        worker->store->recorder(db, change);
     if (tare_changes_touch_profiles(task->changes))
         worker->store->unreported++;
     task->error.status = tare_sql_end(db, status, &task->error);
@@ -222,6 +226,11 @@ enum tare_status tare_store_read_now(struct tare_store *store, struct tare_task 
     perform(&store->reader, &task);
     *err = task.error;
     return err->status;
+}
+
+void tare_store_record(struct tare_store *store, tare_recorder *recorder)
+{
+    store->recorder = recorder;
 }
 
 void tare_store_watch(struct tare_store *store, struct tare_watcher *watcher)

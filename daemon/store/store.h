@@ -74,6 +74,11 @@ struct tare_watcher {
     LIST_ENTRY(tare_watcher) link;
 };
 
+/** Stores more with each change, in its transaction and so on the store's thread. */
+typedef void tare_recorder(struct tare_db *db, const struct tare_change *change);
+/** Call it before any write is submitted. */
+void tare_store_record(struct tare_store *store, tare_recorder *recorder);
+
 void tare_store_watch(struct tare_store *store, struct tare_watcher *watcher);
 void tare_store_unwatch(struct tare_watcher *watcher);
 
@@ -95,10 +100,10 @@ enum tare_status tare_db_run_get(struct tare_db *db, int64_t id, struct tare_run
  *  its uploaded image is too much on top of those that wait. */
 enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struct tare_error *err);
 
-/** Takes the oldest queued run that is due, on a unit with no running or older queued run. Marks it
- *  running and counts the attempt; run->error is why the last one failed. Sets run->id to 0 if
- *  there is none. A scheduled run, or one that would measure a trial's image, gets the unit's probe
- *  to flash. */
+/** Takes the next run of a unit that has none running: the oldest, with trials last, once it is
+ * due. Marks it running and counts the attempt; run->error is why the last one failed. Sets run->id
+ * to 0 if there is none. A scheduled run, or one that may meet a trial's image, gets the unit's
+ * probe to flash. */
 enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
                                    struct tare_error *err);
 
@@ -129,7 +134,7 @@ enum tare_status tare_db_run_log(struct tare_db *db, int64_t id, const char *tex
                                  struct tare_error *err);
 
 /** For start-up: queues again each run that was left running, or fails it if it has had
- *  max_attempts. */
+ *  max_attempts. Cancels those of revoked tokens. */
 enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, struct tare_error *err);
 
 /** Queues the calibrations and verifications that the units' schedules call for. */
@@ -144,6 +149,19 @@ enum tare_status tare_db_release_set_pending(struct tare_db *db, int64_t id, boo
 /** The first run with an id above `after` that is so marked. Sets run->id to 0 if there is none. */
 enum tare_status tare_db_release_next(struct tare_db *db, int64_t after, struct tare_run *run,
                                       struct tare_unit *unit, struct tare_error *err);
+
+/** Describes the image that an attempt of a trial has left, by its facts; with none, it could be
+ *  any. NULL if the attempt flashed nothing. */
+enum tare_status tare_db_image_left(struct tare_db *db, const struct tare_run *trial,
+                                    const struct tare_build *flashed, struct tare_error *err);
+/** For a run that is no trial and was carried out: what its board stated may make profiles, and
+ *  what it flashed has replaced the images of trials. */
+enum tare_status tare_db_image_trust(struct tare_db *db, const struct tare_run *run,
+                                     const struct tare_build *stated, struct tare_error *err);
+/** Fails with TARE_ERR_CONFLICT if the unit's board may run an image that a trial flashed. `stated`
+ *  is what the board says that it runs; NULL if that is not known, as `board` may be empty. */
+enum tare_status tare_db_image_check(struct tare_db *db, const char *unit, const char *board,
+                                     const struct tare_build *stated, struct tare_error *err);
 
 /** The current profile of each clock of a board's build. The build gets the id that it is stored
  *  under. The caller frees *profiles. */

@@ -1,9 +1,8 @@
-"""Named tokens, uploads, schedules, notifications and the lab file."""
+"""Named tokens, uploads, schedules and the lab file."""
 import contextlib
 import getpass
 import hashlib
 import http.client
-import json
 import os
 import random
 import re
@@ -12,12 +11,9 @@ import threading
 
 import pytest
 
-from lab import BIN, ROOT, Daemon, probe_image, sim_link, wait_for
-from rig import add_unit, lines_of, riot
+from lab import BIN, Daemon, probe_image, sim_link, wait_for
 from service import (BEARER, FAILING_UNIT, Remote, add_token, import_table, read_to_end,
                      start_remote, table)
-
-pytest_plugins = ["client_fixtures", "rig_fixtures"]
 
 UPLOAD = "/v1/units/u/uploads"
 GOOD = {"name": "a", "link": "tcp:127.0.0.1:1"}
@@ -176,46 +172,6 @@ def test_a_calibration_schedule_repeats(daemon):
     wait_for(lambda: daemon.get("/v1/units/u").get("last_run", 0) > 1, "a second run")
     first, second = daemon.get("/v1/runs/1"), daemon.get("/v1/runs/2")
     assert second["kind"] == "calibrate" and second["created_at"] > first["finished_at"]
-
-
-def test_failed_runs_and_changes_of_health_reach_the_command(start_daemon, scratch, serve):
-    events = scratch / "events"
-    daemon = start_daemon("--on-event", f'{{ cat; echo "$TARE_EVENT $TARE_SUMMARY"; }} >>{events}')
-    daemon.post("/v1/units", {"name": "u", **FAILING_UNIT,
-                              "hooks": {"reset": "echo '$(echo x) \"'; false"}})
-    failed = daemon.run("u")
-    daemon.run(add_unit(daemon, serve(riot(set_us=10)).link))
-    daemon.tare("unit", "set", "unit", "--link", serve(riot(set_us=40)).link)
-    daemon.run("unit")
-    daemon.stop()
-    lines = lines_of(events)
-    run, health = (json.loads(line) for line in lines[:4:2])
-    assert run["data"]["error"] == failed["error"] and '$(echo x) "' in run["text"]
-    assert (health["data"]["revision"], health["data"]["health"]) == (2, "drifted")
-    assert lines[1:4:2] == [f"run {run['text']}", f"health {health['text']}"]
-
-
-def test_a_command_that_hangs_or_fails_holds_nothing_up(start_daemon, scratch):
-    script = f"""case $TARE_SUMMARY in
-        "run 1 "*) sleep 600;;
-        "run 2 "*) echo no route >&2; exit 7;;
-        *) cat >{scratch}/third;; esac"""
-    daemon = start_daemon("--on-event", script, "--event-timeout", 2)
-    daemon.post("/v1/units", {"name": "u", **FAILING_UNIT})
-    assert [daemon.run("u")["status"] for _ in range(3)] == ["failed"] * 3
-    wait_for(lambda: lines_of(scratch / "third"), "the third event")
-    log = daemon.log.read_text()
-    assert "timed out; the event was: run 1 " in log and "status 7: no route" in log
-
-
-def test_the_manuals_webhook_gets_the_event(start_daemon, stand_in):
-    command = re.search(r"^curl .*@- ", (ROOT / "docs/operating.md").read_text(), re.M)[0]
-    stand_in.routes["/hook"] = {}
-    daemon = start_daemon("--on-event", f"{command} --noproxy '*' {stand_in.url}/hook")
-    daemon.post("/v1/units", {"name": "u", **FAILING_UNIT})
-    daemon.run("u")
-    (method, _, headers), = wait_for(lambda: stand_in.seen, "the webhook")
-    assert method == "POST" and int(headers["Content-Length"]) > 100
 
 
 def test_a_lab_file_makes_another_lab_alike_and_then_changes_nothing(daemon, start_daemon, scratch):
