@@ -20,8 +20,8 @@ struct tare_dialect_host {
     /** Asks for one call of on_timer, in place of any that is pending. */
     void (*set_timer)(void *context, uint32_t after_ms);
     void (*progress)(void *context, const char *stage, double fraction);
-    /** Asks for on_profiles with the current profile of each clock of this board and build, at
-     *  the job's origin. */
+    /** Says what the board runs. Unless the host then ends the run, it calls on_profiles: for a
+     *  verification, with the current profile of each clock of that build, at the job's origin. */
     void (*look_up)(void *context, const char *board, const struct tare_build *build);
     /** Called once, last. err is NULL on success. The host may move what it wants out of the
      *  outcome, leaving it zeroed; after a failure that holds the samples and results so far. */

@@ -207,7 +207,7 @@ static void on_profiles(void *context, const struct tare_profile *profiles, size
     struct probe_identity *identity = &self->identity;
     size_t kept = 0;
     for (size_t i = 0; i < identity->clock_count; i++)
-        if (self->job.adjust_given || self->job.marker ||
+        if (self->job.kind != TARE_VERIFY || self->job.adjust_given || self->job.marker ||
             stored_for(self, identity->clocks[i].name))
             identity->clocks[kept++] = identity->clocks[i];
     identity->clock_count = kept;
@@ -249,12 +249,10 @@ static void on_identified(struct probe_run *self)
     self->session.identified = true;
     if (accept_identity(self, &self->session.error) != TARE_OK) {
         finish(self, &self->session.error);
-    } else if (self->job.kind == TARE_VERIFY) {
-        self->phase = LOOKING_UP;
-        self->host.look_up(self->host.context, self->identity.board, &self->identity.build);
-    } else if (begin_study(self)) {
-        advance(self);
+        return;
     }
+    self->phase = LOOKING_UP;
+    self->host.look_up(self->host.context, self->identity.board, &self->identity.build);
 }
 
 static void note_reply(struct probe_run *self, size_t clock, int64_t board_ns)

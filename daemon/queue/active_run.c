@@ -91,6 +91,18 @@ static void on_salvaged(void *context, const struct tare_error *err)
         tare_log(TARE_LOG_ERROR, "run %" PRId64 ": %s", active->run.id, err->text);
 }
 
+static enum tare_status note_image(struct tare_db *db, const struct tare_active_run *active,
+                                   struct tare_error *err)
+{
+    const struct tare_attempt_result *result = &active->result;
+    if (!active->run.request.trial)
+        return result->failure.status ? TARE_OK
+                                      : tare_db_image_trust(db, &active->run, &result->stated, err);
+    if (result->failure.status == TARE_ERR_BOARD) /* It may run other than its file says. */
+        return TARE_OK;
+    return tare_db_image_left(db, &active->run, result->flashed ? &result->image.build : NULL, err);
+}
+
 static enum tare_status write_record(struct tare_db *db, void *context, struct tare_error *err)
 {
     struct tare_active_run *active = context;
@@ -99,6 +111,8 @@ static enum tare_status write_record(struct tare_db *db, void *context, struct t
     enum tare_status status = tare_db_run_get(db, active->run.id, &stored, err);
     if (status == TARE_OK && log && log[0] && active->store_error.status == TARE_OK)
         status = tare_db_run_log(db, active->run.id, log, err);
+    if (status == TARE_OK && !active->release_only)
+        status = note_image(db, active, err);
     if (status == TARE_OK)
         status = tare_db_release_set_pending(db, active->run.id, active->result.release_owed, err);
     if (status == TARE_OK && !active->salvaged &&

@@ -5,15 +5,18 @@
 #include "connection.h"
 #include "dialects.h"
 #include "hook.h"
+#include "image_file.h"
 #include "log.h"
 
 #define CONNECT_TIMEOUT_MS 5000
 #define RECONNECT_TIMEOUT_MS 10000 /* After a flash or a broken link, the port may be away. */
+#define TRIAL_MINUTES_MAX 30       /* Hooks have a timeout of their own. */
 
 enum step {
     START,
     ACQUIRE,
     FLASH,
+    READ_IMAGE,
     RESET,
     CONNECT,
     RELEASE,
@@ -24,13 +27,14 @@ enum step {
 struct tare_attempt {
     struct tare_attempt_params params;
     enum step step;
-    uv_timer_t timer; /* Starts the first step. Its close ends the attempt. */
+    uv_timer_t timer; /* Starts the first step, and times a trial. Its close ends the attempt. */
+    uv_work_t image_work;
     const struct tare_dialect *dialect;
     char link[TARE_ADDRESS_SIZE];
     uint32_t baud;
     FILE *log;
     size_t log_size;
-    bool begun, flashed;
+    bool begun;
     struct tare_hook_call *call;
     struct tare_hook_call *acquirer; /* Kept, as it may have left a tunnel in the background. */
     struct tare_connection *connection;
@@ -106,7 +110,7 @@ static bool start_hook(struct tare_attempt *self, enum tare_hook hook)
         .run = self->params.run,
         .link = self->link,
         .baud = self->baud,
-        .await_port = hook == TARE_HOOK_RESET && self->flashed,
+        .await_port = hook == TARE_HOOK_RESET && self->params.result->flashed,
         .shutting_down = self->params.shutting_down,
         .log = self->log,
         .context = self,
@@ -119,13 +123,31 @@ static bool start_hook(struct tare_attempt *self, enum tare_hook hook)
     return true;
 }
 
+static void read_image(uv_work_t *work)
+{
+    const struct tare_attempt *self = work->data;
+    tare_image_file_read(self->params.run->request.flash, &self->params.result->image);
+}
+
+static void on_image_read(uv_work_t *work, int error)
+{
+    (void)error;
+    advance(work->data);
+}
+
+static bool start_reading_image(struct tare_attempt *self)
+{
+    self->image_work.data = self;
+    return uv_queue_work(self->timer.loop, &self->image_work, read_image, on_image_read) == 0;
+}
+
 static bool start_flash(struct tare_attempt *self)
 {
     if (!self->params.run->request.flash[0])
         return false;
     if (!has_hook(self, TARE_HOOK_FLASH))
         return fail(self, TARE_ERR_INVALID, "the unit has no flash hook to write the image with");
-    self->flashed = true;
+    self->params.result->flashed = true;
     return start_hook(self, TARE_HOOK_FLASH);
 }
 
@@ -139,6 +161,7 @@ static void on_connection_end(void *context, const struct tare_error *err, enum 
 {
     struct tare_attempt *self = context;
     self->connection = NULL;
+    uv_timer_stop(&self->timer);
     if (err)
         note_failure(self, err);
     self->params.result->retryable =
@@ -167,16 +190,27 @@ static struct tare_job make_job(const struct tare_attempt *self, enum tare_schem
     return job;
 }
 
+static void on_trial_overdue(uv_timer_t *timer)
+{
+    struct tare_attempt *self = timer->data;
+    tare_fail(&self->params.result->failure, TARE_ERR_TOO_LARGE,
+              "the trial took longer than %d minutes", TRIAL_MINUTES_MAX);
+    tare_connection_stop(self->connection);
+}
+
 static bool start_connection(struct tare_attempt *self)
 {
+    const struct tare_run *run = self->params.run;
+    const bool flashed = self->params.result->flashed;
     struct tare_connection_params params = {
         .reaper = self->params.reaper,
         .store = self->params.store,
         .dialect = self->dialect,
-        .image_path = self->flashed ? self->params.run->request.flash : NULL,
-        .timeout_ms = self->flashed || self->params.run->attempts > 1 ? RECONNECT_TIMEOUT_MS
-                                                                      : CONNECT_TIMEOUT_MS,
+        .image = flashed ? &self->params.result->image : NULL,
+        .guarded_unit = flashed || run->request.trial ? NULL : run->unit,
+        .timeout_ms = flashed || run->attempts > 1 ? RECONNECT_TIMEOUT_MS : CONNECT_TIMEOUT_MS,
         .outcome = &self->params.result->outcome,
+        .stated = &self->params.result->stated,
         .context = self,
         .on_progress = on_connection_progress,
         .on_end = on_connection_end,
@@ -188,6 +222,8 @@ static bool start_connection(struct tare_attempt *self)
     self->connection = tare_connection_start(&params);
     if (!self->connection)
         return fail(self, TARE_ERR_SYSTEM, "out of memory");
+    if (run->request.trial)
+        uv_timer_start(&self->timer, on_trial_overdue, TRIAL_MINUTES_MAX * UINT64_C(60000), 0);
     self->params.on_progress(self->params.context, "connect", 0);
     return true;
 }
@@ -210,6 +246,8 @@ static bool start_step(struct tare_attempt *self)
         return wanted && start_hook(self, TARE_HOOK_ACQUIRE);
     case FLASH:
         return wanted && start_flash(self);
+    case READ_IMAGE: /* Also after a flash that failed, which may have written it. */
+        return self->params.result->flashed && start_reading_image(self);
     case RESET:
         return wanted && start_hook(self, TARE_HOOK_RESET);
     case CONNECT:

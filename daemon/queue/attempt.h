@@ -3,6 +3,7 @@
 #define TARE_ATTEMPT_H
 
 #include "child.h"
+#include "image_label.h"
 #include "store.h"
 
 struct tare_attempt;
@@ -10,7 +11,10 @@ struct tare_attempt;
 /** Starts zeroed. Its owner frees the outcome and the log. */
 struct tare_attempt_result {
     struct tare_outcome outcome;
-    struct tare_error failure; /* TARE_OK if there was none; TARE_ERR_CANCELLED after a stop. */
+    struct tare_error failure;     /* TARE_OK if there was none; TARE_ERR_CANCELLED after a stop. */
+    struct tare_image_label image; /* Of the run's image. */
+    struct tare_build stated;      /* What the board said that it runs. */
+    bool flashed;                  /* The flash hook was started. */
     bool retryable;
     bool release_owed; /* The release hook could not start before a shutdown. */
     char *log;         /* May be NULL. */

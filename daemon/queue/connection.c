@@ -6,7 +6,6 @@
 #include <time.h>
 
 #include "descriptors.h"
-#include "image_file.h"
 #include "log.h"
 
 #define FIRST_PAUSE_MS 50
@@ -18,16 +17,13 @@ struct tare_connection {
     void *dialect;
     uv_timer_t timer; /* The pause between connections, then the dialect's. */
     uint64_t give_up_ms, pause_ms;
-    int references; /* The timer, the link, a look-up and the reading of the image. */
+    int references; /* The timer, the link and a look-up. */
     bool under_way, link_broke, waiting, ending;
     struct tare_error failure;
-    uv_work_t image_work;
-    struct tare_image_label image;
 
     struct {
         struct tare_task task;
         char board[TARE_NAME_SIZE];
-        struct tare_build build;
         struct tare_profile *profiles;
         size_t count;
     } look_up;
@@ -130,7 +126,12 @@ static void host_progress(void *context, const char *stage, double fraction)
 static enum tare_status read_profiles(struct tare_db *db, void *context, struct tare_error *err)
 {
     struct tare_connection *self = context;
-    return tare_db_profiles_current(db, self->look_up.board, &self->look_up.build,
+    const char *unit = self->params.guarded_unit;
+    if (unit && tare_db_image_check(db, unit, self->look_up.board, self->params.stated, err))
+        return err->status;
+    if (self->params.job.kind != TARE_VERIFY)
+        return TARE_OK;
+    return tare_db_profiles_current(db, self->look_up.board, self->params.stated,
                                     self->params.job.origin, &self->look_up.profiles,
                                     &self->look_up.count, err);
 }
@@ -152,7 +153,7 @@ static void host_look_up(void *context, const char *board, const struct tare_bui
 {
     struct tare_connection *self = context;
     TARE_TEXT_SET(self->look_up.board, board);
-    self->look_up.build = *build;
+    *self->params.stated = *build;
     self->look_up.task =
         (struct tare_task){.work = read_profiles, .done = on_profiles_read, .context = self};
     self->references++;
@@ -179,13 +180,9 @@ static void host_finish(void *context, struct tare_outcome *outcome, const struc
 static void on_open(void *context)
 {
     struct tare_connection *self = context;
-    const struct tare_dialect_host host = {self,
-                                           host_send,
-                                           host_set_timer,
-                                           host_progress,
-                                           host_look_up,
-                                           host_finish,
-                                           self->params.image_path ? &self->image : NULL};
+    const struct tare_dialect_host host = {
+        self,         host_send,   host_set_timer,    host_progress,
+        host_look_up, host_finish, self->params.image};
     self->dialect = self->params.dialect->start(&self->params.job, &host, now());
     if (!self->dialect)
         end_out_of_memory(self);
@@ -247,21 +244,6 @@ static void connect_link(uv_timer_t *timer)
         end_out_of_memory(self);
 }
 
-static void read_image(uv_work_t *work)
-{
-    struct tare_connection *self = work->data;
-    tare_image_file_read(self->params.image_path, &self->image);
-}
-
-static void on_image_read(uv_work_t *work, int error)
-{
-    (void)error;
-    struct tare_connection *self = work->data;
-    if (!self->ending)
-        uv_timer_start(&self->timer, connect_link, 0, 0);
-    release(self);
-}
-
 struct tare_connection *tare_connection_start(const struct tare_connection_params *params)
 {
     struct tare_connection *self = calloc(1, sizeof(*self));
@@ -274,13 +256,7 @@ struct tare_connection *tare_connection_start(const struct tare_connection_param
     self->references = 1;
     self->timer.data = self;
     uv_timer_init(loop, &self->timer);
-    if (params->image_path) {
-        self->references++;
-        self->image_work.data = self;
-        uv_queue_work(loop, &self->image_work, read_image, on_image_read);
-    } else {
-        uv_timer_start(&self->timer, connect_link, 0, 0);
-    }
+    uv_timer_start(&self->timer, connect_link, 0, 0);
     return self;
 }
 

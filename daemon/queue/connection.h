@@ -21,9 +21,13 @@ struct tare_connection_params {
     const struct tare_dialect *dialect;
     struct tare_job job;
     struct tare_address address;
-    const char *image_path;       /* What was flashed, or NULL. Borrowed until on_end. */
+    /* Each may be NULL, and is borrowed until on_end. */
+    const struct tare_image_label *image; /* What was flashed. */
+    const char *guarded_unit; /* Set if the run must not measure an image that a trial flashed. */
+
     uint32_t timeout_ms;          /* For a link that is absent or busy. */
     struct tare_outcome *outcome; /* Takes what the dialect found. */
+    struct tare_build *stated;    /* Takes what the board says that it runs. */
 
     void *context;
     void (*on_progress)(void *context, const char *stage, double fraction);

@@ -14,7 +14,11 @@ enum tare_status tare_db_unit_add(struct tare_db *db, const struct tare_unit *un
                                   struct tare_error *err);
 enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit *unit,
                                      struct tare_error *err);
-/** Its runs and profiles stay, and so does its evidence, but it leaves the pools. */
+/** Cancels the unit's open runs if all of them are trials. */
+enum tare_status tare_db_cancel_trials(struct tare_db *db, const char *unit,
+                                       struct tare_error *err);
+/** Cancels its trials in the same way. Its runs, profiles and evidence stay, but it leaves the
+ *  pools. */
 enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struct tare_error *err);
 enum tare_status tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit,
                                    struct tare_error *err);
@@ -144,6 +148,12 @@ enum tare_status tare_db_clock_next(struct tare_db *db, const char *board,
 enum tare_status tare_db_token_add(struct tare_db *db, const struct tare_token *token,
                                    struct tare_error *err);
 enum tare_status tare_db_token_remove(struct tare_db *db, const char *name, struct tare_error *err);
+/** Cancels the open runs of the tokens that are gone. */
+enum tare_status tare_db_cancel_revoked(struct tare_db *db, struct tare_error *err);
+/** Whether a caller may queue one more run. Fails with TARE_ERR_REFUSED for a token that is gone,
+ *  and with TARE_ERR_BUSY for a trial token that has too many open. */
+enum tare_status tare_db_token_admit(struct tare_db *db, const char *caller,
+                                     struct tare_error *err);
 /** All of them, by name. The caller frees tokens->items, also after a failure. */
 enum tare_status tare_db_tokens(struct tare_db *db, struct tare_tokens *tokens,
                                 struct tare_error *err);

@@ -93,6 +93,7 @@ struct tare_token {
     enum tare_role role;
     uint8_t sha256[32]; /* Of the secret. */
     int64_t created_s;
+    int64_t added_after_run; /* Filled in by the store: the last run that there was then. */
 };
 
 struct tare_tokens {

@@ -41,6 +41,7 @@ static struct tare_grant identify(const struct tare_policy *policy, const char *
         if (memeql_sec(digest, token->sha256, sizeof digest)) {
             grant.rights = token->role == TARE_ROLE_WRITE ? TARE_MAY_WRITE : TARE_MAY_TRY;
             snprintf(grant.name, sizeof grant.name, "token:%s", token->name);
+            grant.added_after_run = token->added_after_run;
         }
     }
     return grant;

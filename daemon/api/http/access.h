@@ -8,12 +8,12 @@
 /** Each includes those before it. */
 enum tare_rights {
     TARE_MAY_READ,
-    TARE_MAY_TRY, /* Start and cancel trials. */
+    TARE_MAY_TRY, /* Start trials, and cancel its own. */
     TARE_MAY_WRITE,
     TARE_MAY_ADMINISTER /* Name commands, devices, hosts and files. */
 };
 
-#define TARE_ONLY_TRIALS "this token may only start and cancel trials (--trial)"
+#define TARE_ONLY_TRIALS "this token may only start trials (--trial) and cancel them"
 
 struct tare_policy {
     bool has_token; /* Of --token-file. */

@@ -8,6 +8,7 @@
 #include "routes.h"
 
 #define RATE_SECONDS_MAX 86400
+#define TRIAL_RATE_SECONDS_MAX 300
 
 static enum tare_status read_adjust(const cJSON *body, struct tare_run_request *job,
                                     struct tare_error *err)
@@ -37,6 +38,9 @@ static enum tare_status check_job(const struct tare_request *request, const char
     if (run->kind != TARE_RUN_VERIFY && (job->marker || job->adjust_given))
         return tare_fail(err, TARE_ERR_INVALID,
                          "\"marker\" and \"adjust\" are for a run whose \"kind\" is verify");
+    if (job->trial && job->rate_seconds > TRIAL_RATE_SECONDS_MAX)
+        return tare_fail(err, TARE_ERR_INVALID, "a trial measures the rate for %d s at most",
+                         TRIAL_RATE_SECONDS_MAX);
     if (job->trial && job->marker)
         return tare_fail(err, TARE_ERR_INVALID,
                          "a trial takes no \"marker\": its capture would make a profile");
@@ -102,6 +106,10 @@ static enum tare_status queue_run(struct tare_request *request, struct tare_run 
 {
     TARE_TEXT_SET(run->unit, request->unit);
     TARE_TEXT_SET(run->request.by, tare_request_caller(request));
+    if (tare_db_token_admit(request->db, run->request.by, err)) {
+        request->status = err->status == TARE_ERR_BUSY ? MHD_HTTP_TOO_MANY_REQUESTS : 0;
+        return err->status;
+    }
     if (tare_db_run_add(request->db, run, err))
         return err->status;
     request->status = MHD_HTTP_ACCEPTED;

@@ -129,28 +129,21 @@ enum tare_status tare_runs_wake(struct tare_request *request, struct tare_error 
     return TARE_OK;
 }
 
-static enum tare_status stop_work(struct tare_request *request, struct tare_error *err)
-{
-    (void)err;
-    tare_queue_cancel(request->api->queue, request->run);
-    return TARE_OK;
-}
-
-/* The queue may have claimed it since it was first told to stop. */
 static enum tare_status end_as_cancelled(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_error cancelled = {TARE_ERR_CANCELLED, "cancelled on request"};
     if (tare_db_run_finish(request->db, request->run, NULL, &cancelled, err))
         return err->status;
-    tare_request_then(request, TARE_ON_LOOP, stop_work);
     return tare_run_describe(request, request->run, &request->json, err);
 }
 
 /* Stopping comes first, so that what the run has seen is stored before its end. */
 static enum tare_status stop_then_end(struct tare_request *request, struct tare_error *err)
 {
+    (void)err;
     tare_request_then(request, TARE_IN_WRITE, end_as_cancelled);
-    return stop_work(request, err);
+    tare_queue_cancel(request->api->queue, request->run);
+    return TARE_OK;
 }
 
 enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_error *err)
@@ -158,8 +151,9 @@ enum tare_status tare_runs_cancel(struct tare_request *request, struct tare_erro
     struct tare_run run;
     if (tare_db_run_get(request->db, request->run, &run, err))
         return err->status;
-    if (!run.request.trial && request->grant.rights < TARE_MAY_WRITE)
-        return tare_fail(err, TARE_ERR_REFUSED, TARE_ONLY_TRIALS);
+    if (request->grant.rights < TARE_MAY_WRITE &&
+        !tare_grant_owns(&request->grant, run.id, run.request.by))
+        return tare_fail(err, TARE_ERR_REFUSED, "this token may cancel only its own trials");
     tare_request_then(request, TARE_ON_LOOP, stop_then_end);
     return TARE_OK;
 }

@@ -56,10 +56,17 @@ enum tare_status tare_units_change(struct tare_request *request, struct tare_err
     return tare_units_show(request, err);
 }
 
-enum tare_status tare_units_remove(struct tare_request *request, struct tare_error *err)
+static enum tare_status remove_unit(struct tare_request *request, struct tare_error *err)
 {
     return tare_db_unit_remove(request->db, request->unit, err) ? err->status
                                                                 : tare_reply_empty(request, err);
+}
+
+/* The trials stay cancelled even if the unit must wait for a release hook. */
+enum tare_status tare_units_remove(struct tare_request *request, struct tare_error *err)
+{
+    tare_request_then(request, TARE_IN_WRITE, remove_unit);
+    return tare_db_cancel_trials(request->db, request->unit, err);
 }
 
 static enum tare_status add_last_run(struct tare_db *db, int64_t id, cJSON *unit,

@@ -2,9 +2,11 @@
 #include <string.h>
 #include <time.h>
 
+#include "catalog.h"
 #include "runs.h"
+#include "trial_images.h"
 
-/* The oldest open run of each unit, where that one is waiting to start. */
+/* The next open run of each unit, where that one is waiting to start. */
 #define FROM_STARTABLE                                                            \
     " FROM runs INDEXED BY runs_startable WHERE status = 'queued' AND NOT behind" \
     " AND NOT release_owed"
@@ -30,7 +32,10 @@
     " FROM units WHERE verify_every_s AND " WAITS_FOR_NO_RUN                                    \
     " AND EXISTS (SELECT 1 FROM pool WHERE unit = units.name))"
 
-#define WAITING_IMAGES_MAX (INT64_C(1) << 30)
+#define IS_OPEN "status IN ('queued', 'running')"
+
+#define WAITING_IMAGES_MAX (INT64_C(1) << 30) /* For trials, and as much for other runs. */
+#define TOKEN_TRIALS_MAX 32
 
 /* Schedules go by the wall clock. A retry's due_ms is monotonic, and a restart clears it. */
 static int64_t now_ms(clockid_t clock)
@@ -57,8 +62,9 @@ enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struc
     if (status != TARE_OK)
         return status;
     if (run->request.upload_bytes &&
-        tare_sql_int(db, "SELECT sum(upload_bytes) FROM runs WHERE status IN ('queued', 'running')",
-                     NULL) > WAITING_IMAGES_MAX - run->request.upload_bytes)
+        tare_sql_int(db, "SELECT sum(upload_bytes) FROM runs WHERE " IS_OPEN " AND trial = ?",
+                     VALUES(INT(run->request.trial))) >
+            WAITING_IMAGES_MAX - run->request.upload_bytes)
         return tare_fail(err, TARE_ERR_BUSY, "1 GiB of images waits to be flashed: try again");
     TARE_TEXT_SET(run->board, unit.board);
     run->origin = unit.origin;
@@ -67,29 +73,19 @@ enum tare_status tare_db_run_add(struct tare_db *db, struct tare_run *run, struc
     return tare_db_run_get(db, id, run, err);
 }
 
-/* A trial leaves its image on the board, and the next run would make a profile of that. So it
- * flashes the unit's probe; with none, it may go on only for whoever asked for the trial. */
+/* Our own probe is checked once it has said what it is. Other firmware says too little. */
 static enum tare_status choose_image(struct tare_db *db, struct tare_run *run,
                                      const struct tare_unit *unit, struct tare_error *err)
 {
     struct tare_run_request *request = &run->request;
+    if (request->trial && *request->flash)
+        tare_trial_image_add(db, run->id, unit);
     if (request->trial || *request->flash)
         return TARE_OK;
-    struct tare_row last =
-        tare_sql_query(db,
-                       "SELECT iif(trial, id, 0), requested_by FROM runs WHERE unit = ? AND id < ?"
-                       " AND iif(trial, flash <> '' AND attempts, status IN ('done', 'rejected'))"
-                       " ORDER BY id DESC",
-                       VALUES(TEXT(unit->name), INT(run->id)));
-    const int64_t trial = tare_row_next(&last) ? tare_row_int(&last) : 0;
-    if (*unit->probe && (trial || request->scheduled))
+    const enum tare_status status = tare_db_image_check(db, unit->name, unit->board, NULL, err);
+    if (*unit->probe && (status != TARE_OK || request->scheduled))
         TARE_TEXT_SET(request->flash, unit->probe);
-    else if (trial && strcmp(tare_row_text(&last), request->by) != 0)
-        return tare_fail(err, TARE_ERR_CONFLICT,
-                         "the board still holds the image of trial %lld: calibrate with --flash, "
-                         "or give the unit a --probe",
-                         (long long)trial);
-    return TARE_OK;
+    return *unit->probe || strcmp(unit->dialect, "tare") == 0 ? TARE_OK : status;
 }
 
 enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, struct tare_unit *unit,
@@ -97,7 +93,7 @@ enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, str
 {
     for (;;) {
         const int64_t id =
-            tare_sql_int(db, "SELECT id" FROM_STARTABLE " AND due_ms <= ? ORDER BY id",
+            tare_sql_int(db, "SELECT id" FROM_STARTABLE " AND due_ms <= ? ORDER BY trial, id",
                          VALUES(INT(now_ms(CLOCK_MONOTONIC))));
         enum tare_status status = get_with_unit(db, id, run, unit, err);
         struct tare_error refusal;
@@ -139,11 +135,58 @@ enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *c
     return tare_sql_status(db, err);
 }
 
+static enum tare_status cancel_all(struct tare_db *db, const char *sql, const char *value,
+                                   const char *why, struct tare_error *err)
+{
+    struct tare_error cancelled;
+    tare_fail(&cancelled, TARE_ERR_CANCELLED, "cancelled, as %s", why);
+    for (int64_t id; (id = tare_sql_int(db, sql, value ? VALUES(TEXT(value)) : NULL));) {
+        if (tare_db_run_finish(db, id, NULL, &cancelled, err))
+            return err->status;
+    }
+    return tare_sql_status(db, err);
+}
+
+enum tare_status tare_db_cancel_revoked(struct tare_db *db, struct tare_error *err)
+{
+    return cancel_all(db,
+                      "SELECT id FROM runs WHERE " IS_OPEN " AND requested_by GLOB 'token:*'"
+                      " AND substr(requested_by, 7) NOT IN (SELECT name FROM tokens)",
+                      NULL, "its token was revoked", err);
+}
+
+enum tare_status tare_db_cancel_trials(struct tare_db *db, const char *unit, struct tare_error *err)
+{
+    return cancel_all(db,
+                      "SELECT id FROM runs WHERE " IS_OPEN " AND unit = ?1 AND NOT EXISTS ("
+                      "SELECT 1 FROM runs WHERE " IS_OPEN " AND unit = ?1 AND NOT trial)",
+                      unit, "its unit is being removed", err);
+}
+
+enum tare_status tare_db_token_admit(struct tare_db *db, const char *caller, struct tare_error *err)
+{
+    struct tare_row row = tare_sql_query(
+        db,
+        "SELECT role NOT NULL, iif(role = 'trial',"
+        " (SELECT count(*) FROM runs WHERE " IS_OPEN " AND requested_by = ?1), 0)"
+        " FROM (SELECT 1) LEFT JOIN tokens ON name = substr(?1, 7) WHERE ?1 GLOB 'token:*'",
+        VALUES(TEXT(caller)));
+    if (!tare_row_next(&row))
+        return tare_sql_status(db, err);
+    if (!tare_row_int(&row))
+        return tare_fail(err, TARE_ERR_REFUSED, "the token was revoked");
+    if (tare_row_int(&row) >= TOKEN_TRIALS_MAX)
+        return tare_fail(err, TARE_ERR_BUSY,
+                         "this token has %d trials that have not ended: wait, or cancel one",
+                         TOKEN_TRIALS_MAX);
+    return TARE_OK;
+}
+
 enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, struct tare_error *err)
 {
     static const struct tare_error stopped = {.status = TARE_ERR_SYSTEM,
                                               .text = "the daemon stopped during the run"};
-    enum tare_status status = TARE_OK;
+    enum tare_status status = tare_db_cancel_revoked(db, err);
     int64_t id;
     while (status == TARE_OK &&
            (id = tare_sql_int(db, "SELECT min(id) FROM runs WHERE status = 'running'", NULL))) {

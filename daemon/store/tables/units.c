@@ -117,7 +117,9 @@ enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit 
 
 enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struct tare_error *err)
 {
-    const enum tare_status status = check_unused(db, name, true, err);
+    enum tare_status status = tare_db_cancel_trials(db, name, err);
+    if (status == TARE_OK)
+        status = check_unused(db, name, true, err);
     if (status != TARE_OK)
         return status;
     tare_note_unit(db, TARE_REMOVED_UNIT, name);

@@ -51,10 +51,11 @@ const struct cli_command cli_command_token_add = {
     .summary = "make a token for use over TCP",
     .details = "Prints the token once; the lab keeps only its hash. What is done with it is "
                "recorded under its name. Tokens are managed on the Unix socket alone.",
-    .options = CLI_OPTIONS({"role", "trial|write",
-                            "a trial token may only start and cancel trials; a write token may "
-                            "also calibrate, import and "
-                            "pin"}),
+    .options =
+        CLI_OPTIONS({"role", "trial|write",
+                     "a trial token may only start trials and cancel its own; a write token may "
+                     "also calibrate, import and "
+                     "pin"}),
     .examples = CLI_EXAMPLES({"tare token add ci --role trial > ci.token", "for pull requests"}),
     .run = run_add,
     .show = show_added,

@@ -71,7 +71,7 @@ def test_no_route_gives_a_secret_to_a_reader_or_a_trial_token(start_daemon, scra
         return {secret for secret in secrets if secret in text}
 
     heard = [found(json.dumps(stream.until("unit", name="last"))) for stream in streams]
-    assert heard == [set(), set(), set(secrets)]
+    assert heard[:2] == [set(), set()] and MARK in heard[2]
     whole = set()
     for method, url in every_request(daemon.get("/v1/openapi.json"), values):
         if method == "GET":  # First, so that a cache could pass it on.

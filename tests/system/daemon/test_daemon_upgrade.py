@@ -134,6 +134,24 @@ def test_runs_that_were_queued_still_go_one_at_a_time(old, start_daemon):
     wait_for(lambda: daemon.get("/v1/runs/4")["status"] == "running", "the second run")
 
 
+def test_an_old_trial_is_remembered_and_an_old_run_of_a_revoked_token_is_cancelled(scratch,
+                                                                                   start_daemon):
+    old = scratch / "old/tare.db"
+    old.parent.mkdir()
+    with closing(sqlite3.connect(old)) as database:
+        database.executescript(VERSION_1.with_name("version3.sql").read_text())
+        last, unit = database.execute("SELECT max(id), unit FROM runs WHERE unit IN "
+                                      "(SELECT name FROM units)").fetchone()
+        database.executescript(f"""
+            UPDATE units SET probe = '', verify_every_s = 0, calibrate_every_s = 0,
+                dialect = 'riot';
+            UPDATE runs SET trial = 1, flash = '/pull.elf', attempts = 1, status = 'queued',
+                finished_s = 0, requested_by = 'token:gone' WHERE id = {last}""")
+    daemon = start_daemon(state="old")
+    assert "revoked" in daemon.finished(last)["error"]
+    assert f"image of trial {last}" in daemon.run(unit)["error"]
+
+
 def test_an_upgrade_gives_old_profiles_a_checksum(old, start_daemon):
     daemon = start_daemon(state="old")
     sql(old, "UPDATE profiles SET body = body || ' '")

@@ -1,5 +1,4 @@
 """Trials and the gate, and docs/ci.md as it is printed."""
-import json
 import re
 import shutil
 import subprocess
@@ -73,7 +72,7 @@ def test_the_gate_passes_the_same_image_and_stops_a_slower_or_a_quicker_one(daem
     first = trial(daemon, images[40])
     assert "to compare" in daemon.tare("gate", first, status=3).stderr
     assert daemon.get("/v1/boards")["items"] == []
-    daemon.tare("calibrate", "mega", *QUICK)
+    daemon.tare("calibrate", "mega", "--flash", images[40], *QUICK)
     assert failed_checks(daemon, first, status=0) == []
     assert failed_checks(daemon, trial(daemon, images[1])) == ["constants"]
 
@@ -84,7 +83,7 @@ def test_the_gate_passes_the_same_image_and_stops_a_slower_or_a_quicker_one(daem
     assert daemon.get(PROFILE)["health"] == "ok"
 
     daemon.tare("gen", "atmega2560", "--allow", "simulator", "--lock", scratch / "tare.lock")
-    merged = daemon.tare_json("calibrate", "mega", *QUICK)["id"]
+    merged = daemon.tare_json("calibrate", "mega", "--flash", images[80], *QUICK)["id"]
     assert "overhead.irq" in failed_checks(daemon, merged)
     assert failed_checks(daemon, slower, status=0) == []
     assert "overhead.irq" in failed_checks(daemon, slower, "--lock", scratch / "tare.lock")
@@ -118,20 +117,3 @@ def test_a_trial_of_early_constants_changes_no_health(daemon, scratch, images):
                      flash=str(images[1]))
     assert run["results"][0]["verification"]["early"] > 0
     assert daemon.get(PROFILE) == before
-
-
-def test_the_image_of_a_trial_never_becomes_another_callers_profile(start_daemon, scratch, images):
-    daemon = start_daemon("--listen", "127.0.0.1:0")
-    add_board(daemon, scratch, allow_upload=True)
-    daemon.tare("calibrate", "mega", "--flash", images[1], *QUICK)
-    token = daemon.post("/v1/tokens", {"name": "ci", "role": "trial"})["token"]
-    reply = Remote(daemon).request("POST", "/v1/units/mega/uploads?trial=1&quick=1&clock=usec",
-                                   images[80].read_bytes(), {"Authorization": f"Bearer {token}"})
-    assert daemon.finished(reply.json["id"])["status"] == "done"
-
-    assert "image of trial 2" in daemon.tare("calibrate", "mega", *QUICK, status=1).stderr
-    daemon.tare("unit", "set", "mega", "--probe", images[1])
-    run = json.loads(daemon.tare("calibrate", "mega", *QUICK, "--json").stdout)
-    assert run["request"]["flash"] == str(images[1])
-    assert daemon.get(PROFILE)["overhead_ns"]["irq"] < 40000
-    assert "flash" not in daemon.run("mega", kind="verify", quick=True, clock="usec")["request"]

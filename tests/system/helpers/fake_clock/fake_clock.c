@@ -1,4 +1,5 @@
-/* For LD_PRELOAD: the wall clock is a day behind while the file $FAKE_CLOCK_BEHIND exists. */
+/* For LD_PRELOAD: the wall clock is a day behind while the file $FAKE_CLOCK_BEHIND exists, and the
+ * clock of timers is an hour ahead once $FAKE_CLOCK_AHEAD does. */
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -14,6 +15,10 @@ int clock_gettime(clockid_t clock, struct timespec *now)
     const char *flag = clock == CLOCK_REALTIME ? getenv("FAKE_CLOCK_BEHIND") : NULL;
     if (flag && access(flag, F_OK) == 0)
         now->tv_sec -= 86400;
+    flag = clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_COARSE ? getenv("FAKE_CLOCK_AHEAD")
+                                                                       : NULL;
+    if (flag && access(flag, F_OK) == 0)
+        now->tv_sec += 3600;
     errno = cause;
     return 0;
 }
