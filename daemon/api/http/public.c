@@ -1,6 +1,5 @@
 #include "public.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #define BIG_INTEGER_DIGITS 16 /* From 10^15 up, a figure is a string. */
@@ -21,36 +20,37 @@ static const char *const PUBLIC_KEYS[] = {
 
 /* A run's error may quote anything, so none of it is sent: it only chooses one of these. */
 static const struct {
-    const char *pattern, *cause;
+    const char *start, *later; /* What the error starts with, and what else it has. */
+    const char *cause;
 } CAUSES[] = {
-    {"the acquire hook *", "the acquire hook failed"},
-    {"the flash hook *", "the flash hook failed"},
-    {"the reset hook *", "the reset hook failed"},
-    {"the release hook *", "the release hook failed"},
-    {"an earlier attempt *", "an earlier attempt failed"},
-    {"the link closed*", "the link closed"},
-    {"* replies lost samples *", "replies lost samples on the link"},
-    {"the board does not run the image *", "the board does not run the image that was flashed"},
-    {"the board holds the image of trial *", "the board holds the image of a trial"},
-    {"the trial took longer *", "the trial took longer than it may"},
-    {"the board is silent*", "the board is silent"},
-    {"the board sends garbage*", "the board sends garbage"},
-    {"the board runs other firmware*", "the board runs other firmware than the probe"},
-    {"the wrong board answers*", "the wrong board answers"},
-    {"the * in mid-run*", "the board stopped in mid-run"},
-    {"the board *", "the board does not answer as it should"},
-    {"the probe*", "the probe does not answer as it should"},
-    {"the daemon *stopped*", "the daemon stopped during the run"},
-    {"the result could not be stored*", "the result could not be stored"},
-    {"cancelled*", "cancelled"},
-    {"cannot connect *", "cannot connect to the serial server"},
-    {"cannot open *", "cannot open the port"},
-    {"* is not a serial port", "the link is not a serial port"},
-    {"no device *", "the device is not plugged in"},
-    {"* is busy: *", "the port is busy"},
-    {"* went away *", "the port went away"},
-    {"* closed the connection*", "the serial server closed the connection"},
-    {"*", "the cause is shown only with a write token"},
+    {"the acquire hook ", "", "the acquire hook failed"},
+    {"the flash hook ", "", "the flash hook failed"},
+    {"the reset hook ", "", "the reset hook failed"},
+    {"the release hook ", "", "the release hook failed"},
+    {"an earlier attempt ", "", "an earlier attempt failed"},
+    {"the link closed", "", "the link closed"},
+    {"", " replies lost samples ", "replies lost samples on the link"},
+    {"the board does not run the image ", "", "the board does not run the image that was flashed"},
+    {"the board holds the image of trial ", "", "the board holds the image of a trial"},
+    {"the trial took longer ", "", "the trial took longer than it may"},
+    {"the board is silent", "", "the board is silent"},
+    {"the board sends garbage", "", "the board sends garbage"},
+    {"the board runs other firmware", "", "the board runs other firmware than the probe"},
+    {"the wrong board answers", "", "the wrong board answers"},
+    {"the ", " in mid-run", "the board stopped in mid-run"},
+    {"the board ", "", "the board does not answer as it should"},
+    {"the probe", "", "the probe does not answer as it should"},
+    {"the daemon ", "stopped", "the daemon stopped during the run"},
+    {"the result could not be stored", "", "the result could not be stored"},
+    {"cancelled", "", "cancelled"},
+    {"cannot connect ", "", "cannot connect to the serial server"},
+    {"cannot open ", "", "cannot open the port"},
+    {"", " is not a serial port", "the link is not a serial port"},
+    {"no device ", "", "the device is not plugged in"},
+    {"", " is busy: ", "the port is busy"},
+    {"", " went away ", "the port went away"},
+    {"", " closed the connection", "the serial server closed the connection"},
+    {"", "", "the cause is shown only with a write token"},
 };
 
 static bool replace(cJSON *item, const char *text)
@@ -61,8 +61,9 @@ static bool replace(cJSON *item, const char *text)
 static size_t find_cause(const char *text)
 {
     size_t row = 0;
-    while (row < TARE_COUNT(CAUSES) - 1 && fnmatch(CAUSES[row].pattern, text, 0) != 0)
-        row++;
+    while (strncmp(text, CAUSES[row].start, strlen(CAUSES[row].start)) != 0 ||
+           !strstr(text, CAUSES[row].later))
+        row++; /* The last matches any. */
     return row;
 }
 
@@ -100,6 +101,15 @@ static bool keep_unquoted(cJSON *warning)
     return true;
 }
 
+static bool is_public(const char *key)
+{
+    for (size_t i = 0; i < TARE_COUNT(PUBLIC_KEYS); i++) {
+        if (*key == *PUBLIC_KEYS[i] && strcmp(key, PUBLIC_KEYS[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_big_integer(const char *text)
 {
     text += *text == '-';
@@ -110,7 +120,7 @@ static bool is_big_integer(const char *text)
 /* `run` is the one that has the key, or NULL. */
 static bool keep_text(cJSON *item, const char *key, const cJSON *run)
 {
-    if (TARE_NAME_INDEX(PUBLIC_KEYS, key) >= 0 || is_big_integer(item->valuestring))
+    if (is_public(key) || is_big_integer(item->valuestring))
         return true;
     if (strcmp(key, "link") == 0)
         return keep_kind(item);

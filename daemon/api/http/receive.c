@@ -33,10 +33,11 @@ static void *begin(void *context, const char *uri, struct MHD_Connection *connec
     if (!request)
         return NULL;
     client->has_asked = true;
-    *request = (struct tare_request){.api = client->listener->api,
-                                     .client = client,
-                                     .connection = connection,
-                                     .has_encoded_separator = uri && has_encoded_separator(uri)};
+    memset(request, 0, offsetof(struct tare_request, failure.text) + 1);
+    request->api = client->listener->api;
+    request->client = client;
+    request->connection = connection;
+    request->has_encoded_separator = uri && has_encoded_separator(uri);
     return request;
 }
 

@@ -65,9 +65,8 @@ struct tare_request {
     const char *needs; /* For a failure: the parameter that is missing. */
     cJSON *json;       /* Sent if there is no `response` after the last step. */
     struct MHD_Response *response;
-    size_t response_bytes;     /* Its size, if it is all in memory and is this request's own. */
-    bool shared;               /* The response is not ours to destroy. */
-    struct tare_error failure; /* If its status is set, it is the reply. */
+    size_t response_bytes; /* Its size, if it is all in memory and is this request's own. */
+    bool shared;           /* The response is not ours to destroy. */
 
     /* Private to this folder. */
     bool has_encoded_separator, received, suspended, has_turn;
@@ -77,8 +76,11 @@ struct tare_request {
     enum tare_place place;
     tare_step *next, *current;
     tare_step *undo;
-    struct tare_task task;
     uv_work_t work;
+
+    /* These are large, and do not start zeroed: clearing them would slow every read. */
+    struct tare_error failure; /* If its status is set, it is the reply. Routes may read it. */
+    struct tare_task task;
     struct tare_error work_error;
 };
 
