@@ -60,7 +60,7 @@ static enum tare_status read_value(struct reader *self, cJSON **value, struct ta
 {
     const char *text;
     size_t length;
-    int next;
+    int next = EOF;
     if (peek(self, &next, err) || look_ahead(self, &text, &length, err))
         return err->status;
     const struct tare_json_place start = self->place;
@@ -77,7 +77,7 @@ static enum tare_status read_value(struct reader *self, cJSON **value, struct ta
 static enum tare_status advance(struct reader *self, bool first, char closing, bool *more,
                                 struct tare_error *err)
 {
-    int next;
+    int next = EOF;
     self->place.byte += first;
     if (peek(self, &next, err))
         return err->status;
@@ -91,8 +91,8 @@ static enum tare_status advance(struct reader *self, bool first, char closing, b
 static enum tare_status read_units(struct reader *self, tare_lab_visitor *visit, void *context,
                                    struct tare_error *err)
 {
-    for (bool first = true, more;; first = false) {
-        cJSON *unit;
+    for (bool first = true, more = false;; first = false) {
+        cJSON *unit = NULL;
         if (advance(self, first, ']', &more, err) || (more && read_value(self, &unit, err)))
             return err->status;
         if (!more)
@@ -114,8 +114,8 @@ static enum tare_status no_units(struct tare_error *err)
 static enum tare_status read_member(struct reader *self, const char *key, cJSON *frame,
                                     tare_lab_visitor *visit, void *context, struct tare_error *err)
 {
-    int next;
-    cJSON *value;
+    int next = EOF;
+    cJSON *value = NULL;
     if (!key || cJSON_GetObjectItemCaseSensitive(frame, key))
         return unexpected(self, "a key that is new", err);
     if (peek(self, &next, err))
@@ -151,7 +151,7 @@ static enum tare_status read_frame(struct reader *self, cJSON *frame, tare_lab_v
 {
     const char *text;
     size_t length;
-    int next;
+    int next = EOF;
     cJSON *item = NULL;
     if (look_ahead(self, &text, &length, err))
         return err->status;
@@ -166,7 +166,7 @@ static enum tare_status read_frame(struct reader *self, cJSON *frame, tare_lab_v
     cJSON_Delete(item);
     if (next != '{')
         return no_units(err);
-    for (bool first = true, more;; first = false) {
+    for (bool first = true, more = false;; first = false) {
         if (advance(self, first, '}', &more, err) || (more && read_value(self, &item, err)))
             return err->status;
         if (!more)
