@@ -1,52 +1,61 @@
-"""Precise sleeps with the lab's leads, beside clock_nanosleep and a fixed lead, in turns."""
+"""Precise waits with no calibration, in turns with clock_nanosleep, a fixed lead and a pure spin."""
+import contextlib
 import os
 import subprocess
-import tempfile
-from pathlib import Path
 
-from lab import BUILD, Daemon, probe_image
+from lab import BUILD
 
-REQUEST_US, WAITS, ROUNDS = 1000, 200, 25
-FIXED_LEAD_US = 125
-
-
-def measured_leads_us():
-    with tempfile.TemporaryDirectory(prefix="tare-") as folder:
-        daemon = Daemon(Path(folder) / "state").start()
-        try:
-            daemon.tare("unit", "add", "here", f"exec:{probe_image('posix')}", "--origin", "host")
-            daemon.tare("calibrate", "here", "--clock", "clock_nanosleep")
-            covers = daemon.tare_json("profile", "posix")["precise"]["covers"]
-        finally:
-            daemon.stop()
-    return {cover: covers[cover]["sleep"] for cover in ("p99", "max")}
+WAYS = {"clock_nanosleep": "nanosleep", "fixed lead": "fixed", "spin": "spin", "precise": "precise"}
+WAITS_IN_A_TURN = {100: 200, 250: 200, 1000: 100, 4000: 40, 16700: 10}  # By the request in µs.
+TURNS = {"quiet": 20, "busy": 8}
+LATE_NS = 5000
 
 
-def time_waits(way, lead_us):
-    command = [BUILD / "tests/time_waits", way, *map(str, (lead_us, REQUEST_US, WAITS))]
-    cpu_ns, *late_ns = map(int, subprocess.check_output(command, timeout=60).split())
-    return cpu_ns, late_ns
+@contextlib.contextmanager
+def running(*commands):
+    processes = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+                 for command in commands]
+    try:
+        yield processes
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def compare(kind, usec, turns):
+    """Prints a row for each way, and returns how many waits were early."""
+    count = WAITS_IN_A_TURN[usec]
+    cpu_ns, late_ns = dict.fromkeys(WAYS, 0), {name: [] for name in WAYS}
+    with running(*([BUILD / "tests/time_waits", way, kind, str(usec), str(count)]
+                   for way in WAYS.values())) as processes:
+        for _ in range(turns):
+            for name, process in zip(WAYS, processes):
+                print(file=process.stdin, flush=True)
+                cpu, *late = map(int, process.stdout.readline().split())
+                cpu_ns[name] += cpu
+                late_ns[name] += late
+    count *= turns
+    for name, late in late_ns.items():
+        late.sort()
+        print(f"{kind:7}{usec:6} {name:16}{count:6}{sum(each < 0 for each in late):6}"
+              + "".join(f"{late[count * share // 100] / 1000:9.2f}" for share in (50, 99))
+              + f"{100 * sum(each > LATE_NS for each in late) / count:9.1f}"
+              + f"{cpu_ns[name] / count / 1000:9.1f}{cpu_ns[name] / cpu_ns['fixed lead']:8.2f}",
+              flush=True)
+    return sum(each < 0 for late in late_ns.values() for each in late)
 
 
 def main():
-    ways = {"clock_nanosleep": ("nanosleep", 0), "fixed lead": ("fixed", FIXED_LEAD_US)}
-    ways |= {f"precise, {cover}": ("precise", us) for cover, us in measured_leads_us().items()}
-    cpu_ns, late_ns = dict.fromkeys(ways, 0), {name: [] for name in ways}
-    for _ in range(ROUNDS):
-        for name, way in ways.items():
-            cpu, late = time_waits(*way)
-            cpu_ns[name] += cpu
-            late_ns[name] += late
-
-    count = ROUNDS * WAITS
-    print(f"{count} sleeps of {REQUEST_US} µs, in µs; load average {os.getloadavg()[0]:.1f}")
-    print(f"  {'':16}{'lead':>5}{'early':>6}{'p50':>8}{'p90':>8}{'p99':>8}{'CPU':>7}{'/fixed':>8}")
-    for name, (_, lead_us) in ways.items():
-        late = sorted(late_ns[name])
-        print(f"  {name:16}{lead_us:5}{sum(each < 0 for each in late):6}"
-              + "".join(f"{late[count * share // 100] / 1000:8.2f}" for share in (50, 90, 99))
-              + f"{cpu_ns[name] / count / 1000:7.1f}{cpu_ns[name] / cpu_ns['fixed lead']:8.2f}")
-    assert min(map(min, late_ns.values())) >= 0, "a wait was early"
+    early = 0
+    for load, turns in TURNS.items():
+        print(f"\n{f'{load}, µs; load average {os.getloadavg()[0]:.1f}':30}{'waits':>6}{'early':>6}"
+              f"{'median':>9}{'p99':>9}{'% over 5':>9}{'CPU':>9}{'/fixed':>8}")
+        hogs = [["sh", "-c", "while :; do :; done"]] * os.cpu_count() if load == "busy" else []
+        with running(*hogs):
+            early += sum(compare(kind, usec, turns)
+                         for kind in ("sleeps", "loop") for usec in WAITS_IN_A_TURN)
+    assert not early, "a wait was early"
 
 
 if __name__ == "__main__":

@@ -19,6 +19,18 @@ extern "C" {
 #define tare_precise_port_init() ((void)0)
 #define tare_precise_port_poll pthread_testcancel
 
+/* The cap keeps a busy machine's waits from spinning for longer than a fixed margin does. */
+#define TARE_PRECISE_PER_THREAD
+#define TARE_PRECISE_FIRST_LEAD_USEC 30
+#define TARE_PRECISE_MOST_LEARNT_USEC 60
+
+/* Leaves the core to its other hardware thread. */
+#if defined __x86_64__ || defined __i386__
+#define tare_precise_port_relax() __asm__ volatile("pause")
+#elif defined __aarch64__
+#define tare_precise_port_relax() __asm__ volatile("yield")
+#endif
+
 uint64_t tare_precise_port_count(void);
 void tare_precise_port_sleep(uint32_t usec);
 

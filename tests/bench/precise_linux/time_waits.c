@@ -1,5 +1,6 @@
-/* usage: time_waits nanosleep|fixed|precise LEAD_USEC REQUEST_USEC COUNT
- * Prints the CPU time of all the waits, then the lateness of each, in ns. */
+/* usage: time_waits nanosleep|fixed|spin|precise sleeps|loop REQUEST_USEC COUNT
+ * For each line on its input it makes COUNT waits, so a learnt lead lasts from one turn to the
+ * next. It then prints a line: the CPU time of those waits, and the lateness of each, in ns. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,58 +10,77 @@
 #include "tare_precise.h"
 
 #define COUNT_MAX 10000
+#define FIXED_LEAD_NS 125000
+#define NS_PER_S 1000000000
 
-static uint32_t lead_usec;
+static bool spins_only, sleeps_only, is_precise, is_loop;
+static uint32_t request_usec;
 
 static int64_t now_ns(clockid_t clock)
 {
     struct timespec now;
 
     clock_gettime(clock, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    return now.tv_sec * (int64_t)NS_PER_S + now.tv_nsec;
 }
 
-static void sleep_plainly(uint32_t usec)
+/* As programs usually do it, with the timer slack left alone. */
+static void wait_by_hand(int64_t deadline_ns)
 {
-    const struct timespec span = {usec / 1000000, usec % 1000000 * 1000L};
+    const int64_t wake_ns = deadline_ns - (sleeps_only ? 0 : FIXED_LEAD_NS);
+    const struct timespec wake = {wake_ns / NS_PER_S, wake_ns % NS_PER_S};
 
-    clock_nanosleep(CLOCK_MONOTONIC, 0, &span, NULL);
-}
-
-/* The usual hybrid sleep, which leaves the timer slack alone. */
-static void sleep_then_spin(uint32_t usec)
-{
-    const int64_t deadline_ns = now_ns(CLOCK_MONOTONIC) + usec * INT64_C(1000);
-
-    sleep_plainly(usec - lead_usec);
+    if (!spins_only && wake_ns > now_ns(CLOCK_MONOTONIC))
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
     while (now_ns(CLOCK_MONOTONIC) < deadline_ns) {
+    }
+}
+
+/* A loop that overruns starts afresh, so that one stall counts once for every way. */
+static void take_turn(int64_t *late_ns, size_t count)
+{
+    struct tare_precise_schedule schedule;
+    int64_t deadline_ns = 0;
+
+    tare_precise_pace(&schedule, request_usec, 1, TARE_CATCH_UP);
+    for (size_t i = 0; i < count; i++) {
+        if (!is_loop || i == 0 || late_ns[i - 1] > request_usec * 500LL) {
+            deadline_ns = now_ns(CLOCK_MONOTONIC);
+            if (is_loop && is_precise)
+                tare_precise_start(&schedule);
+        }
+        deadline_ns += request_usec * 1000LL;
+        if (!is_precise)
+            wait_by_hand(deadline_ns);
+        else if (is_loop)
+            tare_precise_wait(&schedule);
+        else
+            tare_precise_sleep(request_usec);
+        late_ns[i] = now_ns(CLOCK_MONOTONIC) - deadline_ns;
     }
 }
 
 int main(int argc, char **argv)
 {
     static int64_t late_ns[COUNT_MAX];
+    const size_t count = argc == 5 ? strtoul(argv[4], NULL, 10) : 0;
 
-    if (argc != 5)
+    if (count == 0 || count > COUNT_MAX)
         return 2;
-    void (*wait)(uint32_t) = strcmp(argv[1], "precise") == 0 ? tare_precise_sleep
-                             : strcmp(argv[1], "fixed") == 0 ? sleep_then_spin
-                                                             : sleep_plainly;
-    const uint32_t usec = (uint32_t)strtoul(argv[3], NULL, 10);
-    const size_t count = strtoul(argv[4], NULL, 10);
-
-    if (count > COUNT_MAX)
-        return 2;
-    lead_usec = (uint32_t)strtoul(argv[2], NULL, 10);
-    tare_precise_init(0, lead_usec);
-    const int64_t cpu_ns = now_ns(CLOCK_THREAD_CPUTIME_ID);
-    for (size_t i = 0; i < count; i++) {
-        const int64_t start_ns = now_ns(CLOCK_MONOTONIC);
-        wait(usec);
-        late_ns[i] = now_ns(CLOCK_MONOTONIC) - start_ns - usec * INT64_C(1000);
+    sleeps_only = strcmp(argv[1], "nanosleep") == 0;
+    spins_only = strcmp(argv[1], "spin") == 0;
+    is_precise = strcmp(argv[1], "precise") == 0;
+    is_loop = strcmp(argv[2], "loop") == 0;
+    request_usec = (uint32_t)strtoul(argv[3], NULL, 10);
+    tare_precise_init(0, TARE_LEAD_LEARN);
+    while (getchar() == '\n') {
+        const int64_t cpu_ns = now_ns(CLOCK_THREAD_CPUTIME_ID);
+        take_turn(late_ns, count);
+        printf("%" PRId64, now_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns);
+        for (size_t i = 0; i < count; i++)
+            printf(" %" PRId64, late_ns[i]);
+        printf("\n");
+        fflush(stdout);
     }
-    printf("%" PRId64 "\n", now_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns);
-    for (size_t i = 0; i < count; i++)
-        printf("%" PRId64 "\n", late_ns[i]);
     return 0;
 }

@@ -18,12 +18,12 @@ int clock_gettime(clockid_t clock, struct timespec *now)
     return 0;
 }
 
-int clock_nanosleep(clockid_t clock, int flags, const struct timespec *span, struct timespec *left)
+int clock_nanosleep(clockid_t clock, int flags, const struct timespec *until, struct timespec *left)
 {
     (void)clock;
     (void)flags;
     (void)left;
-    true_ns += span->tv_sec * NS_PER_S + span->tv_nsec;
+    true_ns = TARE_MAX(true_ns, until->tv_sec * NS_PER_S + until->tv_nsec);
     return 0;
 }
 
