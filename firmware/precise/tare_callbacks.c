@@ -11,9 +11,14 @@
 #define TARE_BURST_USEC 250
 #define tare_precise_port_let_in() ((void)0)
 #endif
-/* Callbacks that follow each other for this long must then pause for a quarter of it. */
+#ifndef TARE_PRECISE_PAUSE_USEC
+#define TARE_PRECISE_PAUSE_USEC (TARE_BURST_USEC / 4)
+#endif
+/* Callbacks that have followed each other for a burst must pause, so that other work can run. */
 #define TARE_BURST ((tare_precise_count)TARE_MIN(TARE_COUNTS(TARE_BURST_USEC), TARE_MASK / 4))
-#define TARE_PAUSE ((unsigned)TARE_MAX(TARE_BURST / 4, TARE_SHORTEST_WAKE))
+#define TARE_PAUSE                                                                      \
+    ((unsigned)TARE_MAX(TARE_MIN(TARE_COUNTS(TARE_PRECISE_PAUSE_USEC), TARE_SIXTEENTH), \
+                        TARE_SHORTEST_WAKE))
 
 /* The lock guards these. */
 static struct tare_precise_timer *first;
@@ -109,16 +114,11 @@ static TARE_NOINLINE bool take_out(struct tare_precise_timer *timer)
     return true;
 }
 
-TARE_INLINE bool goes_after(const struct tare_precise_timer *timer,
-                            const struct tare_precise_timer *other)
-{
-    return other && !tare_is_before(&timer->deadline, &other->deadline);
-}
-
 /* Looks for the timer's place from `link` on. */
 static TARE_NOINLINE void put_in(struct tare_precise_timer *timer, struct tare_precise_timer **link)
 {
-    while (goes_after(timer, *link))
+    const tare_instant deadline = {timer->deadline.low, timer->deadline.high, 0};
+    while (*link && !tare_is_before(&deadline, &(*link)->deadline))
         link = &(*link)->next;
     timer->next = *link;
     timer->is_set = true;
@@ -271,9 +271,12 @@ static void put_in_again(struct tare_precise_timer *timer)
 {
     struct tare_precise_timer **link = &first;
     move_to_next(timer);
-    for (list_changed = false; !list_changed && goes_after(timer, *link);
-         tare_precise_port_let_in())
+    const tare_instant deadline = {timer->deadline.low, timer->deadline.high, 0};
+    list_changed = false;
+    while (!list_changed && *link && !tare_is_before(&deadline, &(*link)->deadline)) {
         link = &(*link)->next;
+        tare_precise_port_let_in();
+    }
     if (repeating)
         put_in(timer, list_changed ? &first : link);
     repeating = NULL;

@@ -82,8 +82,9 @@ void tare_precise_pace(struct tare_precise_schedule *schedule, uint32_t usec, ui
 void tare_precise_start(struct tare_precise_schedule *schedule);
 /** Waits for the next deadline, and returns how many periods it dropped. */
 uint32_t tare_precise_wait(struct tare_precise_schedule *schedule);
-/** True once for each deadline that is not dropped. Never blocks. TARE_RESTART starts a new grid
- *  only when a whole period has been missed, here and in tare_precise_every(). */
+/** True once for each deadline that is not dropped. Never blocks, but spins for a deadline that a
+ *  second call would miss. TARE_RESTART starts a new grid only when a whole period has been missed,
+ *  here and in tare_precise_every(). */
 bool tare_precise_due(struct tare_precise_schedule *schedule);
 /** Needs no pace. Sleeps until `period_usec` after the last deadline. If that has passed, sleeps
  *  until the first later period that has not, and returns how many it left out. */

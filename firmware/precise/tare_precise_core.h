@@ -44,10 +44,8 @@ TARE_INLINE bool tare_is_before(const tare_instant *a, const tare_instant *b)
 {
     if (TARE_PRECISE_BITS > 32)
         return (tare_span)(a->low - b->low) < 0;
-    uint32_t high = a->high - b->high;
-    if (a->low < b->low)
-        high--;
-    return (int32_t)high < 0;
+    const uint32_t high = a->high - b->high;
+    return high ? (int32_t)high < 0 : a->low < b->low;
 }
 
 /** Rounds up. For up to 16 ms, and a result that fits. */

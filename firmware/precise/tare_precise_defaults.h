@@ -17,7 +17,7 @@
 #endif
 
 #if TARE_WIDENS && !TARE_PRECISE_TIMERS && defined TARE_PRECISE_SERVICE_USEC
-#error "tare: TARE_PRECISE_SERVICE_USEC is gone. See 'A binding' in docs/changelog.md"
+#error "tare: TARE_PRECISE_SERVICE_USEC is gone. See docs/changelog.md"
 #endif
 
 /* A binding with callbacks has a lock of its own. */

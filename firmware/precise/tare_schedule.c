@@ -165,10 +165,13 @@ bool tare_precise_due(struct tare_precise_schedule *schedule)
     next.fraction = schedule->last.fraction;
     add(&next, &schedule->period);
     const tare_span left = left_of(&next);
-    if (left > 0)
+    if (left > (tare_span)TARE_MIN(TARE_COUNTS(4 * TARE_PRECISE_PASS_USEC), TARE_LONGEST_SPIN))
         return false;
     tare_add_period(schedule);
-    tare_drop_passed(schedule, left);
+    if (left > 0)
+        tare_spin(tare_spin_until(next.instant.low, left));
+    else
+        tare_drop_passed(schedule, left);
     return true;
 }
 
