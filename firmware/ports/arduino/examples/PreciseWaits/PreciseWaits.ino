@@ -6,14 +6,14 @@ tare_precise_schedule schedule;
 void setup()
 {
     pinMode(LED_BUILTIN, OUTPUT);
-    // The leads, in microseconds. No value makes a wait early; the Probe example finds the least.
-    tare_precise_init(0, 100);
+    tare_precise_init(TARE_LEAD_LEARN, TARE_LEAD_LEARN);
+    tare_precise_pace(&schedule, 20000, 1, TARE_SKIP);
     tare_precise_start(&schedule);
 }
 
 void loop()
 {
-    tare_precise_next(&schedule, 20000);
+    tare_precise_wait(&schedule);
     digitalWrite(LED_BUILTIN, HIGH);
     tare_precise_sleep(1500);
     digitalWrite(LED_BUILTIN, LOW);
