@@ -1,84 +1,75 @@
-/* Timers are tare's own service on a spare hardware alarm. The SDK's pool can be full, and can call
- * an alarm back after it was cancelled. */
-#include "tare_precise_port.h"
+/* Callbacks wake from a spare hardware alarm. The SDK's pool can be full, and can call an alarm
+ * back after it was cancelled. */
+#include "tare_precise.h"
 
-#include <stddef.h>
-
+#include "hardware/irq.h"
 #include "hardware/sync.h"
 #include "pico/time.h"
 
-static struct tare_clock service;
-static unsigned alarm_number;
+/* The lock is Peterson's, and each core's depth of nesting is its flag. A spin lock of the SDK's
+ * would have to be claimed first, and a core that polls the time could keep it from the other. */
+static volatile unsigned depths[2], yielding_core;
 
-unsigned tare_cpu_lock(void)
+unsigned tare_precise_port_lock(void)
 {
-    return save_and_disable_interrupts();
+    const unsigned key = save_and_disable_interrupts(), core = get_core_num();
+    if (depths[core]++ == 0) {
+        __dmb();
+        yielding_core = core;
+        __dmb();
+        while (depths[core ^ 1] && yielding_core == core)
+            tight_loop_contents();
+        __dmb();
+    }
+    return key;
 }
 
-void tare_cpu_unlock(unsigned key)
+void tare_precise_port_unlock(unsigned key)
 {
+    __dmb();
+    depths[get_core_num()]--;
     restore_interrupts(key);
 }
 
-void tare_cpu_idle(void)
+static unsigned alarm_number;
+static uint32_t alarm_bit; /* 0 until it is claimed. */
+
+void tare_pico_disarm(void)
 {
-    __wfi();
-    restore_interrupts(0);
-    save_and_disable_interrupts();
+    timer_hw->armed = alarm_bit;
+    timer_hw->intr = alarm_bit;
 }
 
-static uint32_t read_timer(void)
+void tare_pico_arm(uint32_t usec)
 {
-    return time_us_32();
+    timer_hw->intr = alarm_bit;
+    timer_hw->alarm[alarm_number] = usec;
 }
 
-static void arm_alarm(uint32_t at_usec)
-{
-    uint64_t now_usec = time_us_64();
-    int32_t ahead_usec = (int32_t)(at_usec - (uint32_t)now_usec);
-    if (ahead_usec > 0) /* The service sees for itself that it missed. */
-        hardware_alarm_set_target(alarm_number,
-                                  from_us_since_boot(now_usec + (uint32_t)ahead_usec));
-}
-
-static uint32_t unchanged(uint32_t usec)
-{
-    return usec;
-}
-
-static void expire(unsigned number)
-{
-    (void)number;
-    tare_clock_expire(&service);
-}
-
+/* The core clears the interrupt, since it always arms or disarms the alarm. */
 void tare_precise_port_init(void)
 {
-    static const struct tare_counter timer = {.hz = 1000000,
-                                              .tick_hz = 1000000,
-                                              .mask = UINT32_MAX,
-                                              .arm_ticks = 2,
-                                              .read = read_timer,
-                                              .arm = arm_alarm,
-                                              .to_ticks = unchanged};
-    if (service.counter)
-        return;
-    alarm_number = (unsigned)hardware_alarm_claim_unused(true);
-    hardware_alarm_set_callback(alarm_number, expire);
-    tare_clock_init(&service, &timer);
+    const unsigned key = tare_precise_port_lock();
+    if (!alarm_bit) {
+        alarm_number = (unsigned)hardware_alarm_claim_unused(true);
+        alarm_bit = 1U << alarm_number;
+        irq_set_exclusive_handler(hardware_alarm_get_irq_num(alarm_number), tare_precise_expire);
+        irq_set_enabled(hardware_alarm_get_irq_num(alarm_number), true);
+        hw_set_bits(&timer_hw->inte, alarm_bit);
+    }
+    tare_precise_port_unlock(key);
 }
 
-void tare_precise_port_set(tare_precise_port_timer *timer, uint32_t usec, void (*callback)(void *),
-                           void *argument)
+/* Interrupts were masked if masking them changes nothing. */
+bool tare_pico_can_block(void)
 {
-    timer->callback = callback;
-    timer->argument = argument;
-    tare_timer_set(&service, timer, usec);
-}
-
-void tare_precise_port_cancel(tare_precise_port_timer *timer)
-{
-    tare_timer_cancel(&service, timer);
+    const uint32_t before = save_and_disable_interrupts(), masked = save_and_disable_interrupts();
+    restore_interrupts(before);
+    uint32_t base_priority = 0;
+#if __ARM_ARCH_ISA_THUMB == 2
+    __asm__ volatile("mrs %0, basepri" : "=r"(base_priority));
+#endif
+    return before != masked && !base_priority && !__get_current_exception();
 }
 
 static int64_t wake(alarm_id_t id, void *unused)

@@ -1,8 +1,9 @@
 """The Pico port and `gen --format pico`, on a stand-in that rounds as the SDK does."""
 import pytest
 
+from lab import BUILD
 from mock_lab import mock_fixture, profile  # noqa: F401
-from rtos_builds import PICO, Project, assert_on_time, median, waits_us
+from rtos_builds import CORTEX_M3, PICO, Project, assert_on_time, checks_of, median, waits_us
 
 WAKE_US, SDK_LEAD_US = 12, 6  # As in the stand-in.
 KNOB = "PICO_TIME_SLEEP_OVERHEAD_ADJUST_US"
@@ -27,6 +28,22 @@ def test_an_application_gets_its_pad_and_both_leads(scratch, daemon):
     assert median(late["sleep"]) < 1, "the default lead leaves it 6 us late"
     assert_on_time(late["precise_sleep"])
     assert_on_time(late["precise_set"])
+
+
+def test_waits_learn_their_leads_and_work_in_every_context(scratch, daemon):
+    project = Project(scratch, daemon, "pico/application")
+    project.run("cmake", "-B", "build", "-G", "Ninja", f"-DTare_DIR={BUILD}",
+                "--toolchain", project.folder / CORTEX_M3)
+    project.run("cmake", "--build", "build", "--target", "contexts")
+    output = project.output(PICO, "build/contexts")
+    late, spun = waits_us(output, 25)
+    for kind in "precise_sleep", "precise_set":
+        assert_on_time(late[kind])
+        assert median(spun[kind]) * 25 < 20  # A count of the system timer is 1 us.
+    for kind in "handler", "masked", "base_priority":
+        assert 0 <= late[kind][0] < 3, kind
+    assert checks_of(output) == {
+        "still_masked": 1, "turns_waited": 10, "chain_cancelled": 1, "missed": 3 * 3600 * 100}
 
 
 def pico_profile(os="pico-sdk", tried=True):

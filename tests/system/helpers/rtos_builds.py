@@ -84,6 +84,12 @@ def waits_us(output, counts_per_usec):
     return [{kind: sorted(each) for kind, each in table.items()} for table in (late, spun)]
 
 
+def checks_of(output):
+    """The values that checks.h printed, by name."""
+    lines = (line.split(" ") for line in output.splitlines())
+    return {words[0]: int(words[1], 16) for words in lines if len(words) == 2 and words[1][0] == "0"}
+
+
 def median(values):
     return values[len(values) // 2]
 

@@ -6,8 +6,8 @@
 #include "pico/stdio.h"
 #include "tare_probe.h"
 
-#define SYSTICK_MASK 0xFFFFFFU
-#define SYSTICK_ON_CPU_CLOCK 5U /* ENABLE and CLKSOURCE, with no interrupt. */
+#define TARE_SYSTICK_MASK 0xFFFFFFU
+#define TARE_SYSTICK_ON_CPU_CLOCK 5U /* ENABLE and CLKSOURCE, with no interrupt. */
 
 uint32_t tare_marker_mask;
 static uint32_t cpu_hz, cycles_per_usec;
@@ -20,8 +20,8 @@ uint32_t tare_port_read(tare_port_clock clock)
     (void)clock;
     uint32_t key = save_and_disable_interrupts();
     uint32_t low_cycles = ~systick_hw->cvr, usec = time_us_32();
-    uint32_t least = last_cycles + (usec - last_usec) * cycles_per_usec - SYSTICK_MASK / 2;
-    uint32_t cycles = least + ((low_cycles - least) & SYSTICK_MASK);
+    uint32_t least = last_cycles + (usec - last_usec) * cycles_per_usec - TARE_SYSTICK_MASK / 2;
+    uint32_t cycles = least + ((low_cycles - least) & TARE_SYSTICK_MASK);
     last_usec = usec;
     last_cycles = cycles;
     restore_interrupts(key);
@@ -100,9 +100,9 @@ void tare_pico_probe(int marker_gpio)
     }
     cpu_hz = clock_get_hz(clk_sys);
     cycles_per_usec = (cpu_hz + 500000) / 1000000;
-    systick_hw->rvr = SYSTICK_MASK;
+    systick_hw->rvr = TARE_SYSTICK_MASK;
     systick_hw->cvr = 0;
-    systick_hw->csr = SYSTICK_ON_CPU_CLOCK;
+    systick_hw->csr = TARE_SYSTICK_ON_CPU_CLOCK;
     tare_precise_port_init();
     tare_probe_announce();
     for (;;) {

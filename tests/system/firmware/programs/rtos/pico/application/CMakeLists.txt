@@ -21,3 +21,6 @@ target_link_libraries(app pico_stdlib Tare::port_pico)
 pico_add_extra_outputs(app)
 tare_bake(app BOARD pico ALLOW emulator)
 tare_add_pico_probe(probe FOR app)
+
+add_executable(contexts EXCLUDE_FROM_ALL contexts.c)
+target_link_libraries(contexts pico_stdlib Tare::port_pico)

@@ -6,6 +6,8 @@
 #define POOL_SIZE 16
 #define COUNTS_PER_USEC (SYS_CLK_HZ / 1000000)
 #define ALARM_IRQ 9
+#define SPARE 1
+#define UNWRITTEN UINT64_MAX
 
 static volatile struct timer {
     uint32_t control, value, reload, acknowledge;
@@ -22,10 +24,16 @@ static struct alarm {
     void *argument;
 } alarms[1 + POOL_SIZE];
 
-static void (*spare_callback)(unsigned);
+volatile struct standin_timer standin_timer = {.alarm = {[SPARE] = UNWRITTEN}};
+unsigned standin_core;
+void (*standin_while_spinning)(void);
+
+static void (*spare_handler)(void);
 static uint64_t now_usec;
 static uint32_t count_at_now;
 static volatile bool event;
+
+static void take_writes(void);
 
 uint32_t save_and_disable_interrupts(void)
 {
@@ -36,7 +44,16 @@ uint32_t save_and_disable_interrupts(void)
 
 void restore_interrupts(uint32_t status)
 {
+    if (standin_timer.armed || standin_timer.alarm[SPARE] != UNWRITTEN)
+        take_writes();
     __asm__ volatile("msr primask, %0" ::"r"(status) : "memory");
+}
+
+unsigned __get_current_exception(void)
+{
+    unsigned number;
+    __asm__ volatile("mrs %0, ipsr" : "=r"(number));
+    return number;
 }
 
 /* QEMU's own WFE does not wait. */
@@ -44,7 +61,7 @@ void __wfe(void)
 {
     uint32_t status = save_and_disable_interrupts();
     if (!event)
-        __wfi();
+        __asm__ volatile("wfi");
     event = false;
     restore_interrupts(status);
 }
@@ -125,25 +142,31 @@ bool cancel_alarm(alarm_id_t id)
     return true;
 }
 
+/* Its interrupt comes again and again until it is cleared. */
 static int64_t on_spare(alarm_id_t id, void *unused)
 {
+    (void)id;
     (void)unused;
-    spare_callback((unsigned)id);
+    for (standin_timer.intr = 0; standin_timer.inte & ~standin_timer.intr & 1U << SPARE;)
+        spare_handler();
     return 0;
 }
 
-void hardware_alarm_set_callback(unsigned number, void (*callback)(unsigned))
+void irq_set_exclusive_handler(unsigned irq, void (*handler)(void))
 {
-    (void)number;
-    spare_callback = callback;
+    (void)irq;
+    spare_handler = handler;
 }
 
-bool hardware_alarm_set_target(unsigned number, absolute_time_t time)
+/* An alarm compares 32 bits for equality, so one that has passed comes a wrap later. */
+static void take_writes(void)
 {
-    bool missed = time_reached(time);
-    if (!missed)
-        set((alarm_id_t)number, (struct alarm){time, on_spare, NULL});
-    return missed;
+    const uint64_t written = standin_timer.alarm[SPARE];
+    standin_timer.alarm[SPARE] = UNWRITTEN;
+    standin_timer.armed = 0;
+    alarms[0].time = now_usec + 1 + (uint32_t)(written - now_usec - 1);
+    alarms[0].callback = written == UNWRITTEN ? NULL : on_spare;
+    arm();
 }
 
 static int64_t only_wake(alarm_id_t id, void *unused)
@@ -190,6 +213,11 @@ int getchar_timeout_us(uint32_t usec)
         if (uart->state & 2)
             return (int)uart->data;
     return -1;
+}
+
+void standin_skip(uint64_t usec)
+{
+    now_usec += usec;
 }
 
 void standin_reset(void)

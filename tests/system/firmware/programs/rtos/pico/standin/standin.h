@@ -20,7 +20,6 @@ typedef int32_t alarm_id_t;
 uint64_t time_us_64(void);
 #define time_us_32() ((uint32_t)time_us_64())
 #define get_absolute_time time_us_64
-#define from_us_since_boot(usec) (usec)
 #define delayed_by_us(time, usec) ((time) + (usec))
 #define make_timeout_time_us(usec) (time_us_64() + (usec))
 #define time_reached(time) (time_us_64() >= (time))
@@ -34,16 +33,31 @@ alarm_id_t add_alarm_at(absolute_time_t time, int64_t (*callback)(alarm_id_t, vo
 #define add_alarm_in_us(usec, ...) add_alarm_at(make_timeout_time_us(usec), __VA_ARGS__)
 bool cancel_alarm(alarm_id_t id);
 
-#define hardware_alarm_claim_unused(required) 0
-void hardware_alarm_set_callback(unsigned number, void (*callback)(unsigned));
-/** True, and no callback, if the time has come already. */
-bool hardware_alarm_set_target(unsigned number, absolute_time_t time);
+/* Writes take effect at the next reading of the time, or as interrupts are restored. */
+extern volatile struct standin_timer {
+    uint64_t alarm[2]; /* Wider than a write, so that one is seen. */
+    uint32_t armed, intr, inte;
+} standin_timer;
+#define timer_hw (&standin_timer)
+#define hw_set_bits(address, bits) (*(address) |= (bits))
+
+#define hardware_alarm_claim_unused(required) 1
+#define hardware_alarm_get_irq_num(number) (number)
+void irq_set_exclusive_handler(unsigned irq, void (*handler)(void));
+#define irq_set_enabled(irq, enabled) ((void)0)
+unsigned __get_current_exception(void);
 
 uint32_t save_and_disable_interrupts(void);
 void restore_interrupts(uint32_t status);
 void __wfe(void);
-#define __wfi() __asm__ volatile("wfi")
-#define __sev() ((void)0) /* There is no other core. */
+#define __sev() ((void)0)
+#define __dmb() __asm__ volatile("dmb" ::: "memory")
+
+/* A program may play the other core's part, in turns. */
+extern unsigned standin_core;
+extern void (*standin_while_spinning)(void);
+#define get_core_num() standin_core
+#define tight_loop_contents() standin_while_spinning()
 
 struct systick {
     volatile uint32_t csr, rvr, cvr;
@@ -61,6 +75,8 @@ void stdio_flush(void);
 void putchar_raw(int byte);
 int getchar_timeout_us(uint32_t usec);
 
+/** Moves the time on, unseen by the program. */
+void standin_skip(uint64_t usec);
 /** Ends QEMU, if that has -no-reboot. */
 void standin_reset(void);
 
