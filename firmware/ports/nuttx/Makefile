@@ -36,8 +36,9 @@ override TARE_TIMER_CODE += $(wildcard $(addprefix $(TOPDIR)/,$(addsuffix .c, \
         $(if $(CONFIG_HRTIMER),hrtimer/hrtimer_start hrtimer/hrtimer_process)) \
     $(if $(CONFIG_ALARM_ARCH),drivers/timers/arch_alarm) \
     $(if $(CONFIG_TIMER_ARCH),drivers/timers/arch_timer))))
-tare_code_flags := -D__KERNEL__ -I$(TOPDIR)/sched
 include $(firstword $(wildcard $(TARE_FIRMWARE)/../tare.mk) $(TARE_FIRMWARE)/../libclient/cmake/tare.mk)
+# Without LDFLAGS, which here are for ld, not for the compiler.
+tare_code_flags := -D__KERNEL__ -I$(TOPDIR)/sched
 
 sources := $(call tare_sources,precise_nuttx)
 ifneq ($(CONFIG_TARE_PROBE),)

@@ -1,14 +1,14 @@
+/* The lock, the contexts that may block, and the tick count as a counter. */
 #include "tare_precise_port.h"
 
+#include <nuttx/arch.h>
+#include <nuttx/init.h>
 #include <nuttx/irq.h>
-#include <nuttx/sched.h>
-#include <nuttx/semaphore.h>
+#include <sched.h>
 
 /* An irqstate_t may not fit in the key, so the outermost one is kept here. */
 static irqstate_t outer_state;
 static unsigned depth;
-
-void (*tare_nuttx_after_callback)(const tare_precise_port_timer *timer);
 
 unsigned tare_precise_port_lock(void)
 {
@@ -27,77 +27,47 @@ void tare_precise_port_unlock(unsigned key)
         leave_critical_section(outer_state);
 }
 
-static void call_back(const tare_precise_port_timer *timer)
+/* NuttX has no call that tells whether interrupts are masked. They were if masking changes nothing.
+ */
+static bool takes_interrupts(void)
 {
-    timer->callback(timer->argument);
-    if (tare_nuttx_after_callback)
-        tare_nuttx_after_callback(timer);
+    const irqstate_t before = up_irq_save(), masked = up_irq_save();
+    up_irq_restore(before);
+    return before != masked && !up_interrupt_context();
 }
 
-#ifdef CONFIG_HRTIMER
-static uint64_t expire(const hrtimer_t *hrtimer, uint64_t due_ns)
+/* The idle task also boots the system. */
+bool tare_nuttx_can_block(void)
 {
-    (void)due_ns;
-    call_back((const tare_precise_port_timer *)hrtimer);
-    return 0; /* No period. */
+    return takes_interrupts() && !sched_idletask();
 }
 
-void tare_precise_port_set(tare_precise_port_timer *timer, uint32_t usec, void (*callback)(void *),
-                           void *argument)
-{
-    uint64_t due_ns = clock_systime_nsec() + usec * (uint64_t)1000;
-    /* To restart the first hrtimer would set the alarm for it, even if another is then first. */
-    hrtimer_cancel(&timer->hrtimer);
-    timer->callback = callback;
-    timer->argument = argument;
-    hrtimer_start(&timer->hrtimer, expire, due_ns, HRTIMER_MODE_ABS);
-}
+#if !CONFIG_TARE_COUNTER_ADDRESS
+#define TARE_DELAY_USEC 10
 
-void tare_precise_port_cancel(tare_precise_port_timer *timer)
+/* A spin on a count that stands still would never end. There each reading runs NuttX's delay loop,
+ * and the ticks that the kernel must have lost meanwhile are added. The first may still come. */
+uint32_t tare_precise_port_count(void)
 {
-    hrtimer_cancel(&timer->hrtimer);
-}
+    static uint32_t last_ticks, delayed_usec, lost_ticks;
+    const bool has_clock = OSINIT_MM_READY();
+    if (TARE_TICKS_RUN_FREE && has_clock)
+        return (uint32_t)clock_systime_ticks() + lost_ticks;
 
-static void wake(void *semaphore)
-{
-    nxsem_post(semaphore);
-}
-
-void tare_precise_port_sleep(uint32_t usec)
-{
-    sem_t woken = SEM_INITIALIZER(0);
-    tare_precise_port_timer timer = {0};
-    tare_precise_port_set(&timer, usec, wake, &woken);
-    if (nxsem_wait(&woken) < 0) /* A signal came. */
-        hrtimer_cancel_sync(&timer.hrtimer);
-}
-#else
-/* The last tick that is not after the time. NuttX's own calls round up, and add one. */
-static clock_t tick_within(uint32_t usec)
-{
-    return clock_systime_ticks() + usec / CONFIG_USEC_PER_TICK;
-}
-
-static void expire(wdparm_t argument)
-{
-    call_back((const tare_precise_port_timer *)argument);
-}
-
-void tare_precise_port_set(tare_precise_port_timer *timer, uint32_t usec, void (*callback)(void *),
-                           void *argument)
-{
-    timer->callback = callback;
-    timer->argument = argument;
-    wd_start_abstick(&timer->wdog, tick_within(usec), expire, (wdparm_t)timer);
-}
-
-void tare_precise_port_cancel(tare_precise_port_timer *timer)
-{
-    wd_cancel(&timer->wdog);
-}
-
-void tare_precise_port_sleep(uint32_t usec)
-{
-    nxsched_abstick_sleep(tick_within(usec));
+    const bool stands_still = !has_clock || !takes_interrupts();
+    const unsigned key = tare_precise_port_lock();
+    const uint32_t ticks = has_clock ? (uint32_t)clock_systime_ticks() : 0;
+    if (ticks != last_ticks) {
+        last_ticks = ticks;
+        delayed_usec = 0;
+    } else if (stands_still && key == 0) { /* Under the core's lock, a reading is no spin. */
+        up_udelay(TARE_DELAY_USEC);
+        for (delayed_usec += TARE_DELAY_USEC; delayed_usec >= 2 * CONFIG_USEC_PER_TICK;
+             delayed_usec -= CONFIG_USEC_PER_TICK)
+            lost_ticks++;
+    }
+    const uint32_t count = ticks + lost_ticks;
+    tare_precise_port_unlock(key);
+    return count;
 }
 #endif

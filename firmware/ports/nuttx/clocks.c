@@ -3,24 +3,29 @@
 
 #include <nuttx/semaphore.h>
 
-#ifdef CONFIG_HRTIMER
-#define WDOG(timer) (&(timer)->wdog)
-#define CLOCKS 3
+#ifdef TARE_ON_HRTIMERS
+#define TARE_WDOG_OF(timer) (&(timer)->wdog)
+#define TARE_CLOCKS 3
+#define TARE_STEP_USEC 1
 #else
-#define WDOG(timer) (&(timer)->binding.wdog)
-#define CLOCKS 2
+#define TARE_WDOG_OF(timer) (&(timer)->binding.wdog)
+#define TARE_CLOCKS 2
+#define TARE_STEP_USEC CONFIG_USEC_PER_TICK
 #endif
+
+/* On a long tick a precise callback waits for the tick, whatever its lead. */
+#define TARE_LEADS (TARE_CLOCKS == 3 || TARE_FINE_TICK ? TARE_PROBE_PRECISE : TARE_CAN_PRECISE)
 
 /* CONFIG_TIMER_ADJUST_USEC sets the alarm sooner. The handler then reads the clock into the
  * kernel's g_wdexpired, and takes a second interrupt if no timer is due by it. So the right value
  * is the time from the alarm to that reading. Under another value it could be the second one's. */
 #if defined(CONFIG_SCHED_TICKLESS_ALARM) && !defined(CONFIG_HRTIMER) && !CONFIG_TIMER_ADJUST_USEC
 extern clock_t g_wdexpired;
-#define ALARM TARE_CAN_ALARM
-#define ALARM_TICKS(timer) (g_wdexpired - (timer)->wdog.expired)
+#define TARE_ALARM TARE_CAN_ALARM
+#define TARE_ALARM_TICKS(timer) (g_wdexpired - (timer)->wdog.expired)
 #else
-#define ALARM 0
-#define ALARM_TICKS(timer) ((void)(timer), 0)
+#define TARE_ALARM 0
+#define TARE_ALARM_TICKS(timer) ((void)(timer), 0)
 #endif
 
 int32_t tare_nuttx_alarm_counts;
@@ -30,7 +35,7 @@ static volatile bool waiting;
 
 static void after_callback(const tare_precise_port_timer *timer)
 {
-    int64_t alarm_usec = (int64_t)ALARM_TICKS(timer) * CONFIG_USEC_PER_TICK;
+    int64_t alarm_usec = (int64_t)TARE_ALARM_TICKS(timer) * CONFIG_USEC_PER_TICK;
     tare_nuttx_alarm_counts = (int32_t)(alarm_usec * TARE_PRECISE_HZ / 1000000);
     if (waiting) {
         waiting = false;
@@ -49,8 +54,8 @@ void tare_port_wait(const volatile bool *flag)
 bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
 {
     static const char *const names[] = {"usec", "wdog", "hrtimer"};
-    static struct tare_nuttx_waits waits[CLOCKS];
-    if (index >= CLOCKS)
+    static struct tare_nuttx_waits waits[TARE_CLOCKS];
+    if (index >= TARE_CLOCKS)
         return false;
     waits[index].kind = index;
     waits[index].own_usec = index == TARE_BINDING ? 0 : own_usec;
@@ -60,10 +65,10 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
     clock->watch_hz = TARE_PRECISE_HZ;
     clock->watch_tick_ns = 999999999 / TARE_PRECISE_HZ + 1;
     clock->tick_ns =
-        CLOCKS == 3 && index != TARE_WDOG ? clock->watch_tick_ns : CONFIG_USEC_PER_TICK * 1000;
-    clock->abilities = shared_abilities | TARE_CAN_SET | ALARM;
+        TARE_CLOCKS == 3 && index != TARE_WDOG ? clock->watch_tick_ns : CONFIG_USEC_PER_TICK * 1000;
+    clock->abilities = shared_abilities | TARE_CAN_SET | TARE_ALARM;
     if (index == TARE_BINDING)
-        clock->abilities |= TARE_PROBE_PRECISE | TARE_UNADJUSTABLE;
+        clock->abilities |= TARE_LEADS | TARE_UNADJUSTABLE;
     else if (index == TARE_WDOG)
         clock->abilities |= TARE_CAN_UNTIL;
     return true;
@@ -80,7 +85,7 @@ void tare_port_swap_adjust(tare_port_clock clock, struct tare_probe_adjust *adju
 /* Never less than a step. A sleep of 0 only yields, and would pass for the best case of all. */
 static uint32_t less(uint32_t usec, uint32_t adjust)
 {
-    return usec > adjust + TARE_PRECISE_STEP_USEC ? usec - adjust : TARE_PRECISE_STEP_USEC;
+    return usec > adjust + TARE_STEP_USEC ? usec - adjust : TARE_STEP_USEC;
 }
 
 static struct timespec span_of(uint32_t usec)
@@ -95,7 +100,7 @@ void tare_port_sleep(tare_port_clock clock, uint32_t usec)
         const struct timespec span = span_of(usec);
         clock_nanosleep(CLOCK_MONOTONIC, 0, &span, NULL);
     } else {
-        tare_precise_port_sleep(usec);
+        tare_nuttx_try_sleep(usec);
     }
 }
 
@@ -114,7 +119,7 @@ __attribute__((noinline)) static void expire(wdparm_t argument)
     after_callback(timer);
 }
 
-#ifdef CONFIG_HRTIMER
+#ifdef TARE_ON_HRTIMERS
 static uint64_t expire_hrtimer(const hrtimer_t *hrtimer, uint64_t due_ns)
 {
     (void)due_ns;
@@ -128,8 +133,8 @@ __attribute__((noinline)) void tare_port_set(tare_port_clock clock, tare_port_ti
 {
     usec = less(usec, clock->own_usec + clock->adjust_set);
     if (clock->kind == TARE_WDOG)
-        wd_start(WDOG(timer), USEC2TICK(usec), expire, (wdparm_t)&timer->binding);
-#ifdef CONFIG_HRTIMER
+        wd_start(TARE_WDOG_OF(timer), USEC2TICK(usec), expire, (wdparm_t)&timer->binding);
+#ifdef TARE_ON_HRTIMERS
     else if (clock->kind == TARE_HRTIMER)
         hrtimer_start(&timer->binding.hrtimer, expire_hrtimer, usec * (uint64_t)1000,
                       HRTIMER_MODE_REL);
@@ -143,7 +148,7 @@ __attribute__((noinline)) void tare_port_set(tare_port_clock clock, tare_port_ti
 void tare_port_cancel(tare_port_clock clock, tare_port_timer *timer)
 {
     if (clock->kind == TARE_WDOG)
-        wd_cancel(WDOG(timer));
+        wd_cancel(TARE_WDOG_OF(timer));
     else
         tare_precise_port_cancel(&timer->binding);
 }

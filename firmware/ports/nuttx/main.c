@@ -9,7 +9,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#define END_OF_INPUT '\4' /* Ctrl-D */
+#define TARE_END_OF_INPUT '\4' /* Ctrl-D */
 
 static sem_t load_wanted = SEM_INITIALIZER(0);
 static volatile bool loaded;
@@ -51,7 +51,10 @@ void tare_port_leave(tare_port_clock clock, uint32_t flags)
 }
 
 #ifdef CONFIG_DISABLE_PTHREAD
-#define start_load() false
+static bool start_load(void)
+{
+    return false;
+}
 #else
 static void *run_load(void *unused)
 {
@@ -91,7 +94,7 @@ int main(int argc, char **argv)
     } else {
         tare_probe_announce();
     }
-    for (char byte; read(STDIN_FILENO, &byte, 1) == 1 && byte != END_OF_INPUT;)
+    for (char byte; read(STDIN_FILENO, &byte, 1) == 1 && byte != TARE_END_OF_INPUT;)
         tare_probe_feed(byte);
     tare_nuttx_after_callback = NULL;
     return 0;

@@ -1,1 +1,1 @@
-tare_part.precise_nuttx = ports/nuttx binding.c +precise
+tare_part.precise_nuttx = ports/nuttx binding.c wakes.c +precise

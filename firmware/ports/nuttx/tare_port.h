@@ -27,7 +27,7 @@ typedef struct timespec tare_port_schedule;
 typedef char tare_port_periodic;
 typedef struct {
     tare_precise_port_timer binding; /* Has the callback, and the hrtimer or else the wdog. */
-#ifdef CONFIG_HRTIMER
+#ifdef TARE_ON_HRTIMERS
     struct wdog_s wdog;
 #endif
 } tare_port_timer;

@@ -5,7 +5,8 @@ include $(APPDIR)/Make.defs
 RUNTIME = $(TARE_FIRMWARE)/ports/runtime
 RISCV = $(TARE_FIRMWARE)/ports/riscv
 INCLUDE = include
-HEADERS = $(addprefix nuttx/,clock hrtimer irq sched semaphore wdog) errno pthread sched termios time unistd
+HEADERS = $(addprefix nuttx/,arch clock hrtimer init irq sched semaphore wdog) \
+    errno pthread sched termios time unistd
 
 .PHONY: nuttx.elf headers
 nuttx.elf: headers
@@ -17,5 +18,5 @@ nuttx.elf: headers
 headers:
 	mkdir -p $(INCLUDE)/nuttx
 	for name in $(HEADERS); do echo '#include "$(CURDIR)/standin.h"' >$(INCLUDE)/$$name.h; done
-	sed '/^#/d; s/^\(.*\)=y$$/\1=1/; s/^\([^=]*\)=\(.*\)/#undef \1\n#define \1 \2/' \
-	    .config >$(INCLUDE)/nuttx/config.h
+	sed -e '/^#/d; s/^\(.*\)=n$$/#undef \1/; s/^\(.*\)=y$$/\1=1/' \
+	    -e 's/^\([^=]*\)=\(.*\)/#undef \1\n#define \1 \2/' .config >$(INCLUDE)/nuttx/config.h

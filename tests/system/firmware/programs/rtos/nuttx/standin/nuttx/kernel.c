@@ -1,16 +1,14 @@
 /* On QEMU's RISC-V `virt`, with a shell that has the commands tare and waits. */
 #include "standin.h"
 
-#include <stdbool.h>
-
-#define MTIME (*(volatile uint32_t *)0x0200BFF8) /* No test runs until it wraps. */
+#define MTIME ((volatile uint32_t *)0x0200BFF8)
 #define MTIMECMP (*(volatile uint64_t *)0x02004000)
 #define UART ((volatile uint8_t *)0x10000000)
 #define POWER_OFF() (*(volatile uint32_t *)0x100000 = 0x5555)
 #define COUNTS_PER_TICK (10 * CONFIG_USEC_PER_TICK)
-#define NS_PER_TICK (1000ULL * CONFIG_USEC_PER_TICK)
 #define NS_PER_S 1000000000
 #define SHELL_WORDS 7
+#define TASK_STACK_BYTES 1024
 
 /* Planted: before the handler reads the clock, before each callback, and to switch tasks. */
 #define ENTRY_USEC 10
@@ -20,15 +18,22 @@
 int tare_main(int argc, char **argv), waits_main(int argc, char **argv);
 
 clock_t g_wdexpired;
-static struct wdog_s *first;
+bool standin_has_booted, standin_is_idle = true;
+static struct wdog_s *first, waitdog;
+static sem_t *volatile awaited;
 static bool in_handler;
 static unsigned idle_interrupts; /* Those that found nothing due. */
 
 /* Two instructions a turn, of 64 ns each. */
-static void take(uint32_t usec)
+void up_udelay(uint32_t usec)
 {
-    uint32_t turns = usec * 1000 / 128;
+    uint32_t turns = (usec * 1000 + 127) / 128;
     __asm__ volatile("1: addi %0, %0, -1\n bnez %0, 1b" : "+r"(turns));
+}
+
+bool up_interrupt_context(void)
+{
+    return in_handler;
 }
 
 irqstate_t enter_critical_section(void)
@@ -43,32 +48,54 @@ void leave_critical_section(irqstate_t state)
     __asm__ volatile("csrs mstatus, %0" ::"r"(state) : "memory");
 }
 
-uint64_t clock_systime_nsec(void)
+static uint64_t mtime(void)
 {
-    return MTIME * 100ULL;
+    uint32_t high, low;
+    do {
+        high = MTIME[1];
+        low = MTIME[0];
+    } while (high != MTIME[1]);
+    return (uint64_t)high << 32 | low;
 }
 
-clock_t clock_systime_ticks(void)
-{
-    return MTIME / COUNTS_PER_TICK;
-}
+#ifdef CONFIG_SCHED_TICKLESS
+#define ADJUST_COUNTS (CONFIG_TIMER_ADJUST_USEC / CONFIG_USEC_PER_TICK * COUNTS_PER_TICK)
+#define kernel_counts mtime
+#define count_tick() ((void)0)
 
 static void set_alarm(void)
 {
     if (!in_handler)
-        MTIMECMP = first ? (first->expired - CONFIG_TIMER_ADJUST_USEC / CONFIG_USEC_PER_TICK) *
-                               COUNTS_PER_TICK
-                         : UINT32_MAX;
+        MTIMECMP = first ? first->due_counts - ADJUST_COUNTS : mtime() + UINT32_MAX;
+}
+#else
+static volatile uint32_t ticks_counted;
+#define kernel_counts() ((uint64_t)ticks_counted * COUNTS_PER_TICK)
+#define count_tick() (ticks_counted++, MTIMECMP = (mtime() / COUNTS_PER_TICK + 1) * COUNTS_PER_TICK)
+#define set_alarm() ((void)0)
+#endif
+
+uint64_t clock_systime_nsec(void)
+{
+    return kernel_counts() * 100;
+}
+
+clock_t clock_systime_ticks(void)
+{
+    const uint64_t counts = kernel_counts();
+    return counts >> 32 ? (clock_t)(counts / COUNTS_PER_TICK) : (uint32_t)counts / COUNTS_PER_TICK;
 }
 
 __attribute__((interrupt("machine"), aligned(4))) static void on_alarm(void)
 {
-    take(ENTRY_USEC);
+    count_tick();
+    up_udelay(ENTRY_USEC);
     g_wdexpired = clock_systime_ticks();
-    idle_interrupts += first && first->expired > g_wdexpired;
+    const uint64_t now = kernel_counts();
+    idle_interrupts += first && first->due_counts > now;
     in_handler = true;
-    take(DISPATCH_USEC);
-    for (struct wdog_s *due; (due = first) && due->expired <= g_wdexpired;) {
+    up_udelay(DISPATCH_USEC);
+    for (struct wdog_s *due; (due = first) && due->due_counts <= now;) {
         first = due->next;
         due->function(due->argument);
     }
@@ -89,18 +116,27 @@ void wd_cancel(struct wdog_s *wdog)
     leave_critical_section(state);
 }
 
-void wd_start_abstick(struct wdog_s *wdog, clock_t tick, void (*function)(wdparm_t),
-                      wdparm_t argument)
+static void start(struct wdog_s *wdog, uint64_t due_counts, void (*function)(wdparm_t),
+                  wdparm_t argument)
 {
     irqstate_t state = enter_critical_section();
+    if (!standin_has_booted)
+        POWER_OFF();
     wd_cancel(wdog);
     struct wdog_s **link = &first;
-    while (*link && (*link)->expired <= tick)
+    while (*link && (*link)->due_counts <= due_counts)
         link = &(*link)->next;
-    *wdog = (struct wdog_s){*link, function, argument, tick};
+    *wdog = (struct wdog_s){*link, function, argument, wdog->expired, due_counts};
     *link = wdog;
     set_alarm();
     leave_critical_section(state);
+}
+
+void wd_start_abstick(struct wdog_s *wdog, clock_t tick, void (*function)(wdparm_t),
+                      wdparm_t argument)
+{
+    wdog->expired = tick;
+    start(wdog, (uint64_t)tick * COUNTS_PER_TICK, function, argument);
 }
 
 static void expire_hrtimer(wdparm_t argument)
@@ -109,27 +145,35 @@ static void expire_hrtimer(wdparm_t argument)
     timer->function(timer, 0);
 }
 
-void hrtimer_start(hrtimer_t *timer, uint64_t (*function)(const hrtimer_t *, uint64_t), uint64_t ns,
-                   int mode)
+void hrtimer_start(hrtimer_t *timer, hrtimer_entry_t function, uint64_t ns, int mode)
 {
     ns += mode == HRTIMER_MODE_REL ? clock_systime_nsec() : 0;
     timer->function = function;
-    wd_start_abstick(&timer->wdog, (clock_t)((ns + NS_PER_TICK - 1) / NS_PER_TICK), expire_hrtimer,
-                     (wdparm_t)timer);
+    start(&timer->wdog, (ns + 99) / 100, expire_hrtimer, (wdparm_t)timer);
 }
 
+/* Interrupts come while a task is blocked, even if it was in a critical section. */
 int nxsem_wait(sem_t *semaphore)
 {
-    while (!__atomic_load_n(&semaphore->count, __ATOMIC_SEQ_CST)) {
+    if (in_handler || standin_is_idle)
+        POWER_OFF();
+    irqstate_t state = enter_critical_section();
+    awaited = semaphore->count-- > 0 ? NULL : semaphore;
+    leave_critical_section(8);
+    while (awaited) {
     }
-    take(SWITCH_USEC);
-    __atomic_fetch_sub(&semaphore->count, 1, __ATOMIC_SEQ_CST);
+    up_udelay(SWITCH_USEC);
+    enter_critical_section();
+    leave_critical_section(state);
     return 0;
 }
 
 void nxsem_post(sem_t *semaphore)
 {
-    __atomic_fetch_add(&semaphore->count, 1, __ATOMIC_SEQ_CST);
+    irqstate_t state = enter_critical_section();
+    if (semaphore->count++ < 0)
+        awaited = NULL;
+    leave_critical_section(state);
 }
 
 static void wake(wdparm_t semaphore)
@@ -139,10 +183,54 @@ static void wake(wdparm_t semaphore)
 
 void nxsched_abstick_sleep(clock_t tick)
 {
-    static struct wdog_s wdog;
     static sem_t woken;
-    wd_start_abstick(&wdog, tick, wake, (wdparm_t)&woken);
+    woken.count = 0;
+    wd_start_abstick(&waitdog, tick, wake, (wdparm_t)&woken);
     nxsem_wait(&woken);
+}
+
+void standin_skip_to(clock_t tick)
+{
+    static sem_t woken;
+    woken.count = 0;
+    irqstate_t state = enter_critical_section();
+    wd_start_abstick(&waitdog, tick, wake, (wdparm_t)&woken);
+    for (; !__atomic_load_n(&woken.count, __ATOMIC_SEQ_CST); enter_critical_section()) {
+        __asm__ volatile("wfi");
+        leave_critical_section(state);
+    }
+    leave_critical_section(state);
+}
+
+static void *after_deletion[5];
+
+static void leave_task(void)
+{
+    __builtin_longjmp(after_deletion, 1);
+}
+
+/* The kernel stops only the task's own watchdog, and takes it off the semaphore. */
+static void delete_task(wdparm_t unused)
+{
+    (void)unused;
+    wd_cancel(&waitdog);
+    if (awaited)
+        nxsem_post(awaited);
+    __asm__ volatile("csrw mepc, %0" ::"r"(leave_task));
+}
+
+bool standin_run_and_delete(void (*task)(void), uint32_t usec)
+{
+    static struct wdog_s deleter;
+    if (!__builtin_setjmp(after_deletion)) {
+        start(&deleter, kernel_counts() + usec * 10ULL, delete_task, 0);
+        for (;;)
+            task();
+    }
+    for (const struct wdog_s *timer = first; timer; timer = timer->next)
+        if ((uintptr_t)__builtin_frame_address(0) - (uintptr_t)timer < TASK_STACK_BYTES)
+            return false;
+    return true;
 }
 
 void clock_gettime(int clock, struct timespec *now)
@@ -163,7 +251,7 @@ void clock_nanosleep(int clock, int flags, const struct timespec *time, struct t
     (void)clock;
     (void)left;
     clock_t ticks =
-        (clock_t)((time->tv_sec * NS_PER_S + time->tv_nsec + NS_PER_TICK - 1) / NS_PER_TICK);
+        (clock_t)((time->tv_sec * NS_PER_S + time->tv_nsec + NSEC_PER_TICK - 1) / NSEC_PER_TICK);
     if (ticks)
         nxsched_abstick_sleep(flags == TIMER_ABSTIME ? ticks : clock_systime_ticks() + ticks + 1);
 }
@@ -204,6 +292,10 @@ static int read_command(char **words)
 
 int main(void)
 {
+    if (standin_early_boot)
+        standin_early_boot();
+    standin_has_booted = true;
+    standin_is_idle = false;
     set_alarm();
     __asm__ volatile("csrw mtvec, %0\n csrw mie, %1\n csrsi mstatus, 8" ::"r"(on_alarm), "r"(128));
     for (char *words[SHELL_WORDS];;) {
