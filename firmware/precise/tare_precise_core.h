@@ -79,7 +79,9 @@ tare_instant tare_last_reached(void);
 tare_span tare_left(tare_low low, uint32_t high);
 
 /* How far the counter moves at a time. An instant is reached once it has moved on from there. */
-#ifdef TARE_PRECISE_COARSE
+#if defined tare_precise_port_step
+#define tare_step_counts tare_precise_port_step()
+#elif defined TARE_PRECISE_COARSE
 extern TARE_PRECISE_SHARED unsigned tare_step_counts;
 #elif defined TARE_PRECISE_BRIEF_COUNT
 #define tare_step_counts 0U
@@ -146,13 +148,16 @@ TARE_INLINE void tare_spin(struct tare_spin rest)
     if (!rest.counts)
         return;
     for (;;) {
-        const tare_precise_count past =
-            (tare_precise_count)(tare_precise_port_count() - rest.until) & TARE_MASK;
+        /* A wide processor turns quickest in the inner loop, and an AVR ends soonest without it. */
+        tare_precise_count past;
+        do {
+            tare_precise_port_relax();
+            past = (tare_precise_count)(tare_precise_port_count() - rest.until) & TARE_MASK;
+        } while (TARE_PRECISE_BITS > 16 && past > TARE_MASK - 3 * TARE_SIXTEENTH);
         const uint8_t in_256ths = (uint8_t)(past >> (TARE_PRECISE_BITS - 8));
         if (in_256ths < 16)
             return;
-        tare_precise_port_relax();
-        if (in_256ths < 256 - 3 * 16)
+        if (TARE_PRECISE_BITS > 16 || in_256ths < 256 - 3 * 16)
             rest.until += past + rest.counts;
     }
 }
