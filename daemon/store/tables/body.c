@@ -23,14 +23,23 @@ void tare_body_decode(struct tare_db *db, const char *body, struct tare_profile 
     cJSON_Delete(json);
 }
 
+static void load(struct tare_db *db, const char *sql, int64_t id, struct tare_profile *profile)
+{
+    struct tare_row row = tare_sql_query(db, sql, VALUES(INT(id)));
+    if (tare_row_next(&row)) {
+        tare_body_decode(db, tare_row_text(&row), profile);
+    } else {
+        tare_sql_missing(db, &db->failure, "a stored profile or result is missing");
+        tare_profile_init(profile);
+    }
+}
+
 void tare_result_load(struct tare_db *db, int64_t id, struct tare_profile *result)
 {
-    struct tare_row row =
-        tare_sql_query(db, "SELECT intact(body, crc32) FROM results WHERE id = ?", VALUES(INT(id)));
-    if (tare_row_next(&row)) {
-        tare_body_decode(db, tare_row_text(&row), result);
-    } else {
-        tare_sql_missing(db, &db->failure, "a stored result is missing");
-        tare_profile_init(result);
-    }
+    load(db, "SELECT intact(body, crc32) FROM results WHERE id = ?", id, result);
+}
+
+void tare_revision_body(struct tare_db *db, int64_t id, struct tare_profile *profile)
+{
+    load(db, "SELECT intact(body, crc32) FROM profiles WHERE id = ?", id, profile);
 }

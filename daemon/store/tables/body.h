@@ -16,5 +16,7 @@ char *tare_body_encode(struct tare_db *db, const struct tare_profile *profile);
 void tare_body_decode(struct tare_db *db, const char *body, struct tare_profile *profile);
 /** Loads a row of `results`. */
 void tare_result_load(struct tare_db *db, int64_t id, struct tare_profile *result);
+/** Loads a row of `profiles` as it was made. */
+void tare_revision_body(struct tare_db *db, int64_t id, struct tare_profile *profile);
 
 #endif

@@ -16,18 +16,6 @@ enum tare_status tare_db_constants_judge(struct tare_db *db, struct tare_profile
     return tare_sql_status(db, err);
 }
 
-void tare_revision_body(struct tare_db *db, int64_t id, struct tare_profile *profile)
-{
-    struct tare_row row = tare_sql_query(
-        db, "SELECT intact(body, crc32) FROM profiles WHERE id = ?", VALUES(INT(id)));
-    if (tare_row_next(&row)) {
-        tare_body_decode(db, tare_row_text(&row), profile);
-    } else {
-        tare_sql_missing(db, &db->failure, "a stored profile is missing");
-        tare_profile_init(profile);
-    }
-}
-
 void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile)
 {
     tare_revision_body(db, id, profile);

@@ -13,9 +13,7 @@
     "EXISTS (SELECT 1 FROM sources JOIN runs ON runs.id = run" \
     " WHERE profile = profiles.id AND retracted_s)"
 
-/** Loads a row of `profiles` as it was made. */
-void tare_revision_body(struct tare_db *db, int64_t id, struct tare_profile *profile);
-/** The same with its pin and its health. */
+/** Loads a row of `profiles`, with its pin and its health. */
 void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile);
 /** The same for a row that a filter has found; with an id of 0, says that there is none. */
 enum tare_status tare_revision_found(struct tare_db *db, int64_t id,
