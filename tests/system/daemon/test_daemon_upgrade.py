@@ -139,7 +139,7 @@ def test_an_old_trial_is_remembered_and_an_old_run_of_a_revoked_token_is_cancell
     old = scratch / "old/tare.db"
     old.parent.mkdir()
     with closing(sqlite3.connect(old)) as database:
-        database.executescript(VERSION_1.with_name("version3.sql").read_text())
+        database.executescript((FROZEN / "version3.sql").read_text())
         last, unit = database.execute("SELECT max(id), unit FROM runs WHERE unit IN "
                                       "(SELECT name FROM units)").fetchone()
         database.executescript(f"""
