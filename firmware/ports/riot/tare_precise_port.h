@@ -1,5 +1,8 @@
-/* Precise waits on RIOT's ZTIMER_USEC. The counter is the periph_timer below that clock, or the
- * spare one that TARE_PRECISE_TIMER names. docs/riot.md has the variables. */
+/* Precise waits on RIOT. The counter is the periph_timer below ZTIMER_USEC (ztimer_counter.c), or
+ * the spare one that TARE_PRECISE_TIMER names (spare_counter.c). docs/riot.md has the variables.
+ *
+ * A callback's spin lets no interrupt in. On an ATmega they run on the stack of whichever thread
+ * they find, and the idle thread's has room for one. */
 #ifndef TARE_PRECISE_PORT_H
 #define TARE_PRECISE_PORT_H
 
@@ -7,6 +10,7 @@
 
 #include "irq.h"
 #include "periph/timer.h"
+#include "thread.h"
 #include "ztimer.h"
 #include "ztimer/config.h"
 
@@ -18,81 +22,102 @@
 extern "C" {
 #endif
 
-/* `make tare-gen` defines these. Until then a wait is late, and still never early. */
+/* `make tare-gen` defines these. */
 #ifndef TARE_USEC_LEAD_SET
-#define TARE_USEC_LEAD_SET 0
+#define TARE_USEC_LEAD_SET TARE_LEAD_LEARN
 #endif
 #ifndef TARE_USEC_LEAD_SLEEP
-#define TARE_USEC_LEAD_SLEEP 0
+#define TARE_USEC_LEAD_SLEEP TARE_LEAD_LEARN
+#endif
+
+#if defined CLOCK_CORECLOCK && !defined CPU_NATIVE
+#define TARE_CYCLES_USEC(cycles) ((cycles)*1000UL / (CLOCK_CORECLOCK / 1000))
+#else
+#define TARE_CYCLES_USEC(cycles) ((cycles) / 16)
+#endif
+#define TARE_PRECISE_FIRST_LEAD_USEC TARE_MAX(TARE_CYCLES_USEC(4000), 100)
+#define TARE_PRECISE_MOST_LEARNT_USEC TARE_MAX(TARE_CYCLES_USEC(6400), 250)
+/* A callback's lead should outlast another ztimer's interrupt, and must not outlast the UART's
+ * receiver: two bytes at 57600 baud on a slow processor, and one at 115200 on a quick one. */
+#define TARE_PRECISE_MOST_LEAD_SET_USEC TARE_MIN(TARE_MAX(TARE_CYCLES_USEC(3400), 80), 212)
+
+#define TARE_PRECISE_TIMERS 1
+#define tare_precise_port_lock irq_disable
+#define tare_precise_port_unlock irq_restore
+#define tare_is_in_thread() (irq_is_enabled() && !irq_is_in() && thread_get_active())
+
+void tare_precise_port_init(void);
+void tare_precise_port_sleep(uint32_t usec);
+
+/** False if the counter cannot run at TARE_PRECISE_HZ. tare_precise_init() then panics. */
+bool tare_counter_start(void);
+
+/** The rate that a timer runs at when it is asked for `hz`. */
+#ifdef MODULE_PERIPH_TIMER_QUERY_FREQS
+#define tare_real_hz timer_get_closest_freq
+#else
+#define tare_real_hz(dev, hz) (hz)
 #endif
 
 #ifdef TARE_PRECISE_TIMER
+
 #define TARE_PRECISE_DEV TIMER_DEV(TARE_PRECISE_TIMER)
-#if !defined(TARE_PRECISE_HZ) && defined(MEGA_TIMER1)
-#define TARE_PRECISE_HZ (CLOCK_CORECLOCK / 8)
-#elif !defined(TARE_PRECISE_HZ)
+#if !defined TARE_PRECISE_HZ && !defined MEGA_TIMER1
 #error "tare: set TARE_PRECISE_HZ to a rate that the spare timer can run at"
 #endif
 #ifndef TARE_PRECISE_BITS
 #define TARE_PRECISE_BITS 16 /* RIOT does not say how wide a timer is. */
 #endif
+
+#define tare_precise_port_can_block tare_is_in_thread
+#ifndef MEGA_TIMER1
+#define tare_precise_port_arm(count) timer_set_absolute(TARE_PRECISE_DEV, 0, count)
+#endif
+
 #else
+
 #define TARE_PRECISE_DEV CONFIG_ZTIMER_USEC_DEV
 #define TARE_PRECISE_HZ CONFIG_ZTIMER_USEC_BASE_FREQ
 #define TARE_PRECISE_BITS CONFIG_ZTIMER_USEC_WIDTH
-#endif
 
-#define TARE_PRECISE_STEP_USEC (999999 / CONFIG_ZTIMER_USEC_BASE_FREQ + 1)
-
-/* Beside a spare timer an on-demand clock is left to stop, and then cannot tell the time. */
-#if !defined(TARE_PRECISE_TIMER) || !defined(MODULE_ZTIMER_ONDEMAND)
-#define TARE_PRECISE_SERVICE_USEC() ((uint32_t)ztimer_now(ZTIMER_USEC))
-#endif
-
-#if defined(MEGA_TIMER1) && defined(TIMER_0)
-/* On an ATmega, a call of timer_read() would make each wait later by microseconds. */
-static inline __attribute__((always_inline)) uint16_t tare_precise_port_count(void)
-{
-    const mega_timer_t *timer = TIMER_0;
-#ifdef TIMER_1
-    timer = TARE_PRECISE_DEV == 1 ? TIMER_1 : timer;
-#endif
-#ifdef TIMER_2
-    timer = TARE_PRECISE_DEV == 2 ? TIMER_2 : timer;
-#endif
-#ifdef TIMER_3
-    timer = TARE_PRECISE_DEV == 3 ? TIMER_3 : timer;
-#endif
-    const uint8_t status = SREG;
-    __asm__ volatile("cli"); /* An interrupt could change the latch that holds the high byte. */
-    const uint16_t count = timer->CNT;
-    SREG = status;
-    return count;
-}
-#else
-#define tare_precise_port_count() ((tare_precise_count)timer_read(TARE_PRECISE_DEV))
-#endif
-
-#define TARE_PRECISE_TIMERS 1
 typedef ztimer_t tare_precise_port_timer;
 
-#define tare_precise_port_lock irq_disable
-#define tare_precise_port_unlock irq_restore
-#define tare_precise_port_cancel(timer) ztimer_remove(ZTIMER_USEC, timer)
+extern bool tare_ztimer_is_held;
 
-void tare_precise_port_init(void);
-void tare_precise_port_sleep(uint32_t usec);
+uint32_t tare_ztimer_time(uint32_t *high);
+/** Leaves ztimer as it is in an application with no precise waits, until the next one. */
+void tare_ztimer_release(void);
 void tare_precise_port_set(ztimer_t *timer, uint32_t usec, void (*callback)(void *),
                            void *argument);
 
-/* The probe needs these too. */
+#define tare_precise_port_time(high) ((tare_low)tare_ztimer_time(high))
+#ifdef ZTIMER_PERIPH_TIMER_OFFSET
+#define tare_precise_port_skew() ZTIMER_PERIPH_TIMER_OFFSET
+#endif
+#define tare_precise_port_is_intact() tare_ztimer_is_held
+#define tare_precise_port_can_block() (tare_ztimer_is_held && tare_is_in_thread())
+#define tare_precise_port_cancel(timer) ztimer_remove(ZTIMER_USEC_BASE, timer)
 
-/** The rate of the counter below ZTIMER_USEC, as ztimer takes it. */
-uint32_t tare_ztimer_base_hz(void);
-/** False if the counter cannot run at TARE_PRECISE_HZ. tare_precise_init() then panics. */
-bool tare_precise_port_start(void);
-/** Keeps an on-demand clock running for its counter's sake, or ends that. Does not nest. */
-void tare_precise_port_hold(bool hold);
+#endif
+
+#ifdef MEGA_TIMER1
+#include "tare_atmega.h"
+#else
+/* Masked: on Kinetis, the timer's interrupt between the two halves of a reading makes it wrong. */
+static inline uint32_t tare_precise_port_count(void)
+{
+    const unsigned key = irq_disable();
+    const uint32_t count = timer_read(TARE_PRECISE_DEV);
+    irq_restore(key);
+    return count;
+}
+#endif
+
+static inline bool tare_has_its_rate(void)
+{
+    const uint32_t real_hz = tare_real_hz(TARE_PRECISE_DEV, TARE_PRECISE_HZ);
+    return real_hz == TARE_PRECISE_HZ;
+}
 
 #ifdef __cplusplus
 }

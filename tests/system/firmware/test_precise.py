@@ -100,7 +100,8 @@ def test_the_pin_does_not_take_a_callbacks_prologue_for_overhead(daemon, scratch
 def test_every_macro_that_meets_a_users_code_has_our_prefix():
     theirs = {"_GNU_SOURCE", "_POSIX_C_SOURCE", "tone", "ServoPin_t"}
     sources = [path for folder in ("wire", "timer", "probe", "precise", "ports")
-               for path in (ROOT / "firmware" / folder).rglob("*.[ch]")]
+               for path in (ROOT / "firmware" / folder).rglob("*.[ch]")
+               if "neutral" not in path.parts]  # That one overrides RIOT's own.
     assert not {f"{path.name}: {name}" for path in sources
                 for name in re.findall(r"^# *define +(\w+)", path.read_text(), re.M)
                 if not name.lower().startswith("tare_") and name not in theirs}

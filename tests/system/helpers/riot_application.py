@@ -11,9 +11,9 @@ SET_US, WAKE_US, COLD_US, DRIVER_US, TICK_US = 60, 80, 40, 48, 4  # As in its zt
 
 
 class Application:
-    def __init__(self, folder, modules="ztimer_usec", include=TARE_MK):
+    def __init__(self, folder, modules="ztimer_usec", include=TARE_MK, source="main.c"):
         self.folder, self.image = folder, folder / "bin/image.elf"
-        shutil.copy(STANDIN / "application/main.c", folder)
+        shutil.copy(STANDIN / "application" / source, folder / "main.c")
         (folder / "Makefile").write_text(
             f"BOARD = mega\nUSEMODULE += {modules}\ninclude {include}\n"
             f"include {STANDIN}/Makefile.include\n")

@@ -10,17 +10,17 @@
 /* A watchdog that cannot be stopped would reset the board between two requests. */
 #if defined(MODULE_PERIPH_WDT) && WDT_HAS_STOP && !defined(MODULE_PERIPH_WDT_AUTO_START) && \
     !defined(MODULE_AUTO_INIT_WDT_THREAD) && !defined(MODULE_AUTO_INIT_WDT_EVENT)
-#define WATCHDOG TARE_CAN_WATCHDOG
-#define WATCHDOG_MS 1000
+#define TARE_WATCHDOG TARE_CAN_WATCHDOG
+#define TARE_WATCHDOG_MS 1000
 #else
-#define WATCHDOG 0
+#define TARE_WATCHDOG 0
 #endif
 
 /* An Uno has no room for one more stack, and wakes from idle in a fraction of a microsecond. */
 #if defined(__AVR__) && defined(CPU_RAM_SIZE) && CPU_RAM_SIZE < 4096
-#define LOAD 0
+#define TARE_LOAD 0
 #else
-#define LOAD TARE_CAN_LOAD
+#define TARE_LOAD TARE_CAN_LOAD
 #endif
 
 static volatile bool loaded;
@@ -50,18 +50,18 @@ static void load(bool on)
 
 static void turn(tare_port_clock clock, uint32_t flags, bool on)
 {
-    if (LOAD && (flags & TARE_PLAN_LOAD))
+    if (TARE_LOAD && (flags & TARE_PLAN_LOAD))
         load(on);
-#ifdef TARE_PROBE_HAS_PRECISE
-    /* Precise waits may hold the clock. That must not warm up the measurement of other waits. */
-    if ((flags & (TARE_PLAN_COLD | TARE_PLAN_PRECISE)) == TARE_PLAN_COLD)
-        tare_precise_port_hold(!on);
+#if defined TARE_PROBE_HAS_PRECISE && !defined TARE_PRECISE_TIMER
+    /* Precise waits hold the clock and keep a timer on it. Other waits must be measured without. */
+    if (on && !(flags & TARE_PLAN_PRECISE))
+        tare_ztimer_release();
 #endif
     if (flags & TARE_PLAN_COLD)
         tare_clocks_cool(clock, on);
-#ifdef WATCHDOG_MS
+#ifdef TARE_WATCHDOG_MS
     if ((flags & TARE_PLAN_WATCHDOG) && on) {
-        wdt_setup_reboot(0, WATCHDOG_MS);
+        wdt_setup_reboot(0, TARE_WATCHDOG_MS);
         wdt_start();
     } else if (flags & TARE_PLAN_WATCHDOG) {
         wdt_stop();
@@ -83,7 +83,7 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
 {
     if (!tare_clocks_describe(index, clock))
         return false;
-    clock->abilities |= LOAD | WATCHDOG;
+    clock->abilities |= TARE_LOAD | TARE_WATCHDOG;
 #ifdef TARE_MARKER
     /* Not at boot, after which the application may have set the pin up its own way. */
     if (gpio_init(TARE_MARKER, GPIO_OUT) == 0) {

@@ -6,14 +6,14 @@
 
 #ifdef MODULE_STDIO_UART
 #include "stdio_uart.h"
-#define BYTES_PER_S (STDIO_UART_BAUDRATE / 10)
-#define SETTLE_BYTES 3 /* The end of a shell's echo. */
+#define TARE_BYTES_PER_S (STDIO_UART_BAUDRATE / 10)
+#define TARE_SETTLE_BYTES 3 /* The end of a shell's echo. */
 #else
-#define BYTES_PER_S 100000UL
-#define SETTLE_BYTES 300 /* A few frames of USB. */
+#define TARE_BYTES_PER_S 100000UL
+#define TARE_SETTLE_BYTES 300 /* A few frames of USB. */
 #endif
 
-#define AFTER_ALL_OTHERS 9999
+#define TARE_AFTER_ALL_OTHERS 9999
 
 static tare_port_clock pacer;
 static uint32_t pacer_hz, first_put;
@@ -21,7 +21,7 @@ static uint16_t unsent;
 
 static void wait_for_bytes(uint32_t since, uint32_t count)
 {
-    const uint32_t ticks = count * (pacer_hz * 16 / BYTES_PER_S + 1) / 16;
+    const uint32_t ticks = count * (pacer_hz * 16 / TARE_BYTES_PER_S + 1) / 16;
     while (tare_port_read(pacer) - since <= ticks) {
     }
 }
@@ -33,7 +33,7 @@ static void wait_for_room(char byte)
 #ifdef MODULE_STDIO_USB_SERIAL_JTAG
     static uint8_t column;
     if (column % 32 == 0)
-        wait_for_bytes(tare_port_read(pacer), SETTLE_BYTES);
+        wait_for_bytes(tare_port_read(pacer), TARE_SETTLE_BYTES);
     column = byte == '\n' ? 0 : column + 1;
 #else
     (void)byte;
@@ -55,7 +55,7 @@ void tare_port_drain(void)
     if (unsent)
         wait_for_bytes(first_put, unsent);
     unsent = 0;
-    wait_for_bytes(tare_port_read(pacer), SETTLE_BYTES);
+    wait_for_bytes(tare_port_read(pacer), TARE_SETTLE_BYTES);
 }
 
 #ifdef TARE_IN_SHELL
@@ -95,4 +95,4 @@ static void tare_probe_start(void)
     serve();
 }
 
-AUTO_INIT(tare_probe_start, AFTER_ALL_OTHERS);
+AUTO_INIT(tare_probe_start, TARE_AFTER_ALL_OTHERS);

@@ -20,29 +20,40 @@ static ztimer_clock_t *base_of(const ztimer_clock_t *clock)
 }
 
 #if defined(MODULE_ZTIMER_PERIPH_LPTIMER) && CONFIG_ZTIMER_LPTIMER_FREQ >= 1000
-#define MSEC_BASE_HZ CONFIG_ZTIMER_LPTIMER_FREQ
+#define TARE_MSEC_BASE_HZ CONFIG_ZTIMER_LPTIMER_FREQ
 #elif defined(MODULE_ZTIMER_PERIPH_RTT)
 #include "periph/rtt.h"
-#define MSEC_BASE_HZ (RTT_FREQUENCY >= 1000 ? RTT_FREQUENCY : CONFIG_ZTIMER_USEC_BASE_FREQ)
+#define TARE_MSEC_BASE_HZ (RTT_FREQUENCY >= 1000 ? RTT_FREQUENCY : CONFIG_ZTIMER_USEC_BASE_FREQ)
 #else
-#define MSEC_BASE_HZ CONFIG_ZTIMER_USEC_BASE_FREQ
+#define TARE_MSEC_BASE_HZ CONFIG_ZTIMER_USEC_BASE_FREQ
+#endif
+
+#ifdef MODULE_ZTIMER_USEC
+/* The rate as ztimer takes it. Only a conversion by fraction heeds the timer's real one. */
+static uint32_t usec_base_hz(void)
+{
+    const uint32_t hz = CONFIG_ZTIMER_USEC_BASE_FREQ;
+#if !CONFIG_ZTIMER_PERIPH_TIMER_FORCE_CONVERSION
+    if (hz == 1000000 || hz == 500000 || hz == 250000)
+        return hz;
+#endif
+    return tare_real_hz(CONFIG_ZTIMER_USEC_DEV, hz);
+}
 #endif
 
 static bool find(uint8_t index, struct tare_probe_clock *clock)
 {
 #ifdef MODULE_ZTIMER_USEC
     if (index-- == 0) {
-        *clock = (struct tare_probe_clock){.name = "usec",
-                                           .handle = ZTIMER_USEC,
-                                           .hz = 1000000,
-                                           .watch_hz = tare_ztimer_base_hz()};
+        *clock = (struct tare_probe_clock){
+            .name = "usec", .handle = ZTIMER_USEC, .hz = 1000000, .watch_hz = usec_base_hz()};
         return true;
     }
 #endif
 #ifdef MODULE_ZTIMER_MSEC
     if (index == 0) {
         *clock = (struct tare_probe_clock){
-            .name = "msec", .handle = ZTIMER_MSEC, .hz = 1000, .watch_hz = MSEC_BASE_HZ};
+            .name = "msec", .handle = ZTIMER_MSEC, .hz = 1000, .watch_hz = TARE_MSEC_BASE_HZ};
         return true;
     }
 #endif
@@ -50,8 +61,8 @@ static bool find(uint8_t index, struct tare_probe_clock *clock)
 }
 
 #if defined(TARE_STOPWATCH) && defined(MODULE_ZTIMER_USEC) && defined(MODULE_ZTIMER_ONDEMAND)
-#define HAS_SPARE 1
-#define SPARE TIMER_DEV(TARE_STOPWATCH)
+#define TARE_HAS_SPARE 1
+#define TARE_SPARE TIMER_DEV(TARE_STOPWATCH)
 static bool spare_works, on_spare;
 
 static void ignore(void *unused, int channel)
@@ -60,15 +71,15 @@ static void ignore(void *unused, int channel)
     (void)channel;
 }
 #else
-#define HAS_SPARE 0
+#define TARE_HAS_SPARE 0
 #endif
 
 /* Not ztimer_now(), which under DEVELHELP prints a warning when the clock is cold. */
 uint32_t tare_port_read(tare_port_clock clock)
 {
-#if HAS_SPARE
+#if TARE_HAS_SPARE
     if (on_spare)
-        return timer_read(SPARE);
+        return timer_read(TARE_SPARE);
 #endif
     ztimer_clock_t *base = base_of(clock);
     return base->max_value < UINT32_MAX ? _ztimer_now_extend(base) : base->ops->now(base);
@@ -102,7 +113,7 @@ static void keep_counting(ztimer_clock_t *base, bool keep)
 
 static void keep_watch(ztimer_clock_t *clock, bool cold)
 {
-#if HAS_SPARE
+#if TARE_HAS_SPARE
     if (spare_works && clock == ZTIMER_USEC) {
         on_spare = cold;
         return;
@@ -114,9 +125,9 @@ static void keep_watch(ztimer_clock_t *clock, bool cold)
 void tare_clocks_start(void)
 {
     hold_clocks(true);
-#if HAS_SPARE
-    spare_works = SPARE != CONFIG_ZTIMER_USEC_DEV &&
-                  timer_init(SPARE, tare_ztimer_base_hz(), ignore, NULL) == 0;
+#if TARE_HAS_SPARE
+    spare_works = TARE_SPARE != CONFIG_ZTIMER_USEC_DEV &&
+                  timer_init(TARE_SPARE, usec_base_hz(), ignore, NULL) == 0;
 #endif
 }
 
@@ -132,7 +143,7 @@ void tare_clocks_cool(tare_port_clock clock, bool cold)
 static void describe_cold(struct tare_probe_clock *clock)
 {
     uint32_t max = base_of(clock->handle)->max_value;
-#if HAS_SPARE
+#if TARE_HAS_SPARE
     if (spare_works && clock->handle == ZTIMER_USEC)
         max = UINT16_MAX; /* RIOT does not say how wide a timer is. */
 #endif
@@ -151,7 +162,10 @@ void tare_clocks_cool(tare_port_clock clock, bool cold)
     (void)cold;
 }
 
-#define describe_cold(clock) (void)(clock)
+static void describe_cold(struct tare_probe_clock *clock)
+{
+    (void)clock;
+}
 #endif
 
 bool tare_clocks_describe(uint8_t index, struct tare_probe_clock *clock)
@@ -161,7 +175,7 @@ bool tare_clocks_describe(uint8_t index, struct tare_probe_clock *clock)
     clock->tick_ns = clock->watch_tick_ns = tare_tick_ns(clock->watch_hz);
     clock->abilities = TARE_CAN_SET | TARE_CAN_UNTIL | TARE_CAN_PERIODIC;
 #ifdef MODULE_ZTIMER_USEC
-    if (clock->handle == ZTIMER_USEC && tare_precise_port_start())
+    if (clock->handle == ZTIMER_USEC && tare_counter_start())
         clock->abilities |= TARE_PROBE_PRECISE;
 #endif
     describe_cold(clock);

@@ -9,6 +9,23 @@ extern void (*const standin_auto_init)(void) __attribute__((weak));
 extern int (*const standin_tare)(int, char **) __attribute__((weak));
 int application_main(void);
 
+volatile struct standin standin;
+
+void standin_print(const char *text)
+{
+    while (*text)
+        tare_board_put(*text++);
+    tare_board_drain();
+}
+
+void standin_halt(const char *last_words)
+{
+    standin_print(last_words);
+    cli();
+    for (;;)
+        sleep_mode();
+}
+
 /* The ESP32's console drops what overflows its ring. This one is emptied by a pause of 1 ms. */
 void stdio_write(const char *byte, size_t one)
 {
@@ -45,13 +62,14 @@ static void obey_one_line(void)
 
 int main(void)
 {
+    TCNT1 = 0;
     tare_board_init();
+    standin.has_threads = true;
     ztimer_init();
     if (&standin_auto_init)
         standin_auto_init();
     while (&standin_tare)
         obey_one_line();
     application_main();
-    cli();
-    sleep_mode();
+    standin_halt("");
 }

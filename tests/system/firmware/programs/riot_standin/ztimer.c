@@ -1,3 +1,4 @@
+#include <avr/interrupt.h>
 #include <util/delay_basic.h>
 
 #include "ztimer.h"
@@ -13,11 +14,14 @@
 #endif
 
 #define TICK_US 4
-#define PRESCALE_8 2
 #define PRESCALE_64 3
+#define FAR_TICKS 0x10000000
 #define SPIN_US(us) _delay_loop_2(4 * (us))
 
 static struct tare_clock *below;
+/* A timer that only standin_skip_wraps() can reach. */
+static ztimer_t *far;
+static uint32_t far_due;
 
 static void start_counter(ztimer_clock_t *counter)
 {
@@ -33,20 +37,23 @@ static void stop_counter(ztimer_clock_t *counter)
 }
 
 static const ztimer_ops_t counter_ops = {start_counter, stop_counter, _ztimer_now_extend};
-ztimer_clock_t standin_counter = {.ops = &counter_ops, .max_value = UINT16_MAX};
+ztimer_clock_t standin_counter = {.max_value = UINT16_MAX, .unit_us = TICK_US};
 ztimer_clock_t standin_usec = {.unit_us = 1}, standin_msec = {.unit_us = 1000};
 ztimer_clock_t *const ZTIMER_MSEC_BASE = &standin_counter;
 
 void ztimer_init(void)
 {
     below = tare_board_clock(0, NULL);
+    standin_counter.ops = &counter_ops;
+    OCR1B = 0x8000;
+    TIMSK1 |= _BV(TOIE1) | _BV(OCIE1B);
 #ifdef MODULE_ZTIMER_USEC
     standin_usec.adjust_set = CONFIG_ZTIMER_USEC_ADJUST_SET;
     standin_usec.adjust_sleep = CONFIG_ZTIMER_USEC_ADJUST_SLEEP;
     standin_usec.adjust_clock_start = CONFIG_ZTIMER_USEC_ADJUST_CLOCK_START;
 #endif
 #ifndef MODULE_ZTIMER_ONDEMAND
-    standin_usec.users = standin_msec.users = 1;
+    standin_usec.users = standin_msec.users = standin_counter.users = 1;
 #endif
 }
 
@@ -56,7 +63,8 @@ bool ztimer_acquire(ztimer_clock_t *clock)
     bool first = clock->users++ == 0;
     if (first)
         SPIN_US(COLD_US);
-    if (first && standin_counter.users++ == 0 && standin_counter.ops->start)
+    if (first && (clock == &standin_counter || standin_counter.users++ == 0) &&
+        standin_counter.ops->start)
         standin_counter.ops->start(&standin_counter);
     irq_restore(key);
     return first;
@@ -66,7 +74,8 @@ bool ztimer_release(ztimer_clock_t *clock)
 {
     unsigned key = irq_disable();
     bool last = --clock->users == 0;
-    if (last && --standin_counter.users == 0 && standin_counter.ops->stop)
+    if (last && (clock == &standin_counter || --standin_counter.users == 0) &&
+        standin_counter.ops->stop)
         standin_counter.ops->stop(&standin_counter);
     irq_restore(key);
     return last;
@@ -74,12 +83,38 @@ bool ztimer_release(ztimer_clock_t *clock)
 
 uint32_t _ztimer_now_extend(ztimer_clock_t *clock)
 {
-    (void)clock;
-    return tare_clock_ticks(below);
+    const unsigned key = irq_disable();
+    const uint16_t count = TCNT1;
+    const uint32_t now = clock->checkpoint += (uint16_t)(count - clock->lower_last);
+    clock->lower_last = count;
+    irq_restore(key);
+    return now;
+}
+
+ISR(TIMER1_OVF_vect)
+{
+    _ztimer_now_extend(&standin_counter);
+}
+ISR(TIMER1_COMPB_vect, ISR_ALIASOF(TIMER1_OVF_vect));
+
+void standin_skip_wraps(uint32_t wraps)
+{
+    const unsigned key = irq_disable();
+    for (; wraps; wraps--) {
+        standin_counter.checkpoint += 0x10000;
+        ztimer_t *timer = far;
+        if (timer && (int32_t)(far_due - standin_counter.checkpoint) <= 0) {
+            far = NULL;
+            timer->callback(timer->arg);
+        }
+    }
+    irq_restore(key);
 }
 
 uint32_t ztimer_now(ztimer_clock_t *clock)
 {
+    if (clock == &standin_counter)
+        return _ztimer_now_extend(clock);
     uint32_t us = tare_clock_ticks(below) * TICK_US;
     return clock->unit_us == 1 ? us : us / clock->unit_us;
 }
@@ -100,8 +135,26 @@ static void fire(void *argument)
     served_ticks = tare_clock_ticks(below);
 }
 
+/* The counter's own clock has no planted delays, and needs a user already. */
+static uint32_t set_on_counter(ztimer_t *timer, uint32_t ticks)
+{
+    if (ticks >= FAR_TICKS) {
+        far = timer;
+        far_due = _ztimer_now_extend(&standin_counter) + ticks;
+        standin.keeps_awake = true;
+    } else {
+        timer->below.callback = timer->callback;
+        timer->below.argument = timer->arg;
+        tare_timer_set(below, &timer->below, ticks * TICK_US);
+    }
+    return standin_counter.checkpoint;
+}
+
 uint32_t ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration)
 {
+    standin.sets++;
+    if (clock == &standin_counter)
+        return set_on_counter(timer, duration);
     if (ztimer_acquire(clock))
         duration = less(duration, clock->adjust_clock_start);
     const uint32_t now = ztimer_now(clock);
@@ -115,12 +168,15 @@ uint32_t ztimer_set(ztimer_clock_t *clock, ztimer_t *timer, uint32_t duration)
 
 void ztimer_remove(ztimer_clock_t *clock, ztimer_t *timer)
 {
-    if (tare_timer_cancel(below, &timer->below))
+    if (timer == far)
+        far = NULL;
+    else if (tare_timer_cancel(below, &timer->below) && clock != &standin_counter)
         ztimer_release(clock);
 }
 
 void mutex_lock(mutex_t *mutex)
 {
+    standin.blocks++;
     while (mutex->locked) {
     }
     SPIN_US(WAKE_US);
@@ -178,15 +234,4 @@ void ztimer_periodic_start(ztimer_periodic_t *periodic)
     periodic->timer = (ztimer_t){.callback = next_period, .arg = periodic};
     periodic->due =
         ztimer_set(periodic->clock, &periodic->timer, periodic->period) + periodic->period;
-}
-
-int timer_init(unsigned timer, uint32_t hz, void (*callback)(void *, int), void *arg)
-{
-    (void)callback;
-    (void)arg;
-    if (timer != 1 || (hz != F_CPU / 64 && hz != F_CPU / 8))
-        return -1;
-    TCCR3B = hz == F_CPU / 8 ? PRESCALE_8 : PRESCALE_64;
-    TCNT3 = 0;
-    return 0;
 }

@@ -12,13 +12,6 @@
 
 static volatile bool fired, other_fired;
 
-static void print(const char *text)
-{
-    while (*text)
-        tare_board_put(*text++);
-    tare_board_drain();
-}
-
 static void on_timer(void *unused)
 {
     gpio_clear(GPIO_PIN(1, 0));
@@ -38,10 +31,10 @@ static void try_once(bool sleep, uint16_t us, uint16_t other_us)
     static TIMER;
     static ztimer_t other = {.callback = on_other};
     char digits[6];
-    print(other_us ? "overlapping-" : "lone-");
-    print(sleep ? "sleep " : "set ");
-    print(utoa(us, digits, 10));
-    print("\n");
+    standin_print(other_us ? "overlapping-" : "lone-");
+    standin_print(sleep ? "sleep " : "set ");
+    standin_print(utoa(us, digits, 10));
+    standin_print("\n");
 
     fired = sleep;
     other_fired = !other_us;
@@ -68,11 +61,11 @@ int main(void)
     for (uint16_t i = 0; i < 600; i++)
         try_once(i & 1, 800, 700 + i / 2);
 #ifdef MODULE_ZTIMER_MSEC
-    print("msec-sleep 3000\n");
+    standin_print("msec-sleep 3000\n");
     gpio_set(GPIO_PIN(1, 0));
     ztimer_sleep(ZTIMER_MSEC, 3);
     gpio_clear(GPIO_PIN(1, 0));
 #endif
-    print("done\n");
+    standin_print("done\n");
     return 0;
 }

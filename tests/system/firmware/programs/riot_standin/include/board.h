@@ -4,7 +4,7 @@
 #include "vendor.h"
 
 #ifndef CLOCK_CORECLOCK
-#define CLOCK_CORECLOCK (2 * (uint32_t)VENDOR_CRYSTAL_HZ)
+#define CLOCK_CORECLOCK (2 * VENDOR_CRYSTAL_HZ)
 #endif
 
 /* With no #ifndef, as on most boards, and large enough to make every timer early. */

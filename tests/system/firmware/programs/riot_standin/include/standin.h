@@ -8,6 +8,17 @@
 
 #include "tare_board.h"
 
+/* What a test may look at. */
+extern volatile struct standin {
+    uint16_t sets, blocks; /* Calls of ztimer_set() and of mutex_lock(). */
+    bool has_threads, keeps_awake;
+} standin;
+
+/** Moves ztimer's clock on, as if the counter had wrapped so often. */
+void standin_skip_wraps(uint32_t wraps);
+void standin_print(const char *text);
+__attribute__((noreturn)) void standin_halt(const char *last_words);
+
 typedef struct standin_clock ztimer_clock_t;
 typedef struct {
     void (*start)(ztimer_clock_t *), (*stop)(ztimer_clock_t *);
@@ -16,7 +27,7 @@ typedef struct {
 
 struct standin_clock {
     const ztimer_ops_t *ops;
-    uint32_t max_value;
+    uint32_t max_value, lower_last, checkpoint;
     uint16_t unit_us, users, adjust_set, adjust_sleep, adjust_clock_start;
 };
 
@@ -37,6 +48,7 @@ extern ztimer_clock_t standin_usec, standin_msec, standin_counter;
 #define ZTIMER_USEC (&standin_usec)
 #define ZTIMER_MSEC (&standin_msec)
 #define ZTIMER_USEC_BASE (&standin_counter)
+#define ZTIMER_CLOCK_NO_REQUIRED_PM_MODE 255
 extern ztimer_clock_t *const ZTIMER_MSEC_BASE;
 
 void ztimer_init(void);
@@ -66,7 +78,9 @@ void xtimer_periodic_wakeup(xtimer_ticks32_t *last, uint32_t period);
 #define irq_disable tare_cpu_lock
 #define irq_restore tare_cpu_unlock
 #define irq_is_in() (!(SREG & _BV(SREG_I)))
-#define core_panic(code, message) abort()
+#define irq_is_enabled() (SREG & _BV(SREG_I))
+#define core_panic(code, message) standin_halt(message)
+#define pm_block(mode) (void)(standin.keeps_awake = true)
 
 typedef struct {
     volatile bool locked;
@@ -78,15 +92,26 @@ typedef struct {
 #define mutex_unlock(mutex) (void)(((mutex_t *)(mutex))->locked = false)
 void mutex_lock(mutex_t *mutex);
 
+/* With the module kinetis, only periph_timer's calls reach a timer. */
+#ifndef MODULE_KINETIS
 typedef struct {
-    volatile uint16_t control[2], CNT;
+    volatile uint16_t control[2], CNT, capture, OCR[3];
 } mega_timer_t;
 #define MEGA_TIMER1 ((mega_timer_t *)&TCCR1A)
 #define TIMER_0 MEGA_TIMER1
+#define TIMER_0_FLAG &TIFR1
+#define TIMER_0_MASK &TIMSK1
 #define TIMER_1 ((mega_timer_t *)&TCCR3A)
+#define TIMER_1_FLAG &TIFR3
+#define TIMER_1_MASK &TIMSK3
+#endif
+#define TIMER_NUMOF 2
 #define TIMER_DEV(number) (number)
 int timer_init(unsigned timer, uint32_t hz, void (*callback)(void *, int), void *arg);
-#define timer_read(timer) TCNT3
+unsigned timer_read(unsigned timer);
+void timer_set_absolute(unsigned timer, int channel, unsigned count);
+/* Only with the module periph_timer_query_freqs, where no timer has the rate that it should. */
+#define timer_get_closest_freq(timer, hz) ((hz) + (hz) / 25)
 
 #define GPIO_PIN(port, pin) _BV(pin)
 #define gpio_init(pin, mode) (DDRB |= (pin), 0)
@@ -103,6 +128,7 @@ typedef int kernel_pid_t;
 #define KERNEL_PID_UNDEF 0
 #define THREAD_STACKSIZE_IDLE 1
 #define thread_create(stack, size, priority, flags, run, arg, name) ((void)(stack), (void)(run), 1)
+#define thread_get_active() standin.has_threads
 #define thread_sleep() (void)0
 #define thread_wakeup(thread) (void)(thread)
 

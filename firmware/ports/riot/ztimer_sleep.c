@@ -1,0 +1,62 @@
+/* TARE_PRECISE=1: a ztimer_sleep() that is precise on ZTIMER_USEC. */
+#include "tare_precise_core.h"
+
+#ifdef TARE_PRECISE_SLEEPS
+
+#include "assert.h"
+#include "auto_init_utils.h"
+#include "mutex.h"
+
+#define TARE_AFTER_ZTIMER 1011
+
+static ztimer_clock_t *precise_clock; /* NULL while ztimer_init() sleeps. */
+
+static void tare_precise_auto_init(void)
+{
+    tare_precise_init(TARE_USEC_LEAD_SET, TARE_USEC_LEAD_SLEEP);
+    precise_clock = ZTIMER_USEC;
+}
+
+AUTO_INIT(tare_precise_auto_init, TARE_AFTER_ZTIMER);
+
+static void unlock(void *mutex)
+{
+    mutex_unlock(mutex);
+}
+
+/* Not inlined, so that a precise sleep has no stack frame to set up first. */
+static TARE_NOINLINE void sleep_plainly(ztimer_clock_t *clock, uint32_t duration)
+{
+    mutex_t asleep = MUTEX_INIT_LOCKED;
+    ztimer_t timer = {.callback = unlock, .arg = &asleep};
+
+    assert(!irq_is_in());
+    ztimer_set(clock, &timer, duration > clock->adjust_sleep ? duration - clock->adjust_sleep : 0);
+    mutex_lock(&asleep);
+}
+
+/* On a narrow counter, a precise sleep wakes its thread this often. So ztimer serves all but the
+ * last part of a longer one. */
+#define TARE_PART_USEC \
+    ((uint32_t)TARE_MIN(UINT64_C(1000000) * TARE_LONGEST_WAKE / TARE_HZ, INT32_MAX))
+
+static TARE_NOINLINE void sleep_long(uint32_t usec, tare_precise_count start)
+{
+    const tare_instant deadline = tare_precise_after(tare_precise_captured(start), usec);
+    if (tare_precise_port_can_block())
+        sleep_plainly(ZTIMER_USEC, usec - TARE_PART_USEC / 2);
+    tare_precise_until(deadline);
+}
+
+/* Replaces RIOT's, which weak_sleep.h makes weak. */
+void ztimer_sleep(ztimer_clock_t *clock, uint32_t duration)
+{
+    if (clock != precise_clock)
+        sleep_plainly(clock, duration);
+    else if (duration > TARE_PART_USEC)
+        sleep_long(duration, tare_precise_port_count());
+    else
+        tare_precise_sleep(duration);
+}
+
+#endif
