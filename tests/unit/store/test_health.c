@@ -27,7 +27,7 @@ static struct tare_profile early_by(int64_t set, int64_t early_us, enum tare_con
 }
 
 #define assert_health(db, expected) \
-    assert_string_equal(tare_health_name(best_profile(db).health), expected)
+    assert_string_equal(tare_health_names[best_profile(db).health], expected)
 
 static void pin(struct tare_db *db, int64_t revision)
 {
