@@ -195,7 +195,7 @@ static void explain_zero(struct tare_study *study, struct tare_profile *result)
     int64_t unit_ns = tare_study_ns(study, 1), step_ns = tare_timebase_step_ns(timebase);
     const char *why = "its best case is too uncertain to take anything off";
     if (result->pad[TARE_SLEEP] != NONE || result->pad[TARE_SET] != NONE)
-        why = "its waits end early by design, so add the pad to each request";
+        why = "its waits end early by design, so round each request up and add the pad";
     else if (lone_ns < unit_ns + step_ns)
         why = "the overhead is less than one of its units and a tick, so taking off even 1 could "
               "make timers early";

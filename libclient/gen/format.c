@@ -51,8 +51,12 @@ static void note_caveats(const struct tare_bake *request, const struct tare_entr
     if (caveats)
         cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock, caveats);
     if (tare_bake_has_pad(request, entry))
-        cli_join(notes, "\n", "warning: %s %s fires early by design: add its PAD to every request",
-                 entry->board, entry->clock);
+        cli_join(notes, "\n",
+                 "warning: %s %s fires early by design: add its PAD to every request, "
+                 "after rounding that up%s",
+                 entry->board, entry->clock,
+                 tare_build_runs_on(&entry->build, "freertos") ? ", as TARE_MS_TO_TICKS() does"
+                                                               : "");
     for (size_t i = 0; i < entry->alerts.count; i++)
         cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock,
                  entry->alerts.items[i]);

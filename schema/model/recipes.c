@@ -119,7 +119,7 @@ static void write_shell(struct tare_recipe *recipe)
         put_gen(recipe, "c", "tare_constants.h");
         recipe->hint = recipe->bake.leads_only ? "Give the header's leads to tare_precise_init()."
                        : tare_bake_has_pad(&recipe->bake, entry)
-                           ? "The application must add the header's pad to each request."
+                           ? "The application must round each request up, and add the header's pad."
                            : "The application takes the header's adjusts off its requests.";
     }
 }

@@ -98,9 +98,10 @@ static FILE *put_names(const struct tare_bake *request, bool c_comment, const ch
         fprintf(out,
                 "%s Otherwise take ADJUST off each request (for a sleep, on top of ADJUST_SET), "
                 "and add PAD.\n"
+                "%s Round a request up to the clock's units first.\n"
                 "%s A wait shorter than its FLOOR is late by more than usual: spin instead.\n"
                 "%s One shorter than its SHORTEST_SAFE hangs the board, or was not tried.\n",
-                prefix, prefix, prefix);
+                prefix, prefix, prefix, prefix);
     fputs(c_comment ? " */\n\n" : "\n", out);
     TARE_EACH (name, names, NULL)
         fprintf(out, "%s%s%s%" PRId64 "%s\n", syntax[0], tare_value_key(name), syntax[1],
