@@ -1,3 +1,3 @@
 tare_part.precise_pico = ports/pico binding.c +precise
 tare_part.port_pico = ports/pico +precise_pico -DTARE_SYSTEM_FACTS
-tare_part.probe_pico = ports/pico/probe port.c +probe +port_pico -DTARE_PROBE
+tare_part.probe_pico = ports/pico/probe port.c +probe +uncalibrated +port_pico -DTARE_PROBE
