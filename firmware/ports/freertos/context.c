@@ -48,7 +48,7 @@ static bool tare_freertos_is_masked(void)
 #error "tare: define tare_freertos_is_masked() in tare_precise_counter.h. See docs/freertos.md"
 #endif
 
-#if INCLUDE_xTaskGetSchedulerState || configUSE_TIMERS
+#if INCLUDE_xTaskGetSchedulerState || (configUSE_TIMERS && !portUSING_MPU_WRAPPERS)
 #define TARE_SCHEDULER_RUNS() (xTaskGetSchedulerState() == taskSCHEDULER_RUNNING)
 #elif defined TARE_CORTEX_M
 #define TARE_SCHEDULER_RUNS() (TARE_REGISTER(control) & 2) /* Only tasks use the process stack. */

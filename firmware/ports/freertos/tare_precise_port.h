@@ -22,7 +22,6 @@ bool tare_freertos_can_block(void);
 bool tare_freertos_try_sleep(uint32_t usec);
 #define tare_precise_port_can_block tare_freertos_can_block
 #define tare_precise_port_try_sleep tare_freertos_try_sleep
-#define tare_precise_port_sleep tare_freertos_try_sleep
 
 #ifdef tare_precise_port_arm
 #if __ARM_ARCH_PROFILE != 'M' || configNUMBER_OF_CORES > 1

@@ -1,6 +1,9 @@
 """The FreeRTOS port, on a stand-in whose waits end at a tick, as the kernel's do."""
+import re
+
 import pytest
 
+from lab import ROOT
 from rtos_builds import MPS2, Project, assert_on_time, median, waits_us
 
 BUILD_IT = ("cmake", "--build", "build")
@@ -9,6 +12,21 @@ BUILD_IT = ("cmake", "--build", "build")
 @pytest.fixture
 def project(scratch, daemon):
     return Project(scratch, daemon, "freertos/application")
+
+
+def assert_a_first_probe_has_each_name(project, header):
+    names = set(re.findall(r"#define (TARE_(?:USEC|TICK)_(?!CONV_)\w+)", header))
+    functions = set(re.findall(r"\btare_(?:usec|tick)_\w+", header))
+    assert {"TARE_USEC_HZ", "TARE_TICK_PAD_SET"} < names and len(functions) == 16
+    table = (ROOT / "schema/model/constants.h").read_text()  # Also those that were not measured.
+    names |= {f"TARE_{clock}_{macro}_{wait}" for clock in ("USEC", "TICK")
+              for macro in re.findall(r'TARE_BY_WAIT\(X, ".*, "([A-Z_]+)",', table)
+              for wait in ("SET", "SLEEP")}
+    uses = [f"{name}(1);" if "ASSERT" in name else f"const uint64_t use_{name} = {name};"
+            for name in names] + [f"uint64_t use_{name}(void) {{ return {name}(1); }}"
+                                  for name in functions]
+    (project.folder / "uses.c").write_text("\n".join(['#include "tare_constants.h"', *uses]))
+    project.run("make", "tare-probe", "TARE_DIR=first", "TARE_PROBE_EXTRA=$(SOURCES) uses.c")
 
 
 def test_cmake_bakes_pads_and_leads_for_a_compare(project):
@@ -30,6 +48,10 @@ def test_cmake_bakes_pads_and_leads_for_a_compare(project):
         assert_on_time(late[kind])
         assert median(spun[kind]) < 100
 
+    header = project.daemon.tare("gen", "mps2", "--clock", "usec", "--clock", "tick", "--conv",
+                                 "nominal", "--allow", "emulator").stdout
+    assert_a_first_probe_has_each_name(project, header)
+
     project.edit("FreeRTOSConfig.h", "((TickType_t)1000)", "( 500UL )")
     assert "tick_hz: '500' here, '1000' there" in project.run(*BUILD_IT, works=False)
 
@@ -42,8 +64,16 @@ def test_make_bakes_them_for_a_counter_alone(project):
     project.run("make", "app.elf")
     late, spun = waits_us(project.output(MPS2, "app.elf"), 25)
     assert_on_time(late["precise_sleep"])
-    assert median(spun["precise_sleep"]) < 800
+    assert 300 < median(spun["precise_sleep"]) < 800
     assert late["padded_delay"][0] >= 0
+
+
+@pytest.mark.parametrize("file, old, new, cause", [
+    ("tare_precise_counter.h", "HZ 25000000", "HZ 84000000", "wraps within two ticks"),
+    ("FreeRTOSConfig.h", "PREEMPTION 1", "PREEMPTION 0", "needs a compare, or preemption")])
+def test_a_narrow_counter_that_would_lose_time_does_not_build(project, file, old, new, cause):
+    project.edit(file, old, new)
+    assert cause in project.run("make", "trials.elf", "TARGET_ARCH=-DBOARD_BITS=16", works=False)
 
 
 @pytest.mark.parametrize("file, old, new, cause", [

@@ -1,5 +1,9 @@
 #define configCPU_CLOCK_HZ 25000000UL
+#ifdef BOARD_TICK_HZ
+#define configTICK_RATE_HZ BOARD_TICK_HZ
+#else
 #define configTICK_RATE_HZ ((TickType_t)1000)
+#endif
 #define configMINIMAL_STACK_SIZE 128
 #define configMAX_PRIORITIES 6
 #define configMAX_SYSCALL_INTERRUPT_PRIORITY 0x80

@@ -12,5 +12,9 @@ TARE_ALLOW = emulator
 TARE_PROBE_EXTRA = $(SOURCES)
 include $(TARE_ROOT)/libclient/cmake/tare.mk
 
+# The programs that need no lab.
+%.elf: %.c $(filter-out main.c,$(SOURCES)) $(TARE_SOURCES)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(TARGET_ARCH) $(LDFLAGS) $(TARE_INCLUDES) $^ $(LDLIBS) -o $@
+
 app.elf: $(SOURCES) $(TARE_SOURCES) $(TARE_HEADER)
 	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(TARE_INCLUDES) $(filter %.c,$^) $(LDLIBS) -o $@

@@ -11,7 +11,7 @@
 
 #ifndef TARE_PROBE
 #define COUNT BOARD_COUNT
-#define COUNTS_PER_USEC 25
+#define COUNTS_PER_USEC BOARD_COUNTS_PER_USEC
 #define PUT tare_port_put
 #define YIELD() vTaskDelay(1)
 #include "../../timed_waits.h"
@@ -23,14 +23,15 @@ static void on_software_timer(TimerHandle_t timer)
     finish(timer);
 }
 
-static void time_stock_waits(TickType_t ticks)
+static void time_stock_waits(uint32_t ms)
 {
-    TIME("delay", ticks * TICK_USEC, (vTaskDelay(ticks), finish(NULL)));
-    TIME("padded_delay", ticks * TICK_USEC,
-         (vTaskDelay(ticks + TARE_TICK_PAD_SLEEP), finish(NULL)));
-    TIME("timer", ticks * TICK_USEC, xTimerChangePeriod(software_timer, ticks, 0));
-    TIME("padded_timer", ticks * TICK_USEC,
-         xTimerChangePeriod(software_timer, ticks + TARE_TICK_PAD_SET, 0));
+    const TickType_t ticks = pdMS_TO_TICKS(ms);
+    TIME("delay", ms * 1000, (vTaskDelay(ticks), finish(NULL)));
+    TIME("padded_delay", ms * 1000,
+         (vTaskDelay(TARE_MS_TO_TICKS(ms, TARE_TICK_PAD_SLEEP)), finish(NULL)));
+    TIME("timer", ms * 1000, xTimerChangePeriod(software_timer, ticks, 0));
+    TIME("padded_timer", ms * 1000,
+         xTimerChangePeriod(software_timer, TARE_MS_TO_TICKS(ms, TARE_TICK_PAD_SET), 0));
 }
 
 static void run(void *unused)
