@@ -36,6 +36,7 @@ const VIEWS = new Map(Object.entries({
 const main = byId('view');
 /** `entry` is of the browser's history, and `state` is what `draw` works from. */
 let shown = { entry: '', path: '', state: '', draw: () => failure(new Error()) };
+let shownRole = role();
 let latestLoad = 0;
 let loading = false;
 let stale = false;
@@ -101,7 +102,7 @@ async function load() {
   let away = false;
   loading = true;
   markMenu(section);
-  main.setAttribute('aria-busy', String(moved));
+  main.setAttribute('aria-busy', String(moved || role() !== shownRole));
   try {
     await checkAccess();
     if (!view || words !== path.length) throw new Problem(404, 'no view has this address');
@@ -116,6 +117,7 @@ async function load() {
     away = error instanceof Problem && [0, 502, 503, 504].includes(error.status);
     if (!away || moved) present(() => failure(/** @type {Error} */ (error)), '');
   }
+  shownRole = role();
   main.setAttribute('aria-busy', 'false');
   noteContact({ answering: !away });
   loading = false;

@@ -100,6 +100,7 @@ class Page:
         self.type(token, Keys.ENTER)
         self.expect("Lock", "#access")
         wait_for(lambda: not self.count("dialog[open]"), "the dialog to close")
+        wait_for(lambda: self.count("main[aria-busy=false]"), "the unlocked view")
 
     def plotted(self, description):
         """The labelled series of a chart."""
