@@ -1,0 +1,1 @@
+tare_part.cortex_m = ports/cortex_m
