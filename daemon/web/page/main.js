@@ -35,8 +35,7 @@ const VIEWS = new Map(Object.entries({
 
 const main = byId('view');
 /** `entry` is of the browser's history, and `state` is what `draw` works from. */
-let shown = { entry: '', path: '', state: '', draw: () => failure(new Error()) };
-let shownRole = role();
+let shown = { entry: '', path: '', state: '', role: role(), draw: () => failure(new Error()) };
 let latestLoad = 0;
 let loading = false;
 let stale = false;
@@ -72,7 +71,7 @@ function present(drawing, state) {
   const before = shown;
   keepPlace();
   const path = parseRoute(location.hash).path.join('/');
-  shown = { entry: currentEntry(), path, state, draw: drawing };
+  shown = { entry: currentEntry(), path, state, role: role(), draw: drawing };
   if (before.entry && path !== before.path) {
     main.replaceChildren();
     main.focus({ preventScroll: true });
@@ -102,7 +101,7 @@ async function load() {
   let away = false;
   loading = true;
   markMenu(section);
-  main.setAttribute('aria-busy', String(moved || role() !== shownRole));
+  main.setAttribute('aria-busy', String(moved || role() !== shown.role));
   try {
     await checkAccess();
     if (!view || words !== path.length) throw new Problem(404, 'no view has this address');
@@ -117,7 +116,6 @@ async function load() {
     away = error instanceof Problem && [0, 502, 503, 504].includes(error.status);
     if (!away || moved) present(() => failure(/** @type {Error} */ (error)), '');
   }
-  shownRole = role();
   main.setAttribute('aria-busy', 'false');
   noteContact({ answering: !away });
   loading = false;
