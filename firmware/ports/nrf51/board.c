@@ -91,10 +91,10 @@ void TIMER0_IRQHandler(void)
 {
     if (TARE_TIMER_MATCHED(0, TARE_MSEC_CHANNEL))
         tare_clock_expire(&clocks[TARE_MSEC_CHANNEL]);
+    else if (TARE_TIMER_MATCHED(0, TARE_PRECISE_CHANNEL) && tare_precise_expire)
+        tare_precise_expire();
     else if (TARE_TIMER_MATCHED(0, TARE_USEC_CHANNEL))
         tare_clock_expire(&clocks[TARE_USEC_CHANNEL]);
-    else if (tare_precise_expire && TARE_TIMER_MATCHED(0, TARE_PRECISE_CHANNEL))
-        tare_precise_expire();
 }
 
 /* It only ends an idle. */
