@@ -3,7 +3,7 @@
 # its sources, +each part that it uses, and its flags.
 tare_part.wire = wire wire.c plan.c
 tare_part.timer = timer tare_timer.c
-tare_part.probe = probe probe.c measure.c +wire
+tare_part.probe = probe probe.c measure.c pace.c +wire
 tare_part.uncalibrated = probe/uncalibrated
 tare_part.precise = precise tare_precise.c tare_instant.c tare_time_base.c tare_leads.c \
     tare_schedule.c tare_callbacks.c

@@ -92,6 +92,7 @@ static enum tare_status take_clock(struct probe_identity *identity, struct tare_
                              "a clock whose unit is 1 µs");
         clock->counter_hz = counter[0];
         clock->counter_bits = counter[1];
+        tare_wire_take_number(line, &clock->most_lead_set);
     }
     for (uint32_t i = 0; i < clock->index; i++)
         if (strcmp(identity->clocks[i].name, name) == 0)

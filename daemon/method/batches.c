@@ -16,6 +16,8 @@ static uint32_t pad_of(const struct tare_study *study, enum tare_stage stage,
                        const struct tare_plan *plan)
 {
     enum tare_metric wait = plan->op == TARE_OP_SET ? TARE_SET : TARE_SLEEP;
+    if (plan->op >= TARE_OP_PACE_SET)
+        return 0;
     if (plan->op >= TARE_OP_EVERY_ABSOLUTE) {
         enum tare_metric periods =
             TARE_METRIC_PERIOD_ABSOLUTE + (plan->op - TARE_OP_EVERY_ABSOLUTE);
@@ -64,6 +66,8 @@ int64_t tare_batch_chunk_ms(const struct tare_batch *batch, const struct tare_st
     int64_t each = (int64_t)plan->base + plan->span + plan->gap;
     if (plan->op == TARE_OP_EVERY_EMPTY)
         waits = plan->span;
+    else if (plan->op >= TARE_OP_PACE_SET)
+        waits *= plan->span;
     else if (plan->flags & TARE_PLAN_LADDER)
         waits = 4 * (int64_t)plan->span; /* The rungs add up to about three times the top one. */
     else if (plan->op == TARE_OP_SPIN)

@@ -16,6 +16,7 @@
 #define RATE_CHECK_NS (70 * TARE_NS_PER_MS)
 #define RATE_TOLERANCE_DIVISOR 1000 /* The counter may have an oscillator of its own. */
 #define SLOW_DIVISOR 100
+#define PERIOD_PARTS 7
 /* What the core adds to a wait is not in the lateness of a probe that lacks it. It is about this
  * many readings of the clock. */
 #define CORE_READINGS 4
@@ -73,6 +74,23 @@ static void derive_leads(struct tare_study *study, enum tare_stage stage, int64_
     }
 }
 
+/* A chain of deadlines, and a schedule whose period is no whole number of µs. */
+static void queue_paces(struct tare_study *study, enum tare_metric wait)
+{
+    const uint32_t period = tare_study_wait_plan(study, wait, 0, 1, TARE_ZERO_ADJUST).base +
+                            (uint32_t)tare_or_zero(study->result->TARE_LEAD(wait));
+    struct tare_plan plan = {
+        .op = TARE_OP_PACE_SET + wait,
+        .flags = TARE_PLAN_PRECISE | TARE_PLAN_DEADLINES,
+        .count = (uint16_t)tare_lesser(samples_per_eighth(study) / 2, TARE_PLAN_CHUNK),
+        .base = 2 * period};
+    tare_study_queue(study, TARE_STAGE_PRECISE, plan, TARE_ZERO_ADJUST);
+    plan.flags = TARE_PLAN_PRECISE;
+    plan.gap = PERIOD_PARTS;
+    plan.base = plan.base * PERIOD_PARTS + PERIOD_PARTS / 2;
+    tare_study_queue(study, TARE_STAGE_PRECISE, plan, TARE_ZERO_ADJUST);
+}
+
 void tare_step_try_leads(struct tare_study *study)
 {
     struct tare_precise *precise = &study->result->precise;
@@ -92,6 +110,7 @@ void tare_step_try_leads(struct tare_study *study)
 
     queue_conditions(study, TARE_STAGE_PRECISE);
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        queue_paces(study, wait);
         tare_study_queue_precise(study, TARE_STAGE_PRECISE_SPIN, wait,
                                  TARE_PLAN_PRECISE | TARE_PLAN_SPUN, samples_per_eighth(study));
         struct tare_plan shortest =

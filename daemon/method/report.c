@@ -239,5 +239,7 @@ void tare_step_report(struct tare_study *study)
     result->board_time_ms.verify = (study->verify_ns + 999999) / 1000000;
     if (result->leads_tried)
         result->board_time_ms.precise = (study->precise_ns + 999999) / 1000000;
+    if (study->load_ns)
+        result->board_time_ms.load = (study->load_ns + 999999) / 1000000;
     warn(result);
 }

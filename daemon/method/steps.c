@@ -27,6 +27,8 @@ const struct tare_step tare_steps[] = {
     {tare_step_measure_leads, ALL, "measuring leads", 6},
     {tare_step_try_leads, ALL, "trying precise waits", 8},
     {tare_step_check_leads, ALL, "", 0},
+    {tare_step_find_shortest_periods, DERIVING, "measuring costs", 2},
+    {tare_step_measure_load, DERIVING, "measuring costs", 3},
     {tare_step_pulse_marker, MARKER, "pulsing", 50},
     {tare_step_conclude, ALL, "", 0},
     {tare_step_report, ALL, "", 0},

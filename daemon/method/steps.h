@@ -34,6 +34,13 @@ void tare_step_measure_leads(struct tare_study *study);
 void tare_step_try_leads(struct tare_study *study);
 void tare_step_check_leads(struct tare_study *study);
 
+/* load.c: what periodic work costs. */
+void tare_step_find_shortest_periods(struct tare_study *study);
+void tare_step_measure_load(struct tare_study *study);
+/** Takes the values of a batch of TARE_STAGE_LOAD. */
+void tare_study_record_load(struct tare_study *study, const struct tare_plan *plan,
+                            const int32_t *values, int64_t spent_ns);
+
 /* marker.c */
 void tare_step_pulse_marker(struct tare_study *study);
 
@@ -126,6 +133,9 @@ bool tare_study_finds_service_fault(struct tare_study *study, const struct tare_
 
 /* study.c */
 
+/** The lateness of the period at `index`, in a batch that stamps the periods of a pace. */
+struct tare_sample tare_study_period(const struct tare_study *study, const struct tare_plan *plan,
+                                     uint32_t index, int32_t value);
 /** Records a failure of the statistics, which can only be a lack of memory. */
 void tare_study_note_status(struct tare_study *study, enum tare_status status);
 bool tare_study_can(const struct tare_study *study, enum tare_ability ability);

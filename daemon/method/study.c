@@ -42,6 +42,8 @@ static struct tare_labels labels_of(const struct tare_batch *batch)
         [TARE_OP_EVERY_ABSOLUTE] = TARE_METRIC_PERIOD_ABSOLUTE,
         [TARE_OP_EVERY_RELATIVE] = TARE_METRIC_PERIOD_RELATIVE,
         [TARE_OP_EVERY_EMPTY] = TARE_METRIC_PERIOD_EMPTY,
+        [TARE_OP_PACE_SET] = TARE_SET,
+        [TARE_OP_PACE_SLEEP] = TARE_SLEEP,
     };
     const struct tare_plan *plan = &batch->plan;
     struct tare_labels labels = {batch->stage, metrics[plan->op], TARE_PERIODIC};
@@ -61,6 +63,24 @@ static int64_t unwrapped(int64_t counts, uint32_t bits)
     return ((counts % wrap) + wrap + wrap / 4) % wrap - wrap / 4;
 }
 
+static int64_t fine_late_ns(const struct tare_study_clock *clock, int64_t due_ns, uint32_t counts)
+{
+    int64_t due = tare_ns_to_units(due_ns, clock->counter_hz);
+    return tare_units_to_ns(due + unwrapped(counts - due, clock->counter_bits), clock->counter_hz) -
+           due_ns;
+}
+
+struct tare_sample tare_study_period(const struct tare_study *study, const struct tare_plan *plan,
+                                     uint32_t index, int32_t value)
+{
+    const int64_t due_ns =
+        tare_study_ns(study, (index + 1LL) * plan->base) / (plan->gap ? plan->gap : 1);
+    return (struct tare_sample){
+        due_ns, plan->flags & TARE_PLAN_PRECISE
+                    ? fine_late_ns(study->clock, due_ns, (uint32_t)value)
+                    : tare_units_to_ns((uint32_t)value, study->clock->watch_hz) - due_ns};
+}
+
 static struct tare_sample precise_sample_of(const struct tare_study *study,
                                             const struct tare_plan *plan, uint32_t request,
                                             uint32_t counts)
@@ -69,10 +89,8 @@ static struct tare_sample precise_sample_of(const struct tare_study *study,
     int64_t request_ns = plan->op == TARE_OP_READ ? 0 : tare_study_ns(study, request);
     if (plan->flags & TARE_PLAN_SPUN)
         return (struct tare_sample){request_ns, tare_units_to_ns(counts, clock->counter_hz)};
-    int64_t due = tare_ns_to_units(request_ns, clock->counter_hz);
-    int64_t elapsed_ns =
-        tare_units_to_ns(due + unwrapped(counts - due, clock->counter_bits), clock->counter_hz);
-    return (struct tare_sample){request_ns, elapsed_ns - request_ns - study->fine_read_ns};
+    return (struct tare_sample){request_ns,
+                                fine_late_ns(clock, request_ns, counts) - study->fine_read_ns};
 }
 
 static struct tare_sample sample_of(const struct tare_study *study, const struct tare_batch *batch,
@@ -112,6 +130,14 @@ void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t
 {
     const struct tare_batch *batch = &study->batches[study->batch++];
     const struct tare_plan *plan = &batch->plan;
+    const uint64_t longest = 3600ULL * study->clock->watch_hz;
+    const int64_t spent_ns =
+        tare_units_to_ns((int64_t)(spent < longest ? spent : longest), study->clock->watch_hz);
+    if (batch->stage == TARE_STAGE_LOAD) {
+        study->load_ns += spent_ns;
+        tare_study_record_load(study, plan, values, spent_ns);
+        return;
+    }
     struct tare_series *series =
         tare_series_add(study->series, study->clock->name, labels_of(batch));
     if (!series) {
@@ -124,7 +150,9 @@ void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t
     struct tare_plan_cursor cursor;
     tare_plan_start(plan, &cursor);
     for (uint32_t i = 0; i < plan->count; i++, tare_plan_next(plan, &cursor)) {
-        struct tare_sample sample = sample_of(study, batch, cursor.request, values[i]);
+        struct tare_sample sample = plan->op >= TARE_OP_PACE_SET
+                                        ? tare_study_period(study, plan, i, values[i])
+                                        : sample_of(study, batch, cursor.request, values[i]);
         if (sample.request_ns < 0)
             continue; /* A rung below the pad. */
         if (sample.late_ns > CREDIBLE_NS ||
@@ -146,10 +174,8 @@ void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t
     int64_t *total_ns = plan->flags & TARE_PLAN_PRECISE ? &study->precise_ns
                         : study->attempts > 0           ? &study->verify_ns
                                                         : &study->derive_ns;
-    uint64_t longest = 3600ULL * study->clock->watch_hz;
-    if (plan->op < TARE_OP_EVERY_ABSOLUTE)
-        *total_ns +=
-            tare_units_to_ns((int64_t)(spent < longest ? spent : longest), study->clock->watch_hz);
+    if (plan->op < TARE_OP_EVERY_ABSOLUTE || plan->op >= TARE_OP_PACE_SET)
+        *total_ns += spent_ns;
 }
 
 bool tare_study_survives_reset(struct tare_study *study)

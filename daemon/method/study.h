@@ -45,8 +45,12 @@ struct tare_study {
         bool in_last_batch;
         uint32_t hanging_request, safe_request, tried_request;
     } hang;
+    struct tare_pace {
+        uint32_t too_short, kept; /* Periods. The search is over when they are close. */
+        double free_turns_per_ns; /* Of the idle loop, with no work. */
+    } paces[TARE_CALLS][TARE_WAITS];
     unsigned attempts;
-    int64_t derive_ns, verify_ns, precise_ns;
+    int64_t derive_ns, verify_ns, precise_ns, load_ns;
 };
 
 struct tare_step {

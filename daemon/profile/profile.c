@@ -41,9 +41,11 @@ void tare_profile_init(struct tare_profile *profile)
         .cost_ns = {NONE, NONE, NONE, NONE},
         .absolute = TARE_NO_SUMMARY,
         .relative = TARE_NO_SUMMARY,
-        .board_time_ms = {NONE, NONE, NONE},
+        .board_time_ms = {NONE, NONE, NONE, NONE},
     };
     profile->sleep = profile->set;
+    for (enum tare_calls calls = 0; calls < TARE_CALLS; calls++)
+        profile->load[calls] = (struct tare_load){{NAN, NAN}, {NONE, NONE}, {NONE, NONE}};
     for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
         profile->condition_ns[condition] = NONE;
     tare_constants_init(&profile->constants);

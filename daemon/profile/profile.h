@@ -86,6 +86,22 @@ struct tare_precise {
     struct tare_summary lateness[TARE_WAITS], spin[TARE_WAITS];
 };
 
+/** Whose calls a wait is made with. */
+enum tare_calls {
+    TARE_STOCK,
+    TARE_PRECISE,
+    TARE_CALLS
+};
+
+/** What periodic work that does nothing costs. Any figure may be unmeasured, or NAN. */
+struct tare_load {
+    double cpu_share[TARE_WAITS];  /* With a period of TARE_LOAD_PERIOD_NS. */
+    int64_t masked_ns[TARE_WAITS]; /* The longest that it keeps other interrupts waiting. */
+    int64_t shortest_period_ns[TARE_WAITS];
+};
+
+#define TARE_LOAD_PERIOD_NS TARE_NS_PER_MS
+
 enum tare_rearm {
     TARE_REARM_RELATIVE, /* From now. */
     TARE_REARM_ABSOLUTE, /* From the last deadline. */
@@ -136,6 +152,7 @@ struct tare_profile {
     struct tare_adjusts baked; /* What the firmware had in force before the run. */
     int64_t noise_ns;          /* How far an overhead moves between two runs of one image. */
     struct tare_precise precise;
+    struct tare_load load[TARE_CALLS];
     size_t check_count;
     struct tare_check checks[TARE_CHECKS_MAX];
     union {
@@ -158,7 +175,7 @@ struct tare_profile {
     size_t periodic_count;
     struct tare_periodic periodic[TARE_PERIODICS_MAX];
     struct {
-        int64_t derive, verify, precise;
+        int64_t derive, verify, precise, load;
     } board_time_ms;
     struct tare_warnings warnings;
     struct tare_warnings alerts; /* The warnings that belong in a headline. */

@@ -247,6 +247,11 @@ static const struct tare_shape LEADS = {TARE_RECORD(LEAD_FIELDS), .absent = lead
 #define CONSTANT(path, member, ...) BRIEF(path, member, tare_shape_int),
 #define PER_WAIT(key, member, shape_) \
     FIELD(key ".set", set.member, shape_), FIELD(key ".sleep", sleep.member, shape_)
+#define LOAD(key, calls)                                                                   \
+    FIELD(key ".cpu_share.set", load[calls].cpu_share[TARE_SET], tare_shape_real),         \
+        FIELD(key ".cpu_share.sleep", load[calls].cpu_share[TARE_SLEEP], tare_shape_real), \
+        FIELD(key ".masked_ns", load[calls].masked_ns, BY_WAIT),                           \
+        FIELD(key ".shortest_period_ns", load[calls].shortest_period_ns, BY_WAIT)
 
 static const struct tare_field PROFILE_FIELDS[] = {
     BRIEF("board", board, tare_shape_text),
@@ -282,6 +287,8 @@ static const struct tare_field PROFILE_FIELDS[] = {
     SUMMARIES("precise.spin_ns", precise.spin),
     FIELD("precise.verification.samples", precise.samples, tare_shape_int),
     FIELD("precise.verification.early", precise.early, tare_shape_int),
+    LOAD("load.stock", TARE_STOCK),
+    LOAD("load.precise", TARE_PRECISE),
     BRIEF_INT(noise_ns),
     PER_WAIT("lateness_ns", lateness, SUMMARY),
     BRIEF("verification", verification, VERIFICATION),
@@ -305,6 +312,7 @@ static const struct tare_field PROFILE_FIELDS[] = {
     INT(board_time_ms.derive),
     INT(board_time_ms.verify),
     INT(board_time_ms.precise),
+    INT(board_time_ms.load),
     FIELD("warnings", warnings, WARNINGS),
     BRIEF("alerts", alerts, ALERTS),
     PER_WAIT("histogram", histogram, HISTOGRAM),

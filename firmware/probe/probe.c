@@ -6,6 +6,10 @@
 #include "measure.h"
 #include "wire.h"
 
+#ifdef TARE_PROBE_HAS_PRECISE
+#include "tare_precise_defaults.h"
+#endif
+
 #if __has_include("tare_facts.h")
 #include "tare_facts.h"
 #else
@@ -80,7 +84,10 @@ static uint8_t say_facts(const char *text, bool of_build)
 static bool describe(uint32_t index, struct tare_probe_clock *clock)
 {
     *clock = (struct tare_probe_clock){0};
-    return index <= UINT8_MAX && tare_port_describe((uint8_t)index, clock);
+    if (index > UINT8_MAX || !tare_port_describe((uint8_t)index, clock))
+        return false;
+    clock->abilities |= tare_pace_abilities(clock->abilities);
+    return true;
 }
 
 static void say_clock(const struct tare_probe_clock *clock)
@@ -101,6 +108,7 @@ static void say_clock(const struct tare_probe_clock *clock)
     if (clock->abilities & TARE_CAN_PRECISE) {
         tare_wire_number(&out, TARE_PRECISE_HZ);
         tare_wire_number(&out, TARE_MAX(TARE_PRECISE_BITS, 16));
+        tare_wire_number(&out, TARE_PRECISE_MOST_LEAD_SET_USEC);
     }
 #endif
     tare_wire_end(&out);
@@ -164,7 +172,10 @@ static void run_chunk(const struct tare_plan *plan, struct tare_plan_cursor *cur
     swap_leads(plan);
     uint32_t start = tare_port_read(selected.handle);
     tare_port_enter(selected.handle, plan->flags);
-    tare_measure(&selected, plan, cursor, elapsed, count);
+    if (plan->op >= TARE_OP_PACE_SET)
+        tare_pace(&selected, plan, elapsed, count);
+    else
+        tare_measure(&selected, plan, cursor, elapsed, count);
     tare_port_leave(selected.handle, plan->flags);
     uint32_t spent = tare_port_read(selected.handle) - start;
     tare_port_swap_adjust(selected.handle, &trial_adjust);

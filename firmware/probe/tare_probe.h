@@ -16,6 +16,8 @@
  *   void      tare_port_mark(bool high)                                       TARE_CAN_MARK
  *   int32_t   tare_port_alarm_delay(clock)     a macro, where there is one     TARE_CAN_ALARM
  *             the last timer's counts from its hardware alarm to the service's reading of the clock
+ *   uint32_t  tare_port_turns(clock)           a macro, in place of calls to tare_probe_turn():
+ *             a count that grows steadily while the probe's thread leaves the processor free
  *
  * Callbacks take a void pointer that they ignore; a periodic one returns false to stop. A call is
  * made only on a clock that has its ability, so the others may be empty. */
@@ -65,6 +67,9 @@ void tare_probe_announce(void);
 void tare_probe_feed(char byte);
 /** The same for a whole line, which it may change. */
 void tare_probe_handle(char *line);
+/** The CPU share of sleeps is measured if, under TARE_PLAN_SPARE, the port calls this over and over
+ *  in place of idling: from a thread of the lowest priority, say. False under any other plan. */
+bool tare_probe_turn(void);
 
 /* The port supplies these. */
 
@@ -75,7 +80,8 @@ const char *tare_port_facts(void);
 bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock);
 /** Puts *adjust in force, and leaves there what was in force before. */
 void tare_port_swap_adjust(tare_port_clock clock, struct tare_probe_adjust *adjust);
-/** Starts and ends what a plan's flags ask of the port: TARE_PLAN_LOAD, _COLD and _WATCHDOG. */
+/** Starts and ends what a plan's flags ask of the port: TARE_PLAN_LOAD, _COLD, _WATCHDOG, _SPARE.
+ */
 void tare_port_enter(tare_port_clock clock, uint32_t flags);
 void tare_port_leave(tare_port_clock clock, uint32_t flags);
 void tare_port_put(char byte);

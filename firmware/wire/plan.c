@@ -15,9 +15,14 @@ bool tare_plan_possible(const struct tare_plan *plan, uint32_t abilities)
 {
     uint16_t needs = 0;
     if (plan->flags & TARE_PLAN_PRECISE)
-        needs = plan->op == TARE_OP_SET ? TARE_CAN_PRECISE_SET : TARE_CAN_PRECISE;
+        needs = plan->op == TARE_OP_SET || plan->op == TARE_OP_PACE_SET ? TARE_CAN_PRECISE_SET
+                                                                        : TARE_CAN_PRECISE;
+    else if (plan->op == TARE_OP_PACE_SET)
+        needs = TARE_CAN_PERIODIC;
     else if (plan->op >= TARE_OP_SET_COST && plan->op <= TARE_OP_SET)
         needs = TARE_CAN_SET;
+    if (plan->op >= TARE_OP_PACE_SET)
+        needs |= TARE_CAN_PACE;
     if (plan->flags & (TARE_PLAN_OVERLAP | TARE_PLAN_PENDING))
         needs |= TARE_CAN_SET;
     if (plan->op == TARE_OP_UNTIL ||
@@ -103,7 +108,7 @@ uint32_t tare_plan_rung_below(uint32_t request)
 
 bool tare_plan_is_relative(const struct tare_plan *plan)
 {
-    return plan->op >= TARE_OP_SET &&
+    return plan->op >= TARE_OP_SET && plan->op < TARE_OP_PACE_SET &&
            !(plan->flags & (TARE_PLAN_FINE | TARE_PLAN_SPUN | TARE_PLAN_ALARM));
 }
 

@@ -28,6 +28,11 @@ enum tare_op {
     TARE_OP_EVERY_ABSOLUTE, /* A sample per period, at most one chunk of them. */
     TARE_OP_EVERY_RELATIVE,
     TARE_OP_EVERY_EMPTY, /* One sample for `span` periods of a callback that does nothing. */
+    /* Periods of `base` that do nothing; precise ones are of `base` / `gap`. A sample is the time
+     * from their start to each, on the precise counter for those. Or a flag says what it is, of
+     * `span` periods. */
+    TARE_OP_PACE_SET,   /* By a periodic callback. */
+    TARE_OP_PACE_SLEEP, /* By a thread's schedule, or where there is none by sleeps in a row. */
     TARE_OP_COUNT,
 };
 
@@ -43,11 +48,14 @@ enum tare_plan_flag {
     TARE_PLAN_FINE = 1 << 8,   /* With that: a sample is the whole wait, on the precise counter. */
     TARE_PLAN_SPUN = 1 << 9,   /* With that: a sample is the wait's spin, on the precise counter. */
     TARE_PLAN_ALARM = 1 << 10, /* A sample is tare_port_alarm_delay(), after a set. */
+    TARE_PLAN_SPARE = 1 << 11, /* A sample is the turns that an idle loop had left. */
+    TARE_PLAN_MASKED = 1 << 12, /* A sample is the longest that interrupts waited; 0 if unknown. */
+    TARE_PLAN_DEADLINES = 1 << 13, /* Precise periods are a chain of deadlines, not a schedule. */
 };
 
 /** A probe refuses a flag that it does not know. A new flag comes with a new ability, so the daemon
  *  never sends it to an older probe. Each set has room for 16. */
-#define TARE_PLAN_FLAGS_KNOWN (2U * TARE_PLAN_ALARM - 1)
+#define TARE_PLAN_FLAGS_KNOWN (2U * TARE_PLAN_DEADLINES - 1)
 
 /** What a clock can do. */
 enum tare_ability {
@@ -64,6 +72,8 @@ enum tare_ability {
     TARE_CAN_TASK_CALLBACKS = 1 << 10, /* They run in a task, which a busy probe would starve. */
     TARE_CAN_ALARM = 1 << 11,
     TARE_UNADJUSTABLE = 1 << 12, /* Applications do not call it as the probe does. */
+    TARE_CAN_PACE = 1 << 13,     /* TARE_OP_PACE_SET and _SLEEP, and their flags. */
+    TARE_CAN_WITNESS = 1 << 14, /* An interrupt samples TARE_PLAN_MASKED, on the precise counter. */
 };
 
 /** The arguments of a `run` request. Times are in the clock's units. */

@@ -24,6 +24,7 @@ const char *const tare_stage_names[] = {
     [TARE_STAGE_PRECISE_LONG] = "precise-long",
     [TARE_STAGE_PRECISE_SPIN] = "precise-spin",
     [TARE_STAGE_PRECISE_MARKER] = "precise-marker",
+    [TARE_STAGE_LOAD] = "load",
     [TARE_STAGE_IMPORT] = "import",
 };
 

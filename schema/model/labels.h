@@ -27,6 +27,7 @@ enum tare_stage {
     TARE_STAGE_PRECISE_LONG,
     TARE_STAGE_PRECISE_SPIN, /* A sample is the time spent spinning. */
     TARE_STAGE_PRECISE_MARKER,
+    TARE_STAGE_LOAD, /* What periodic work costs. Only its figures are kept. */
     TARE_STAGE_IMPORT,
     TARE_STAGES
 };

@@ -26,7 +26,7 @@ endforeach()
 
 # What depends on the timer is compiled once for each: see tare_choice.h.
 file(GLOB precise_sources CONFIGURE_DEPENDS precise/*.c ${arduino}/binding.c)
-set(probe_sources probe/probe.c probe/measure.c ${arduino}/port.c)
+set(probe_sources probe/probe.c probe/measure.c probe/pace.c ${arduino}/port.c)
 foreach(part precise probe)
   set(includes "")
   foreach(source ${${part}_sources})

@@ -37,8 +37,14 @@ void tare_cpu_unlock(unsigned key)
     SREG = (uint8_t)key;
 }
 
+bool tare_probe_turn(void) __attribute__((weak)); /* Only a probe has it. */
+
 void tare_cpu_idle(void)
 {
+    if (tare_probe_turn && tare_probe_turn()) {
+        __asm__ volatile("sei\n nop\n nop\n cli" ::: "memory");
+        return;
+    }
     /* Silicon needs no nop here; simavr needs two to serve an interrupt that was pending. */
     __asm__ volatile("sei\n sleep\n nop\n nop\n cli" ::: "memory");
 }

@@ -34,6 +34,15 @@ static inline uint32_t tare_port_read(tare_port_clock clock)
     return (uint32_t)now.tv_sec * 1000000000U + (uint32_t)now.tv_nsec;
 }
 
+/** The nanoseconds in which this thread has not run. */
+static inline uint32_t tare_time_not_run(tare_port_clock clock)
+{
+    struct timespec run;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &run);
+    return tare_port_read(clock) - ((uint32_t)run.tv_sec * 1000000000U + (uint32_t)run.tv_nsec);
+}
+#define tare_port_turns tare_time_not_run
+
 void tare_port_sleep(tare_port_clock clock, uint32_t usec);
 void tare_port_schedule_start(tare_port_clock clock, tare_port_schedule *schedule);
 void tare_port_sleep_next(tare_port_clock clock, tare_port_schedule *schedule, uint32_t usec);

@@ -40,6 +40,10 @@ static void fill_precise(struct tare_profile *p)
     }
     p->leads_tried = true;
     NUMBER(p->precise, counter_hz, spin);
+    for (struct tare_load *load = p->load; load < p->load + TARE_CALLS; load++) {
+        *load = (struct tare_load){.cpu_share = {0.0625, 0.5}};
+        NUMBER(*load, masked_ns, shortest_period_ns);
+    }
 }
 
 static void fill_check(struct tare_check *check)
