@@ -32,6 +32,13 @@ static void on_compare(void *unused, int channel)
     (void)channel;
     tare_precise_expire();
 }
+
+/* The timer may be wider than TARE_PRECISE_BITS, and compares all its bits. */
+void tare_spare_arm(uint32_t count)
+{
+    const uint32_t now = timer_read(TARE_PRECISE_DEV);
+    timer_set_absolute(TARE_PRECISE_DEV, 0, now + ((count - now) & TARE_MASK));
+}
 #endif
 
 static bool start(void)

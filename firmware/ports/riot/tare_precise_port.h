@@ -71,7 +71,8 @@ bool tare_counter_start(void);
 
 #define tare_precise_port_can_block tare_is_in_thread
 #ifndef MEGA_TIMER1
-#define tare_precise_port_arm(count) timer_set_absolute(TARE_PRECISE_DEV, 0, count)
+void tare_spare_arm(uint32_t count);
+#define tare_precise_port_arm tare_spare_arm
 #endif
 
 #else

@@ -40,12 +40,19 @@ static TARE_NOINLINE void sleep_plainly(ztimer_clock_t *clock, uint32_t duration
 #define TARE_PART_USEC \
     ((uint32_t)TARE_MIN(UINT64_C(1000000) * TARE_LONGEST_WAKE / TARE_HZ, INT32_MAX))
 
-static TARE_NOINLINE void sleep_long(uint32_t usec, tare_precise_count start)
+static TARE_NOINLINE struct tare_spin approach_end(uint32_t usec, tare_precise_count start)
 {
-    const tare_instant deadline = tare_precise_after(tare_precise_captured(start), usec);
+    tare_instant deadline;
+    tare_time_of(&deadline, start, false);
+    tare_add_usec(&deadline, usec);
     if (tare_precise_port_can_block())
         sleep_plainly(ZTIMER_USEC, usec - TARE_PART_USEC / 2);
-    tare_precise_until(deadline);
+    return tare_approach(deadline.low, deadline.high, tare_left(deadline.low, deadline.high));
+}
+
+static TARE_NOINLINE void sleep_long(uint32_t usec)
+{
+    tare_spin(approach_end(usec, tare_precise_port_count()));
 }
 
 /* Replaces RIOT's, which weak_sleep.h makes weak. */
@@ -54,7 +61,7 @@ void ztimer_sleep(ztimer_clock_t *clock, uint32_t duration)
     if (clock != precise_clock)
         sleep_plainly(clock, duration);
     else if (duration > TARE_PART_USEC)
-        sleep_long(duration, tare_precise_port_count());
+        sleep_long(duration);
     else
         tare_precise_sleep(duration);
 }

@@ -5,6 +5,7 @@
 
 #define PRESCALE_8 2
 #define PRESCALE_64 3
+#define HIGH_BITS 0x70000 /* With the module kinetis, timers are wider than tare is told. */
 
 static void (*on_compare)(void *, int);
 
@@ -21,10 +22,11 @@ int timer_init(unsigned timer, uint32_t hz, void (*callback)(void *, int), void 
 
 /* On Kinetis, an interrupt in the middle of a reading makes it step back. Here, one comes in every
  * seventh reading that lets it. */
-unsigned timer_read(unsigned timer)
+uint32_t timer_read(unsigned timer)
 {
-    const uint16_t count = timer ? TCNT3 : TCNT1;
+    uint32_t count = timer ? TCNT3 : TCNT1;
 #ifdef MODULE_KINETIS
+    count += HIGH_BITS;
     static uint8_t readings;
     if (irq_is_enabled() && ++readings == 7) {
         readings = 0;
@@ -34,11 +36,13 @@ unsigned timer_read(unsigned timer)
     return count;
 }
 
-void timer_set_absolute(unsigned timer, int channel, unsigned count)
+void timer_set_absolute(unsigned timer, int channel, uint32_t count)
 {
     (void)timer;
     (void)channel;
-    OCR3A = count;
+    if (count < HIGH_BITS)
+        standin_halt("a compare that has long passed");
+    OCR3A = (uint16_t)count;
     TIFR3 = _BV(OCF3A);
     TIMSK3 |= _BV(OCIE3A);
 }

@@ -108,8 +108,8 @@ typedef struct {
 #define TIMER_NUMOF 2
 #define TIMER_DEV(number) (number)
 int timer_init(unsigned timer, uint32_t hz, void (*callback)(void *, int), void *arg);
-unsigned timer_read(unsigned timer);
-void timer_set_absolute(unsigned timer, int channel, unsigned count);
+uint32_t timer_read(unsigned timer);
+void timer_set_absolute(unsigned timer, int channel, uint32_t count);
 /* Only with the module periph_timer_query_freqs, where no timer has the rate that it should. */
 #define timer_get_closest_freq(timer, hz) ((hz) + (hz) / 25)
 
