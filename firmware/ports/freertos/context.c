@@ -2,26 +2,13 @@
 #include "tare_freertos_private.h"
 
 #if defined __ARM_ARCH_PROFILE && __ARM_ARCH_PROFILE == 'M'
-#define TARE_CORTEX_M
-#define TARE_REGISTER(name)                                    \
-    __extension__({                                            \
-        uint32_t tare_value;                                   \
-        __asm__ volatile("mrs %0, " #name : "=r"(tare_value)); \
-        tare_value;                                            \
-    })
+#include "tare_cortex_m.h"
 #endif
 
 /* True in an interrupt, in a critical section, and with interrupts off. */
 #ifdef tare_freertos_is_masked
-#elif defined TARE_CORTEX_M
-static bool tare_freertos_is_masked(void)
-{
-    uint32_t any = TARE_REGISTER(ipsr) | TARE_REGISTER(primask);
-#if __ARM_ARCH_ISA_THUMB > 1
-    any |= TARE_REGISTER(basepri) | TARE_REGISTER(faultmask);
-#endif
-    return any;
-}
+#elif defined TARE_CORTEX_M_H
+#define tare_freertos_is_masked tare_cortex_m_is_masked
 #elif defined __unix__ || defined __APPLE__
 #include <signal.h>
 static bool tare_freertos_is_masked(void)
@@ -50,8 +37,8 @@ static bool tare_freertos_is_masked(void)
 
 #if INCLUDE_xTaskGetSchedulerState || (configUSE_TIMERS && !portUSING_MPU_WRAPPERS)
 #define TARE_SCHEDULER_RUNS() (xTaskGetSchedulerState() == taskSCHEDULER_RUNNING)
-#elif defined TARE_CORTEX_M
-#define TARE_SCHEDULER_RUNS() (TARE_REGISTER(control) & 2) /* Only tasks use the process stack. */
+#elif defined TARE_CORTEX_M_H
+#define TARE_SCHEDULER_RUNS tare_cortex_m_is_in_thread
 #else
 #error "tare: precise waits need INCLUDE_xTaskGetSchedulerState"
 #endif

@@ -27,6 +27,7 @@ bool tare_freertos_try_sleep(uint32_t usec);
 #if __ARM_ARCH_PROFILE != 'M' || configNUMBER_OF_CORES > 1
 #error "tare_precise_port_arm is for a Cortex-M with FreeRTOS on one core"
 #endif
+#include "tare_cortex_m.h"
 
 /** The compare's interrupt handler calls this, at a priority that may call FreeRTOS. Callbacks run
  *  inside it. */
@@ -39,22 +40,14 @@ extern void (*volatile tare_freertos_after_alarm)(void);
 /* Only arming drops a pending interrupt. */
 #define tare_precise_port_disarm() tare_precise_port_arm(tare_precise_port_count() - 1)
 
-/* PRIMASK, since the kernel's mask lets in interrupts that may read the time or set a timer. */
+#define tare_precise_port_unlock tare_cortex_m_unlock
 static inline unsigned tare_precise_port_lock(void)
 {
-    unsigned key;
-    __asm__ volatile("mrs %0, primask\n cpsid i" : "=r"(key)::"memory");
+    const unsigned key = tare_cortex_m_lock();
 #if portUSING_MPU_WRAPPERS
-    unsigned caller_is_privileged;
-    __asm__ volatile("mrs %0, primask" : "=r"(caller_is_privileged));
-    configASSERT(caller_is_privileged);
+    configASSERT(TARE_CORTEX_M_READ(primask)); /* An unprivileged task cannot take the lock. */
 #endif
     return key;
-}
-
-static inline void tare_precise_port_unlock(unsigned key)
-{
-    __asm__ volatile("msr primask, %0" ::"r"(key) : "memory");
 }
 #else
 #define TARE_PRECISE_TIMERS 0

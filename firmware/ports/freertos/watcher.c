@@ -73,7 +73,7 @@ uint64_t tare_freertos_time(uint32_t *high)
 #if configUSE_TASK_NOTIFICATIONS
 #define TARE_IS_ASKED_WITHIN(ticks) ulTaskNotifyTake(pdTRUE, ticks)
 #else
-#define TARE_IS_ASKED_WITHIN(ticks) true
+#define TARE_IS_ASKED_WITHIN(ticks) true /* Nobody can ask, so it notes every tick. */
 #endif
 
 void tare_freertos_watch_tick(void)

@@ -60,12 +60,22 @@ def test_make_bakes_them_for_a_counter_alone(project):
     project.run("make", "tare-probe")
     found = project.calibrate(MPS2, "build/tare/probe.elf")["usec"]
     assert found["build"]["facts"]["compare"] == "0" and "set" not in found["precise"]["lead"]
+    assert found["precise"]["spin_ns"]["sleep"]["p50"] > 100000  # The lab's requests span ticks.
+    assert "pad" not in found and 0 < found["load"]["precise"]["cpu_share"]["sleep"] < 1
 
     project.run("make", "app.elf")
     late, spun = waits_us(project.output(MPS2, "app.elf"), 25)
     assert_on_time(late["precise_sleep"])
     assert 300 < median(spun["precise_sleep"]) < 800
     assert late["padded_delay"][0] >= 0
+
+
+def test_a_first_probe_for_the_pico_has_them_too(scratch, daemon):
+    pico = Project(scratch, daemon, "pico/application")
+    pico.edit("main.c", "int main(", """_Static_assert(TARE_USEC_HZ == 1000000, "");
+        const uint32_t names[] = {TARE_USEC_CPU_HZ, TARE_USEC_FLOOR_SLEEP, TARE_USEC_ADJUST_SET};
+        int main(""")
+    pico.build_probe()
 
 
 @pytest.mark.parametrize("file, old, new, cause", [

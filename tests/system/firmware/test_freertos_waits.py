@@ -16,11 +16,11 @@ BINDINGS = [ALONE, COMPARE, ALONE + NARROW, COMPARE + NARROW]
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    """Runs a program of the application's, and gives the numbers that it printed under each name."""
+    """Runs a program, and gives the numbers that it printed under each name."""
     @cache
     def build(program, flags):
         tree = shutil.copytree(PROGRAMS / "rtos/freertos", tmp_path_factory.mktemp("rtos") / "tree")
-        subprocess.run(["make", "-s", f"{program}.elf", f"TARE_ROOT={ROOT}", f"TARGET_ARCH={flags}"],
+        subprocess.run(["make", f"{program}.elf", f"TARE_ROOT={ROOT}", f"TARGET_ARCH={flags}"],
                        cwd=tree / "application", check=True)
         return tree / f"application/{program}.elf"
 

@@ -48,7 +48,7 @@ def test_a_mistake_in_the_port_is_named(example, file, old, new, cause):
     (RISCV, "timer ports/bare ports/riscv"),
     (RISCV, "ports/nuttx"),
     ("arm-none-eabi-g++ -mcpu=cortex-m3 -ffreestanding -DWITH_COMPARE",
-     "timer ports/freertos ports/freertos/probe")])
+     "ports/cortex_m ports/freertos ports/freertos/probe")])
 def test_the_headers_declare_c_functions_to_cxx(scratch, compiler, folders):
     includes = [FIRMWARE / name for name in f"wire probe precise {folders}".split()]
     if "nuttx" in folders:

@@ -46,19 +46,21 @@ bool tare_port_describe(uint8_t index, struct tare_probe_clock *clock)
     static struct tare_freertos_waits usec, tick = {.in_ticks = true};
     clock->watch_hz = TARE_PRECISE_HZ;
     clock->watch_tick_ns = TARE_PERIOD_NS(TARE_PRECISE_HZ);
+    clock->tick_ns = TARE_PERIOD_NS(configTICK_RATE_HZ);
     clock->abilities = TARE_PORT_MARK | (load_task ? TARE_CAN_LOAD : 0);
     if (index == 0) {
         clock->name = "usec";
         clock->handle = &usec;
         clock->hz = 1000000;
         clock->abilities |= TARE_PROBE_PRECISE | TARE_UNADJUSTABLE;
-        clock->abilities |= TARE_PRECISE_TIMERS ? TARE_CAN_SET : 0;
-        clock->tick_ns = clock->watch_tick_ns;
+        if (TARE_PRECISE_TIMERS) {
+            clock->tick_ns = clock->watch_tick_ns;
+            clock->abilities |= TARE_CAN_SET;
+        }
     } else {
         clock->name = "tick";
         clock->handle = &tick;
         clock->hz = configTICK_RATE_HZ;
-        clock->tick_ns = TARE_PERIOD_NS(configTICK_RATE_HZ);
         clock->abilities |= TARE_SOFTWARE_TIMERS | TARE_PORT_UNTIL;
     }
     return index < 2;
@@ -98,7 +100,7 @@ void tare_port_enter(tare_port_clock clock, uint32_t flags)
 {
     (void)clock;
     tare_software_timers_release();
-    loaded = flags & TARE_PLAN_LOAD;
+    loaded = flags & (TARE_PLAN_LOAD | TARE_PLAN_SPARE);
     if (loaded)
         xTaskNotifyGive(load_task);
 }
@@ -113,9 +115,9 @@ void tare_port_leave(tare_port_clock clock, uint32_t flags)
 static void run_load(void *unused)
 {
     (void)unused;
-    for (;;)
-        if (!loaded)
-            ulTaskNotifyTake(pdTRUE, portMAX_DELAY);
+    for (;; ulTaskNotifyTake(pdTRUE, portMAX_DELAY))
+        while (loaded)
+            tare_probe_turn();
 }
 
 static void run_probe(void *unused)

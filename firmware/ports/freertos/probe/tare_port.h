@@ -47,6 +47,9 @@ void tare_port_wait(const volatile bool *flag);
 #define tare_port_read(clock) ((void)(clock), tare_precise_now().low)
 #endif
 
+/* The lab tries leads on requests from the floor up, and those must be long enough to block. */
+#define TARE_PORT_FLOOR_USEC (TARE_PRECISE_TIMERS ? 100 : 1000000 / configTICK_RATE_HZ)
+
 static inline uint32_t tare_port_less(uint32_t request, uint32_t adjust)
 {
     return request > adjust ? request - adjust : 0;
@@ -58,7 +61,7 @@ static inline void tare_port_sleep(tare_port_clock clock, uint32_t duration)
     if (clock->in_ticks)
         vTaskDelay((TickType_t)duration);
     else
-        tare_precise_sleep(duration);
+        tare_precise_sleep(TARE_MAX(duration, TARE_PORT_FLOOR_USEC));
 }
 
 static inline void tare_port_set(tare_port_clock clock, tare_port_timer *timer, uint32_t duration)
