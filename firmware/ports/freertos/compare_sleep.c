@@ -76,10 +76,9 @@ static struct tare_sleeper *borrow(uint32_t usec)
 
 bool tare_freertos_try_sleep(uint32_t usec)
 {
-    const uint32_t ticks = TARE_MIN(usec / TARE_USEC_PER_TICK, TARE_MOST_TICKS);
+    const TickType_t ticks = tare_freertos_ticks_within(usec);
     if (ticks > 1) {
-        /* The tick may have a slower oscillator than the counter. */
-        vTaskDelay((TickType_t)(ticks - 1 - ticks / 32));
+        vTaskDelay((TickType_t)(ticks - 1));
         return true;
     }
     taskENTER_CRITICAL();

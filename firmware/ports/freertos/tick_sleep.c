@@ -74,7 +74,7 @@ static void delay_from(TickType_t tick, TickType_t ticks)
 bool tare_freertos_try_sleep(uint32_t usec)
 {
     const TickType_t tick = xTaskGetTickCount();
-    const uint32_t ticks = TARE_MIN(usec / TARE_USEC_PER_TICK, TARE_MOST_TICKS);
+    const TickType_t ticks = tare_freertos_ticks_within(usec);
     if (!ticks && !should_block_for_next(tick, (int32_t)usec))
         return false;
     delay_from(tick, (TickType_t)TARE_MAX(ticks, 1));

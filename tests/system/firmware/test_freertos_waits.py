@@ -55,6 +55,15 @@ def test_an_interrupt_above_the_kernels_mask_may_read_the_time(run, binding):
     assert run("trials", binding, "r")["wrong"] == [0]
 
 
+def test_it_may_also_set_timers(run):
+    assert run("trials", COMPARE, "s")["lost"] == [0]
+
+
+@pytest.mark.parametrize("binding", [ALONE, COMPARE])
+def test_a_tick_that_is_slower_than_it_states_makes_no_long_sleep_late(run, binding):
+    assert_late_by_at_most(30, run("trials", binding, "o")["late"])
+
+
 @pytest.mark.parametrize("binding", BINDINGS)
 def test_a_period_of_100_ms_with_50_ms_of_work_lasts_100_ms(run, binding):
     found = run("trials", binding, "w")

@@ -91,7 +91,9 @@ static void check_time(void)
 static void check_time_in_interrupt(void)
 {
     check_time();
-    readings_in_interrupt++;
+    if (++readings_in_interrupt % 16 == 0 && BOARD_BITS == 16)
+        tare_precise_sleep(2700 + random_below(2000)); /* The task is away for over a wrap. */
+    board_interrupt_every(COUNTS(40) + random_below(500), check_time_in_interrupt);
 }
 
 static void try_readings(void)
@@ -99,11 +101,44 @@ static void try_readings(void)
     origin_count = BOARD_COUNT;
     origin = tare_precise_now();
     board_interrupt_every(1009, check_time_in_interrupt);
-    while (readings_in_interrupt < 2000)
+    while (readings_in_interrupt < 1600)
         check_time();
     board_interrupt_every(0, NULL);
     board_print("wrong", wrong_readings);
 }
+
+/* Timers, set by both */
+
+#if TARE_PRECISE_TIMERS
+#define TIMERS 400
+static volatile int32_t timers_set, timers_fired;
+
+static void count_firing(void *unused)
+{
+    (void)unused;
+    timers_fired++;
+}
+
+static void set_timer_in_interrupt(void)
+{
+    static struct tare_precise_timer timers[TIMERS];
+    tare_precise_set(&timers[timers_set++], 100, count_firing, NULL);
+    board_interrupt_every(timers_set < TIMERS ? COUNTS(250) + random_below(500) : 0,
+                          set_timer_in_interrupt);
+}
+
+static void try_timers(void)
+{
+    static struct tare_precise_timer timer;
+    board_interrupt_every(COUNTS(100), set_timer_in_interrupt);
+    while (timers_set < TIMERS)
+        tare_precise_set(&timer, 100000, count_firing, NULL);
+    vTaskDelay(5);
+    board_print("lost", TIMERS - timers_fired);
+}
+#else
+#define try_timers NULL
+#endif
 
 /* Work that lasts many wraps of a narrow counter */
 
@@ -195,12 +230,18 @@ static void try_padded_ticks(void)
     board_print("ticks_in_a_day", (int32_t)TARE_MS_TO_TICKS(86400000, 1));
 }
 
+static void try_slow_tick(void)
+{
+    *(volatile uint32_t *)0xE000E014 = COUNTS(1010); /* SysTick's period. */
+    board_print("late", lateness_of_sleep(300000));
+}
+
 static void run(void *unused)
 {
     static void (*const trials[128])(void) = {
-        ['c'] = try_contexts,    ['r'] = try_readings, ['w'] = try_long_work,
-        ['d'] = try_deleting,    ['m'] = try_a_crowd,  ['n'] = try_notifications,
-        ['t'] = try_padded_ticks};
+        ['c'] = try_contexts,     ['r'] = try_readings, ['w'] = try_long_work,
+        ['d'] = try_deleting,     ['m'] = try_a_crowd,  ['n'] = try_notifications,
+        ['t'] = try_padded_ticks, ['s'] = try_timers,   ['o'] = try_slow_tick};
     (void)unused;
     trials[LETTER]();
     board_print("done", 1);
