@@ -19,6 +19,8 @@
 #define TARE_PAUSE                                                                      \
     ((unsigned)TARE_MAX(TARE_MIN(TARE_COUNTS(TARE_PRECISE_PAUSE_USEC), TARE_SIXTEENTH), \
                         TARE_SHORTEST_WAKE))
+/* What it takes to get from the last reading of the lead into the spin. */
+#define TARE_MARGIN ((tare_span)TARE_COUNTS(TARE_PRECISE_PASS_USEC) / 2)
 
 /* The lock guards these. */
 static struct tare_precise_timer *first;
@@ -180,7 +182,8 @@ TARE_INLINE void serve(unsigned key)
         call_back(left, key);
         tare_precise_port_let_in();
         if (has_whole_lead)
-            tare_learn(&tare_lead_set, left > 0 ? (tare_span)tare_spun_counts : left);
+            tare_learn(&tare_lead_set,
+                       (left > 0 ? (tare_span)tare_spun_counts : left) - TARE_MARGIN);
         has_whole_lead = false;
         if (repeating)
             repeat(repeating);

@@ -1,6 +1,12 @@
 /* Waits that return at their deadline. */
 #include "tare_precise_core.h"
 
+#if defined __thumb__ && !defined __thumb2__ /* It has no tail calls. */
+#define TARE_TAIL_CALLED TARE_INLINE
+#else
+#define TARE_TAIL_CALLED static TARE_NOINLINE
+#endif
+
 #ifdef tare_precise_port_idle
 static void set_flag(void *flag)
 {
@@ -53,9 +59,16 @@ static TARE_NOINLINE struct tare_spin approach(tare_low low, uint32_t high)
     return tare_approach(low, high, tare_left(low, high));
 }
 
+/* Reached by a tail call, so that its caller's registers are restored before the spin. */
+TARE_TAIL_CALLED void spin_and_return(tare_precise_count until, tare_precise_count counts)
+{
+    tare_spin((struct tare_spin){until, counts});
+}
+
 TARE_NOINLINE void tare_wait_until(tare_low low, uint32_t high)
 {
-    tare_spin(approach(low, high));
+    const struct tare_spin rest = approach(low, high);
+    spin_and_return(rest.until, rest.counts);
 }
 
 static TARE_NOINLINE struct tare_spin approach_end(uint32_t usec, tare_precise_count start)
@@ -69,9 +82,8 @@ static TARE_NOINLINE struct tare_spin approach_end(uint32_t usec, tare_precise_c
 /* These would be over before their deadline had been worked out. */
 #define TARE_SHORT_SLEEP_USEC TARE_MIN(8U * TARE_PRECISE_PASS_USEC, TARE_USEC(TARE_LONGEST_SPIN))
 
-TARE_NOINLINE void tare_precise_sleep(uint32_t usec)
+TARE_TAIL_CALLED void sleep_from(uint32_t usec, tare_precise_count start)
 {
-    const tare_precise_count start = tare_precise_port_count();
     struct tare_spin rest;
     if (usec <= TARE_SHORT_SLEEP_USEC && tare_precise_port_is_intact()) {
         rest.counts = (tare_precise_count)(tare_counts_of((unsigned)usec) + tare_step_counts);
@@ -80,5 +92,10 @@ TARE_NOINLINE void tare_precise_sleep(uint32_t usec)
     } else {
         rest = approach_end(usec, start);
     }
-    tare_spin(rest);
+    spin_and_return(rest.until, rest.counts);
+}
+
+TARE_NOINLINE void tare_precise_sleep(uint32_t usec)
+{
+    sleep_from(usec, tare_precise_port_count());
 }

@@ -128,6 +128,15 @@ void tare_learn(struct tare_lead *lead, tare_span spare);
 #define TARE_SIXTEENTH ((tare_precise_count)(TARE_MASK / 16 + 1))
 #define TARE_LONGEST_SPIN ((unsigned)TARE_MIN(TARE_MIN(TARE_COUNTS(128), TARE_SIXTEENTH), UINT_MAX))
 
+/* As much of a count as tells its sixteenth. An AVR then compares one byte. */
+#if TARE_PRECISE_BITS == 16
+typedef uint8_t tare_top;
+#define TARE_TOP(count) ((tare_top)((count) >> 8))
+#else
+typedef tare_precise_count tare_top;
+#define TARE_TOP(count) (count)
+#endif
+
 struct tare_spin {
     tare_precise_count until, counts;
 };
@@ -148,16 +157,13 @@ TARE_INLINE void tare_spin(struct tare_spin rest)
     if (!rest.counts)
         return;
     for (;;) {
-        /* A wide processor turns quickest in the inner loop, and an AVR ends soonest without it. */
-        tare_precise_count past;
-        do {
-            tare_precise_port_relax();
-            past = (tare_precise_count)(tare_precise_port_count() - rest.until) & TARE_MASK;
-        } while (TARE_PRECISE_BITS > 16 && past > TARE_MASK - 3 * TARE_SIXTEENTH);
-        const uint8_t in_256ths = (uint8_t)(past >> (TARE_PRECISE_BITS - 8));
-        if (in_256ths < 16)
+        tare_precise_port_relax();
+        const tare_precise_count past =
+            (tare_precise_count)(tare_precise_port_count() - rest.until) & TARE_MASK;
+        const tare_top top = TARE_TOP(past);
+        if (top < TARE_TOP(TARE_SIXTEENTH))
             return;
-        if (TARE_PRECISE_BITS > 16 || in_256ths < 256 - 3 * 16)
+        if (__builtin_expect(top < 13 * TARE_TOP(TARE_SIXTEENTH), 0))
             rest.until += past + rest.counts;
     }
 }
