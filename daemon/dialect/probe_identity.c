@@ -97,6 +97,9 @@ static enum tare_status take_clock(struct probe_identity *identity, struct tare_
     for (uint32_t i = 0; i < clock->index; i++)
         if (strcmp(identity->clocks[i].name, name) == 0)
             return tare_fail(err, TARE_ERR_BOARD, "the probe has two clocks named %s", name);
+    const bool precise = identity->clocks->probe_has_precise || clock->counter_hz;
+    for (uint32_t i = 0; i <= clock->index; i++)
+        identity->clocks[i].probe_has_precise = precise;
     return take_name(clock->name, "clock", name, err);
 }
 

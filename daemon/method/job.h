@@ -33,6 +33,7 @@ struct tare_study_clock {
     uint32_t cold_bits;
     uint32_t counter_hz, counter_bits; /* Of its precise waits. */
     uint32_t most_lead_set; /* The cap of their callbacks' lead; 0 if the probe does not say. */
+    bool probe_has_precise; /* On this clock or another, which then has the board's only leads. */
     struct tare_adjusts baked;
 };
 

@@ -155,8 +155,8 @@ void tare_study_record_load(struct tare_study *study, const struct tare_plan *pl
     } else if (periods_were_kept(study, plan, values, read_ns)) {
         pace->kept = plan->base;
         /* Each period had a reading in it, which work that does nothing would not have. */
-        load->shortest_period_ns[wait] =
-            tare_greater(tare_study_ns(study, plan->base) - read_ns, tare_study_ns(study, 1));
+        const int64_t units = tare_study_units(study, tare_study_ns(study, plan->base) - read_ns);
+        load->shortest_period_ns[wait] = tare_study_ns(study, tare_greater(units, 1));
     } else {
         pace->too_short = plan->base;
     }

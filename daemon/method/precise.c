@@ -17,6 +17,8 @@
 #define RATE_TOLERANCE_DIVISOR 1000 /* The counter may have an oscillator of its own. */
 #define SLOW_DIVISOR 100
 #define PERIOD_PARTS 7
+/* A precise wait that is much shorter only spins, and so shows nothing of the lead. */
+#define LEAST_BLOCKING_USEC 64
 /* What the core adds to a wait is not in the lateness of a probe that lacks it. It is about this
  * many readings of the clock. */
 #define CORE_READINGS 4
@@ -37,11 +39,18 @@ static void queue_conditions(struct tare_study *study, enum tare_stage stage)
                                          samples_per_eighth(study) * setup->verify_eighths);
 }
 
+static uint32_t blocking_request(const struct tare_study *study, enum tare_metric wait,
+                                 uint32_t request)
+{
+    return (uint32_t)(tare_greater(request, LEAST_BLOCKING_USEC) +
+                      tare_or_zero(study->result->TARE_LEAD(wait)));
+}
+
 void tare_study_queue_precise(struct tare_study *study, enum tare_stage stage,
                               enum tare_metric wait, uint32_t flags, uint32_t count)
 {
     struct tare_plan plan = tare_study_wait_plan(study, wait, flags, count, TARE_ZERO_ADJUST);
-    plan.base += (uint32_t)tare_or_zero(study->result->covers[TARE_USUAL_COVER].lead[wait]);
+    plan.base = blocking_request(study, wait, plan.base);
     if (study->job->origin == TARE_HOST)
         plan.base = (uint32_t)tare_greater(plan.base, tare_study_units(study, HOST_REQUEST_NS));
     tare_study_queue(study, stage, plan, TARE_ZERO_ADJUST);
@@ -68,7 +77,9 @@ static void derive_leads(struct tare_study *study, enum tare_stage stage, int64_
                                                              found.samples[i].late_ns + extra_ns));
             free(found.samples);
         }
-        tare_leads_derive(study->result, wait, lateness, TARE_CONDITIONS);
+        const uint32_t most = wait == TARE_SET ? study->clock->most_lead_set : 0;
+        tare_leads_derive(study->result, wait, lateness, TARE_CONDITIONS,
+                          most ? tare_study_ns(study, most) : TARE_UNMEASURED);
         for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
             tare_tally_free(&lateness[condition]);
     }
@@ -77,8 +88,8 @@ static void derive_leads(struct tare_study *study, enum tare_stage stage, int64_
 /* A chain of deadlines, and a schedule whose period is no whole number of µs. */
 static void queue_paces(struct tare_study *study, enum tare_metric wait)
 {
-    const uint32_t period = tare_study_wait_plan(study, wait, 0, 1, TARE_ZERO_ADJUST).base +
-                            (uint32_t)tare_or_zero(study->result->TARE_LEAD(wait));
+    const uint32_t period = blocking_request(
+        study, wait, tare_study_wait_plan(study, wait, 0, 1, TARE_ZERO_ADJUST).base);
     struct tare_plan plan = {
         .op = TARE_OP_PACE_SET + wait,
         .flags = TARE_PLAN_PRECISE | TARE_PLAN_DEADLINES,
@@ -95,7 +106,7 @@ void tare_step_try_leads(struct tare_study *study)
 {
     struct tare_precise *precise = &study->result->precise;
     if (!tare_study_can(study, TARE_CAN_PRECISE)) {
-        if (study->clock->timebase.clock_hz == PRECISE_CLOCK_HZ)
+        if (study->clock->timebase.clock_hz == PRECISE_CLOCK_HZ && !study->clock->probe_has_precise)
             derive_leads(study, TARE_STAGE_VERIFY, CORE_READINGS * study->read_ns[false]);
         return;
     }

@@ -199,7 +199,7 @@ static void explain_zero(struct tare_study *study, struct tare_profile *result)
     else if (lone_ns < unit_ns + step_ns)
         why = "the overhead is less than one of its units and a tick, so taking off even 1 could "
               "make timers early";
-    else if (timebase->slack_ns > 0)
+    else if (timebase->slack_ns > lone_ns / 2)
         why = "its lateness is timer slack, which the system may skip at any time";
     tare_text_format(result->reason, sizeof result->reason, "0 is right for this clock: %s", why);
 }

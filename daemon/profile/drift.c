@@ -106,7 +106,8 @@ bool tare_constants_differ(const struct tare_profile *old, const struct tare_pro
 
         /* A lock may hold any cover's lead, so only one outside them all has moved. */
         int64_t lead = old->covers[TARE_USUAL_COVER].lead[wait];
-        int64_t least = current->covers[TARE_COVER_P50].lead[wait],
+        int64_t least = tare_lesser(current->covers[TARE_COVER_P50].lead[wait],
+                                    current->TARE_LEAD(wait)),
                 most = current->covers[TARE_COVER_MAX].lead[wait];
         if (lead != NONE && least != NONE)
             differ |=

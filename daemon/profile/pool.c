@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "best_case.h"
+
 #define NONE TARE_UNMEASURED
 
 static void lower(int64_t *figure, int64_t other)
@@ -28,20 +30,10 @@ static int64_t in_force_ns(const struct tare_profile *profile, enum tare_metric 
     return profile->verification.samples ? tare_net_ns(profile, profile->adjust, wait, false) : 0;
 }
 
-static struct tare_summary shifted(struct tare_summary summary, int64_t by_ns)
-{
-    shift(&summary.min_ns, by_ns);
-    shift(&summary.p50_ns, by_ns);
-    shift(&summary.p99_ns, by_ns);
-    shift(&summary.max_ns, by_ns);
-    shift(&summary.mean_ns, by_ns);
-    return summary;
-}
-
 static void shift_curve(struct tare_curve *curve, int64_t by_ns)
 {
     for (size_t i = 0; i < curve->count; i++)
-        curve->points[i].lateness = shifted(curve->points[i].lateness, by_ns);
+        curve->points[i].lateness = tare_summary_shifted(curve->points[i].lateness, by_ns);
 }
 
 static void shift_lateness(struct tare_profile *profile, int sign)
@@ -49,7 +41,7 @@ static void shift_lateness(struct tare_profile *profile, int sign)
     for (enum tare_metric which = 0; which < TARE_WAITS; which++) {
         struct tare_wait *wait = &profile->waits[which];
         int64_t by_ns = sign * in_force_ns(profile, which);
-        wait->lateness = shifted(wait->lateness, by_ns);
+        wait->lateness = tare_summary_shifted(wait->lateness, by_ns);
         wait->histogram.start_ns += by_ns;
         shift_curve(&wait->after, by_ns);
     }
@@ -70,13 +62,73 @@ static void pool_lateness(struct tare_summary *pooled, struct tare_summary other
     lift(&pooled->mean_ns, other.mean_ns);
 }
 
+/* A longer lead is more time spent spinning, in each period. A callback's spin is masked, unless
+ * its handler lets interrupts in: then they wait for less than the lead. */
+static void lengthen_lead(struct tare_precise *precise, struct tare_load *load,
+                          enum tare_metric wait, int64_t lead_ns, int64_t by_ns)
+{
+    precise->spin[wait] = tare_summary_shifted(precise->spin[wait], by_ns);
+    load->cpu_share[wait] += (double)by_ns / TARE_LOAD_PERIOD_NS;
+    if (load->cpu_share[wait] > 1)
+        load->cpu_share[wait] = 1;
+    if (wait == TARE_SET) {
+        shift(&load->shortest_period_ns[wait], by_ns);
+        shift(&load->masked_ns[wait], load->masked_ns[wait] > lead_ns ? by_ns : 0);
+    }
+}
+
+/* Takes the costliest unit's figures, under the leads that the pool is about to get. */
+static void pool_precise(struct tare_profile *pooled, const struct tare_profile *other)
+{
+    struct tare_precise precise = other->precise;
+    struct tare_load load[TARE_CALLS] = {other->load[TARE_STOCK], other->load[TARE_PRECISE]};
+    shift(&pooled->precise.samples, tare_or_zero(precise.samples));
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        if (pooled->TARE_LEAD(wait) != NONE && other->TARE_LEAD(wait) != NONE &&
+            pooled->clock_hz > 0) {
+            const int64_t ours_ns = tare_units_to_ns(pooled->TARE_LEAD(wait), pooled->clock_hz),
+                          others_ns = tare_units_to_ns(other->TARE_LEAD(wait), pooled->clock_hz);
+            if (ours_ns < others_ns)
+                lengthen_lead(&pooled->precise, &pooled->load[TARE_PRECISE], wait, ours_ns,
+                              others_ns - ours_ns);
+            else
+                lengthen_lead(&precise, &load[TARE_PRECISE], wait, others_ns, ours_ns - others_ns);
+        }
+        pool_lateness(&pooled->precise.lateness[wait], precise.lateness[wait]);
+        pool_lateness(&pooled->precise.spin[wait], precise.spin[wait]);
+        for (enum tare_calls calls = 0; calls < TARE_CALLS; calls++) {
+            struct tare_load *most = &pooled->load[calls];
+            most->cpu_share[wait] = fmax(most->cpu_share[wait], load[calls].cpu_share[wait]);
+            lift(&most->masked_ns[wait], load[calls].masked_ns[wait]);
+            lift(&most->shortest_period_ns[wait], load[calls].shortest_period_ns[wait]);
+        }
+    }
+}
+
+static bool is_slower(const struct tare_profile *pooled, const struct tare_profile *other,
+                      enum tare_metric wait)
+{
+    return tare_summary_shifted(other->waits[wait].lateness, in_force_ns(other, wait)).p50_ns >
+           pooled->waits[wait].lateness.p50_ns;
+}
+
+bool tare_pool_wants_whole(const struct tare_profile *pooled, const struct tare_profile *other)
+{
+    return is_slower(pooled, other, TARE_SET) || is_slower(pooled, other, TARE_SLEEP);
+}
+
 static void pool_limits(struct tare_profile *pooled, const struct tare_profile *other)
 {
     for (enum tare_condition condition = 0; condition < TARE_CONDITIONS; condition++)
         lower(&pooled->condition_ns[condition], other->condition_ns[condition]);
-    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+        if (is_slower(pooled, other, wait)) {
+            pooled->waits[wait].histogram = other->waits[wait].histogram;
+            pooled->waits[wait].histogram.start_ns += in_force_ns(other, wait);
+        }
         pool_lateness(&pooled->waits[wait].lateness,
-                      shifted(other->waits[wait].lateness, in_force_ns(other, wait)));
+                      tare_summary_shifted(other->waits[wait].lateness, in_force_ns(other, wait)));
+    }
 }
 
 /* Each unit passed with constants no smaller than the pooled ones, so the samples add up. The pool
@@ -154,8 +206,8 @@ void tare_pool_add(struct tare_profile *pooled, const struct tare_profile *other
     if (other->status != TARE_VERIFIED)
         pooled->status = other->status;
     pool_survey(pooled, other);
+    pool_precise(pooled, other);
     tare_constants_pool(&pooled->constants, &other->constants);
-    shift(&pooled->precise.samples, tare_or_zero(other->precise.samples));
     pool_limits(pooled, other);
     pool_verification(&pooled->verification, other);
     add_to_spread(pooled, other);
@@ -188,7 +240,7 @@ bool tare_pool_restate(struct tare_profile *profile, const struct tare_profile *
     for (enum tare_metric which = 0; which < TARE_WAITS; which++) {
         struct tare_wait *wait = &profile->waits[which], found = verification->waits[which];
         const int64_t by_ns = in_force_ns(verification, which) - in_force_ns(profile, which);
-        found.lateness = shifted(found.lateness, by_ns);
+        found.lateness = tare_summary_shifted(found.lateness, by_ns);
         if (found.lateness.p99_ns == NONE ||
             found.lateness.p99_ns - tare_or_zero(profile->tick_ns) <= wait->lateness.p99_ns)
             continue;
@@ -226,7 +278,7 @@ bool tare_pool_stands_for(const struct tare_profile *old, const struct tare_prof
 
 // clang-format off
 #define FIGURES(X) \
-    X(status) X(constants) X(precise.samples) X(verification) X(condition_ns) \
+    X(status) X(constants) X(precise) X(load) X(verification) X(condition_ns) \
     X(set.lateness) X(sleep.lateness)
 // clang-format on
 #define SIZE_OF(member) sizeof(((struct tare_profile *)0)->member)

@@ -1,7 +1,8 @@
 /* One profile from the latest result of each unit.
  *
  * `set` is the least set and `set + sleep` the least total. Pads, leads and floors are the
- * greatest, overheads the least, and lateness spans all the units. */
+ * greatest, overheads the least, and lateness spans all the units. Costs are the costliest unit's
+ * under the pooled leads, and a histogram the slowest's. */
 #ifndef TARE_POOL_H
 #define TARE_POOL_H
 
@@ -21,11 +22,13 @@ bool tare_pool_stands_for(const struct tare_profile *old, const struct tare_prof
 /** The figures that pooling needs of every result, to keep in memory. A large pool is made of
  *  these, and of a few whole results for the curves and the warnings. */
 struct tare_pool_figures {
-    unsigned char bytes[768];
+    unsigned char bytes[1024];
 };
 
 struct tare_pool_figures tare_pool_figures_of(const struct tare_profile *result);
 /** Overwrites those figures of an initialised profile. */
 void tare_pool_figures_put(const struct tare_pool_figures *figures, struct tare_profile *result);
+/** Whether a result of which only those figures are known has a histogram that the pool needs. */
+bool tare_pool_wants_whole(const struct tare_profile *pooled, const struct tare_profile *other);
 
 #endif

@@ -206,7 +206,7 @@ static const struct tare_shape CHECKS = {TARE_LIST(struct tare_profile, check_co
 
 static cJSON *cover_write(const struct tare_shape *shape, const void *value)
 {
-    return cJSON_CreateString("p99");
+    return cJSON_CreateString(tare_cover_names[tare_usual_cover(value)]);
 }
 
 static bool cover_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
@@ -221,13 +221,10 @@ static const struct tare_shape USUAL_COVER = {.write = cover_write, .read = cove
     FIELD("covers." key, covers[cover].lead, BY_WAIT), \
         FIELD("covers." key ".share", covers[cover].share, tare_shape_real)
 static const struct tare_field LEAD_FIELDS[] = {
-    LIST_FIELD("cover", USUAL_COVER),
-    FIELD("tried", leads_tried, tare_shape_bool),
-    COVER("p50", TARE_COVER_P50),
-    COVER("p90", TARE_COVER_P90),
-    COVER("p99", TARE_COVER_P99),
-    COVER("max", TARE_COVER_MAX),
-    {0},
+    LIST_FIELD("cover", USUAL_COVER),   FIELD("tried", leads_tried, tare_shape_bool),
+    COVER("p50", TARE_COVER_P50),       COVER("p90", TARE_COVER_P90),
+    COVER("p99", TARE_COVER_P99),       COVER("max", TARE_COVER_MAX),
+    COVER("budget", TARE_COVER_BUDGET), {0},
 };
 #undef OWNER
 

@@ -170,3 +170,13 @@ enum tare_status tare_curve_make(const struct tare_sample *samples, size_t count
     free(sorted);
     return TARE_OK;
 }
+
+struct tare_summary tare_summary_shifted(struct tare_summary summary, int64_t by_ns)
+{
+    int64_t *const figures[] = {&summary.min_ns, &summary.p50_ns, &summary.p99_ns, &summary.max_ns,
+                                &summary.mean_ns};
+    for (size_t i = 0; i < TARE_COUNT(figures); i++)
+        if (*figures[i] != TARE_UNMEASURED)
+            *figures[i] += by_ns;
+    return summary;
+}

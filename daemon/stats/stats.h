@@ -42,6 +42,9 @@ enum tare_status tare_histogram_make(const struct tare_sample *samples, size_t c
 enum tare_status tare_curve_make(const struct tare_sample *samples, size_t count,
                                  struct tare_curve *curve);
 
+/** The same samples, each that much later. */
+struct tare_summary tare_summary_shifted(struct tare_summary summary, int64_t by_ns);
+
 /** Lays out empty bins for a distribution, at least step_ns wide. They span it all unless its
  *  outliers span more than the rest: those are counted in `above`. */
 void tare_histogram_start(struct tare_histogram *histogram, const struct tare_summary *summary,

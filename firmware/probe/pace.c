@@ -113,7 +113,7 @@ static uint32_t run_stock(uint32_t abilities, uint32_t *start)
 {
     const uint32_t period = pace.plan->base;
     tare_port_periodic periodic = {0};
-    tare_port_schedule schedule;
+    tare_port_schedule schedule = {0};
     *start = tare_port_read(pace.clock);
     if (pace.plan->op == TARE_OP_PACE_SET) {
         tare_port_periodic_start(pace.clock, &periodic, period, stock_period);

@@ -149,7 +149,7 @@ static void write_covers(const struct tare_constants *constants, struct tare_val
         const struct tare_leads *leads = &constants->covers[cover];
         char path[TARE_NAME_SIZE];
 
-        if (!tare_waits_known(leads->lead))
+        if (!tare_waits_known(leads->lead) || cover == TARE_USUAL_COVER) /* That is a row. */
             continue;
         struct tare_value *item = cli_object();
 

@@ -24,19 +24,25 @@ void tare_identifier(char *to, const char *name, bool upper)
 static const char *lead_caveats(const struct tare_bake *request, const struct tare_entry *entry)
 {
     const struct tare_constants *constants = &entry->constants;
-    const enum tare_cover cover = tare_bake_cover(request);
+    const enum tare_cover cover = tare_bake_cover(request, entry);
     const char *text = NULL;
 
     if (!tare_constants_have_leads(constants))
         return entry->uncalibrated
                    ? NULL
                    : "no leads were measured, so precise waits learn theirs as they run";
-    if (!tare_waits_known(constants->covers[cover].lead))
-        cli_join(&text, "; ", "there are no leads for %s, so these are for %s",
-                 tare_cover_names[cover], tare_cover_names[TARE_USUAL_COVER]);
+    if (request->cover && strcmp(request->cover, tare_cover_names[cover]) != 0)
+        cli_join(&text, "; ", "there are no leads for %s, so these are for %s", request->cover,
+                 tare_cover_names[cover]);
     else if (tare_leads_capped(constants, cover))
         cli_join(&text, "; ", "the leads are capped, and cover only %.1f %% of waits",
                  floor(1000 * constants->covers[cover].share) / 10);
+    if (tare_bake_constants(request, entry).TARE_LEAD(TARE_SET) <
+        constants->covers[cover].lead[TARE_SET])
+        cli_join(&text, "; ",
+                 "--max-masked cuts the lead of callbacks from %" PRId64
+                 " us, so they can be late by the difference",
+                 constants->covers[cover].lead[TARE_SET]);
     if (!constants->leads_tried)
         cli_join(&text, "; ", "the leads have not been tried on the board");
     return text;
@@ -45,8 +51,9 @@ static const char *lead_caveats(const struct tare_bake *request, const struct ta
 static void note_caveats(const struct tare_bake *request, const struct tare_entry *entry,
                          const char **notes)
 {
-    const char *caveats =
-        request->leads_only || request->cover ? lead_caveats(request, entry) : NULL;
+    const char *caveats = request->leads_only || request->cover || request->max_masked_ns
+                              ? lead_caveats(request, entry)
+                              : NULL;
 
     if (caveats)
         cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock, caveats);
@@ -118,8 +125,11 @@ static void describe(const struct tare_bake *request, const struct tare_entry *e
     }
     if (tare_constants_have_leads(&entry->constants)) {
         const char *caveats = lead_caveats(request, entry);
+        const enum tare_cover cover = tare_bake_cover(request, entry);
 
-        fprintf(out, "%s Leads for %s%s%s.\n", prefix, tare_cover_names[tare_bake_cover(request)],
+        fprintf(out, "%s Leads for %s%s%s.\n", prefix,
+                cover == TARE_COVER_BUDGET ? "p99 of lone waits, and others within a budget"
+                                           : tare_cover_names[cover],
                 caveats ? ": " : "", caveats ? caveats : "");
     }
 }

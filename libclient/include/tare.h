@@ -215,7 +215,8 @@ int64_t tare_profile_adjust_lone(const struct tare_profile *profile, enum tare_a
  *  0 where none is needed. */
 int64_t tare_profile_pad(const struct tare_profile *profile, enum tare_wait which);
 /** How much sooner a precise wait wakes, in the clock's own units. It covers that share of the
- *  measured lateness: "p50", "p90", "p99" or "max"; NULL is "p99". */
+ *  measured lateness: "p50", "p90", "p99" or "max"; NULL is the default, which is
+ *  "p99" within a budget for spinning. */
 int64_t tare_profile_lead(const struct tare_profile *profile, enum tare_wait which,
                           const char *cover);
 /** Shorter requests are later than usual. */

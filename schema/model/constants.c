@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-const char *const tare_cover_names[] = {"p50", "p90", "p99", "max"};
-const double tare_cover_shares[] = {0.5, 0.9, 0.99, 1};
+const char *const tare_cover_names[] = {"p50", "p90", "p99", "max", "budget"};
+const double tare_cover_shares[] = {0.5, 0.9, 0.99, 1, 0};
 
 #define ROW(path, member, kind, unit, macro, label) \
     {path, offsetof(struct tare_constants, member), TARE_KIND_##kind, TARE_IN_##unit, macro, label},
@@ -60,6 +60,14 @@ bool tare_constants_have_pad(const struct tare_constants *constants)
 struct tare_adjusts tare_constants_lone(const struct tare_constants *constants)
 {
     return tare_adjusts_known(constants->adjust_lone) ? constants->adjust_lone : constants->adjust;
+}
+
+enum tare_cover tare_usual_cover(const struct tare_constants *constants)
+{
+    for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++)
+        if (constants->TARE_LEAD(wait) < constants->covers[TARE_COVER_P99].lead[wait])
+            return TARE_COVER_BUDGET;
+    return TARE_COVER_P99;
 }
 
 bool tare_leads_capped(const struct tare_constants *constants, enum tare_cover cover)

@@ -15,8 +15,9 @@ enum tare_cover {
     TARE_COVER_P90,
     TARE_COVER_P99,
     TARE_COVER_MAX,
+    TARE_COVER_BUDGET, /* As p99, but a lone wait spins only so long for the others' sake. */
     TARE_COVERS,
-    TARE_USUAL_COVER = TARE_COVER_P99
+    TARE_USUAL_COVER = TARE_COVER_BUDGET
 };
 
 extern const char *const tare_cover_names[TARE_COVERS];
@@ -119,6 +120,8 @@ bool tare_constants_have_leads(const struct tare_constants *constants);
 bool tare_constants_have_pad(const struct tare_constants *constants);
 /** A profile has adjusts for a lone timer only where those gain something; else the usual ones. */
 struct tare_adjusts tare_constants_lone(const struct tare_constants *constants);
+/** What the usual leads go by: p99, unless the budget has cut them. */
+enum tare_cover tare_usual_cover(const struct tare_constants *constants);
 /** Whether those leads were capped, and so cover less than their name says. */
 bool tare_leads_capped(const struct tare_constants *constants, enum tare_cover cover);
 

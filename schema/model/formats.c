@@ -14,10 +14,12 @@ const char *const tare_xenomai_knobs[] = {"CONFIG_XENO_OPT_TIMING_IRQLAT",
 const char *const tare_evl_knobs[] = {"CONFIG_EVL_LATENCY_IRQ", "CONFIG_EVL_LATENCY_KERNEL",
                                       "CONFIG_EVL_LATENCY_USER"};
 
-enum tare_cover tare_bake_cover(const struct tare_bake *request)
+enum tare_cover tare_bake_cover(const struct tare_bake *request, const struct tare_entry *entry)
 {
     const int cover = request->cover ? TARE_NAME_INDEX(tare_cover_names, request->cover) : -1;
-    return cover < 0 ? TARE_USUAL_COVER : (enum tare_cover)cover;
+    return cover < 0 || !tare_waits_known(entry->constants.covers[cover].lead)
+               ? tare_usual_cover(&entry->constants)
+               : (enum tare_cover)cover;
 }
 
 bool tare_bake_names(const struct tare_bake *request, const struct tare_constant *row)
@@ -35,7 +37,7 @@ struct tare_constants tare_bake_constants(const struct tare_bake *request,
                                           const struct tare_entry *entry)
 {
     struct tare_constants constants = entry->constants;
-    const struct tare_leads leads = constants.covers[tare_bake_cover(request)];
+    const struct tare_leads leads = constants.covers[tare_bake_cover(request, entry)];
     if (tare_waits_known(leads.lead))
         constants.covers[TARE_USUAL_COVER] = leads;
     if (request->lone)
@@ -43,6 +45,9 @@ struct tare_constants tare_bake_constants(const struct tare_bake *request,
     TARE_EACH_CONSTANT (row)
         if (row->unit == TARE_IN_TICKS && tare_constant_get(row, &constants) == TARE_UNMEASURED)
             tare_constant_set(row, &constants, row->kind == TARE_KIND_LEAD ? TARE_LEARNT_LEAD : 0);
+    if (request->max_masked_ns) /* Callbacks' leads are of precise waits, so in µs. */
+        constants.TARE_LEAD(TARE_SET) =
+            tare_lesser(constants.TARE_LEAD(TARE_SET), request->max_masked_ns / 1000);
     return constants;
 }
 
@@ -232,6 +237,7 @@ bool tare_format_fits(const char *name, const struct tare_bake *request, struct 
         {request->lone, TARE_FORMAT_ADJUST, "--lone"},
         {request->leads_only, TARE_FORMAT_ADJUST, "--leads-only"},
         {request->cover != NULL, TARE_FORMAT_ADJUST, "--cover"},
+        {request->max_masked_ns != 0, TARE_FORMAT_ADJUST, "--max-masked"},
         {request->entries->uncalibrated, TARE_FORMAT_ADJUST, "--uncalibrated"},
         {request->conv != TARE_CONV_NONE, TARE_FORMAT_CONV, "--conv"},
         {request->usec_per_tick != 0, TARE_FORMAT_TICK, "--usec-per-tick"},

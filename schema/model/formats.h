@@ -18,9 +18,10 @@ enum tare_conv_rate {
 struct tare_bake {
     const struct tare_entry *entries; /* One for each clock, all of one board. */
     size_t count;
-    bool lone;         /* Take adjust_lone: see tare_bake_constants(). */
-    bool leads_only;   /* Leave out whatever could make a wait early. */
-    const char *cover; /* Which leads, by one of tare_cover_names; NULL for the usual ones. */
+    bool lone;             /* Take adjust_lone: see tare_bake_constants(). */
+    bool leads_only;       /* Leave out whatever could make a wait early. */
+    const char *cover;     /* Which leads, by one of tare_cover_names; NULL for the usual ones. */
+    int64_t max_masked_ns; /* Caps the lead of callbacks; 0 if not given. */
     enum tare_conv_rate conv;
     int64_t usec_per_tick; /* NuttX's CONFIG_USEC_PER_TICK; 0 if not given. */
 };
@@ -53,8 +54,8 @@ enum tare_format_trait {
  */
 bool tare_format_fits(const char *name, const struct tare_bake *request, struct tare_error *err);
 
-/** The cover that the request names, or else the usual one. */
-enum tare_cover tare_bake_cover(const struct tare_bake *request);
+/** The cover that the request names, if the entry has it; else the usual one. */
+enum tare_cover tare_bake_cover(const struct tare_bake *request, const struct tare_entry *entry);
 /** The constants that the request asks for. A lead that was not measured is to be learnt; any other
  *  is 0, which changes no wait. */
 struct tare_constants tare_bake_constants(const struct tare_bake *request,

@@ -109,7 +109,7 @@ static enum tare_status derive_leads(const struct pool *pool, enum tare_metric w
     const enum tare_status status =
         tare_tally_merge_raised(&upper, &pool->tally, pool->resolution_ns - 1);
     if (status == TARE_OK)
-        tare_leads_derive(profile, wait, &upper, 1);
+        tare_leads_derive(profile, wait, &upper, 1, TARE_UNMEASURED);
     tare_tally_free(&upper);
     return status;
 }

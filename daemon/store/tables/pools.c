@@ -64,10 +64,10 @@ bool tare_pool_load(struct tare_db *db, struct tare_profile *line, bool lower)
         const int64_t member = tare_row_int(&row), id = tare_row_int(&row);
         if (place == WHOLE_RESULTS)
             tare_profile_init(&other);
-        if (place < WHOLE_RESULTS)
-            tare_result_load(db, id, &other);
-        else
+        if (place >= WHOLE_RESULTS)
             load_figures(db, member, id, &other);
+        if (place < WHOLE_RESULTS || tare_pool_wants_whole(line, &other))
+            tare_result_load(db, id, &other);
         tare_pool_add(line, &other);
     }
     const struct tare_evidence evidence = tare_ceilings_load(db, &first);

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "figures.h"
 #include "format.h"
 #include "gen_files.h"
 #include "gen_source.h"
@@ -87,6 +88,10 @@ static bool read_request(struct cli_call *call, struct job *job)
                            .leads_only = cli_flag(call, "leads-only"),
                            .cover = cli_value(call, "cover"),
                            .usec_per_tick = tare_value_int(call->settings, "usec_per_tick", 0)};
+    const char *masked = cli_value(call, "max-masked");
+    if (masked && (!cli_parse_duration(masked, 0, &job->request.max_masked_ns) ||
+                   job->request.max_masked_ns < 1))
+        return cli_fail(CLI_USAGE, "--max-masked takes a time such as 40us; not \"%s\"", masked);
     if (conv)
         job->request.conv = strcmp(conv, "measured") == 0 ? TARE_CONV_MEASURED : TARE_CONV_NOMINAL;
     job->format = format ? format : "c";
@@ -242,7 +247,9 @@ const struct cli_command cli_command_gen = {
          "only the leads of precise waits; other facts, a missing profile or a missing daemon "
          "then give a warning, as a wait can only be late"},
         {"cover", "p50|p90|p99|max",
-         "how much of the measured lateness the leads cover (default: p99)"},
+         "how much of the measured lateness the leads cover, in the worst condition (default: p99, "
+         "within a budget for spinning)"},
+        {"max-masked", "TIME", "cap the lead of callbacks, which may spin with interrupts masked"},
         {"uncalibrated", NULL, "for a board with no profile yet: adjusts of 0, and learnt leads"},
         {"conv", "nominal|measured", "add tick conversions at that rate (format c)"},
         {"usec-per-tick", "N", "NuttX's CONFIG_USEC_PER_TICK (default: as measured)",

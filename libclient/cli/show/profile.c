@@ -76,11 +76,15 @@ static void show_title(const struct tare_value *profile)
 
 static void show_lead_cap(const struct tare_value *profile)
 {
-    const double share = tare_value_number(profile, "precise.covers.p99.share", NAN);
+    const char *cover = tare_value_text(profile, "precise.cover", "p99");
+    const double share =
+        tare_value_number(profile, cli_format("precise.covers.%s.share", cover), NAN);
 
-    if (share < tare_cover_shares[TARE_USUAL_COVER])
-        cli_field("Lead", CLI_PLAIN, "capped, to spare the processor: it covers %.1f %% of wakes",
-                  100 * share);
+    if (share < tare_cover_shares[TARE_COVER_P99])
+        cli_field(
+            "Lead", CLI_PLAIN,
+            "capped, to spare the processor: it covers %.1f %% of wakes in the worst condition",
+            100 * share);
 }
 
 /* Each constant that is kept by wait is a column, which goes by its row for `set`. */

@@ -247,7 +247,7 @@ static void a_probe_without_precise_waits_gets_untried_leads(void **state)
     assert_true(covers[TARE_COVER_P50].lead[TARE_SET] <= covers[TARE_COVER_MAX].lead[TARE_SET]);
 }
 
-static void leads_cover_the_worst_condition_and_are_tried(void **state)
+static void leads_cover_the_worst_condition_within_a_budget_and_are_tried(void **state)
 {
     (void)state;
     plant.counter_hz = 2000000;
@@ -257,7 +257,10 @@ static void leads_cover_the_worst_condition_and_are_tried(void **state)
     assert_between(result->covers[TARE_COVER_P99].lead[TARE_SET], 126 + 45, 126 + 60);
     assert_between(result->covers[TARE_COVER_P99].share, 0.99, 1);
     assert_between(precise->lateness[TARE_SLEEP].p99_ns, 0, 2 * US);
-    assert_between(precise->spin[TARE_SLEEP].p50_ns, 40 * US, 60 * US);
+    assert_between(result->TARE_LEAD(TARE_SET), 126 + 30, 126 + 38);
+    assert_int_equal(tare_usual_cover(&result->constants), TARE_COVER_BUDGET);
+    assert_between(precise->spin[TARE_SLEEP].p50_ns, 28 * US, 36 * US);
+    assert_int_equal(result->load[TARE_PRECISE].masked_ns[TARE_SET], TARE_UNMEASURED);
 
     plant.counter_ppm = 20000;
     expect(verify, TARE_REJECTED, "precise waits fired early");
@@ -324,7 +327,7 @@ int main(void)
         TEST(constants_that_do_not_reach_the_service_are_named),
         TEST(a_stopwatch_that_stands_still_is_named),
         TEST(a_probe_without_precise_waits_gets_untried_leads),
-        TEST(leads_cover_the_worst_condition_and_are_tried),
+        TEST(leads_cover_the_worst_condition_within_a_budget_and_are_tried),
         TEST(a_hosts_tail_is_not_spun_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -116,10 +116,37 @@ static void a_quick_run_does_not_hide_another_units_survey(void **state)
     assert_int_equal(pooled.periodic_count, 1);
 }
 
+static void precise_figures_are_the_worst_under_the_pooled_leads(void **state)
+{
+    (void)state;
+    static struct tare_profile units[2], pooled;
+    for (int quick = 0; quick < 2; quick++) {
+        for (int i = 0; i < 2; i++) {
+            const int64_t lead = i == quick ? 100 : 300;
+            units[i] = result(lead - 50, 0);
+            units[i].TARE_LEAD(TARE_SET) = lead;
+            units[i].precise.spin[TARE_SET] = (struct tare_summary){40, 0, 20000, 0, 0, 0};
+            units[i].load[TARE_PRECISE].cpu_share[TARE_SET] = i == quick ? 0.15 : 0.32;
+            units[i].load[TARE_PRECISE].masked_ns[TARE_SET] =
+                (lead + (i == quick ? 60 : 50)) * 1000;
+            units[i].set.lateness = (struct tare_summary){40, 0, 6000, 0, 0, 0};
+            units[i].set.histogram = (struct tare_histogram){4000, 1000, 1, {lead}, 0};
+        }
+        pool(units, 2, &pooled);
+        assert_int_equal(pooled.precise.spin[TARE_SET].p50_ns, 220000);
+        assert_float_equal(pooled.load[TARE_PRECISE].cpu_share[TARE_SET], 0.35, 1e-6);
+        assert_int_equal(pooled.load[TARE_PRECISE].masked_ns[TARE_SET], 360000);
+        assert_int_equal(pooled.load[TARE_STOCK].masked_ns[TARE_SET], TARE_UNMEASURED);
+        assert_int_equal(pooled.set.histogram.counts[0], 300);
+        assert_int_equal(pooled.set.histogram.start_ns, 204000);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pooled_constants_are_early_for_no_unit),
+        cmocka_unit_test(precise_figures_are_the_worst_under_the_pooled_leads),
         cmocka_unit_test(a_pool_claims_what_holds_for_all),
         cmocka_unit_test(a_quick_run_does_not_hide_another_units_survey),
     };

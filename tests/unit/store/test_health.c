@@ -301,7 +301,7 @@ static void a_large_pool_is_as_good_as_a_small_one(void **state)
         struct tare_profile result = result_of(i == 0 ? 100 : 120, 100);
         result.set.lateness =
             (struct tare_summary){10, 4000, 5000, 6000, i == 1 ? 9000 : 7000, 5000};
-        result.covers[TARE_COVER_P99].lead[TARE_SET] = i == 2 ? 300 : 200;
+        result.TARE_LEAD(TARE_SET) = i == 2 ? 300 : 200;
         complete_run(*state, unit.name, TARE_RUN_CALIBRATE, result);
     }
     const struct tare_profile profile = best_profile(*state);
@@ -309,7 +309,7 @@ static void a_large_pool_is_as_good_as_a_small_one(void **state)
     assert_int_equal(profile.adjust.set, 100);
     assert_int_equal(profile.set.lateness.min_ns, 4000);
     assert_int_equal(profile.set.lateness.max_ns, 29000);
-    assert_int_equal(profile.covers[TARE_COVER_P99].lead[TARE_SET], 300);
+    assert_int_equal(profile.TARE_LEAD(TARE_SET), 300);
 }
 
 static void every_fact_counts_and_a_first_release_build_keeps_its_id(void **state)

@@ -28,8 +28,8 @@ static volatile bool loaded;
 static void *keep_busy(void *unused)
 {
     for (;;) {
-        while (loaded) {
-        }
+        while (loaded)
+            tare_probe_turn();
         thread_sleep();
     }
     return unused;
@@ -50,7 +50,7 @@ static void load(bool on)
 
 static void turn(tare_port_clock clock, uint32_t flags, bool on)
 {
-    if (TARE_LOAD && (flags & TARE_PLAN_LOAD))
+    if (TARE_LOAD && (flags & (TARE_PLAN_LOAD | TARE_PLAN_SPARE)))
         load(on);
 #if defined TARE_PROBE_HAS_PRECISE && !defined TARE_PRECISE_TIMER
     /* Precise waits hold the clock and keep a timer on it. Other waits must be measured without. */
