@@ -1,10 +1,11 @@
-/* Whether a result may replace a baseline: no timer early, and no overhead much larger. */
+/* Whether a result may replace a baseline: no timer early, no overhead much larger, and no precise
+ * wait later or costlier. */
 #ifndef TARE_GATE_H
 #define TARE_GATE_H
 
 #include "profile.h"
 
-#define TARE_GATE_CHECKS_MAX 5
+#define TARE_GATE_CHECKS_MAX 13
 
 /** How much an overhead may grow. With neither given, by what two calibrations differ. */
 struct tare_gate_limit {
@@ -20,7 +21,7 @@ struct tare_gate_check {
         TARE_GATE_SKIPPED
     } outcome;
     char message[TARE_NOTE_SIZE];
-    int64_t baseline_ns, measured_ns, limit_ns; /* TARE_UNMEASURED unless it is of an overhead. */
+    int64_t baseline_ns, measured_ns, limit_ns; /* TARE_UNMEASURED unless it is of a time. */
 };
 
 /** `baseline` may be NULL. `own` is what the result's unit had found when the baseline was pooled,

@@ -33,7 +33,10 @@ interface Way extends Figures<'samples' | 'early' | 'spin_ns'> {
   lateness_ns?: ByWait<Summary>;
 }
 
+type Load = { [key in 'cpu_share' | 'masked_ns' | 'shortest_period_ns']?: Figures<Wait> };
+
 interface Precise {
+  lateness_ns?: ByWait<Summary>;
   lead?: Constants;
   cover?: string;
   covers?: Record<string, { share?: number } | undefined>;
@@ -58,6 +61,7 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   adjust_lone: Constants;
   pad: Constants;
   precise: Precise;
+  load: Record<string, Load | undefined>;
   advice: { finding?: string; grounds?: string; take?: string; text?: string; ways?: Way[] };
   labels: { constant: string; label: string }[];
   overhead_ns: Figures<'irq' | 'kernel' | 'user'>;

@@ -7,7 +7,7 @@ const TOKEN_KEY = 'tare.token';
 const TIMEOUT_MS = 20000;
 const GROUPS = ['adjust', 'adjust_lone', 'overhead_ns', 'floor_ns', 'lateness_ns', 'histogram',
   'curve', 'model', 'verification', 'rate', 'breakdown_ns', 'cost_ns', 'condition_ns', 'wait_ns',
-  'advice', 'spread', 'pad', 'precise'];
+  'advice', 'spread', 'pad', 'precise', 'load'];
 
 export class Problem extends Error {
   /** @param {number} status 0 if there was no reply @param {string} detail */

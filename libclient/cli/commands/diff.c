@@ -8,6 +8,10 @@
 #include "table.h"
 
 #define FACTS "build.facts"
+#define BY_WAIT(group, key) group ".set" key, group ".sleep" key
+#define LOAD(calls)                                                   \
+    BY_WAIT(calls ".cpu_share", ""), BY_WAIT(calls ".masked_ns", ""), \
+        BY_WAIT(calls ".shortest_period_ns", "")
 
 /* What is compared before and after the constants. */
 static const char *const identity[] = {"status", "health", "origin", "build.id"};
@@ -18,6 +22,9 @@ static const char *const evidence[] = {
     "lateness_ns.sleep.min",
     "lateness_ns.sleep.p99",
     "lateness_ns.sleep.max",
+    BY_WAIT("precise.lateness_ns", ".p50"),
+    LOAD("load.stock"),
+    LOAD("load.precise"),
     "verification.reference",
     "verification.samples",
     "verification.early",
@@ -73,6 +80,8 @@ static const char *figure_of(const char *key, double number, int64_t clock_hz)
 {
     if (!(fabs(number) < 9e18))
         return "";
+    if (strstr(key, "cpu_share"))
+        return cli_format("%.2f %%", 100 * number);
     if (strstr(key, "_ns"))
         return cli_duration((int64_t)number);
     TARE_EACH_CONSTANT (row)

@@ -1,4 +1,7 @@
-/* The daemon's advice: the ways to wait, side by side, and which of them to take. */
+/* The daemon's advice: the ways to wait, side by side, what they cost, and which of them to take.
+ */
+#include <math.h>
+
 #include "labels.h"
 #include "show.h"
 
@@ -24,7 +27,29 @@ static void add_row(struct cli_table *table, const struct tare_value *way)
     cli_cell_text(table, cli_int(way, "spin_ns") == 0 ? "none" : cli_duration_at(way, "spin_ns"));
 }
 
-void cli_show_choices(const struct tare_value *profile)
+static void show_load(const struct tare_value *profile)
+{
+    struct cli_table *table = cli_table_new("|>CPU AT 1 KHZ|>INTERRUPTS WAIT|>SHORTEST PERIOD");
+
+    TARE_EACH (load, profile, "load") {
+        for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
+            const char *name = tare_metric_names[wait];
+            const double share = tare_value_number(tare_value_get(load, "cpu_share"), name, NAN);
+            const int64_t masked_ns = cli_int(tare_value_get(load, "masked_ns"), name),
+                          period_ns = cli_int(tare_value_get(load, "shortest_period_ns"), name);
+
+            if (isnan(share) && masked_ns == TARE_UNKNOWN && period_ns == TARE_UNKNOWN)
+                continue;
+            cli_cell(table, CLI_BOLD, "%s %s", tare_value_key(load), name);
+            cli_cell_text(table, isnan(share) ? "" : cli_format("%.1f %%", 100 * share));
+            cli_cell_text(table, cli_duration(masked_ns));
+            cli_cell_text(table, cli_duration(period_ns));
+        }
+    }
+    cli_table_section(table, "What periodic work costs");
+}
+
+static void show_ways(const struct tare_value *profile)
 {
     if (!tare_value_get(profile, "advice.ways"))
         return;
@@ -34,6 +59,12 @@ void cli_show_choices(const struct tare_value *profile)
     TARE_EACH (way, profile, "advice.ways")
         add_row(table, way);
     cli_table_finish(table, 2);
+}
+
+void cli_show_choices(const struct tare_value *profile)
+{
+    show_ways(profile);
+    show_load(profile);
     if (tare_value_get(profile, "advice.text"))
         cli_say_indented(CLI_PLAIN, cli_text(profile, "advice.text"));
 }

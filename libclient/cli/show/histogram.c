@@ -88,6 +88,9 @@ void cli_show_histograms(const struct tare_value *profile)
 
     count += make_chart(profile, "set", &charts[count]);
     count += make_chart(profile, "sleep", &charts[count]);
+    if (count && cli_int(profile, "spread.units") > 1)
+        cli_heading(cli_format("Lateness of the slowest of %s units",
+                               cli_count(cli_int(profile, "spread.units"))));
     if (count == 2 && !narrow)
         show_side_by_side(charts, count, NARROW_CELLS);
     else

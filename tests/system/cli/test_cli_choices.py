@@ -1,4 +1,6 @@
 """What calibrate and profile say first: the headline, and the ways to wait side by side."""
+import re
+
 import pytest
 
 from lab import tare
@@ -32,6 +34,37 @@ def test_each_way_has_its_lateness_early_count_and_cost(mock):
         "precise 2.4 us 6.4 us 4.8 us 8.8 us 0 of 2,400 122 us",
         "other not tried", "Take precise."]
     assert "Lateness, by how you wait" not in shown(mock)
+
+
+def test_costs_are_shown_and_compared(mock):
+    def load(share):
+        return {"stock": {"shortest_period_ns": {"sleep": 127_000}},
+                "precise": {"cpu_share": {"set": share}, "masked_ns": {"set": 29_000}}}
+
+    lines = shown(mock, load=load(0.083))
+    first = lines.index("CPU AT 1 KHZ INTERRUPTS WAIT SHORTEST PERIOD") + 1
+    assert lines[first:first + 2] == ["stock sleep 127 us", "precise set 8.3 % 29 us"]
+    mock.profiles = [profile(1, "-flto", load=load(0.083)), profile(2, "-Ofast", load=load(0.1))]
+    builds = [each["build"]["id"] for each in mock.profiles]
+    diff = " ".join(mock.tare("diff", "mega", "usec", *builds).stdout.split())
+    assert "load.precise.cpu_share.set 8.30 % 10.00 % +1.70 %" in diff
+
+
+def test_gen_takes_the_budgets_leads_unless_told_otherwise(mock):
+    mock.profiles = [profile(precise={"lead": {"set": 176, "sleep": 264}, "covers": {
+        "p99": {"set": 212, "sleep": 386, "share": 1}}})]
+
+    def leads(*options):
+        done = mock.tare("gen", "mega", "--leads-only", *options)
+        found = re.findall(r"#define TARE_USEC_LEAD_\w+ (\d+)", done.stdout)
+        return [int(x) for x in found], done.stderr
+
+    assert leads() == ([176, 264], "")
+    assert leads("--cover", "p99") == ([212, 386], "")
+    assert leads("--max-masked", "1ms") == ([176, 264], "")
+    capped, warning = leads("--max-masked", "40us")
+    assert capped == [40, 264] and "cuts the lead of callbacks from 176 us" in warning
+    assert "such as 40us" in mock.tare("gen", "mega", "--max-masked", "40", status=2).stderr
 
 
 @pytest.mark.parametrize("share, said", [(0.734, True), (0.991, False)])

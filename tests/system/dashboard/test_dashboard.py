@@ -161,6 +161,9 @@ def test_the_choice_is_the_one_that_the_shell_gives(page, web_lab):
             row = page.text(f".choices [data-key='{name}']")
             assert f"{check['lateness_ns']['sleep']['p50'] / 1000:.3g} µs" in row
             assert f"{check['early']} of {check['samples']:,}" in row
+    share = profile["load"]["precise"]["cpu_share"]["sleep"]
+    shown = page.text(".load [data-key='precise sleeps'] [data-label='CPU at 1 kHz']")
+    assert float(shown.split()[0]) == pytest.approx(100 * share, abs=0.051)
     assert f"Lead\n{profile['precise']['lead']['sleep']} µs" in page.text(".tile")
 
 

@@ -67,6 +67,21 @@ static void precise_is_advised_where_it_halves_the_lateness(void **state)
     assert_string_equal(advised("text"), "Take adjust: it is never early, and costs no CPU time.");
 }
 
+static void costs_are_weighed(void **state)
+{
+    (void)state;
+    struct tare_load *precise = &profile.load[TARE_PRECISE];
+    profile.load[TARE_STOCK].cpu_share[TARE_SLEEP] = 0.3;
+    precise->cpu_share[TARE_SLEEP] = 0.25;
+    assert_string_equal(advised("text"), "Take precise to be on time: at 1 kHz it takes up to 25 % "
+                                         "of the CPU, and the system's own calls 30 %.");
+    precise->cpu_share[TARE_SLEEP] = 0.6;
+    precise->masked_ns[TARE_SET] = 390000;
+    assert_string_equal(advised("take"), "adjust");
+    assert_non_null(strstr(advised("text"), "waiting for 390 µs"));
+    assert_non_null(strstr(advised("text"), "where no CPU time can be spared."));
+}
+
 static void what_is_unsafe_or_untried_is_not_advised(void **state)
 {
     (void)state;
@@ -105,6 +120,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(precise_is_advised_where_it_halves_the_lateness, calibrate),
+        cmocka_unit_test_setup(costs_are_weighed, calibrate),
         cmocka_unit_test_setup(what_is_unsafe_or_untried_is_not_advised, calibrate),
         cmocka_unit_test_setup(a_pad_takes_the_place_of_an_adjust, calibrate),
         cmocka_unit_test_setup(what_has_no_figures_is_left_out, calibrate),

@@ -2,6 +2,7 @@
 import { h } from '../dom.js';
 import { WAIT_NAMES, waitsOf } from '../findings.js';
 import { duration, number } from '../format.js';
+import { COSTS, PACES } from '../load.js';
 import { card, muted, note, table } from '../widgets.js';
 
 /** @param {Way} way */
@@ -16,9 +17,17 @@ const latenessCell = ({ p50, p99 }) =>
   [h('b', {}, duration(p50)), p99 !== undefined && h('small', {}, duration(p99))];
 
 /** @param {Profile} profile */
+function loadTable(profile) {
+  const rows = PACES
+    .filter(({ cost }) => COSTS.some(({ key }) => cost(profile, key) !== undefined))
+    .map(({ name, cost }) => [name, ...COSTS.map(({ key, format }) => format(cost(profile, key)))]);
+  return table(['Periodic work', ...COSTS.map(({ name }) => `>${name}`)], rows, 'tight load');
+}
+
+/** @param {Profile} profile */
 export function choicesCard(profile) {
   const { take, text, ways } = profile.advice;
-  if (!ways) return undefined;
+  if (!ways) return card('What periodic work costs', loadTable(profile));
   const waits = waitsOf(profile);
   const rows = ways.map(way => [
     h('span', { class: way.name === take && 'take' }, way.name),
@@ -29,6 +38,7 @@ export function choicesCard(profile) {
   return card(['Lateness, by how you wait', muted('median, and 99 % within')],
     table(['', ...waits.map(wait => `>${WAIT_NAMES[wait]}`), '>Early', '>Spins'], rows,
       'tight choices'),
+    loadTable(profile),
     profile.health === 'unsafe' && h('p', { class: 'bad' },
       'These are the figures of its calibration. Later evidence has made the constants unsafe.'),
     text && h('p', { class: 'advice' }, text),

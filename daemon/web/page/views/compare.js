@@ -6,6 +6,7 @@ import { constantAt, describeBuild, differingFacts, ownWords, standing, WAIT_NAM
   WAITS } from '../findings.js';
 import { byName, constant, duration, list, MISSING, number, signed } from '../format.js';
 import { compareLink, LAB, profileKey, revisionLink } from '../links.js';
+import { COSTS, PACES } from '../load.js';
 import { curvePlot } from '../plots.js';
 import { badge, card, chooser, code, columns, empty, heading, link, linkButton, muted, note, table }
   from '../widgets.js';
@@ -21,6 +22,8 @@ const TIMES = [
   ['Waking the thread', each => each.breakdown_ns.wake],
   ['Worst callback lateness', each => (each.lateness_ns.set || {}).max, Math.ceil],
   ['Worst sleep lateness', each => (each.lateness_ns.sleep || {}).max, Math.ceil],
+  ['Precise callback lateness', each => ((each.precise.lateness_ns || {}).set || {}).p50],
+  ['Precise sleep lateness', each => ((each.precise.lateness_ns || {}).sleep || {}).p50],
   ['Hardware tick', each => each.tick_ns],
 ];
 
@@ -59,6 +62,10 @@ function figureRows(a, b) {
     ...[...labels].filter(([path]) => path.includes('.')).map(each => constantRow(a, b, ...each)),
     ...TIMES.map(([name, read, round]) => [name, duration(read(a), round), duration(read(b), round),
       difference(read(a), read(b), duration)]),
+    ...COSTS.flatMap(({ key, name, format }) => PACES.map(pace => {
+      const [left, right] = [pace.cost(a, key), pace.cost(b, key)];
+      return [`${name}: ${pace.name}`, format(left), format(right), difference(left, right, format)];
+    })),
     ['Rate error', describeRate(a.rate), describeRate(b.rate), ''],
     ['Early', ...[a, b].map(({ verification: { early, samples } }) =>
       (samples ? `${number(early)} of ${number(samples)}` : MISSING)), ''],

@@ -33,7 +33,7 @@ const otherWarnings = ({ warnings, alerts }) =>
 function coverNote({ precise: { covers = {}, cover = '' } }) {
   const { share = 1 } = covers[cover] || {};
   return share < 0.99 && note('The lead is capped, to spare the processor. ',
-    `It covers ${number(Math.floor(100 * share))} % of wakes.`);
+    `It covers ${number(Math.floor(100 * share))} % of wakes in the worst condition.`);
 }
 
 /** @param {Profile} profile @param {Wait} wait */

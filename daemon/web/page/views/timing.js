@@ -35,9 +35,12 @@ function histogramCard(profile, wait) {
   /** @type {['min'|'p50'|'p99'|'max', string][]} */
   const figures = [['min', 'least'], ['p50', 'median'], ['p99', '99 %'], ['max', 'greatest']];
   const given = figures.filter(([key]) => summary[key] !== undefined);
-  return card([title, !!summary.count && muted(plural(summary.count, 'sample'))],
+  const { units = 1 } = profile.spread;
+  const source = units > 1 ? `the slowest of ${number(units)} units`
+    : !!summary.count && plural(summary.count, 'sample');
+  return card([title, source && muted(source)],
     histogram && histogramPlot(`${title}: a histogram`, histogram, tried ? 'after' : 'before'),
-    given.length > 0 && h('p', { class: 'summary' }, given.map(([key, label]) =>
+    given.length > 0 && h('p', { class: 'summary' }, units > 1 && muted('All units:'), given.map(([key, label]) =>
       h('span', {}, muted(`${label} `),
         h('b', {}, duration(summary[key], key === 'max' ? Math.ceil : Math.round))))),
     histogram && !!histogram.above &&
