@@ -142,7 +142,7 @@ __attribute__((noinline)) void tare_port_set(tare_port_clock clock, tare_port_ti
     else if (clock->kind == TARE_AT_ONCE)
         expire((wdparm_t)&timer->binding);
     else
-        tare_precise_port_set(&timer->binding, usec, timer->binding.callback, NULL);
+        tare_nuttx_start(&timer->binding, usec);
 }
 
 void tare_port_cancel(tare_port_clock clock, tare_port_timer *timer)

@@ -35,19 +35,24 @@ void tare_port_drain(void)
     tcdrain(STDOUT_FILENO);
 }
 
+/* The core's timer is always set, which slows the kernel's sleeps. An adjust that counted this
+ * would be too large for an application with no precise waits, so the timer is stopped meanwhile.
+ */
 void tare_port_enter(tare_port_clock clock, uint32_t flags)
 {
-    (void)clock;
-    loaded = flags & TARE_PLAN_LOAD;
+    if (clock->kind != TARE_BINDING && tare_nuttx_core_timer)
+        tare_precise_port_cancel(tare_nuttx_core_timer);
+    loaded = flags & (TARE_PLAN_LOAD | TARE_PLAN_SPARE);
     if (loaded)
         nxsem_post(&load_wanted);
 }
 
 void tare_port_leave(tare_port_clock clock, uint32_t flags)
 {
-    (void)clock;
     (void)flags;
     loaded = false;
+    if (clock->kind != TARE_BINDING && tare_nuttx_core_timer)
+        tare_nuttx_start(tare_nuttx_core_timer, 0);
 }
 
 #ifdef CONFIG_DISABLE_PTHREAD
@@ -59,7 +64,9 @@ static bool start_load(void)
 static void *run_load(void *unused)
 {
     for (;;)
-        if (!loaded)
+        if (loaded)
+            tare_probe_turn();
+        else
             nxsem_wait(&load_wanted);
     return unused;
 }

@@ -44,7 +44,6 @@ extern "C" {
 #define tare_precise_port_poll() ((void)tare_precise_port_count())
 uint32_t tare_precise_port_count(void);
 #endif
-#define tare_precise_port_init() ((void)0)
 
 #if TARE_FINE_TICK && !defined TARE_ON_HRTIMERS
 #define TARE_PRECISE_STEP_USEC CONFIG_USEC_PER_TICK
@@ -54,9 +53,12 @@ uint32_t tare_precise_port_count(void);
 #define TARE_PRECISE_PAUSE_USEC (60 + 3 * CONFIG_USEC_PER_TICK)
 #endif
 #if CONFIG_TARE_COUNTER_ADDRESS || TARE_FINE_TICK
+#define tare_precise_port_init() ((void)0)
+#define TARE_PRECISE_PASS_USEC 4
 #define TARE_PRECISE_FIRST_LEAD_USEC 100
 #define TARE_PRECISE_MOST_LEARNT_USEC 400
 #else /* The least lead would be a whole tick, so a wait blocks until its deadline. */
+#define tare_precise_port_init() ((void)(tare_lead_sleep.counts = 0))
 #define TARE_PRECISE_STEP_USEC 0
 #define TARE_PRECISE_PASS_USEC 0
 #define TARE_PRECISE_MOST_LEARNT_USEC 0
@@ -73,8 +75,11 @@ typedef struct {
     void *argument;
 } tare_precise_port_timer;
 
-/** Private: what the probe has called after each callback. */
+/* For the probe: the core's timer once it has been set, a call after each callback, and a way to
+ * start timers of its own. */
+extern tare_precise_port_timer *tare_nuttx_core_timer;
 extern void (*tare_nuttx_after_callback)(const tare_precise_port_timer *timer);
+void tare_nuttx_start(tare_precise_port_timer *timer, uint32_t usec);
 
 #define tare_precise_port_try_sleep tare_nuttx_try_sleep
 #define tare_precise_port_can_block tare_nuttx_can_block

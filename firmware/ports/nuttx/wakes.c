@@ -7,6 +7,7 @@
 #include <nuttx/sched.h>
 #include <nuttx/semaphore.h>
 
+tare_precise_port_timer *tare_nuttx_core_timer;
 void (*tare_nuttx_after_callback)(const tare_precise_port_timer *timer);
 
 static void call_back(const tare_precise_port_timer *timer)
@@ -92,7 +93,7 @@ static uint64_t expire(const hrtimer_t *hrtimer, uint64_t due_ns)
     return 0;
 }
 
-static void start(tare_precise_port_timer *timer, uint32_t usec)
+void tare_nuttx_start(tare_precise_port_timer *timer, uint32_t usec)
 {
     restart(&timer->hrtimer, usec, expire);
 }
@@ -113,7 +114,7 @@ static void expire(wdparm_t argument)
 }
 
 /* A callback may not spin through a long tick, so there it takes the tick after its time. */
-static void start(tare_precise_port_timer *timer, uint32_t usec)
+void tare_nuttx_start(tare_precise_port_timer *timer, uint32_t usec)
 {
     if (!TARE_FINE_TICK)
         usec += CONFIG_USEC_PER_TICK - 1;
@@ -131,6 +132,7 @@ void tare_precise_port_set(tare_precise_port_timer *timer, uint32_t usec, void (
 {
     timer->callback = callback;
     timer->argument = argument;
+    tare_nuttx_core_timer = timer;
     if (OSINIT_MM_READY()) /* Sooner, the kernel has no clock. */
-        start(timer, usec);
+        tare_nuttx_start(timer, usec);
 }

@@ -3,7 +3,8 @@ import pytest
 
 from rtos_builds import VIRT, NuttX, assert_on_time, checks_of, median, waits_us
 
-ENTRY_US, DISPATCH_US, SWITCH_US = 10, 12, 20  # As in its kernel.c.
+ENTRY_US, DISPATCH_US, SWITCH_US, REARM_US = 10, 12, 20, 25  # As in its kernel.c.
+CANNOT_BLOCK = "boot", "handler", "masked", "idle"
 HRTIMER = "CONFIG_HRTIMER=y\n"
 PERIODIC = "CONFIG_SCHED_TICKLESS=n\nCONFIG_SCHED_TICKLESS_ALARM=n\n"
 NO_COUNTER = "CONFIG_TARE_COUNTER_ADDRESS=0x0\n"
@@ -20,7 +21,8 @@ def test_the_knob_makes_timers_less_late_at_one_interrupt_each(system):
     assert found["build"]["facts"].items() >= {
         "os": "nuttx", "os_version": "0.1-standin", "usec_per_tick": "1", "timer_adjust_usec": "0",
         "modules": "SCHED_TICKLESS SCHED_TICKLESS_ALARM"}.items()
-    assert found["adjust"]["set"] + found["adjust"]["sleep"] > ENTRY_US + DISPATCH_US + SWITCH_US
+    more_us = found["adjust"]["set"] + found["adjust"]["sleep"] - ENTRY_US - DISPATCH_US - SWITCH_US
+    assert 0 < more_us < REARM_US, "an application may lack the timer that precise waits keep set"
 
     system.make_tare("tare-gen")
     before, _ = system.waits()
@@ -72,12 +74,12 @@ def test_waits_learn_their_leads_and_work_in_every_context(system, options, tick
     system.run("make", "APPLICATION=../../application/contexts.c")
     output = system.output(VIRT, "nuttx.elf", "waits\n")
     late, spun = waits_us(output, 10)
-    assert late.keys() == {"precise_sleep", "precise_set", "boot", "handler", "masked", "idle"}
+    assert late.keys() == {"precise_sleep", "precise_set", "baked", *CANNOT_BLOCK}
     assert min(min(each) for each in late.values()) >= 0
     assert median(late["precise_sleep"]) < sleep_us and median(late["precise_set"]) < set_us
-    assert median(spun["precise_sleep"]) <= spin_us
+    assert median(spun["precise_sleep"]) <= spin_us and spun["baked"][0] <= 2 * spin_us
     assert spun["precise_set"][-1] <= 300, "a callback spins with interrupts masked"
-    for kind in "boot", "handler", "masked", "idle":
+    for kind in CANNOT_BLOCK:
         assert late[kind][0] < (15000 if NO_COUNTER in options else 3), kind
     assert checks_of(output) == {"left_on_stack": 0, "still_masked": 1, "chain_cancelled": 1,
                                  **({} if PERIODIC in options else {"missed": 3 * 3600 * 10})}

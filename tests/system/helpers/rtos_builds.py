@@ -1,6 +1,7 @@
 """Applications on a real-time system's stand-in, in QEMU. Its time is counted in instructions, so
 load cannot disturb what is asserted of them."""
 import os
+import re
 import shutil
 import subprocess
 from collections import defaultdict
@@ -86,8 +87,8 @@ def waits_us(output, counts_per_usec):
 
 def checks_of(output):
     """The values that checks.h printed, by name."""
-    lines = (line.split(" ") for line in output.splitlines())
-    return {words[0]: int(words[1], 16) for words in lines if len(words) == 2 and words[1][0] == "0"}
+    return {name: int(value, 16)
+            for name, value in re.findall(r"^(\w+) ([0-9a-f]{8})$", output, re.M)}
 
 
 def median(values):

@@ -61,6 +61,8 @@ int main(int argc, char **argv)
 
     for (int i = 0; i < WAITS; i++)
         time_precise_waits(200 + random_below(SLEEP_USEC));
+    tare_precise_init(100, 100);
+    TIME_SLEEP("baked", SLEEP_USEC);
     where_it_may_not_block();
     check_a_chain_that_never_pauses();
 

@@ -10,10 +10,12 @@
 #define SHELL_WORDS 7
 #define TASK_STACK_BYTES 1024
 
-/* Planted: before the handler reads the clock, before each callback, and to switch tasks. */
+/* Planted: before the handler reads the clock, before each callback, to switch tasks, and to set
+ * the alarm for a timer that is left. */
 #define ENTRY_USEC 10
 #define DISPATCH_USEC 12
 #define SWITCH_USEC 20
+#define REARM_USEC 25
 
 int tare_main(int argc, char **argv), waits_main(int argc, char **argv);
 
@@ -100,6 +102,10 @@ __attribute__((interrupt("machine"), aligned(4))) static void on_alarm(void)
         due->function(due->argument);
     }
     in_handler = false;
+#ifdef CONFIG_SCHED_TICKLESS
+    if (first)
+        up_udelay(REARM_USEC);
+#endif
     set_alarm();
 }
 
@@ -202,11 +208,17 @@ void standin_skip_to(clock_t tick)
     leave_critical_section(state);
 }
 
-static void *after_deletion[5];
-
-static void leave_task(void)
+/* Lets interrupts in and calls the task over and over. It returns when an interrupt returns to
+ * after_deletion. Meanwhile mscratch keeps the stack pointer. */
+__attribute__((noinline)) static void run_until_deleted(void (*task)(void))
 {
-    __builtin_longjmp(after_deletion, 1);
+    register void (*argument)(void) __asm__("a0") = task;
+    __asm__ volatile("csrw mscratch, sp\n mv s1, a0\n csrsi mstatus, 8\n"
+                     "1: jalr s1\n j 1b\n"
+                     "after_deletion: csrr sp, mscratch"
+                     : "+r"(argument)::"memory", "ra", "s0", "s1", "s2", "s3", "s4", "s5", "s6",
+                       "s7", "s8", "s9", "s10", "s11", "a1", "a2", "a3", "a4", "a5", "a6", "a7",
+                       "t0", "t1", "t2", "t3", "t4", "t5", "t6");
 }
 
 /* The kernel stops only the task's own watchdog, and takes it off the semaphore. */
@@ -216,17 +228,15 @@ static void delete_task(wdparm_t unused)
     wd_cancel(&waitdog);
     if (awaited)
         nxsem_post(awaited);
-    __asm__ volatile("csrw mepc, %0" ::"r"(leave_task));
+    __asm__ volatile("la t0, after_deletion\n csrw mepc, t0" ::: "t0");
 }
 
 bool standin_run_and_delete(void (*task)(void), uint32_t usec)
 {
     static struct wdog_s deleter;
-    if (!__builtin_setjmp(after_deletion)) {
-        start(&deleter, kernel_counts() + usec * 10ULL, delete_task, 0);
-        for (;;)
-            task();
-    }
+    enter_critical_section();
+    start(&deleter, kernel_counts() + usec * 10ULL, delete_task, 0);
+    run_until_deleted(task);
     for (const struct wdog_s *timer = first; timer; timer = timer->next)
         if ((uintptr_t)__builtin_frame_address(0) - (uintptr_t)timer < TASK_STACK_BYTES)
             return false;
