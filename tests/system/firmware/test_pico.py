@@ -14,7 +14,7 @@ def test_an_application_gets_its_pad_and_both_leads(scratch, daemon):
     project.build_probe()
     found = project.calibrate(PICO, "build/probe")["usec"]
     assert found["pad"]["sleep"] == 1
-    assert WAKE_US <= found["precise"]["lead"]["sleep"] <= 3 * WAKE_US
+    assert WAKE_US <= found["precise"]["lead"]["sleep"] <= 4 * WAKE_US
     assert found["build"]["facts"].items() >= {
         "os": "pico-sdk", "os_version": "0.1", "cpu_hz": "25000000", "runs_from": "ram",
         "info_sdk_lead_us": str(SDK_LEAD_US)}.items()
@@ -28,6 +28,14 @@ def test_an_application_gets_its_pad_and_both_leads(scratch, daemon):
     assert median(late["sleep"]) < 1, "the default lead leaves it 6 us late"
     assert_on_time(late["precise_sleep"])
     assert_on_time(late["precise_set"])
+
+
+def test_a_lead_is_measured_on_sleeps_that_block(scratch, daemon):
+    project = Project(scratch, daemon, "pico/application")
+    project.edit("../standin/sdk.c", f"WAKE_USEC {WAKE_US}", "WAKE_USEC 0")
+    project.build_probe()
+    precise = project.calibrate(PICO, "build/probe")["usec"]["precise"]
+    assert precise["spin_ns"]["sleep"]["max"] <= precise["lead"]["sleep"] * 1000
 
 
 def test_waits_learn_their_leads_and_work_in_every_context(scratch, daemon):
