@@ -64,8 +64,6 @@ uint64_t tare_freertos_time(uint32_t *high)
     *high = TARE_PRECISE_BITS > 32 ? 0 : (uint32_t)(time >> 32);
     return time;
 }
-#else
-#define read_time(oldest) ((void)0)
 #endif
 
 /* The task */
@@ -88,7 +86,9 @@ static void watch(void *unused)
 {
     (void)unused;
     for (is_watching = true;; tare_freertos_note_tick()) {
+#if TARE_PRECISE_BITS < 64
         read_time(TARE_SIXTEENTH);
+#endif
         if (TARE_IS_ASKED_WITHIN(TARE_WATCH_TICKS))
             vTaskDelay(1);
     }

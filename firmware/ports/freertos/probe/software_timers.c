@@ -76,7 +76,11 @@ bool tare_software_timers_create(void)
     return true;
 }
 #else
-#define start(software, ticks) ((void)(software), (void)(ticks))
+static void start(const struct tare_software_timer *software, uint32_t ticks)
+{
+    (void)software;
+    (void)ticks;
+}
 
 void tare_software_timer_stop(tare_port_timer *timer)
 {
