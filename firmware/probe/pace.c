@@ -235,15 +235,17 @@ static uint32_t run_precise(uint32_t abilities, uint32_t *start)
     }
     return 0;
 }
-#else
-#define run_precise run_stock
 #endif
 
 static uint32_t run_periods_of(uint32_t abilities, uint16_t periods, uint32_t *start)
 {
     pace.periods_left = periods;
     pace.done = false;
-    return (pace.plan->flags & TARE_PLAN_PRECISE ? run_precise : run_stock)(abilities, start);
+#ifdef TARE_PROBE_HAS_PRECISE
+    if (pace.plan->flags & TARE_PLAN_PRECISE)
+        return run_precise(abilities, start);
+#endif
+    return run_stock(abilities, start);
 }
 
 void tare_pace(const struct tare_probe_clock *clock, const struct tare_plan *plan,

@@ -9,6 +9,7 @@ from lab import PROGRAMS, SIM, sim_link
 from pytest import approx
 
 WITHIN = 0.15
+JOBS = list(itertools.product(("stock", "precise"), ("set", "sleep")))  # As in periodic.c.
 
 
 def calibrated(daemon, link):
@@ -34,7 +35,7 @@ def test_the_bare_ports_costs_are_what_the_simulator_shows(daemon, scratch):
         patched.write_bytes(image.replace(b"OPTION", struct.pack("<3H", index, usec, events)))
         return run_job(SIM, patched, Fraction(usec), serial=False)
 
-    for index, (calls, wait) in enumerate(itertools.product(("stock", "precise"), ("set", "sleep"))):
+    for index, (calls, wait) in enumerate(JOBS):
         load = {key: figures[wait] for key, figures in profile["load"][calls].items()}
         assert load["cpu_share"] == approx(1 - job(index, 1000, 1000).asleep, rel=WITHIN)
         # The job is over before the timer service's own interrupt, which comes every 65 ms.

@@ -301,6 +301,8 @@ static void a_large_pool_is_as_good_as_a_small_one(void **state)
         struct tare_profile result = result_of(i == 0 ? 100 : 120, 100);
         result.set.lateness =
             (struct tare_summary){10, 4000, 5000, 6000, i == 1 ? 9000 : 7000, 5000};
+        result.set.lateness.p50_ns += i == 3;
+        result.set.histogram = (struct tare_histogram){4000, 1000, 1, {i}, 0};
         result.TARE_LEAD(TARE_SET) = i == 2 ? 300 : 200;
         complete_run(*state, unit.name, TARE_RUN_CALIBRATE, result);
     }
@@ -310,6 +312,7 @@ static void a_large_pool_is_as_good_as_a_small_one(void **state)
     assert_int_equal(profile.set.lateness.min_ns, 4000);
     assert_int_equal(profile.set.lateness.max_ns, 29000);
     assert_int_equal(profile.TARE_LEAD(TARE_SET), 300);
+    assert_int_equal(profile.set.histogram.counts[0], 3);
 }
 
 static void every_fact_counts_and_a_first_release_build_keeps_its_id(void **state)

@@ -64,7 +64,8 @@ function figureRows(a, b) {
       difference(read(a), read(b), duration)]),
     ...COSTS.flatMap(({ key, name, format }) => PACES.map(pace => {
       const [left, right] = [pace.cost(a, key), pace.cost(b, key)];
-      return [`${name}: ${pace.name}`, format(left), format(right), difference(left, right, format)];
+      return [`${name}: ${pace.name}`, format(left), format(right),
+        difference(left, right, format)];
     })),
     ['Rate error', describeRate(a.rate), describeRate(b.rate), ''],
     ['Early', ...[a, b].map(({ verification: { early, samples } }) =>

@@ -40,8 +40,8 @@ function histogramCard(profile, wait) {
     : !!summary.count && plural(summary.count, 'sample');
   return card([title, source && muted(source)],
     histogram && histogramPlot(`${title}: a histogram`, histogram, tried ? 'after' : 'before'),
-    given.length > 0 && h('p', { class: 'summary' }, units > 1 && muted('All units:'), given.map(([key, label]) =>
-      h('span', {}, muted(`${label} `),
+    given.length > 0 && h('p', { class: 'summary' }, units > 1 && muted('All units:'),
+      given.map(([key, label]) => h('span', {}, muted(`${label} `),
         h('b', {}, duration(summary[key], key === 'max' ? Math.ceil : Math.round))))),
     histogram && !!histogram.above &&
       note(`Beyond the chart: ${plural(histogram.above, 'later sample')}.`));
