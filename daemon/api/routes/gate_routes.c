@@ -95,11 +95,29 @@ static enum tare_status find_stored(const struct gate *gate, const struct tare_p
     return TARE_OK;
 }
 
+/* A lock file has no figures of precise waits, but the lab may have the revision that it pins. */
+static enum tare_status add_precise_figures(const struct gate *gate, struct tare_profile *baseline,
+                                            struct tare_error *err)
+{
+    const struct tare_profile_filter filter = {baseline->board, baseline->clock, baseline->build.id,
+                                               tare_origin_name(baseline->origin)};
+    struct tare_profile stored;
+    const enum tare_status status = tare_db_profile_next(
+        gate->db, &filter, tare_lesser(baseline->revision, INT64_MAX - 1) + 1, &stored, err);
+    if (status == TARE_OK && stored.revision == baseline->revision &&
+        baseline->precise.samples == TARE_UNMEASURED) {
+        baseline->precise = stored.precise;
+        memcpy(baseline->load, stored.load, sizeof baseline->load);
+    }
+    return status == TARE_ERR_NOT_FOUND ? TARE_OK : status;
+}
+
 static enum tare_status find_baseline(const struct gate *gate, const struct tare_profile *result,
                                       struct tare_profile *baseline, struct tare_error *err)
 {
     if (gate->baselines)
-        return find_given(gate, result, baseline, err);
+        return find_given(gate, result, baseline, err) ? err->status
+                                                       : add_precise_figures(gate, baseline, err);
     const enum tare_status status = find_stored(gate, result, result->build.id, baseline, err);
     return status == TARE_ERR_NOT_FOUND ? find_stored(gate, result, "", baseline, err) : status;
 }
