@@ -3,6 +3,19 @@
 
 #include <stddef.h>
 
+#ifdef TARE_PROBE_WITHOUT_COSTS
+uint16_t tare_pace_abilities(uint32_t abilities)
+{
+    (void)abilities;
+    return 0;
+}
+
+bool tare_probe_turn(void)
+{
+    return false;
+}
+#else
+
 #if defined TARE_PROBE_HAS_PRECISE && TARE_PRECISE_TIMERS
 #define TARE_PACES_CALLBACKS
 #endif
@@ -16,7 +29,7 @@
 #endif
 #if TARE_LETS_IN && defined __AVR__ && __has_include("tare_avr_witness.h")
 #include "tare_avr_witness.h"
-#define TARE_WITNESS TARE_CAN_WITNESS
+#define TARE_WITNESS 1
 #else
 #define TARE_WITNESS 0
 #define tare_witness_start() ((void)0)
@@ -39,7 +52,8 @@ static struct {
 
 uint16_t tare_pace_abilities(uint32_t abilities)
 {
-    return TARE_CAN_PACE | (abilities & TARE_CAN_PRECISE ? TARE_WITNESS : 0);
+    return TARE_WITNESS && (abilities & TARE_CAN_PRECISE) ? TARE_CAN_PACE | TARE_CAN_WITNESS
+                                                          : TARE_CAN_PACE;
 }
 
 __attribute__((noinline)) bool tare_probe_turn(void)
@@ -254,8 +268,9 @@ void tare_pace(const struct tare_probe_clock *clock, const struct tare_plan *pla
     uint32_t start;
     pace.clock = clock->handle;
     pace.plan = plan;
-    pace.stamp = plan->flags & (TARE_PLAN_SPARE | TARE_PLAN_MASKED) ? NULL : samples;
-    if (pace.stamp) {
+    pace.stamp = NULL;
+    if (!(plan->flags & (TARE_PLAN_SPARE | TARE_PLAN_MASKED))) {
+        pace.stamp = samples;
         run_periods_of(clock->abilities, count, &start);
         while (count--)
             samples[count] -= start;
@@ -272,3 +287,4 @@ void tare_pace(const struct tare_probe_clock *clock, const struct tare_plan *pla
     }
     pace.counts_turns = false;
 }
+#endif

@@ -172,9 +172,11 @@ static void run_chunk(const struct tare_plan *plan, struct tare_plan_cursor *cur
     swap_leads(plan);
     uint32_t start = tare_port_read(selected.handle);
     tare_port_enter(selected.handle, plan->flags);
+#ifndef TARE_PROBE_WITHOUT_COSTS
     if (plan->op >= TARE_OP_PACE_SET)
         tare_pace(&selected, plan, elapsed, count);
     else
+#endif
         tare_measure(&selected, plan, cursor, elapsed, count);
     tare_port_leave(selected.handle, plan->flags);
     uint32_t spent = tare_port_read(selected.handle) - start;

@@ -4,8 +4,8 @@ import struct
 from fractions import Fraction
 
 import sketches
-from avr_builds import compile_avr, run_job
-from lab import PROGRAMS, SIM, sim_link
+from avr_builds import compile_avr, flash_and_ram_bytes, run_job
+from lab import PROGRAMS, SIM, probe_image, sim_link
 from pytest import approx
 
 WITHIN = 0.15
@@ -47,6 +47,18 @@ def test_the_bare_ports_costs_are_what_the_simulator_shows(daemon, scratch):
     rows = daemon.request("GET", "/v1/runs/1/samples?format=csv").body.decode().splitlines()
     assert {wait for wait in ("set", "sleep") for row in rows
             if f"precise,{wait},periodic" in row} == {"set", "sleep"}
+
+    lock = scratch / "tare.lock"
+    daemon.tare("gen", "atmega2560", "--allow", "simulator", "--lock", lock)
+    [clock] = daemon.tare_json("gate", 1, "--lock", lock)["clocks"]
+    assert len([each for each in clock["checks"] if each["name"].startswith("precise.")]) == 8
+
+
+def test_a_probe_may_leave_the_costs_out(daemon, scratch):
+    image = compile_avr(scratch / "probe.elf", flags="-Os -DTARE_PROBE_WITHOUT_COSTS", probe=True,
+                        precise=True)
+    assert "load" not in calibrated(daemon, sim_link(image))
+    assert flash_and_ram_bytes(image)[0] < flash_and_ram_bytes(probe_image())[0] - 5000
 
 
 def test_a_sketchs_costs_are_what_the_simulator_shows(daemon, scratch):

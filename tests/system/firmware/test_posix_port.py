@@ -118,3 +118,11 @@ def test_it_needs_no_root_and_says_what_it_cannot_do(flags, status, said):
                               pass_fds=[image.fileno()], preexec_fn=give_up_real_time,
                               capture_output=True, timeout=60)
     assert done.returncode == status and said in done.stdout + done.stderr
+
+
+def test_a_host_has_one_lead_and_is_not_told_of_slack_that_it_lacks(daemon):
+    daemon.post("/v1/units", {"name": "here", "origin": "host",
+                              "link": f"exec:{PROBE} --timer-slack 1"})
+    [result] = daemon.run("here", quick=True, clock="clock_nanosleep_abs")["results"]
+    assert "precise" not in result and "slack" not in result.get("reason", "")
+    assert 0 < result["load"]["stock"]["cpu_share"]["sleep"] < 1
