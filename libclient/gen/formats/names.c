@@ -128,7 +128,7 @@ static void put_cpu_check(const struct tare_entry *entry, FILE *out)
             "    extern void tare_cpu_rate(char differs_from_measured[(hz) == TARE_%s_CPU_HZ ? 1 : "
             "-1])\n"
             "#if defined(F_CPU) && !defined(TARE_IGNORE_F_CPU)\n"
-            "#if F_CPU != TARE_%s_CPU_HZ\n"
+            "#if F_CPU && F_CPU != TARE_%s_CPU_HZ /* A variable counts as 0. */\n"
             "#error \"F_CPU is not the %" PRId64 " Hz at which these constants were measured\"\n"
             "#endif\n#endif\n",
             clock, clock, clock, measured_cpu_hz(entry));

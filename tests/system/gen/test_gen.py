@@ -57,6 +57,8 @@ def test_another_cpu_rate_does_not_compile(mock, compiler):
     assert (right.returncode, right.stderr) == (0, "")
     assert "differs_from_measured" in compile_c(mock, body, "-DHZ=8", compiler=compiler).stderr
     assert "F_CPU is not" in compile_c(mock, "int i;", "-DF_CPU=8UL", compiler=compiler).stderr
+    variable = compile_c(mock, "int i;", "-DF_CPU=SystemCoreClock", "-Wno-undef", compiler=compiler)
+    assert (variable.returncode, variable.stderr) == (0, "")
 
 
 def test_an_unchanged_file_is_untouched_and_a_changed_one_is_renamed_in(mock):
