@@ -1,7 +1,7 @@
 /* Precise waits for a sketch, and the probe that measures them. tare/tare_precise.h has the calls.
  *
- * They count on Timer0, which they leave as it is. For callbacks and a finer counter, give them a
- * 16-bit timer, in every file that includes this:
+ * They read the counter behind millis(), and leave it as it is. On an ATmega, for callbacks and a
+ * finer counter, give them a 16-bit timer, in every file that includes this:
  *
  *     #define TARE_PRECISE_TIMER 4
  *     #include <Tare.h>
@@ -17,7 +17,7 @@ struct tare_precise_timer {
     char unused;
 };
 #define tare_precise_set(...) \
-    _Pragma("GCC error \"callbacks need a 16-bit timer: define TARE_PRECISE_TIMER\"")
+    _Pragma("GCC error \"callbacks need a 16-bit timer of an ATmega: define TARE_PRECISE_TIMER\"")
 #define tare_precise_at tare_precise_set
 #define tare_precise_every tare_precise_set
 #endif
@@ -27,7 +27,7 @@ struct tare_precise_timer {
 #if TARE_PRECISE_TIMER == 5 || (TARE_PRECISE_TIMER == 1 && !defined ICR5)
 #define ServoPin_t _Pragma("GCC error \"Servo takes the timer that TARE_PRECISE_TIMER names\"")
 #ifdef Servo_h
-ServoPin_t
+ServoPin_t;
 #endif
 #endif
 #if TARE_PRECISE_TIMER == 3 && defined __AVR_ATmega32U4__
@@ -42,8 +42,13 @@ ServoPin_t
 {
     static Stream *chosen;
     chosen = &stream;
-    const tare_console console = {[] { return chosen->read(); },
-                                  [](char byte) { chosen->write(byte); }, [] { chosen->flush(); }};
+    tare_console console;
+    console.get = [] { return chosen->read(); };
+    console.put = [](char byte) { chosen->write(byte); };
+    console.drain = [] { chosen->flush(); };
+#ifdef TARE_HAS_CYCLES
+    console.read_cycles = [] { return rp2040.getCycleCount(); };
+#endif
     tare_probe_run(&console, marker_pin);
 }
 #endif

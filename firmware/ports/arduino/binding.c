@@ -1,10 +1,7 @@
-/* What the binding keeps, and a spare timer's interrupts. */
+/* What the binding keeps on an AVR's timers, and a spare timer's interrupts. */
 #include "tare_precise.h"
 
-#if TARE_PRECISE_TIMER == 0
-struct tare_timer0 tare_timer0;
-
-#else
+#if TARE_PRECISE_TIMER
 uint32_t tare_avr_wraps;
 struct tare_spare tare_spare;
 
@@ -39,4 +36,7 @@ ISR(TARE_AVR(TIMER, _COMPB_vect))
 #ifdef OCIE1C
 ISR(TARE_AVR(TIMER, _COMPC_vect), ISR_ALIASOF(TARE_AVR(TIMER, _COMPB_vect)));
 #endif
+
+#elif defined TARE_ON_AVR_TIMER
+struct tare_timer0 tare_timer0;
 #endif

@@ -10,6 +10,7 @@ macro(tare_library_file source path how)
 endmacro()
 
 tare_library_file(${arduino}/library.properties.in library.properties @ONLY)
+tare_library_file(${arduino}/library.json.in library.json @ONLY)
 tare_library_file(${arduino}/Tare.h src/Tare.h COPYONLY)
 file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${arduino} ${arduino}/examples/*/*)
 foreach(example ${examples})
@@ -17,15 +18,16 @@ foreach(example ${examples})
 endforeach()
 
 # In a subfolder, off the sketch's include path: where case is ignored, wire.h would hide Wire.h.
-file(GLOB common CONFIGURE_DEPENDS ${arduino}/tare_*.h ports/avr/tare_avr_*.h wire/*.[ch]
-     probe/*.h precise/*.h)
+file(GLOB common CONFIGURE_DEPENDS ${arduino}/tare_*.h ports/avr/tare_avr_*.h
+     ports/cortex_m/tare_cortex_m.h wire/*.[ch] probe/*.h precise/*.h)
 foreach(source ${common})
   cmake_path(GET source FILENAME name)
   tare_library_file(${source} src/tare/${name} COPYONLY)
 endforeach()
 
 # What depends on the timer is compiled once for each: see tare_choice.h.
-file(GLOB precise_sources CONFIGURE_DEPENDS precise/*.c ${arduino}/binding.c)
+file(GLOB precise_sources CONFIGURE_DEPENDS precise/*.c ${arduino}/*.c)
+list(REMOVE_ITEM precise_sources ${arduino}/port.c)
 set(probe_sources probe/probe.c probe/measure.c probe/pace.c ${arduino}/port.c)
 foreach(part precise probe)
   set(includes "")

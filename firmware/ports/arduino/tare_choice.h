@@ -1,17 +1,38 @@
-/* Which timer the sketch chose. A library is compiled without the sketch's macros, so it holds a
- * copy of its code for each timer, under names that end in its number. One copy is linked. */
+/* Which counter the core has, and which timer the sketch chose. A library is compiled without the
+ * sketch's macros, so it holds a copy of its code for each timer, under names that end in its
+ * number. One copy is linked. */
 #ifndef TARE_CHOICE_H
 #define TARE_CHOICE_H
 
 #include <Arduino.h>
 
+/* Cores for the ATtinys, which cannot multiply, and the Teensy 2 count Timer0 in other ways. */
+#if defined ARDUINO_ARCH_AVR && defined TIFR0 && defined __AVR_HAVE_MUL__ && !defined CORE_TEENSY
+#define TARE_ON_AVR_TIMER
+#elif defined ARDUINO_ARCH_MBED /* Which also defines the names of its chips. */
+#define TARE_ON_MICROS
+#elif defined ARDUINO_ARCH_STM32 || defined ARDUINO_ARCH_SAMD
+#define TARE_ON_SYSTICK
+#elif defined ARDUINO_ARCH_RP2040 || defined ARDUINO_ARCH_ESP32
+#define TARE_ON_SYSTEM_TIMER
+#else
+#define TARE_ON_MICROS
+#endif
+
 #ifndef TARE_PRECISE_TIMER
 #define TARE_PRECISE_TIMER 0
 #endif
 
+/* Elsewhere F_CPU may be a variable, or have a cast. */
+#ifdef TARE_ON_AVR_TIMER
+#define TARE_AVR_HZ F_CPU
+#else
+#define TARE_AVR_HZ 0
+#endif
+
 /* Only a 16-bit timer has a capture register. It must count a whole number to the microsecond. */
 #if TARE_PRECISE_TIMER == 0 ||                                                                  \
-    (F_CPU % 8000000 == 0 &&                                                                    \
+    (TARE_AVR_HZ && TARE_AVR_HZ % 8000000 == 0 &&                                               \
      ((TARE_PRECISE_TIMER == 1 && defined ICR1) || (TARE_PRECISE_TIMER == 3 && defined ICR3) || \
       (TARE_PRECISE_TIMER == 4 && defined ICR4) || (TARE_PRECISE_TIMER == 5 && defined ICR5)))
 #define TARE_CHOICE_POSSIBLE

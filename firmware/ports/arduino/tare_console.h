@@ -4,6 +4,11 @@
 
 #include "tare_choice.h"
 
+/* arduino-pico counts cycles, in C++ only. They show an early end of under 1 us. */
+#if defined TARE_ON_SYSTEM_TIMER && defined ARDUINO_ARCH_RP2040
+#define TARE_HAS_CYCLES
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -12,6 +17,9 @@ struct tare_console {
     int (*get)(void); /* Negative if no byte has come. */
     void (*put)(char byte);
     void (*drain)(void);
+#ifdef TARE_HAS_CYCLES
+    uint32_t (*read_cycles)(void);
+#endif
 };
 
 /** A negative pin is none. */

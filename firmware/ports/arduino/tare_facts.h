@@ -13,9 +13,32 @@
 #define TARE_OPT "-O0"
 #endif
 
-#define TARE_MCU TARE_TEXT(__AVR_DEVICE_NAME__)
-#define TARE_BUILD_FACTS                                                                          \
-    "os=arduino\ncompiler=gcc\ncompiler_version=" __VERSION__ "\nopt=" TARE_OPT "\nmcu=" TARE_MCU \
-    "\ntimer=" TARE_TEXT(TARE_PRECISE_TIMER) "\n"
+#define TARE_GCC \
+    TARE_TEXT(__GNUC__) "." TARE_TEXT(__GNUC_MINOR__) "." TARE_TEXT(__GNUC_PATCHLEVEL__)
+
+/* Cores have no common name for their board. */
+#ifdef __AVR_DEVICE_NAME__
+#define TARE_BOARD_NAME TARE_TEXT(__AVR_DEVICE_NAME__)
+#define TARE_MCU_FACT "mcu=" TARE_BOARD_NAME "\n"
+#else
+#define TARE_MCU_FACT ""
+#if defined BOARD_NAME
+#define TARE_BOARD_NAME BOARD_NAME
+#elif defined ARDUINO_BOARD
+#define TARE_BOARD_NAME ARDUINO_BOARD
+#elif defined USB_PRODUCT
+#define TARE_BOARD_NAME USB_PRODUCT
+#else
+#define TARE_BOARD_NAME "arduino"
+#endif
+#endif
+
+#ifdef TARE_ON_AVR_TIMER
+#define TARE_COUNTER_NAME TARE_TEXT(TARE_PRECISE_TIMER)
+#endif
+
+#define TARE_BUILD_FACTS                                                                        \
+    "os=arduino\ncompiler=gcc\ncompiler_version=" TARE_GCC "\nopt=" TARE_OPT "\n" TARE_MCU_FACT \
+    "timer=" TARE_COUNTER_NAME "\n"
 
 #endif

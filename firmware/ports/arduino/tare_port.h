@@ -19,14 +19,19 @@ typedef struct {
 } tare_port_timer;
 typedef char tare_port_schedule, tare_port_periodic;
 
+#ifdef TARE_ON_AVR_TIMER
 /** Writing `mask` to `input` toggles the pin. */
 extern struct tare_marker {
     volatile uint8_t *input;
     uint8_t mask;
 } tare_marker;
+#define tare_port_mark(high) ((void)(*tare_marker.input = tare_marker.mask))
+#else
+#define tare_port_mark(high) digitalWrite(tare_marker_pin, (high) ? HIGH : LOW)
+#endif
+extern int tare_marker_pin;
 
 #define tare_port_read(clock) ((clock)->read())
-#define tare_port_mark(high) ((void)(*tare_marker.input = tare_marker.mask))
 #define tare_port_timer_init(timer, function) ((timer)->callback = (function))
 #define tare_port_schedule_start(clock, schedule) ((void)(schedule))
 #define tare_port_sleep_next(clock, schedule, period) ((void)(period))
@@ -34,9 +39,9 @@ extern struct tare_marker {
 
 /* A sketch has no callbacks but precise ones. */
 #if TARE_PRECISE_TIMERS
-#define tare_port_set(clock, timer, usec)                                                         \
-    tare_precise_set(&(timer)->precise, (usec)-min(usec, (clock)->adjust_set), (timer)->callback, \
-                     NULL)
+#define tare_port_set(clock, timer, usec)                                           \
+    tare_precise_set(&(timer)->precise, (usec)-TARE_MIN(usec, (clock)->adjust_set), \
+                     (timer)->callback, NULL)
 #define tare_port_cancel(clock, timer) tare_precise_cancel(&(timer)->precise)
 #else
 #define tare_port_set(clock, timer, usec) ((void)(clock), (void)(usec))
@@ -47,7 +52,7 @@ static inline void tare_port_sleep(tare_port_clock clock, uint32_t duration)
 {
     const uint16_t adjust = clock->adjust_set + clock->adjust_sleep;
     if (adjust)
-        duration -= min(duration, adjust);
+        duration -= TARE_MIN(duration, adjust);
     clock->sleep(duration);
 }
 

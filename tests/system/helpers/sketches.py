@@ -12,7 +12,7 @@ SPARE_TIMER = {"atmega2560": 4, "atmega328p": 1}
 LENGTHS_US = 10, 20, 50, 200, 1000, 5000, 10000  # As in Pulses.ino.
 
 
-def build(sketch, folder, mcu, libraries=LIBRARY.parent, works=True):
+def build(sketch, folder, mcu, libraries=LIBRARY.parent, works=True, flags=""):
     """Gives the image, or the errors of a build that must fail."""
     folder.mkdir(exist_ok=True)
     done = subprocess.run(
@@ -20,6 +20,7 @@ def build(sketch, folder, mcu, libraries=LIBRARY.parent, works=True):
          "-hardware", "/usr/share/arduino-builder", "-tools", "/usr/bin", "-libraries", libraries,
          "-fqbn", f"arduino:avr:{BOARDS[mcu]}", "-warnings", "all", "-build-path", folder,
          "-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=9",  # Debian's core needs it.
+         *(["-prefs", f"build.extra_flags={flags}"] if flags else []),
          sketch], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert (done.returncode == 0) == works, done.stdout
     if not works:
