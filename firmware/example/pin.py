@@ -64,7 +64,8 @@ def run_job(sim: Path, image: Path, period_us: Fraction, mcu: str = "atmega2560"
             serial: bool = True) -> Job:
     """For firmware that raises PB1 at a start, and toggles PB0 at each period after it. With
     `serial`, bytes arrive back to back all the while."""
-    with tempfile.TemporaryDirectory() as folder, open("/dev/zero" if serial else "/dev/null") as line:
+    source = Path("/dev/zero" if serial else "/dev/null")
+    with tempfile.TemporaryDirectory() as folder, source.open() as line:
         vcd = Path(folder) / "pins.vcd"
         done = subprocess.run(
             [str(sim), "--mcu", mcu, str(image), "--vcd", str(vcd), "--seconds", "60", "--stats"],

@@ -173,7 +173,7 @@ TARE_INLINE void serve(unsigned key)
     serving_since = tare_precise_port_count();
     for (;;) {
         const tare_span left = left_of_first();
-        if (left > (tare_span)(tare_lead_set.counts + TARE_SHORTEST_WAKE)) {
+        if (tare_is_far(left, &tare_lead_set)) {
             ask_for_wake(left, TARE_SOONEST);
             return;
         }

@@ -27,22 +27,18 @@ static void tare_precise_port_sleep(uint32_t usec)
 }
 #endif
 
-TARE_INLINE bool is_far(tare_span left)
-{
-    return left > (tare_span)(tare_lead_sleep.counts + TARE_SHORTEST_WAKE);
-}
-
 /* With no timer to read the counter in each wrap, the sleeper has to. */
 #define TARE_LONGEST_SLEEP (TARE_WIDENS && !TARE_PRECISE_TIMERS ? TARE_LONGEST_WAKE : TARE_SPAN_MAX)
 
 /* A sleep that ends too soon, by a signal, a tick or an adjustment, goes round again. */
 TARE_NOINLINE tare_span tare_draw_near(tare_low low, uint32_t high, tare_span left)
 {
-    for (bool sleeps = is_far(left) && tare_precise_port_can_block(); sleeps;) {
+    for (bool sleeps = tare_is_far(left, &tare_lead_sleep) && tare_precise_port_can_block();
+         sleeps;) {
         left -= (tare_span)tare_lead_sleep.counts;
         sleeps = tare_precise_port_try_sleep(tare_usec_of(TARE_MIN(left, TARE_LONGEST_SLEEP)));
         left = tare_left(low, high);
-        if (sleeps && !is_far(left)) {
+        if (sleeps && !tare_is_far(left, &tare_lead_sleep)) {
             /* It takes about a pass to get from here into the spin. */
             tare_learn(&tare_lead_sleep, left - (tare_span)TARE_COUNTS(TARE_PRECISE_PASS_USEC));
             break;
@@ -86,7 +82,7 @@ TARE_TAIL_CALLED void sleep_from(uint32_t usec, tare_precise_count start)
 {
     struct tare_spin rest;
     if (usec <= TARE_SHORT_SLEEP_USEC && tare_precise_port_is_intact()) {
-        rest.counts = (tare_precise_count)(tare_counts_of((unsigned)usec) + tare_step_counts);
+        rest.counts = (tare_precise_count)tare_counts_of((unsigned)usec) + tare_step_counts;
         rest.until = start + rest.counts;
         tare_spun_counts = (unsigned)rest.counts;
     } else {

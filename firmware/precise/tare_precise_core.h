@@ -119,7 +119,12 @@ void tare_learn(struct tare_lead *lead, tare_span spare);
 /* A wake that is nearer than this is not worth asking for: it could not come on time. */
 #define TARE_SHORTEST_WAKE                                                                         \
     ((unsigned)TARE_MIN(TARE_COUNTS(TARE_MAX(3 * TARE_PRECISE_PASS_USEC, TARE_PRECISE_STEP_USEC)), \
-                        UINT_MAX / 2))
+                        UINT_MAX / 4))
+
+TARE_INLINE bool tare_is_far(tare_span left, const struct tare_lead *lead)
+{
+    return left > (tare_span)lead->counts + (tare_span)TARE_SHORTEST_WAKE;
+}
 
 /* Spinning */
 

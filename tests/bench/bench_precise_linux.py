@@ -1,4 +1,4 @@
-"""Precise waits with no calibration, in turns with clock_nanosleep, a fixed lead and a pure spin."""
+"""Uncalibrated precise waits, in turns with clock_nanosleep, a fixed lead and a pure spin."""
 import contextlib
 import os
 import subprocess

@@ -41,7 +41,8 @@ def test_a_train_of_pulses_gathers_no_lateness(scratch):
 @pytest.mark.parametrize("usec", [0, 100])
 def test_callbacks_that_never_pause_leave_the_loop_running(scratch, usec):
     done = job(scratch, "chain", usec)
-    assert done.bytes_lost == 0 and int(done.words[1]) > done.seconds * 11520, "a turn for each byte"
+    assert done.bytes_lost == 0
+    assert int(done.words[1]) > done.seconds * 11520, "a turn for each byte"
 
 
 def test_an_idle_timer_costs_no_more_than_the_cores_own_interrupts(scratch):

@@ -106,14 +106,16 @@ void tare_precise_port_unlock(unsigned key)
 void tare_precise_port_set(tare_precise_port_timer *timer, uint32_t usec, void (*callback)(void *),
                            void *argument)
 {
-    assert_true(locked && timer && !argument);
+    assert_true(locked && !argument);
+    *timer = true;
     on_wake = callback;
     wake_ns = fake.now_ns + TARE_MAX(usec * US + late_ns(), US);
 }
 
 void tare_precise_port_cancel(tare_precise_port_timer *timer)
 {
-    assert_true(locked && timer);
+    assert_true(locked);
+    *timer = false;
     wake_ns = NEVER;
 }
 #elif TARE_PRECISE_TIMERS

@@ -29,7 +29,7 @@ void tare_precise_port_unlock(unsigned key);
 #endif
 
 #ifdef WAKES_SYSTEM
-typedef char tare_precise_port_timer;
+typedef bool tare_precise_port_timer; /* Whether it was set last, or cancelled. */
 void tare_precise_port_set(tare_precise_port_timer *timer, uint32_t usec, void (*callback)(void *),
                            void *argument);
 void tare_precise_port_cancel(tare_precise_port_timer *timer);
