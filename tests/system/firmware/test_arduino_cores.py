@@ -60,7 +60,7 @@ def test_any_other_core_is_late_by_no_more_than_its_steps(scratch, micros, step_
 
 
 def calibrate(daemon, image, clock):
-    daemon.tare("unit", "add", clock, f"exec:{QEMU} {image}", "--origin", "emulator")
+    daemon.tare("unit", "add", clock, f"exec:{MPS2} {image}", "--origin", "emulator")
     daemon.tare("calibrate", clock, "--quick", "--clock", clock)
     found = daemon.tare_json("profile", "stand_in_m3", clock)
     assert found["status"] == "verified"
