@@ -232,7 +232,7 @@ static uint32_t run_precise(uint32_t abilities, uint32_t *start)
             tare_precise_every(&work.timer, &work.schedule, on_schedule, &work.timer);
         begin_periods(abilities);
         const uint32_t absence = await_callbacks(abilities);
-        return TARE_LETS_IN ? setting : absence;
+        return absence && !TARE_LETS_IN ? absence : setting;
     }
 #endif
     start_precise(&work, start);
