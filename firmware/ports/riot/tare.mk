@@ -37,8 +37,10 @@ _tare_defines = $(filter-out -DCONFIG_ZTIMER_USEC_ADJUST_%, \
 # Only under LTO does the link generate code.
 _tare_link = $(if $(filter -flto%,$(CFLAGS) $(LTOFLAGS)),$(filter -O% -f%,$(LINKFLAGS)))
 _tare_facts = $(BINDIR)/tare_facts/facts
-# The folders that hold the timer's path. RIOT builds them once more, through code.sh.
-_tare_code = $(BINDIR)/tare_facts/code
+# The folders that hold the timer's path. RIOT builds them once more, through code.sh. Sums
+# that another version of the scripts has left are not used.
+_tare_scripts := $(shell cat $(TARE_RIOT)/code.sh $(TARE_RIOT)/../../facts/tare-code.sh | cksum)
+_tare_code = $(BINDIR)/tare_facts/code-$(firstword $(_tare_scripts))
 _tare_timer_dirs = $(dir $(wildcard $(addsuffix /Makefile,$(RIOTCPU)/$(CPU) $(RIOTBASE)/core \
     $(addprefix $(RIOTBASE)/sys/,$(filter ztimer xtimer frac pm_layered sched%,$(USEMODULE))))))
 _tare_sums = $$(ls $(BASELIBS:%.module=$(_tare_code)/%/*.o) /dev/null 2>/dev/null)

@@ -20,13 +20,21 @@ static bool ztimer_has_started(void)
     return ZTIMER_USEC_BASE->ops != NULL;
 }
 
+static void read_time(void)
+{
+    uint32_t high;
+    const unsigned key = irq_disable();
+    tare_ztimer_time(&high);
+    irq_restore(key);
+}
+
 /* Reads the time twice in each wrap of its 32 bits. */
 static ztimer_t watch;
 
 static void keep_watch(void *unused)
 {
     (void)unused;
-    tare_last_reached();
+    read_time();
     watch.callback = keep_watch;
     ztimer_set(ZTIMER_USEC_BASE, &watch, INT32_MAX);
 }
@@ -121,7 +129,7 @@ void tare_precise_port_init(void)
 {
     if (!tare_counter_start())
         core_panic(PANIC_GENERAL_ERROR, "tare: no counter at that rate");
-    tare_last_reached(); /* Takes hold of the clock, so that the first wait need not. */
+    read_time(); /* Takes hold of the clock, so that the first wait need not. */
 }
 
 /* Rounds down. */
@@ -140,8 +148,10 @@ static void set(ztimer_t *timer, uint32_t usec)
 
 void tare_precise_port_set(ztimer_t *timer, uint32_t usec, void (*callback)(void *), void *argument)
 {
+    /* Named, so that the linker can drop it: on an AVR it takes RAM. */
+    static const char too_soon[] = "tare: a callback before ztimer_init";
     if (!tare_ztimer_is_held)
-        core_panic(PANIC_GENERAL_ERROR, "tare: a callback before ztimer_init");
+        core_panic(PANIC_GENERAL_ERROR, too_soon);
     timer->callback = callback;
     timer->arg = argument;
     set(timer, usec);

@@ -40,30 +40,31 @@ static TARE_NOINLINE void sleep_plainly(ztimer_clock_t *clock, uint32_t duration
 #define TARE_PART_USEC \
     ((uint32_t)TARE_MIN(UINT64_C(1000000) * TARE_LONGEST_WAKE / TARE_HZ, INT32_MAX))
 
+/* The core has a quicker way for these. */
+#define TARE_SHORT_USEC 128
+
 static TARE_NOINLINE struct tare_spin approach_end(uint32_t usec, tare_precise_count start)
 {
     tare_instant deadline;
     tare_time_of(&deadline, start, false);
     tare_add_usec(&deadline, usec);
-    if (tare_precise_port_can_block())
+    if (usec > TARE_PART_USEC && tare_precise_port_can_block())
         sleep_plainly(ZTIMER_USEC, usec - TARE_PART_USEC / 2);
     return tare_approach(deadline.low, deadline.high, tare_left(deadline.low, deadline.high));
-}
-
-static TARE_NOINLINE void sleep_long(uint32_t usec)
-{
-    tare_spin(approach_end(usec, tare_precise_port_count()));
 }
 
 /* Replaces RIOT's, which weak_sleep.h makes weak. */
 void ztimer_sleep(ztimer_clock_t *clock, uint32_t duration)
 {
-    if (clock != precise_clock)
+    if (clock != precise_clock) {
         sleep_plainly(clock, duration);
-    else if (duration > TARE_PART_USEC)
-        sleep_long(duration);
-    else
+        return;
+    }
+    const tare_precise_count start = tare_precise_port_count();
+    if (duration < TARE_SHORT_USEC)
         tare_precise_sleep(duration);
+    else
+        tare_spin(approach_end(duration, start));
 }
 
 #endif
