@@ -25,10 +25,17 @@ static inline void tare_cortex_m_unlock(unsigned key)
     __asm__ volatile("msr primask, %0" ::"r"(key) : "memory");
 }
 
-/** With the lock held: waits for an interrupt, lets it run, and locks again. */
+/** With the lock held: lets pending interrupts run, and locks again. */
+static inline void tare_cortex_m_let_in(void)
+{
+    __asm__ volatile("cpsie i\n isb\n cpsid i" ::: "memory");
+}
+
+/** The same, but it first waits until there is one. */
 static inline void tare_cortex_m_idle(void)
 {
-    __asm__ volatile("dsb\n wfi\n cpsie i\n isb\n cpsid i" ::: "memory");
+    __asm__ volatile("dsb\n wfi" ::: "memory");
+    tare_cortex_m_let_in();
 }
 
 /** True in an interrupt, and under any mask. */

@@ -19,9 +19,7 @@ extern "C" {
 #endif
 
 bool tare_freertos_can_block(void);
-bool tare_freertos_try_sleep(uint32_t usec);
 #define tare_precise_port_can_block tare_freertos_can_block
-#define tare_precise_port_try_sleep tare_freertos_try_sleep
 
 #ifdef tare_precise_port_arm
 #if __ARM_ARCH_PROFILE != 'M' || configNUMBER_OF_CORES > 1
@@ -34,6 +32,10 @@ bool tare_freertos_try_sleep(uint32_t usec);
 void tare_freertos_alarm(void);
 /** Private: what the probe has called after each interrupt. */
 extern void (*volatile tare_freertos_after_alarm)(void);
+
+bool tare_threads_try_sleep(uint32_t usec);
+#define tare_precise_port_try_sleep tare_threads_try_sleep
+#define TARE_THREADS "tare_freertos_threads.h"
 
 #define TARE_PRECISE_TIMERS 1
 #define tare_precise_port_init() ((void)0)
@@ -57,7 +59,9 @@ static inline unsigned tare_precise_port_lock(void)
 #define TARE_PRECISE_MOST_LEARNT_USEC 50
 #define TARE_PRECISE_MOST_LEAD_SET_USEC 50
 
+bool tare_freertos_try_sleep(uint32_t usec);
 void tare_freertos_start_watcher(void);
+#define tare_precise_port_try_sleep tare_freertos_try_sleep
 #define tare_precise_port_init tare_freertos_start_watcher
 
 /* FreeRTOS has no lock for every context and port, so this time base needs none. */
