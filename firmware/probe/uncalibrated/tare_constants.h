@@ -7,10 +7,16 @@
 
 #include "tare_precise_port.h"
 
+#if defined TARE_THREADS && !defined configTICK_RATE_HZ
+#include TARE_THREADS
+#endif
+
 #ifdef configCPU_CLOCK_HZ
 #define TARE_PROBE_CPU_HZ configCPU_CLOCK_HZ
-#else
+#elif defined SYS_CLK_HZ
 #define TARE_PROBE_CPU_HZ SYS_CLK_HZ
+#else
+#define TARE_PROBE_CPU_HZ SystemCoreClock
 #endif
 
 /* Those of --conv. Time rounds down and ticks round up. Unlike gen's, these divide. */
@@ -54,8 +60,38 @@ TARE_PROBE_CONVERSIONS(usec, TARE_USEC_HZ)
 #define TARE_USEC_US_TO_TICKS_SHORT_MAX 4294967295u
 #define TARE_USEC_US_TO_TICKS_SHORT_ERROR 0u
 
+#ifdef tare_cmsis_delay_ms
+#define TARE_MSEC_HZ 1000
+#define TARE_MSEC_CPU_HZ TARE_PROBE_CPU_HZ
+#define TARE_MSEC_ASSERT_CPU_HZ(hz) extern void tare_any_cpu_rate(char[1])
+#define TARE_MSEC_ADJUST_SET 0
+#define TARE_MSEC_ADJUST_SLEEP 0
+#define TARE_MSEC_ADJUST_CLOCK_START 0
+#define TARE_MSEC_PAD_SET 1
+#define TARE_MSEC_PAD_SLEEP 1
+#define TARE_MSEC_LEAD_SET 4294967295
+#define TARE_MSEC_LEAD_SLEEP 4294967295
+#define TARE_MSEC_FLOOR_SET 0
+#define TARE_MSEC_FLOOR_SLEEP 0
+#define TARE_MSEC_SHORTEST_SAFE_SET 0
+#define TARE_MSEC_SHORTEST_SAFE_SLEEP 0
+TARE_PROBE_CONVERSIONS(msec, TARE_MSEC_HZ)
+#define TARE_MSEC_TICKS_TO_NS_SHORT_MAX 4294u
+#define TARE_MSEC_TICKS_TO_NS_SHORT_ERROR 0u
+#define TARE_MSEC_TICKS_TO_US_SHORT_MAX 4294967u
+#define TARE_MSEC_TICKS_TO_US_SHORT_ERROR 0u
+#define TARE_MSEC_NS_TO_TICKS_SHORT_MAX 4294967295u
+#define TARE_MSEC_NS_TO_TICKS_SHORT_ERROR 0u
+#define TARE_MSEC_US_TO_TICKS_SHORT_MAX 4294967295u
+#define TARE_MSEC_US_TO_TICKS_SHORT_ERROR 0u
+#endif
+
 #ifdef configTICK_RATE_HZ
 #define TARE_TICK_HZ configTICK_RATE_HZ
+#elif defined TARE_THREADS
+#define TARE_TICK_HZ TARE_THREADS_TICK_HZ
+#endif
+#ifdef TARE_TICK_HZ
 #define TARE_TICK_CPU_HZ TARE_PROBE_CPU_HZ
 #define TARE_TICK_ASSERT_CPU_HZ(hz) extern void tare_any_cpu_rate(char[1])
 #define TARE_TICK_ADJUST_SET 0
