@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.22)
+project(application C)
+add_compile_options(-O2 -Wall -Wextra -Wshadow -Werror)
+add_executable(app)
+add_subdirectory(../standin cubemx)
+
+find_package(Tare REQUIRED)
+target_link_libraries(app stm32cubemx Tare::runtime Tare::port_stm32)
+if(RTOS)
+  set(kernels_clock tick)
+endif()
+tare_bake(app BOARD nucleo CLOCK usec msec ${kernels_clock} LOCK tare.lock ALLOW emulator)
+tare_add_stm32_probe(probe FOR app)
