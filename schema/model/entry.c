@@ -28,6 +28,8 @@ void tare_entry_uncalibrated(struct tare_entry *entry, const char *board, const 
     entry->uncalibrated = true;
     entry->constants.adjust = entry->constants.adjust_lone = TARE_ZERO_ADJUST;
     entry->constants.floor_ns[TARE_SET] = entry->constants.floor_ns[TARE_SLEEP] = 0;
+    if (same(clock, "tick")) /* A kernel's wait may end at the n-th tick. */
+        entry->constants.pad[TARE_SET] = entry->constants.pad[TARE_SLEEP] = 1;
     for (size_t i = 0; i < TARE_COUNT(by_thousands); i++, hz *= 1000)
         if (strcmp(clock, by_thousands[i]) == 0)
             entry->constants.clock_hz = hz;

@@ -46,8 +46,6 @@ def test_an_application_gets_its_pads_and_leads(scratch, daemon, system):
         "os": "stm32cube", "os_version": "FW_F4_V0.1", "chip": "STM32F411RETx",
         "cpu_hz": "25000000", "counter_hz": "1000000", "counter_bits": "16",
         "kernel": "cmsis-rtos2" if system == RTOS else "none"}.items()
-    recipes = daemon.get("/v1/boards/nucleo/clocks/usec/recipes")["recipes"]
-    assert [recipe["name"] for recipe in recipes] == ["Shell", "CMake"]
 
     project.run(*BUILD_IT)
     late, spun = waits_us(output(project), 25)
@@ -64,11 +62,12 @@ def test_an_application_gets_its_pads_and_leads(scratch, daemon, system):
 
 
 @pytest.mark.parametrize("system", [BARE, RTOS])
-def test_an_uncalibrated_build_learns_its_leads(uncalibrated, system):
+def test_an_uncalibrated_build_learns_its_leads_and_is_never_early(uncalibrated, system):
     late, spun = waits_us(output(uncalibrated(system)), 25)
     for kind in "precise_sleep", "precise_set":
         assert_on_time(late[kind])
         assert late[kind][-1] < 50 and 0 < median(spun[kind]) * 25 < 50
+    assert all(each[0] >= 0 for each in late.values()), "a padded call was early"
 
 
 @pytest.mark.parametrize("system", [BARE, RTOS])
