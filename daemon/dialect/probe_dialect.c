@@ -8,6 +8,9 @@
 #include "probe_session.h"
 #include "study.h"
 
+/* While its guest spins, an emulator may run this many times slower than real time. */
+#define EMULATOR_SLOWNESS 25
+
 enum phase {
     IDENTIFYING,
     LOOKING_UP,
@@ -144,7 +147,8 @@ static struct probe_request next_run_request(struct probe_run *self)
                       plan.gap},
         .argument_count = 8,
         .chunks = self->chunks.asked,
-        .chunk_ms = tare_batch_chunk_ms(self->batch, self->study.clock),
+        .chunk_ms = tare_batch_chunk_ms(self->batch, self->study.clock) *
+                    (self->job.origin == TARE_EMULATOR ? EMULATOR_SLOWNESS : 1),
     };
 }
 
