@@ -5,7 +5,7 @@ add_subdirectory(ports/posix)
 set(data ${CMAKE_INSTALL_DATADIR}/tare)
 install(FILES parts.mk targets.cmake sources.mk DESTINATION ${data}/firmware)
 install(DIRECTORY facts wire probe timer precise ports DESTINATION ${data}/firmware
-        PATTERN CMakeLists.txt EXCLUDE PATTERN images.cmake EXCLUDE)
+        REGEX "/(wire|bare|posix)/CMakeLists.txt$" EXCLUDE PATTERN images.cmake EXCLUDE)
 
 if(NOT TARE_FIRMWARE)
   return()

@@ -256,6 +256,23 @@ static void write_nuttx(struct tare_recipe *recipe)
     }
 }
 
+static void write_zephyr(struct tare_recipe *recipe)
+{
+    const char *clock = entry_of(recipe)->clock;
+    const bool is_precise = strcmp(clock, "usec") == 0;
+    if (!fits(recipe, "c") || recipe->bake.leads_only != is_precise)
+        return;
+    if (*recipe->url)
+        fprintf(recipe->out, "# Build with TARE_URL=%s\n", recipe->url);
+    fputs("CONFIG_TARE=y", recipe->out);
+    if (!is_precise)
+        fprintf(recipe->out, "\nCONFIG_TARE_BAKE_%s=y",
+                strcmp(clock, "tick") ? "BUSY_WAIT" : "TICK");
+    put_allowed(recipe, "\nCONFIG_TARE_ALLOW=\"", " ", "\"");
+    recipe->hint =
+        "Add this to prj.conf, with tare as a module." LOCK_HINT("the target tare_update");
+}
+
 static void put_gravities(struct tare_recipe *recipe, const char *format)
 {
     const struct tare_entry *entry = entry_of(recipe);
@@ -281,6 +298,7 @@ static const struct tare_system systems[] = {
     {"nuttx", .own = {"NuttX", write_nuttx}},
     {"pico-sdk", .traits = BY_CMAKE | BY_HEADERS},
     {"riot", .own = {"RIOT", write_riot}},
+    {"zephyr", .own = {"Zephyr", write_zephyr}},
     {NULL, BY_CMAKE | BY_MAKE, .own = {"RIOT", write_maybe_riot}},
 };
 

@@ -173,6 +173,7 @@ def test_the_deb_holds_everything(scratch):
     for pattern in ("bin/tare bin/tared bin/tare-sim include/tare.h lib/**/libtare.so.1 "
                     "lib/**/libtare.a lib/**/tare.pc lib/sysusers.d/tare.conf share/tare/tare.mk "
                     "share/cmake/Tare/TareConfig.cmake share/tare/firmware/timer/tare_timer.c "
+                    "share/tare/firmware/ports/zephyr/CMakeLists.txt share/tare/TareBake.cmake "
                     "share/man/man1/tare.1 share/man/man3/libtare.3 "
                     "lib/**/libtare-precise.so.2 lib/**/libtare-precise.a lib/**/tare-precise.pc "
                     "include/tare-precise/tare_precise.h share/man/man3/tare_precise.3 "

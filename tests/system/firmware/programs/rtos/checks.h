@@ -12,6 +12,7 @@ static void check(const char *name, uint32_t value)
     PUT('\n');
 }
 
+#if TARE_PRECISE_TIMERS
 static volatile uint32_t links;
 
 static void set_again(void *timer)
@@ -29,3 +30,4 @@ static void check_a_chain_that_never_pauses(void)
     }
     check("chain_cancelled", tare_precise_cancel(&timer));
 }
+#endif
