@@ -298,6 +298,7 @@ static const struct tare_system systems[] = {
     {"nuttx", .own = {"NuttX", write_nuttx}},
     {"pico-sdk", .traits = BY_CMAKE | BY_HEADERS},
     {"riot", .own = {"RIOT", write_riot}},
+    {"stm32cube", .traits = BY_CMAKE | BY_HEADERS},
     {"zephyr", .own = {"Zephyr", write_zephyr}},
     {NULL, BY_CMAKE | BY_MAKE, .own = {"RIOT", write_maybe_riot}},
 };

@@ -46,6 +46,8 @@ def test_an_application_gets_its_pads_and_leads(scratch, daemon, system):
         "os": "stm32cube", "os_version": "FW_F4_V0.1", "chip": "STM32F411RETx",
         "cpu_hz": "25000000", "counter_hz": "1000000", "counter_bits": "16",
         "kernel": "cmsis-rtos2" if system == RTOS else "none"}.items()
+    recipes = daemon.get("/v1/boards/nucleo/clocks/usec/recipes")["constants"]["recipes"]
+    assert [recipe["name"] for recipe in recipes] == ["Shell", "CMake"]
 
     project.run(*BUILD_IT)
     late, spun = waits_us(output(project), 25)
