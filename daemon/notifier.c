@@ -43,8 +43,7 @@ static void record(struct tare_db *db, const struct tare_change *change)
 {
     if (!is_event(change))
         return;
-    cJSON *data = tare_change_to_json(change);
-    struct tare_notice notice = {.data = cJSON_PrintUnformatted(data)};
+    struct tare_notice notice = {.data = tare_json_print(tare_change_to_json(change))};
     TARE_TEXT_SET(notice.event, tare_change_name(change));
     if (change->kind == TARE_CHANGED_HEALTH)
         describe_health(change->profile, &notice);
@@ -52,7 +51,6 @@ static void record(struct tare_db *db, const struct tare_change *change)
         describe_run(change->run, &notice);
     tare_db_notice_add(db, &notice);
     free(notice.data);
-    cJSON_Delete(data);
 }
 
 /* Running the command. */
@@ -112,9 +110,7 @@ static char *print_line(const struct tare_notice *notice)
                           tare_json_add_int(json, "id", notice->id) &&
                           tare_json_add_text(json, "text", notice->summary) &&
                           cJSON_AddRawToObject(json, "data", notice->data);
-    char *text = complete ? cJSON_PrintUnformatted(json) : NULL;
-    cJSON_Delete(json);
-    return text;
+    return tare_json_print(tare_json_finish(json, complete));
 }
 
 static enum tare_status run_command(struct tare_notifier *self, struct tare_error *err)

@@ -42,32 +42,18 @@ static cJSON *channel_to_json(const struct tare_channel *channel)
                                 tare_json_add_int(object, "longest_ns", channel->longest_ns));
 }
 
-/* A reading of nothing is there only to carry its rejection, which the warnings have too. */
-static cJSON *series_to_json(const struct tare_report *report)
-{
-    cJSON *array = cJSON_CreateArray();
-    bool complete = true;
-    for (size_t i = 0; complete && i < report->reading_count; i++)
-        if (report->readings[i].lateness.count != 0)
-            complete = tare_json_add(array, NULL, reading_to_json(&report->readings[i]));
-    return tare_json_finish(array, complete);
-}
-
-static cJSON *channels_to_json(const struct tare_report *report)
-{
-    cJSON *array = cJSON_CreateArray();
-    bool complete = true;
-    for (size_t i = 0; complete && i < report->channel_count; i++)
-        complete = tare_json_add(array, NULL, channel_to_json(&report->channels[i]));
-    return tare_json_finish(array, complete);
-}
-
 cJSON *tare_report_to_json(const struct tare_report *report)
 {
-    cJSON *object = cJSON_CreateObject();
-    return tare_json_finish(
-        object, tare_json_add_text(object, "format", report->format) &&
-                    tare_json_add(object, "series", series_to_json(report)) &&
-                    tare_json_add(object, "channels", channels_to_json(report)) &&
-                    tare_json_add(object, "warnings", tare_warnings_to_json(&report->warnings)));
+    cJSON *object = cJSON_CreateObject(), *series = NULL, *channels = NULL;
+    bool complete = tare_json_add_text(object, "format", report->format) &&
+                    (series = cJSON_AddArrayToObject(object, "series")) &&
+                    (channels = cJSON_AddArrayToObject(object, "channels")) &&
+                    tare_json_add(object, "warnings", tare_warnings_to_json(&report->warnings));
+    /* A reading of nothing is there only to carry its rejection, which the warnings have too. */
+    for (size_t i = 0; complete && i < report->reading_count; i++)
+        if (report->readings[i].lateness.count != 0)
+            complete = tare_json_add(series, NULL, reading_to_json(&report->readings[i]));
+    for (size_t i = 0; complete && i < report->channel_count; i++)
+        complete = tare_json_add(channels, NULL, channel_to_json(&report->channels[i]));
+    return tare_json_finish(object, complete);
 }

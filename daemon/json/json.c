@@ -217,10 +217,21 @@ cJSON *tare_json_finish(cJSON *object, bool complete)
     return NULL;
 }
 
-cJSON *tare_json_flatten(cJSON *item)
+cJSON *tare_json_append(cJSON *array, cJSON *item)
+{
+    return tare_json_finish(array, tare_json_add(array, NULL, item));
+}
+
+char *tare_json_print(cJSON *item)
 {
     char *text = cJSON_PrintUnformatted(item);
     cJSON_Delete(item);
+    return text;
+}
+
+cJSON *tare_json_flatten(cJSON *item)
+{
+    char *text = tare_json_print(item);
     item = cJSON_CreateRaw(text);
     free(text);
     return item;

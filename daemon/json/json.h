@@ -71,6 +71,11 @@ bool tare_json_add_time(cJSON *object, const char *key, int64_t unix_s);
 
 /** Ends a chain of adds: returns the object if `complete`, else deletes it and returns NULL. */
 cJSON *tare_json_finish(cJSON *object, bool complete);
+/** Returns the array, which has taken the item. A failure deletes both, so a loop needs no check.
+ */
+cJSON *tare_json_append(cJSON *array, cJSON *item);
+/** Takes the item. The caller frees its text. */
+char *tare_json_print(cJSON *item);
 /** Replaces an item by its text, which takes a tenth of the memory and can only be printed. */
 cJSON *tare_json_flatten(cJSON *item);
 

@@ -135,11 +135,10 @@ static bool is_absent(const struct tare_shape *shape, const void *value)
 cJSON *tare_flags_write(const struct tare_shape *shape, const void *value)
 {
     cJSON *array = cJSON_CreateArray();
-    bool complete = true;
     for (unsigned bit = 0; bit < shape->name_count; bit++)
         if (*(const unsigned *)value >> bit & 1)
-            complete &= tare_json_add(array, NULL, tare_choice_write(shape, &bit));
-    return tare_json_finish(array, complete);
+            array = tare_json_append(array, tare_choice_write(shape, &bit));
+    return array;
 }
 
 /* A flag of a later version is passed over, as an unknown key is. */
@@ -156,12 +155,11 @@ cJSON *tare_list_write(const struct tare_shape *shape, const void *value)
 {
     const char *base = value, *next = base + shape->items_offset;
     cJSON *array = cJSON_CreateArray();
-    bool complete = true;
     for (size_t left = *(const size_t *)(base + shape->count_offset); left > 0; left--) {
-        complete &= tare_json_add(array, NULL, shape->item->write(shape->item, next));
+        array = tare_json_append(array, shape->item->write(shape->item, next));
         next += shape->item_size;
     }
-    return tare_json_finish(array, complete);
+    return array;
 }
 
 bool tare_list_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)

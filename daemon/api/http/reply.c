@@ -140,7 +140,6 @@ void tare_reply_problem(struct tare_request *request)
         tare_json_add_int(json, "status", request->status) &&
         tare_json_add_text(json, "detail", detail) &&
         tare_json_add_text(json, "needs", request->needs);
-    char *text = complete ? cJSON_PrintUnformatted(json) : NULL;
-    cJSON_Delete(json);
+    char *text = tare_json_print(tare_json_finish(json, complete));
     tare_reply_text(request, "application/problem+json", text, NULL);
 }

@@ -22,11 +22,11 @@ static enum tare_status put_units(struct tare_request *request, FILE *out, struc
             download->ended = err->status == TARE_ERR_NOT_FOUND;
             return download->ended ? TARE_OK : err->status;
         }
-        cJSON *json = tare_json_flatten(tare_unit_settings_to_json(&unit, true));
+        char *json = tare_json_print(tare_unit_settings_to_json(&unit, true));
         if (!json)
             return tare_fail_memory(err);
-        fprintf(out, "%s%s", *download->last_name ? "," : "", json->valuestring);
-        cJSON_Delete(json);
+        fprintf(out, "%s%s", *download->last_name ? "," : "", json);
+        free(json);
         TARE_TEXT_SET(download->last_name, unit.name);
     }
     return TARE_OK;
@@ -96,16 +96,16 @@ static enum tare_status report(struct application *self, const char *unit, const
 static cJSON *changed_keys(const struct tare_unit *before, const struct tare_unit *after)
 {
     cJSON *old = tare_unit_settings_to_json(before, true);
-    cJSON *new = tare_unit_settings_to_json(after, true), *keys = cJSON_CreateArray();
-    bool complete = old && new;
-    for (const char *const *key = tare_unit_keys; complete && *key; key++) {
+    cJSON *new = tare_unit_settings_to_json(after, true),
+          *keys = old &&new ? cJSON_CreateArray() : NULL;
+    for (const char *const *key = tare_unit_keys; *key; key++) {
         const cJSON *was = tare_json_member(old, *key), *is = tare_json_member(new, *key);
         if ((was || is) && !cJSON_Compare(was, is, true))
-            complete = tare_json_add(keys, NULL, cJSON_CreateString(*key));
+            keys = tare_json_append(keys, cJSON_CreateString(*key));
     }
     cJSON_Delete(old);
     cJSON_Delete(new);
-    return tare_json_finish(keys, complete);
+    return keys;
 }
 
 static enum tare_status apply_unit(struct application *self, struct tare_db *db,

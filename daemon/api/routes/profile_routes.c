@@ -73,9 +73,8 @@ static enum tare_status load_profile(struct tare_request *request, struct tare_e
     struct tare_profile profile;
     if (tare_profile_load(request->db, &filter, key->revision, &profile, err))
         return err->status;
-    cJSON *json = tare_public_filter(tare_advised_to_json(&profile), &request->grant);
-    miss->text = cJSON_PrintUnformatted(json);
-    cJSON_Delete(json);
+    miss->text =
+        tare_json_print(tare_public_filter(tare_advised_to_json(&profile), &request->grant));
     if (!miss->text)
         return tare_fail_memory(err);
     tare_digest_etag(miss->text, strlen(miss->text), miss->entry.etag);

@@ -4,9 +4,7 @@
 
 char *tare_body_encode(struct tare_db *db, const struct tare_profile *profile)
 {
-    cJSON *json = tare_profile_to_json(profile);
-    char *body = cJSON_PrintUnformatted(json);
-    cJSON_Delete(json);
+    char *body = tare_json_print(tare_profile_to_json(profile));
     if (!body)
         tare_fail_memory(&db->failure);
     return body;
