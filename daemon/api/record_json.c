@@ -19,7 +19,7 @@ static cJSON *hooks_to_json(const struct tare_unit *unit)
     cJSON *json = cJSON_CreateObject();
     bool complete = true;
     for (enum tare_hook hook = 0; complete && hook < TARE_HOOKS; hook++)
-        complete = tare_json_add_text(json, tare_hook_name(hook), unit->hooks[hook]);
+        complete = tare_json_add_text(json, tare_hook_names[hook], unit->hooks[hook]);
     return tare_json_finish(json, complete);
 }
 
@@ -79,8 +79,8 @@ cJSON *tare_run_to_json(const struct tare_run *run)
     cJSON *json = cJSON_CreateObject();
     return tare_json_finish(
         json, tare_json_add_int(json, "id", run->id) &&
-                  tare_json_add_text(json, "kind", tare_run_kind_name(run->kind)) &&
-                  tare_json_add_text(json, "status", tare_run_status_name(run->status)) &&
+                  tare_json_add_text(json, "kind", tare_run_kind_names[run->kind]) &&
+                  tare_json_add_text(json, "status", tare_run_status_names[run->status]) &&
                   tare_json_add_text(json, "unit", run->unit) &&
                   tare_json_add_text(json, "board", run->board) &&
                   tare_json_add_text(json, "build", run->build) &&

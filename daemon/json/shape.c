@@ -94,12 +94,8 @@ cJSON *tare_choice_write(const struct tare_shape *shape, const void *value)
 
 bool tare_choice_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)
 {
-    int index = cJSON_IsString(item)
-                    ? tare_name_index(shape->names, shape->name_count, item->valuestring)
-                    : -1;
-    if (index >= 0)
-        *(unsigned *)value = (unsigned)index;
-    return index >= 0;
+    return cJSON_IsString(item) &&
+           tare_name_parse(shape->names, shape->name_count, item->valuestring, value);
 }
 
 cJSON *tare_keyed_write(const struct tare_shape *shape, const void *value)

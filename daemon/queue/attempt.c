@@ -119,7 +119,8 @@ static bool start_hook(struct tare_attempt *self, enum tare_hook hook)
     });
     if (!self->call)
         return fail(self, TARE_ERR_SYSTEM, "out of memory");
-    self->params.on_progress(self->params.context, tare_hook_name(hook), hook == TARE_HOOK_RELEASE);
+    self->params.on_progress(self->params.context, tare_hook_names[hook],
+                             hook == TARE_HOOK_RELEASE);
     return true;
 }
 

@@ -57,7 +57,7 @@ static void log_tail(FILE *log, const struct tare_tail *tail)
 static void write_log(struct tare_hook_call *self, const char *how)
 {
     self->done = true;
-    fprintf(self->params.log, "%s hook: %s\n", tare_hook_name(self->params.hook), how);
+    fprintf(self->params.log, "%s hook: %s\n", tare_hook_names[self->params.hook], how);
     log_tail(self->params.log, &self->output);
     log_tail(self->params.log, &self->errors);
 }
@@ -71,7 +71,7 @@ static void finish(struct tare_hook_call *self, bool succeeded, const char *how)
     char line[240];
     tare_tail_last_line(self->errors.count ? &self->errors : &self->output, line, sizeof(line));
     struct tare_error err;
-    tare_fail(&err, TARE_ERR_SYSTEM, "the %s hook %s%s%s", tare_hook_name(self->params.hook), how,
+    tare_fail(&err, TARE_ERR_SYSTEM, "the %s hook %s%s%s", tare_hook_names[self->params.hook], how,
               line[0] ? ": " : "", line);
     self->params.on_done(self->params.context, succeeded ? NULL : &err);
 }
@@ -124,7 +124,7 @@ TARE_PRINTF(2) static void set(struct settings *settings, const char *format, ..
 static void fill_settings(const struct tare_hook_call *self, struct settings *settings)
 {
     const struct tare_hook_params *params = &self->params;
-    set(settings, "TARE_HOOK=%s", tare_hook_name(params->hook));
+    set(settings, "TARE_HOOK=%s", tare_hook_names[params->hook]);
     set(settings, "TARE_UNIT=%s", params->unit->name);
     set(settings, "TARE_BOARD=%s", params->unit->board);
     set(settings, "TARE_RUN=%" PRId64, params->run->id);
@@ -144,7 +144,7 @@ static void wait_for_resources(struct tare_hook_call *self, const char *cause)
 {
     const struct tare_hook_params *params = &self->params;
     struct tare_error err;
-    tare_fail(&err, TARE_ERR_BUSY, "the %s hook has to wait: %s", tare_hook_name(params->hook),
+    tare_fail(&err, TARE_ERR_BUSY, "the %s hook has to wait: %s", tare_hook_names[params->hook],
               cause);
     if (!self->waiting)
         tare_log(TARE_LOG_WARNING, "unit %s: %s", params->unit->name, err.text);

@@ -101,12 +101,8 @@ struct tare_tokens {
     size_t count;
 };
 
-const char *tare_role_name(enum tare_role role);
-bool tare_role_parse(const char *name, enum tare_role *role);
-const char *tare_hook_name(enum tare_hook hook);
-const char *tare_run_kind_name(enum tare_run_kind kind);
-const char *tare_run_status_name(enum tare_run_status status);
-bool tare_run_kind_parse(const char *name, enum tare_run_kind *kind);
-bool tare_run_status_parse(const char *name, enum tare_run_status *status);
+extern const char *const tare_hook_names[TARE_HOOKS + 1]; /* Ends with NULL. */
+extern const char *const tare_role_names[2], *const tare_run_kind_names[3];
+extern const char *const tare_run_status_names[TARE_RUN_STATUSES];
 
 #endif

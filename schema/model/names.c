@@ -33,10 +33,10 @@ const char *tare_origin_name(enum tare_origin origin)
     return tare_origin_names[origin];
 }
 
-bool tare_origin_parse(const char *name, enum tare_origin *origin)
+bool tare_name_parse(const char *const *names, size_t count, const char *name, unsigned *value)
 {
-    int index = TARE_NAME_INDEX(tare_origin_names, name);
-    if (index >= 0)
-        *origin = (enum tare_origin)index;
-    return index >= 0;
+    const int found = tare_name_index(names, count, name);
+    if (found >= 0)
+        *value = (unsigned)found;
+    return found >= 0;
 }

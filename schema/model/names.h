@@ -17,6 +17,10 @@ unsigned tare_name_check(const char *what, const char *name, struct tare_error *
 int tare_name_index(const char *const *names, size_t count, const char *name);
 #define TARE_NAME_INDEX(names, name) tare_name_index(names, TARE_COUNT(names), name)
 
+/** Sets an enum to that place. If there is none, returns false and leaves it as it was. */
+bool tare_name_parse(const char *const *names, size_t count, const char *name, unsigned *value);
+#define TARE_NAME_PARSE(names, name, value) tare_name_parse(names, TARE_COUNT(names), name, value)
+
 /** The clock that is meant where none is named. */
 #define TARE_DEFAULT_CLOCK "usec"
 
@@ -41,6 +45,5 @@ enum tare_health {
 extern const char *const tare_origin_names[4], *const tare_standing_names[3],
                                                    *const tare_health_names[3];
 const char *tare_origin_name(enum tare_origin origin);
-bool tare_origin_parse(const char *name, enum tare_origin *origin);
 
 #endif

@@ -63,7 +63,7 @@ enum tare_status tare_query_origin(struct tare_request *request, const char **na
 {
     enum tare_origin origin;
     *name = tare_query_text(request, "origin");
-    if (!**name || tare_origin_parse(*name, &origin))
+    if (!**name || TARE_NAME_PARSE(tare_origin_names, *name, &origin))
         return TARE_OK;
     return tare_reply_malformed(request, err,
                                 "origin must be hardware, host, simulator or emulator");

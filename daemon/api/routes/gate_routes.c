@@ -47,7 +47,7 @@ static enum tare_status check_run(const struct tare_run *run, struct tare_error 
                          (long long)run->id);
     if (run->status != TARE_RUN_DONE && run->status != TARE_RUN_REJECTED)
         return tare_fail(err, TARE_ERR_CONFLICT, "run %lld is %s, and has no results",
-                         (long long)run->id, tare_run_status_name(run->status));
+                         (long long)run->id, tare_run_status_names[run->status]);
     return TARE_OK;
 }
 

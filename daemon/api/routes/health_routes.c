@@ -34,7 +34,7 @@ static bool name_line(const struct tare_profile_filter *filter, struct tare_prof
     TARE_TEXT_SET(line->board, filter->board);
     TARE_TEXT_SET(line->clock, filter->clock);
     return *filter->build && TARE_TEXT_SET(line->build.id, filter->build) &&
-           tare_origin_parse(filter->origin, &line->origin);
+           TARE_NAME_PARSE(tare_origin_names, filter->origin, &line->origin);
 }
 
 enum tare_status tare_verdict_show(struct tare_request *request, struct tare_error *err)

@@ -54,7 +54,7 @@ static enum tare_status read_options(struct tare_request *request, struct tare_e
         tare_query_flag(request, "active_low", &options->active_low, err) ||
         tare_query_flag(request, "dry_run", &import->dry_run, err))
         return err->status;
-    options->origin_given = tare_origin_parse(origin, &options->origin);
+    options->origin_given = TARE_NAME_PARSE(tare_origin_names, origin, &options->origin);
     options->time_unit = tare_query_text(request, "time_unit");
     options->channel = tare_query_text(request, "channel");
     options->metric = tare_query_text(request, "metric");

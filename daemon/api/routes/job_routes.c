@@ -33,7 +33,7 @@ static enum tare_status check_job(const struct tare_request *request, const char
     const struct tare_run_request *job = &run->request;
     if (!job->trial && request->grant.rights < TARE_MAY_WRITE)
         return tare_fail(err, TARE_ERR_REFUSED, TARE_ONLY_TRIALS);
-    if (!tare_run_kind_parse(kind, &run->kind) || run->kind == TARE_RUN_IMPORT)
+    if (!TARE_NAME_PARSE(tare_run_kind_names, kind, &run->kind) || run->kind == TARE_RUN_IMPORT)
         return tare_fail(err, TARE_ERR_INVALID, "\"kind\" must be calibrate or verify");
     if (run->kind != TARE_RUN_VERIFY && (job->marker || job->adjust_given))
         return tare_fail(err, TARE_ERR_INVALID,

@@ -102,7 +102,7 @@ static enum tare_status put_totals(FILE *out, struct tare_db *db, struct tare_er
     for (enum tare_run_status status = 0; status < TARE_RUN_STATUSES; status++) {
         if (tare_db_count_runs(db, status, &runs, err))
             return err->status;
-        fprintf(out, "tare_runs{status=\"%s\"} %lld\n", tare_run_status_name(status),
+        fprintf(out, "tare_runs{status=\"%s\"} %lld\n", tare_run_status_names[status],
                 (long long)runs);
     }
     return TARE_OK;

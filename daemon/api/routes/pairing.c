@@ -20,7 +20,7 @@ static enum tare_status check_run(struct tare_db *db, int64_t id, struct tare_er
                          (long long)id);
     if (run.status != TARE_RUN_DONE)
         return tare_fail(err, TARE_ERR_CONFLICT, "run %lld is %s, not done", (long long)id,
-                         tare_run_status_name(run.status));
+                         tare_run_status_names[run.status]);
     if (run.samples_pruned)
         return tare_fail(err, TARE_ERR_CONFLICT,
                          "the samples of run %lld were dropped for their age", (long long)id);

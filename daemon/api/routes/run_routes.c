@@ -54,7 +54,7 @@ enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJS
 static bool is_running(const cJSON *run)
 {
     const char *status = cJSON_GetStringValue(tare_json_member(run, "status"));
-    return status && strcmp(status, tare_run_status_name(TARE_RUN_RUNNING)) == 0;
+    return status && strcmp(status, tare_run_status_names[TARE_RUN_RUNNING]) == 0;
 }
 
 static bool add_progress(const struct tare_request *request, cJSON *run)
@@ -112,7 +112,7 @@ enum tare_status tare_runs_list(struct tare_request *request, struct tare_error 
     static const struct tare_list list = {.start = INT64_MAX, .limit_max = 1000, .next = next_run};
     struct tare_run_filter filter = {.status = tare_query_text(request, "status")};
     enum tare_run_status status;
-    if (*filter.status && !tare_run_status_parse(filter.status, &status))
+    if (*filter.status && !TARE_NAME_PARSE(tare_run_status_names, filter.status, &status))
         return tare_reply_malformed(
             request, err, "status must be queued, running, done, failed, rejected or cancelled");
     if (tare_query_name(request, "unit", &filter.unit, err) ||

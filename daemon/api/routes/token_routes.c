@@ -40,7 +40,7 @@ static cJSON *token_to_json(const struct tare_token *token, const char *secret)
     cJSON *json = cJSON_CreateObject();
     return tare_json_finish(json,
                             tare_json_add_text(json, "name", token->name) &&
-                                tare_json_add_text(json, "role", tare_role_name(token->role)) &&
+                                tare_json_add_text(json, "role", tare_role_names[token->role]) &&
                                 tare_json_add_time(json, "created_at", token->created_s) &&
                                 tare_json_add_text(json, "token", secret));
 }
@@ -67,7 +67,7 @@ static enum tare_status read_token(const cJSON *body, struct tare_token *token,
         tare_json_get_string(body, "role", &role, err))
         return err->status;
     TARE_TEXT_SET(token->name, name);
-    if (!tare_role_parse(role, &token->role))
+    if (!TARE_NAME_PARSE(tare_role_names, role, &token->role))
         return tare_fail(err, TARE_ERR_INVALID, "\"role\" must be trial or write");
     return TARE_OK;
 }

@@ -43,15 +43,14 @@ static enum tare_status read_number(const cJSON *object, const char *key, uint32
 static enum tare_status read_hooks(const cJSON *body, struct tare_unit *unit,
                                    struct tare_error *err)
 {
-    static const char *const keys[] = {"acquire", "flash", "reset", "release", NULL};
     const cJSON *hooks = NULL;
     if (is_null(body, "hooks"))
         memset(unit->hooks, 0, sizeof unit->hooks);
     if (tare_json_get_object(body, "hooks", &hooks, err) ||
-        (hooks && tare_json_check_keys(hooks, keys, err)))
+        (hooks && tare_json_check_keys(hooks, tare_hook_names, err)))
         return err->status;
     for (enum tare_hook hook = 0; hooks && hook < TARE_HOOKS; hook++) {
-        if (read_text(hooks, tare_hook_name(hook), unit->hooks[hook], TARE_COMMAND_SIZE, err))
+        if (read_text(hooks, tare_hook_names[hook], unit->hooks[hook], TARE_COMMAND_SIZE, err))
             return err->status;
     }
     return TARE_OK;
@@ -63,7 +62,7 @@ static enum tare_status read_origin(const cJSON *body, bool was_exec, struct tar
     const char *origin = NULL;
     if (tare_json_get_string(body, "origin", &origin, err))
         return err->status;
-    if (origin && !tare_origin_parse(origin, &unit->origin))
+    if (origin && !TARE_NAME_PARSE(tare_origin_names, origin, &unit->origin))
         return tare_fail(err, TARE_ERR_INVALID,
                          "\"%.40s\" is not an origin: use hardware, host, simulator or emulator",
                          origin);

@@ -209,7 +209,7 @@ enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
     while (tare_row_next(&row)) {
         struct tare_run run = {.request = {.scheduled = true, .by = "schedule"}};
         TARE_ROW_COPY(&row, run.unit);
-        tare_run_kind_parse(tare_row_text(&row), &run.kind);
+        TARE_NAME_PARSE(tare_run_kind_names, tare_row_text(&row), &run.kind);
         const enum tare_status status = tare_db_run_add(db, &run, err);
         if (status != TARE_OK)
             return status;

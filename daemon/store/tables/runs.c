@@ -41,12 +41,12 @@ static enum tare_status read_run(struct tare_row row, int64_t id, struct tare_ru
     if (!tare_row_next(&row))
         return tare_sql_missing(row.db, err, "there is no run %lld", (long long)id);
     *run = (struct tare_run){.id = tare_row_int(&row)};
-    tare_run_kind_parse(tare_row_text(&row), &run->kind);
-    tare_run_status_parse(tare_row_text(&row), &run->status);
+    TARE_NAME_PARSE(tare_run_kind_names, tare_row_text(&row), &run->kind);
+    TARE_NAME_PARSE(tare_run_status_names, tare_row_text(&row), &run->status);
     TARE_ROW_COPY(&row, run->unit);
     TARE_ROW_COPY(&row, run->board);
     TARE_ROW_COPY(&row, run->build);
-    tare_origin_parse(tare_row_text(&row), &run->origin);
+    TARE_NAME_PARSE(tare_origin_names, tare_row_text(&row), &run->origin);
     read_request(&row, &run->request);
     run->created_s = tare_row_int(&row);
     run->started_s = tare_row_int(&row);
@@ -100,7 +100,7 @@ int64_t tare_run_insert(struct tare_db *db, const struct tare_run *run)
         " paired_run, trial, requested_by, upload_bytes, upload_sha256, created_s)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         " RETURNING id",
-        VALUES(TEXT(tare_run_kind_name(run->kind)), TEXT(run->unit), TEXT(run->board),
+        VALUES(TEXT(tare_run_kind_names[run->kind]), TEXT(run->unit), TEXT(run->board),
                TEXT(tare_origin_name(run->origin)), TEXT(request->clock), INT(request->quick),
                INT(request->marker), INT(request->scheduled), INT(request->rate_seconds),
                INT(request->adjust_given), INT(request->adjust.set), INT(request->adjust.sleep),
@@ -183,7 +183,7 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
         return status;
     if (run.finished_s)
         return tare_fail(err, TARE_ERR_CONFLICT, "run %lld has ended already (%s)", (long long)id,
-                         tare_run_status_name(run.status));
+                         tare_run_status_names[run.status]);
     const time_t now_s = time(NULL);
     run.finished_s = now_s > 0 ? now_s : 1; /* A host without a clock may start at 0. */
     if (failure) {
@@ -197,7 +197,7 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
     tare_sql_exec(db,
                   "UPDATE runs SET status = ?2, board = ?3, build = ?4, error = ?5,"
                   " finished_s = ?6 WHERE id = ?1",
-                  VALUES(INT(id), TEXT(tare_run_status_name(run.status)), TEXT(run.board),
+                  VALUES(INT(id), TEXT(tare_run_status_names[run.status]), TEXT(run.board),
                          TEXT(run.build), TEXT(run.error), INT(run.finished_s)));
     if (*run.board && !run.request.trial &&
         tare_sql_exec(db, "UPDATE units SET board = ?2 WHERE name = ?1 AND board = ''",

@@ -16,7 +16,7 @@ enum tare_status tare_db_token_add(struct tare_db *db, const struct tare_token *
     tare_sql_exec(db,
                   "INSERT INTO tokens (name, role, sha256, created_s, added_after_run)"
                   " VALUES (?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM runs))",
-                  VALUES(TEXT(token->name), TEXT(tare_role_name(token->role)),
+                  VALUES(TEXT(token->name), TEXT(tare_role_names[token->role]),
                          BLOB(token->sha256, sizeof token->sha256), INT(token->created_s)));
     return tare_sql_status(db, err);
 }
@@ -41,7 +41,7 @@ enum tare_status tare_db_tokens(struct tare_db *db, struct tare_tokens *tokens,
     while (tokens->count < stored && tare_row_next(&row)) {
         struct tare_token *token = &tokens->items[tokens->count++];
         TARE_ROW_COPY(&row, token->name);
-        tare_role_parse(tare_row_text(&row), &token->role);
+        TARE_NAME_PARSE(tare_role_names, tare_row_text(&row), &token->role);
         token->created_s = tare_row_int(&row);
         token->added_after_run = tare_row_int(&row);
         size_t size;

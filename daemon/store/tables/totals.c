@@ -14,6 +14,6 @@ enum tare_status tare_db_count_runs(struct tare_db *db, enum tare_run_status sta
                                     struct tare_error *err)
 {
     *count = tare_sql_int(db, "SELECT count(*) FROM runs WHERE status = ?",
-                          VALUES(TEXT(tare_run_status_name(status))));
+                          VALUES(TEXT(tare_run_status_names[status])));
     return tare_sql_status(db, err);
 }

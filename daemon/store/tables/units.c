@@ -33,7 +33,7 @@ static enum tare_status read_unit(struct tare_db *db, const char *sql, const cha
     TARE_ROW_COPY(&row, unit->link);
     TARE_ROW_COPY(&row, unit->board);
     unit->baud = (uint32_t)tare_row_int(&row);
-    tare_origin_parse(tare_row_text(&row), &unit->origin);
+    TARE_NAME_PARSE(tare_origin_names, tare_row_text(&row), &unit->origin);
     TARE_ROW_COPY(&row, unit->dialect);
     for (int hook = 0; hook < TARE_HOOKS; hook++)
         TARE_ROW_COPY(&row, unit->hooks[hook]);
