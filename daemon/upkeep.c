@@ -13,8 +13,9 @@
 
 static enum tare_status discard_uploads(struct tare_db *db, void *context, struct tare_error *err)
 {
-    (void)context;
-    return tare_db_original_discard(db, 0, err);
+    (void)context, (void)err;
+    tare_db_original_discard(db, 0);
+    return TARE_OK;
 }
 
 static void after_discard(void *context, const struct tare_error *err)

@@ -43,10 +43,11 @@ void tare_api_report_progress(struct tare_api *api, const struct tare_run *run,
 
 static enum tare_status recover(struct tare_db *db, void *context, struct tare_error *err)
 {
+    (void)err;
     struct tare_api *api = context;
-    if (tare_db_images_sweep(db, api->options.folder, err))
-        return err->status;
-    return tare_db_tokens(db, &api->policy.tokens, err);
+    tare_db_images_sweep(db, api->options.folder);
+    api->policy.tokens = tare_db_tokens(db);
+    return TARE_OK;
 }
 
 static enum tare_status start_listeners(struct tare_api *api, struct tare_error *err)

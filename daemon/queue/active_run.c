@@ -42,12 +42,10 @@ static bool will_retry(const struct tare_active_run *active)
 }
 
 /* For an attempt whose outcome is not stored: its release hook may have failed. */
-static enum tare_status keep_warnings(struct tare_db *db, const struct tare_active_run *active,
-                                      struct tare_error *err)
+static void keep_warnings(struct tare_db *db, const struct tare_active_run *active)
 {
-    if (active->store_error.status != TARE_OK || active->result.release_owed)
-        return TARE_OK;
-    return tare_db_run_warn(db, active->run.id, &active->result.outcome.warnings, err);
+    if (active->store_error.status == TARE_OK && !active->result.release_owed)
+        tare_db_run_warn(db, active->run.id, &active->result.outcome.warnings);
 }
 
 static enum tare_status queue_again(struct tare_db *db, const struct tare_active_run *active,
@@ -55,10 +53,10 @@ static enum tare_status queue_again(struct tare_db *db, const struct tare_active
 {
     char line[sizeof(err->text) + 32];
     snprintf(line, sizeof(line), "attempt %" PRIu32 ": %s\n", active->run.attempts, cause);
-    enum tare_status status = tare_db_run_retry(db, active->run.id, cause, delay_ms, err);
-    if (status == TARE_OK)
-        status = keep_warnings(db, active, err);
-    return status == TARE_OK ? tare_db_run_log(db, active->run.id, line, err) : status;
+    if (tare_db_run_retry(db, active->run.id, cause, delay_ms, err))
+        return err->status;
+    keep_warnings(db, active);
+    return tare_db_run_log(db, active->run.id, line, err);
 }
 
 static enum tare_status finish_or_retry(struct tare_db *db, const struct tare_active_run *active,
@@ -91,16 +89,15 @@ static void on_salvaged(void *context, const struct tare_error *err)
         tare_log(TARE_LOG_ERROR, "run %" PRId64 ": %s", active->run.id, err->text);
 }
 
-static enum tare_status note_image(struct tare_db *db, const struct tare_active_run *active,
-                                   struct tare_error *err)
+static void note_image(struct tare_db *db, const struct tare_active_run *active)
 {
     const struct tare_attempt_result *result = &active->result;
-    if (!active->run.request.trial)
-        return result->failure.status ? TARE_OK
-                                      : tare_db_image_trust(db, &active->run, &result->stated, err);
-    if (result->failure.status == TARE_ERR_BOARD) /* It may run other than its file says. */
-        return TARE_OK;
-    return tare_db_image_left(db, &active->run, result->flashed ? &result->image.build : NULL, err);
+    const bool trial = active->run.request.trial;
+    if (!trial && result->failure.status == TARE_OK)
+        tare_db_image_trust(db, &active->run, &result->stated);
+    /* After a fault of the board, it may run other than its file says. */
+    if (trial && result->failure.status != TARE_ERR_BOARD)
+        tare_db_image_left(db, &active->run, result->flashed ? &result->image.build : NULL);
 }
 
 static enum tare_status write_record(struct tare_db *db, void *context, struct tare_error *err)
@@ -108,23 +105,23 @@ static enum tare_status write_record(struct tare_db *db, void *context, struct t
     struct tare_active_run *active = context;
     const char *log = active->result.log;
     struct tare_run stored;
-    enum tare_status status = tare_db_run_get(db, active->run.id, &stored, err);
-    if (status == TARE_OK && log && log[0] && active->store_error.status == TARE_OK)
-        status = tare_db_run_log(db, active->run.id, log, err);
-    if (status == TARE_OK && !active->release_only)
-        status = note_image(db, active, err);
-    if (status == TARE_OK)
-        status = tare_db_release_set_pending(db, active->run.id, active->result.release_owed, err);
-    if (status == TARE_OK && !active->salvaged &&
-        (stored.status != TARE_RUN_RUNNING || active->result.failure.status != TARE_OK ||
-         active->store_error.status != TARE_OK))
-        status = tare_db_run_salvage(db, active->run.id, &active->result.outcome, err);
-    if (status != TARE_OK)
-        return status;
+    const int64_t id = active->run.id;
+    const bool storable = active->store_error.status == TARE_OK;
+    if (tare_db_run_get(db, id, &stored, err) ||
+        (log && log[0] && storable && tare_db_run_log(db, id, log, err)) ||
+        tare_db_release_set_pending(db, id, active->result.release_owed, err))
+        return err->status;
+    if (!active->release_only)
+        note_image(db, active);
+    const bool cut_short =
+        stored.status != TARE_RUN_RUNNING || active->result.failure.status != TARE_OK || !storable;
+    if (cut_short && !active->salvaged && tare_db_run_salvage(db, id, &active->result.outcome, err))
+        return err->status;
     /* A cancellation is stored when it is asked for, so the run may have ended already. */
-    if (active->release_only || stored.status != TARE_RUN_RUNNING)
-        return keep_warnings(db, active, err);
-    return finish_or_retry(db, active, err);
+    if (!active->release_only && stored.status == TARE_RUN_RUNNING)
+        return finish_or_retry(db, active, err);
+    keep_warnings(db, active);
+    return TARE_OK;
 }
 
 static void on_timer_closed(uv_handle_t *timer)

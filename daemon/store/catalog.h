@@ -1,7 +1,10 @@
 /* What the API reads and writes. Call these from a task's work (store.h).
  *
+ * A failure of the database sticks to the transaction, which then fails whatever the work returns.
+ * So a call that can fail in no other way has no status.
+ *
  * A list is walked by key: each `_next` call gives the item that follows the key it is handed, and
- * fails with TARE_ERR_NOT_FOUND at the end. */
+ * at the end returns false, or fails with TARE_ERR_NOT_FOUND. */
 #ifndef TARE_CATALOG_H
 #define TARE_CATALOG_H
 
@@ -15,13 +18,11 @@ enum tare_status tare_db_unit_add(struct tare_db *db, const struct tare_unit *un
 enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit *unit,
                                      struct tare_error *err);
 /** Cancels the unit's open runs if all of them are trials. */
-enum tare_status tare_db_cancel_trials(struct tare_db *db, const char *unit,
-                                       struct tare_error *err);
+void tare_db_cancel_trials(struct tare_db *db, const char *unit);
 /** Cancels its trials in the same way. Its runs, profiles and evidence stay, but it leaves the
  *  pools. */
 enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struct tare_error *err);
-enum tare_status tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit,
-                                   struct tare_error *err);
+bool tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit);
 
 /* Runs. */
 
@@ -42,9 +43,8 @@ enum tare_status tare_db_result_next(struct tare_db *db, int64_t run, int64_t *k
                                      struct tare_profile *result, struct tare_error *err);
 
 /** The result with which a unit took part in the revision that `profile` is, or is a copy of. */
-enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_profile *profile,
-                                       const char *unit, struct tare_profile *result,
-                                       struct tare_error *err);
+bool tare_db_result_pooled(struct tare_db *db, const struct tare_profile *profile, const char *unit,
+                           struct tare_profile *result);
 
 /** Marks an ended run, or takes the mark away, and works out its profiles and health again. Fails
  *  with TARE_ERR_CONFLICT for a run that has no part in any. */
@@ -83,16 +83,14 @@ enum tare_status tare_db_samples_prune(struct tare_db *db, int64_t before_s, int
 enum tare_status tare_db_original_append(struct tare_db *db, int64_t *original, const void *bytes,
                                          size_t count, struct tare_error *err);
 /** Drops an original that has no run; with 0, all such. */
-enum tare_status tare_db_original_discard(struct tare_db *db, int64_t original,
-                                          struct tare_error *err);
+void tare_db_original_discard(struct tare_db *db, int64_t original);
 enum tare_status tare_db_original_size(struct tare_db *db, int64_t run, int64_t *size,
                                        struct tare_error *err);
 /** The chunk that starts at `start`. The caller frees *bytes. */
 enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t start, char **bytes,
                                        size_t *count, struct tare_error *err);
-/** Sets *run to the import with this identity, or to 0. */
-enum tare_status tare_db_import_find(struct tare_db *db, const char *identity, int64_t *run,
-                                     struct tare_error *err);
+/** The run of the import with this identity, or 0. */
+int64_t tare_db_import_find(struct tare_db *db, const char *identity);
 /** Stores an ended run, and makes and judges profiles. The outcome has at least one result. */
 enum tare_status tare_db_import_add(struct tare_db *db, const struct tare_run_request *request,
                                     const struct tare_outcome *outcome, int64_t original,
@@ -110,7 +108,7 @@ typedef enum tare_status tare_profile_visitor(void *context, const struct tare_p
 
 /** Visits the current profiles until a visit fails, best first: pinned ones, then verified before
  *  unverified, then by origin, then the newest. `facts` has lines of KEY=VALUE that their build
- *  must all have stated, or is empty. */
+ *  must all have stated, or is empty. With an empty clock, it visits each clock in turn. */
 enum tare_status tare_db_profiles_visit(struct tare_db *db,
                                         const struct tare_profile_filter *filter, const char *facts,
                                         tare_profile_visitor *visit, void *context,
@@ -127,8 +125,7 @@ enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, cons
                                      int64_t revision, const char *by, struct tare_error *err);
 /** Sets the health of constants that name their board, clock, build and origin, and perhaps their
  *  revision. */
-enum tare_status tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants,
-                                         struct tare_error *err);
+void tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants);
 /** From now on, the units of the profile's build and origin are held to their latest overheads.
  *  If a verification found waits later than the profile says, that makes a revision. */
 enum tare_status tare_db_drift_accept(struct tare_db *db, const struct tare_profile *profile,
@@ -137,10 +134,8 @@ enum tare_status tare_db_drift_accept(struct tare_db *db, const struct tare_prof
 enum tare_status tare_db_profile_unpin(struct tare_db *db, const struct tare_profile_filter *filter,
                                        struct tare_error *err);
 /** Of those that have a current profile. Each advances its last name, which starts empty. */
-enum tare_status tare_db_board_next(struct tare_db *db, char board[TARE_NAME_SIZE],
-                                    struct tare_error *err);
-enum tare_status tare_db_clock_next(struct tare_db *db, const char *board,
-                                    char clock[TARE_NAME_SIZE], struct tare_error *err);
+bool tare_db_board_next(struct tare_db *db, char board[TARE_NAME_SIZE]);
+bool tare_db_clock_next(struct tare_db *db, const char *board, char clock[TARE_NAME_SIZE]);
 
 /* Tokens. */
 
@@ -149,14 +144,13 @@ enum tare_status tare_db_token_add(struct tare_db *db, const struct tare_token *
                                    struct tare_error *err);
 enum tare_status tare_db_token_remove(struct tare_db *db, const char *name, struct tare_error *err);
 /** Cancels the open runs of the tokens that are gone. */
-enum tare_status tare_db_cancel_revoked(struct tare_db *db, struct tare_error *err);
+void tare_db_cancel_revoked(struct tare_db *db);
 /** Whether a caller may queue one more run. Fails with TARE_ERR_REFUSED for a token that is gone,
  *  and with TARE_ERR_BUSY for a trial token that has too many open. */
 enum tare_status tare_db_token_admit(struct tare_db *db, const char *caller,
                                      struct tare_error *err);
-/** All of them, by name. The caller frees tokens->items, also after a failure. */
-enum tare_status tare_db_tokens(struct tare_db *db, struct tare_tokens *tokens,
-                                struct tare_error *err);
+/** All of them, by name. The caller frees the items. */
+struct tare_tokens tare_db_tokens(struct tare_db *db);
 
 /* Totals. */
 
@@ -164,9 +158,7 @@ struct tare_totals {
     int64_t units, boards, bytes;
 };
 
-enum tare_status tare_db_totals(struct tare_db *db, struct tare_totals *totals,
-                                struct tare_error *err);
-enum tare_status tare_db_count_runs(struct tare_db *db, enum tare_run_status status, int64_t *count,
-                                    struct tare_error *err);
+struct tare_totals tare_db_totals(struct tare_db *db);
+int64_t tare_db_count_runs(struct tare_db *db, enum tare_run_status status);
 
 #endif

@@ -44,14 +44,13 @@ enum tare_status tare_image_create(const char *folder, const char *name,
     return err->status;
 }
 
-enum tare_status tare_db_images_sweep(struct tare_db *db, const char *folder,
-                                      struct tare_error *err)
+void tare_db_images_sweep(struct tare_db *db, const char *folder)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/images", folder);
     DIR *images = opendir(path);
     if (!images)
-        return TARE_OK;
+        return;
     for (const struct dirent *entry; (entry = readdir(images));) {
         const bool needed = tare_sql_int(db,
                                          "SELECT 1 FROM runs WHERE status IN ('queued', 'running')"
@@ -61,5 +60,4 @@ enum tare_status tare_db_images_sweep(struct tare_db *db, const char *folder,
             unlinkat(dirfd(images), entry->d_name, 0);
     }
     closedir(images);
-    return tare_sql_status(db, err);
 }

@@ -11,7 +11,6 @@ enum tare_status tare_image_create(const char *folder, const char *name,
                                    char path[TARE_COMMAND_SIZE], int *file, struct tare_error *err);
 
 /** For start-up: removes the files that no queued or running run needs. */
-enum tare_status tare_db_images_sweep(struct tare_db *db, const char *folder,
-                                      struct tare_error *err);
+void tare_db_images_sweep(struct tare_db *db, const char *folder);
 
 #endif

@@ -126,8 +126,7 @@ enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *c
                                    uint32_t delay_ms, struct tare_error *err);
 
 /** Adds to a run's warnings, ended or not. */
-enum tare_status tare_db_run_warn(struct tare_db *db, int64_t id,
-                                  const struct tare_warnings *warnings, struct tare_error *err);
+void tare_db_run_warn(struct tare_db *db, int64_t id, const struct tare_warnings *warnings);
 
 /** Appends to a run's log, ended or not. The log keeps its last 64 K characters. */
 enum tare_status tare_db_run_log(struct tare_db *db, int64_t id, const char *text,
@@ -152,12 +151,12 @@ enum tare_status tare_db_release_next(struct tare_db *db, int64_t after, struct 
 
 /** Describes the image that an attempt of a trial has left, by its facts; with none, it could be
  *  any. NULL if the attempt flashed nothing. */
-enum tare_status tare_db_image_left(struct tare_db *db, const struct tare_run *trial,
-                                    const struct tare_build *flashed, struct tare_error *err);
+void tare_db_image_left(struct tare_db *db, const struct tare_run *trial,
+                        const struct tare_build *flashed);
 /** For a run that is no trial and was carried out: what its board stated may make profiles, and
  *  what it flashed has replaced the images of trials. */
-enum tare_status tare_db_image_trust(struct tare_db *db, const struct tare_run *run,
-                                     const struct tare_build *stated, struct tare_error *err);
+void tare_db_image_trust(struct tare_db *db, const struct tare_run *run,
+                         const struct tare_build *stated);
 /** Fails with TARE_ERR_CONFLICT if the unit's board may run an image that a trial flashed. `stated`
  *  is what the board says that it runs; NULL if that is not known, as `board` may be empty. */
 enum tare_status tare_db_image_check(struct tare_db *db, const char *unit, const char *board,

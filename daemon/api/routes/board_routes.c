@@ -43,11 +43,10 @@ static enum tare_status describe(const struct tare_request *request, const char 
         clocks = cJSON_AddArrayToObject(json, "clocks");
     char clock[TARE_NAME_SIZE] = "";
     enum tare_status status = clocks ? TARE_OK : tare_fail_memory(err);
-    while (status == TARE_OK &&
-           (status = tare_db_clock_next(request->db, board, clock, err)) == TARE_OK)
+    while (status == TARE_OK && tare_db_clock_next(request->db, board, clock))
         status = add_clock(request, board, clock, builds, clocks, err);
-    if (status == TARE_ERR_NOT_FOUND)
-        status = *clock ? TARE_OK : tare_fail(err, status, "board %s has no profile", board);
+    if (status == TARE_OK && !*clock)
+        status = tare_fail(err, TARE_ERR_NOT_FOUND, "board %s has no profile", board);
     *described = tare_json_finish(json, status == TARE_OK);
     return status;
 }
@@ -65,9 +64,9 @@ static enum tare_status next_board(struct tare_request *request, const void *fil
                                    struct tare_error *err)
 {
     (void)filter;
-    return tare_db_board_next(request->db, cursor->name, err)
-               ? err->status
-               : describe(request, cursor->name, (struct builds){"", ""}, item, err);
+    return tare_db_board_next(request->db, cursor->name)
+               ? describe(request, cursor->name, (struct builds){"", ""}, item, err)
+               : TARE_ERR_NOT_FOUND;
 }
 
 enum tare_status tare_boards_list(struct tare_request *request, struct tare_error *err)

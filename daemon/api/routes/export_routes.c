@@ -28,17 +28,12 @@ static enum tare_status add_profile(void *profiles, const struct tare_profile *p
 
 enum tare_status tare_boards_export(struct tare_request *request, struct tare_error *err)
 {
-    char clock[TARE_NAME_SIZE] = "";
-    struct tare_profile_filter filter = {request->board, clock, "", ""};
+    struct tare_profile_filter filter = {request->board, "", "", ""};
     if (tare_query_name(request, "build", &filter.build, err) ||
         tare_reply_json(request, tare_export_new(request->api->policy.machine), err))
         return err->status;
     cJSON *profiles = cJSON_GetObjectItem(request->json, "profiles");
-    while (!tare_db_clock_next(request->db, request->board, clock, err)) {
-        if (tare_db_profiles_visit(request->db, &filter, "", add_profile, profiles, err))
-            return err->status;
-    }
-    if (err->status != TARE_ERR_NOT_FOUND)
+    if (tare_db_profiles_visit(request->db, &filter, "", add_profile, profiles, err))
         return err->status;
     if (!profiles->child)
         return tare_fail(err, TARE_ERR_NOT_FOUND, "board %s has no profile%s%s", request->board,

@@ -143,8 +143,7 @@ static enum tare_status gate_result(struct gate *gate, const struct tare_profile
     if (status != TARE_OK && status != TARE_ERR_NOT_FOUND)
         return status;
     const bool found = status == TARE_OK;
-    const bool has_own =
-        found && !tare_db_result_pooled(gate->db, &baseline, gate->run.unit, &own, err);
+    const bool has_own = found && tare_db_result_pooled(gate->db, &baseline, gate->run.unit, &own);
     struct tare_gate_check checks[TARE_GATE_CHECKS_MAX];
     const size_t count =
         tare_gate(result, found ? &baseline : NULL, has_own ? &own : NULL, gate->limit, checks);
@@ -185,12 +184,10 @@ enum tare_status tare_runs_gate(struct tare_request *request, struct tare_error 
                           tare_json_add_int(json, "duration_s", duration_s(&gate.run));
     cJSON *clocks = cJSON_AddArrayToObject(json, "clocks");
     struct tare_profile result;
-    for (int64_t key = 0; !tare_db_result_next(gate.db, gate.run.id, &key, &result, err);) {
+    for (int64_t key = 0; !tare_db_result_next(gate.db, gate.run.id, &key, &result, NULL);) {
         if (gate_result(&gate, &result, clocks, err))
             return err->status;
     }
-    if (err->status != TARE_ERR_NOT_FOUND)
-        return err->status;
     const char *outcome = gate.failures ? "failed" : gate.comparisons ? "passed" : "skipped";
     return complete && tare_json_add_text(json, "outcome", outcome) ? TARE_OK
                                                                     : tare_fail_memory(err);

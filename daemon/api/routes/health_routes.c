@@ -48,8 +48,9 @@ enum tare_status tare_verdict_show(struct tare_request *request, struct tare_err
     if (found != TARE_OK && !(found == TARE_ERR_NOT_FOUND && name_line(&filter, &current)))
         return found;
     struct tare_profile held = current;
-    if (read_constants(request, &held, err) || tare_db_constants_judge(request->db, &held, err))
+    if (read_constants(request, &held, err))
         return err->status;
+    tare_db_constants_judge(request->db, &held);
     if (found != TARE_OK && held.health != TARE_UNSAFE)
         return found;
 
@@ -64,7 +65,6 @@ enum tare_status tare_verdict_show(struct tare_request *request, struct tare_err
 
 struct acceptance {
     struct tare_request *request;
-    const char *clock, *build; /* Empty for any. */
     cJSON *accepted;
     size_t build_count; /* Of those that have drifted, up to BUILDS_NAMED. */
     char builds[BUILDS_NAMED * (sizeof((struct tare_build *)0)->id + 2)];
@@ -102,43 +102,33 @@ static enum tare_status accept_profile(void *context, const struct tare_profile 
                : tare_fail_memory(err);
 }
 
-static enum tare_status visit_chosen(struct acceptance *self, tare_profile_visitor *visit,
-                                     struct tare_error *err)
-{
-    struct tare_db *db = self->request->db;
-    char clock[TARE_NAME_SIZE] = "";
-    const struct tare_profile_filter filter = {self->request->board, clock, self->build, ""};
-    while (tare_db_clock_next(db, filter.board, clock, err) == TARE_OK)
-        if ((!*self->clock || strcmp(clock, self->clock) == 0) &&
-            tare_db_profiles_visit(db, &filter, "", visit, self, err))
-            return err->status;
-    return err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;
-}
-
 enum tare_status tare_drift_accept(struct tare_request *request, struct tare_error *err)
 {
     static const char *const keys[] = {"clock", "build", "all", NULL};
-    struct acceptance self = {.request = request, .clock = "", .build = ""};
+    struct acceptance self = {.request = request};
+    struct tare_profile_filter filter = {request->board, "", "", ""};
     bool all = false;
     if (tare_json_check_keys(request->body, keys, err) ||
-        tare_json_get_string(request->body, "clock", &self.clock, err) ||
-        tare_json_get_string(request->body, "build", &self.build, err) ||
+        tare_json_get_string(request->body, "clock", &filter.clock, err) ||
+        tare_json_get_string(request->body, "build", &filter.build, err) ||
         tare_json_get_bool(request->body, "all", &all, err) ||
-        (*self.clock && tare_name_check("clock", self.clock, err)) ||
-        (*self.build && tare_name_check("build", self.build, err)) ||
-        visit_chosen(&self, note_build, err))
+        (*filter.clock && tare_name_check("clock", filter.clock, err)) ||
+        (*filter.build && tare_name_check("build", filter.build, err)) ||
+        tare_db_profiles_visit(request->db, &filter, "", note_build, &self, err))
         return err->status;
-    if (all && *self.build)
+    if (all && *filter.build)
         return tare_fail(err, TARE_ERR_INVALID, "give a build or all, not both");
     if (!self.any)
         return tare_fail(err, TARE_ERR_NOT_FOUND, "board %s has no profile%s%s%s%s", request->board,
-                         *self.clock ? " for clock " : "", self.clock,
-                         *self.build ? " of build " : "", self.build);
+                         *filter.clock ? " for clock " : "", filter.clock,
+                         *filter.build ? " of build " : "", filter.build);
     if (self.build_count > 1 && !all)
         return tare_fail(err, TARE_ERR_CONFLICT,
                          "several builds have drifted (%s%s): say which with --build, or --all",
                          self.builds, self.build_count == BUILDS_NAMED ? ", and perhaps more" : "");
     request->json = cJSON_CreateObject();
     self.accepted = cJSON_AddArrayToObject(request->json, "accepted");
-    return self.accepted ? visit_chosen(&self, accept_profile, err) : tare_fail_memory(err);
+    return self.accepted
+               ? tare_db_profiles_visit(request->db, &filter, "", accept_profile, &self, err)
+               : tare_fail_memory(err);
 }

@@ -119,9 +119,11 @@ static enum tare_status send_run(struct tare_request *request, int64_t id, bool 
 
 static enum tare_status discard(struct tare_request *request, struct tare_error *err)
 {
-    struct import *import = request->state;
-    return import->original ? tare_db_original_discard(request->db, import->original, err)
-                            : TARE_OK;
+    (void)err;
+    const struct import *import = request->state;
+    if (import->original)
+        tare_db_original_discard(request->db, import->original);
+    return TARE_OK;
 }
 
 static enum tare_status store_chunks(struct import *import, struct tare_db *db,
@@ -149,8 +151,7 @@ static enum tare_status warn_of_twins(struct import *import, struct tare_db *db,
 {
     struct tare_warnings twins = {0};
     char board[TARE_NAME_SIZE] = "";
-    enum tare_status status;
-    while ((status = tare_db_board_next(db, board, err)) == TARE_OK) {
+    while (tare_db_board_next(db, board)) {
         for (size_t i = 0; i < import->outcome.result_count; i++) {
             const char *new = import->outcome.results[i].board;
             if (strcmp(new, board) != 0 && strcasecmp(new, board) == 0)
@@ -166,7 +167,7 @@ static enum tare_status warn_of_twins(struct import *import, struct tare_db *db,
                            cJSON_CreateString(twins.items[i])))
             return tare_fail_memory(err);
     }
-    return status == TARE_ERR_NOT_FOUND ? TARE_OK : status;
+    return TARE_OK;
 }
 
 /* Runs until the file is in. It asks each time, for the same file may be arriving twice at once. */
@@ -175,9 +176,7 @@ static enum tare_status store(struct tare_request *request, struct tare_error *e
     struct import *import = request->state;
     import->original = import->attempted;
     tare_request_on_failure(request, discard);
-    int64_t id;
-    if (tare_db_import_find(request->db, import->identity, &id, err))
-        return err->status;
+    int64_t id = tare_db_import_find(request->db, import->identity);
     if (id)
         return discard(request, err) ? err->status : send_run(request, id, true, err);
     if (store_chunks(import, request->db, err))

@@ -18,10 +18,9 @@ static enum tare_status put_units(struct tare_request *request, FILE *out, struc
     struct tare_download *download = request->state;
     struct tare_unit unit;
     while (ftell(out) < PART_BYTES) {
-        if (tare_db_unit_next(request->db, download->last_name, &unit, err)) {
-            download->ended = err->status == TARE_ERR_NOT_FOUND;
-            return download->ended ? TARE_OK : err->status;
-        }
+        download->ended = !tare_db_unit_next(request->db, download->last_name, &unit);
+        if (download->ended)
+            break;
         char *json = tare_json_print(tare_unit_settings_to_json(&unit, true));
         if (!json)
             return tare_fail_memory(err);
@@ -144,7 +143,7 @@ static enum tare_status apply_unlisted(struct application *self, struct tare_db 
 {
     struct tare_unit unit;
     char name[TARE_NAME_SIZE] = "";
-    while (tare_db_unit_next(db, name, &unit, err) == TARE_OK) {
+    while (tare_db_unit_next(db, name, &unit)) {
         TARE_TEXT_SET(name, unit.name);
         if (bsearch(name, self->names, self->count, sizeof name, compare_names))
             continue;
@@ -154,7 +153,7 @@ static enum tare_status apply_unlisted(struct application *self, struct tare_db 
                             (!self->dry_run && tare_db_unit_remove(db, name, err))))
             return err->status;
     }
-    return err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;
+    return TARE_OK;
 }
 
 static const char *name_of(const cJSON *settings)

@@ -79,33 +79,23 @@ static enum tare_status put_profiles(struct scrape *scrape, struct tare_db *db,
     family(scrape->out[ADJUST], "tare_profile_adjust_seconds", "gauge",
            "The constants of a current profile.");
     char board[TARE_NAME_SIZE] = "";
-    while (tare_db_board_next(db, board, err) == TARE_OK) {
-        char clock[TARE_NAME_SIZE] = "";
-        const struct tare_profile_filter filter = {board, clock, "", ""};
-        while (tare_db_clock_next(db, board, clock, err) == TARE_OK) {
-            if (tare_db_profiles_visit(db, &filter, "", put_profile, scrape, err))
-                return err->status;
-        }
+    const struct tare_profile_filter filter = {board, "", "", ""};
+    while (tare_db_board_next(db, board)) {
+        if (tare_db_profiles_visit(db, &filter, "", put_profile, scrape, err))
+            return err->status;
     }
-    return err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;
+    return TARE_OK;
 }
 
-static enum tare_status put_totals(FILE *out, struct tare_db *db, struct tare_error *err)
+static void put_totals(FILE *out, struct tare_db *db)
 {
-    struct tare_totals totals;
-    int64_t runs;
-    if (tare_db_totals(db, &totals, err))
-        return err->status;
+    const struct tare_totals totals = tare_db_totals(db);
     single(out, "tare_units", "gauge", "Units.", (double)totals.units);
     single(out, "tare_database_bytes", "gauge", "Size of the database.", (double)totals.bytes);
     family(out, "tare_runs", "gauge", "Stored runs, by status.");
-    for (enum tare_run_status status = 0; status < TARE_RUN_STATUSES; status++) {
-        if (tare_db_count_runs(db, status, &runs, err))
-            return err->status;
+    for (enum tare_run_status status = 0; status < TARE_RUN_STATUSES; status++)
         fprintf(out, "tare_runs{status=\"%s\"} %lld\n", tare_run_status_names[status],
-                (long long)runs);
-    }
-    return TARE_OK;
+                (long long)tare_db_count_runs(db, status));
 }
 
 static void put_process(FILE *out)
@@ -163,8 +153,7 @@ enum tare_status tare_metrics_show(struct tare_request *request, struct tare_err
     family(out, "tare_build_info", "gauge", "The daemon's version.");
     fputs("tare_build_info{version=\"" TARE_VERSION "\"} 1\n", out);
     put_process(out);
-    if (put_totals(out, request->db, err) || put_profiles(scrape, request->db, err))
-        return err->status;
+    put_totals(out, request->db);
     tare_request_then(request, TARE_ON_LOOP, finish);
-    return TARE_OK;
+    return put_profiles(scrape, request->db, err);
 }

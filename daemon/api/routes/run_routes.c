@@ -24,16 +24,11 @@ static enum tare_status add_notes(struct tare_db *db, int64_t id, bool with_log,
 static enum tare_status add_results(struct tare_db *db, int64_t id, cJSON *json,
                                     struct tare_error *err)
 {
-    cJSON *results = cJSON_AddArrayToObject(json, "results");
+    cJSON *results = cJSON_CreateArray();
     struct tare_profile result;
-    int64_t key = 0;
-    while (results && tare_db_result_next(db, id, &key, &result, err) == TARE_OK) {
-        if (!tare_json_add(results, NULL, tare_advised_to_json(&result)))
-            results = NULL;
-    }
-    if (!results)
-        return tare_fail_memory(err);
-    return err->status == TARE_ERR_NOT_FOUND ? TARE_OK : err->status;
+    for (int64_t key = 0; tare_db_result_next(db, id, &key, &result, NULL) == TARE_OK;)
+        results = tare_json_append(results, tare_advised_to_json(&result));
+    return tare_json_add(json, "results", results) ? TARE_OK : tare_fail_memory(err);
 }
 
 enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJSON **json,

@@ -15,12 +15,7 @@ enum tare_status tare_status_show(struct tare_request *request, struct tare_erro
                                         [TARE_MAY_TRY] = "trial",
                                         [TARE_MAY_WRITE] = "write",
                                         [TARE_MAY_ADMINISTER] = "admin"};
-    struct tare_totals totals;
-    int64_t queued, running;
-    if (tare_db_totals(request->db, &totals, err) ||
-        tare_db_count_runs(request->db, TARE_RUN_QUEUED, &queued, err) ||
-        tare_db_count_runs(request->db, TARE_RUN_RUNNING, &running, err))
-        return err->status;
+    const struct tare_totals totals = tare_db_totals(request->db);
     const int64_t uptime_s = (int64_t)((uv_hrtime() - request->api->started_ns) / 1000000000);
     cJSON *json = cJSON_CreateObject();
     bool complete =
@@ -32,8 +27,10 @@ enum tare_status tare_status_show(struct tare_request *request, struct tare_erro
         tare_json_add_int(json, "units", totals.units) &&
         tare_json_add_int(json, "boards", totals.boards);
     cJSON *runs = cJSON_AddObjectToObject(json, "runs");
-    complete = complete && tare_json_add_int(runs, "queued", queued) &&
-               tare_json_add_int(runs, "running", running);
+    complete =
+        complete &&
+        tare_json_add_int(runs, "queued", tare_db_count_runs(request->db, TARE_RUN_QUEUED)) &&
+        tare_json_add_int(runs, "running", tare_db_count_runs(request->db, TARE_RUN_RUNNING));
     return tare_reply_json(request, tare_json_finish(json, complete), err);
 }
 

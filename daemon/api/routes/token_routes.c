@@ -22,7 +22,9 @@ static void clear_tokens(void *state)
 static enum tare_status load_tokens(struct tare_request *request, struct tare_error *err)
 {
     struct tare_tokens *tokens = tare_request_state(request, sizeof *tokens, clear_tokens);
-    return tokens ? tare_db_tokens(request->db, tokens, err) : tare_fail_memory(err);
+    if (tokens)
+        *tokens = tare_db_tokens(request->db);
+    return tokens ? TARE_OK : tare_fail_memory(err);
 }
 
 static enum tare_status put_in_force(struct tare_request *request, struct tare_error *err)

@@ -23,10 +23,8 @@ enum tare_status tare_units_show(struct tare_request *request, struct tare_error
 enum tare_status tare_units_add(struct tare_request *request, struct tare_error *err)
 {
     struct tare_unit unit;
-    struct tare_totals totals;
     if (tare_unit_read_new(request->body, &unit, err) ||
-        tare_db_totals(request->db, &totals, err) ||
-        tare_units_check_count((size_t)totals.units + 1, err))
+        tare_units_check_count((size_t)tare_db_totals(request->db).units + 1, err))
         return err->status;
     TARE_TEXT_SET(request->unit, unit.name);
     request->status = MHD_HTTP_CREATED;
@@ -65,8 +63,10 @@ static enum tare_status remove_unit(struct tare_request *request, struct tare_er
 /* The trials stay cancelled even if the unit must wait for a release hook. */
 enum tare_status tare_units_remove(struct tare_request *request, struct tare_error *err)
 {
+    (void)err;
+    tare_db_cancel_trials(request->db, request->unit);
     tare_request_then(request, TARE_IN_WRITE, remove_unit);
-    return tare_db_cancel_trials(request->db, request->unit, err);
+    return TARE_OK;
 }
 
 static enum tare_status add_last_run(struct tare_db *db, int64_t id, cJSON *unit,
@@ -85,8 +85,8 @@ static enum tare_status next_unit(struct tare_request *request, const void *filt
 {
     const bool *with_runs = filter;
     struct tare_unit unit;
-    if (tare_db_unit_next(request->db, cursor->name, &unit, err))
-        return err->status;
+    if (!tare_db_unit_next(request->db, cursor->name, &unit))
+        return TARE_ERR_NOT_FOUND;
     TARE_TEXT_SET(cursor->name, unit.name);
     cJSON *json = shown(request, &unit);
     const enum tare_status status =

@@ -36,6 +36,12 @@ enum tare_status tare_db_profiles_visit(struct tare_db *db,
                                         struct tare_error *err)
 {
     struct tare_profile profile;
+    char clock[TARE_NAME_SIZE] = "";
+    const struct tare_profile_filter each = {filter->board, clock, filter->build, filter->origin};
+    while (!*filter->clock && tare_db_clock_next(db, filter->board, clock)) {
+        if (tare_db_profiles_visit(db, &each, facts, visit, context, err))
+            return err->status;
+    }
     for (struct tare_row row = select_ranked(db, filter, facts); tare_row_next(&row);) {
         if (tare_revision_found(db, tare_row_int(&row), filter, &profile, err) ||
             visit(context, &profile, err))

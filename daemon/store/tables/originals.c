@@ -18,12 +18,10 @@ enum tare_status tare_db_original_append(struct tare_db *db, int64_t *original, 
     return tare_sql_status(db, err);
 }
 
-enum tare_status tare_db_original_discard(struct tare_db *db, int64_t original,
-                                          struct tare_error *err)
+void tare_db_original_discard(struct tare_db *db, int64_t original)
 {
     tare_sql_exec(db, "DELETE FROM originals WHERE run IS NULL AND ? IN (0, id)",
                   VALUES(INT(original)));
-    return tare_sql_status(db, err);
 }
 
 enum tare_status tare_db_original_size(struct tare_db *db, int64_t run, int64_t *size,
@@ -51,11 +49,9 @@ enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t 
     return TARE_OK;
 }
 
-enum tare_status tare_db_import_find(struct tare_db *db, const char *identity, int64_t *run,
-                                     struct tare_error *err)
+int64_t tare_db_import_find(struct tare_db *db, const char *identity)
 {
-    *run = tare_sql_int(db, "SELECT run FROM originals WHERE identity = ?", VALUES(TEXT(identity)));
-    return tare_sql_status(db, err);
+    return tare_sql_int(db, "SELECT run FROM originals WHERE identity = ?", VALUES(TEXT(identity)));
 }
 
 enum tare_status tare_db_import_add(struct tare_db *db, const struct tare_run_request *request,

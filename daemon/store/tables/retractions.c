@@ -19,8 +19,7 @@ static enum tare_status mark(struct tare_db *db, const char *ids, bool retracted
                        VALUES(TEXT(ids), INT(retracted), INT(with_unit), TEXT(by)));
     while (tare_row_next(&row)) {
         const int64_t id = tare_row_int(&row);
-        if (tare_db_run_log(db, id, line, err))
-            return err->status;
+        tare_db_run_log(db, id, line, &db->failure);
         tare_note_run(db, TARE_CHANGED_RUN, id);
     }
 

@@ -7,13 +7,11 @@
 #include "changes.h"
 #include "watches.h"
 
-enum tare_status tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants,
-                                         struct tare_error *err)
+void tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants)
 {
     const struct tare_evidence evidence = tare_ceilings_load(db, constants);
     tare_judge(constants, &evidence);
     tare_watches_judge(db, constants);
-    return tare_sql_status(db, err);
 }
 
 void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *profile)
@@ -24,7 +22,7 @@ void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *pro
         VALUES(INT(id)));
     profile->pinned = tare_row_next(&row);
     TARE_TEXT_SET(profile->pinned_by, profile->pinned ? tare_row_text(&row) : "");
-    tare_db_constants_judge(db, profile, NULL);
+    tare_db_constants_judge(db, profile);
 }
 
 bool tare_line_current(struct tare_db *db, const struct tare_profile *line,
@@ -191,26 +189,23 @@ enum tare_status tare_db_profiles_current(struct tare_db *db, const char *board,
     return tare_sql_status(db, err);
 }
 
-static enum tare_status next_name(struct tare_row row, char name[TARE_NAME_SIZE],
-                                  struct tare_error *err)
+static bool next_name(struct tare_row row, char name[TARE_NAME_SIZE])
 {
-    if (!tare_row_next(&row))
-        return tare_sql_missing(row.db, err, "no name follows %s", name);
-    tare_row_copy(&row, name, TARE_NAME_SIZE);
-    return TARE_OK;
+    const bool found = tare_row_next(&row);
+    if (found)
+        tare_row_copy(&row, name, TARE_NAME_SIZE);
+    return found;
 }
 
-enum tare_status tare_db_board_next(struct tare_db *db, char board[TARE_NAME_SIZE],
-                                    struct tare_error *err)
+bool tare_db_board_next(struct tare_db *db, char board[TARE_NAME_SIZE])
 {
     const char *sql = "SELECT board FROM heads WHERE board > ? ORDER BY board LIMIT 1";
-    return next_name(tare_sql_query(db, sql, VALUES(TEXT(board))), board, err);
+    return next_name(tare_sql_query(db, sql, VALUES(TEXT(board))), board);
 }
 
-enum tare_status tare_db_clock_next(struct tare_db *db, const char *board,
-                                    char clock[TARE_NAME_SIZE], struct tare_error *err)
+bool tare_db_clock_next(struct tare_db *db, const char *board, char clock[TARE_NAME_SIZE])
 {
     const char *sql =
         "SELECT clock FROM heads WHERE board = ? AND clock > ? ORDER BY clock LIMIT 1";
-    return next_name(tare_sql_query(db, sql, VALUES(TEXT(board), TEXT(clock))), clock, err);
+    return next_name(tare_sql_query(db, sql, VALUES(TEXT(board), TEXT(clock))), clock);
 }

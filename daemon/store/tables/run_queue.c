@@ -135,32 +135,28 @@ enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *c
     return tare_sql_status(db, err);
 }
 
-static enum tare_status cancel_all(struct tare_db *db, const char *sql, const char *value,
-                                   const char *why, struct tare_error *err)
+static void cancel_all(struct tare_db *db, const char *sql, const char *value, const char *why)
 {
     struct tare_error cancelled;
     tare_fail(&cancelled, TARE_ERR_CANCELLED, "cancelled, as %s", why);
-    for (int64_t id; (id = tare_sql_int(db, sql, value ? VALUES(TEXT(value)) : NULL));) {
-        if (tare_db_run_finish(db, id, NULL, &cancelled, err))
-            return err->status;
-    }
-    return tare_sql_status(db, err);
+    for (int64_t id; (id = tare_sql_int(db, sql, value ? VALUES(TEXT(value)) : NULL));)
+        tare_db_run_finish(db, id, NULL, &cancelled, &db->failure);
 }
 
-enum tare_status tare_db_cancel_revoked(struct tare_db *db, struct tare_error *err)
+void tare_db_cancel_revoked(struct tare_db *db)
 {
-    return cancel_all(db,
-                      "SELECT id FROM runs WHERE " IS_OPEN " AND requested_by GLOB 'token:*'"
-                      " AND substr(requested_by, 7) NOT IN (SELECT name FROM tokens)",
-                      NULL, "its token was revoked", err);
+    cancel_all(db,
+               "SELECT id FROM runs WHERE " IS_OPEN " AND requested_by GLOB 'token:*'"
+               " AND substr(requested_by, 7) NOT IN (SELECT name FROM tokens)",
+               NULL, "its token was revoked");
 }
 
-enum tare_status tare_db_cancel_trials(struct tare_db *db, const char *unit, struct tare_error *err)
+void tare_db_cancel_trials(struct tare_db *db, const char *unit)
 {
-    return cancel_all(db,
-                      "SELECT id FROM runs WHERE " IS_OPEN " AND unit = ?1 AND NOT EXISTS ("
-                      "SELECT 1 FROM runs WHERE " IS_OPEN " AND unit = ?1 AND NOT trial)",
-                      unit, "its unit is being removed", err);
+    cancel_all(db,
+               "SELECT id FROM runs WHERE " IS_OPEN " AND unit = ?1 AND NOT EXISTS ("
+               "SELECT 1 FROM runs WHERE " IS_OPEN " AND unit = ?1 AND NOT trial)",
+               unit, "its unit is being removed");
 }
 
 enum tare_status tare_db_token_admit(struct tare_db *db, const char *caller, struct tare_error *err)
@@ -186,18 +182,17 @@ enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, stru
 {
     static const struct tare_error stopped = {.status = TARE_ERR_SYSTEM,
                                               .text = "the daemon stopped during the run"};
-    enum tare_status status = tare_db_cancel_revoked(db, err);
+    tare_db_cancel_revoked(db);
     int64_t id;
-    while (status == TARE_OK &&
-           (id = tare_sql_int(db, "SELECT min(id) FROM runs WHERE status = 'running'", NULL))) {
+    while ((id = tare_sql_int(db, "SELECT min(id) FROM runs WHERE status = 'running'", NULL))) {
         if (tare_sql_int(db, "SELECT attempts FROM runs WHERE id = ?", VALUES(INT(id))) <
             max_attempts)
-            status = tare_db_run_retry(db, id, stopped.text, 0, err);
+            tare_db_run_retry(db, id, stopped.text, 0, &db->failure);
         else
-            status = tare_db_run_finish(db, id, NULL, &stopped, err);
+            tare_db_run_finish(db, id, NULL, &stopped, &db->failure);
     }
     tare_sql_exec(db, "UPDATE runs SET due_ms = 0 WHERE status = 'queued' AND due_ms", NULL);
-    return status == TARE_OK ? tare_sql_status(db, err) : status;
+    return tare_sql_status(db, err);
 }
 
 enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
@@ -210,9 +205,7 @@ enum tare_status tare_db_schedule(struct tare_db *db, struct tare_error *err)
         struct tare_run run = {.request = {.scheduled = true, .by = "schedule"}};
         TARE_ROW_COPY(&row, run.unit);
         TARE_NAME_PARSE(tare_run_kind_names, tare_row_text(&row), &run.kind);
-        const enum tare_status status = tare_db_run_add(db, &run, err);
-        if (status != TARE_OK)
-            return status;
+        tare_db_run_add(db, &run, &db->failure);
     }
     return tare_sql_status(db, err);
 }

@@ -143,13 +143,11 @@ static void insert_warnings(struct tare_db *db, int64_t id, const struct tare_wa
                       VALUES(INT(id), TEXT(warnings->items[i])));
 }
 
-enum tare_status tare_db_run_warn(struct tare_db *db, int64_t id,
-                                  const struct tare_warnings *warnings, struct tare_error *err)
+void tare_db_run_warn(struct tare_db *db, int64_t id, const struct tare_warnings *warnings)
 {
     insert_warnings(db, id, warnings);
     if (warnings->count)
         tare_note_run(db, TARE_CHANGED_RUN, id);
-    return tare_sql_status(db, err);
 }
 
 enum tare_status tare_db_run_salvage(struct tare_db *db, int64_t id,
@@ -271,9 +269,8 @@ enum tare_status tare_db_result_next(struct tare_db *db, int64_t run, int64_t *k
     return tare_sql_status(db, err);
 }
 
-enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_profile *profile,
-                                       const char *unit, struct tare_profile *result,
-                                       struct tare_error *err)
+bool tare_db_result_pooled(struct tare_db *db, const struct tare_profile *profile, const char *unit,
+                           struct tare_profile *result)
 {
     struct tare_row row = tare_sql_query(
         db,
@@ -288,7 +285,7 @@ enum tare_status tare_db_result_pooled(struct tare_db *db, const struct tare_pro
         " AND json_extract(results.body, '$.revision') <= ?5 ORDER BY runs.id DESC",
         VALUES(LINE_VALUES(profile), INT(profile->revision), TEXT(unit)));
     if (!tare_row_next(&row))
-        return tare_sql_missing(db, err, "unit %s has no part in that revision", unit);
+        return false;
     tare_body_decode(db, tare_row_text(&row), result);
-    return tare_sql_status(db, err);
+    return true;
 }

@@ -25,21 +25,21 @@ enum tare_status tare_db_token_remove(struct tare_db *db, const char *name, stru
 {
     if (!tare_sql_exec(db, "DELETE FROM tokens WHERE name = ?", VALUES(TEXT(name))))
         return tare_sql_missing(db, err, "there is no token named %s", name);
-    return tare_db_cancel_revoked(db, err);
+    tare_db_cancel_revoked(db);
+    return tare_sql_status(db, err);
 }
 
-enum tare_status tare_db_tokens(struct tare_db *db, struct tare_tokens *tokens,
-                                struct tare_error *err)
+struct tare_tokens tare_db_tokens(struct tare_db *db)
 {
     const size_t stored = (size_t)tare_sql_int(db, "SELECT count(*) FROM tokens", NULL);
-    *tokens = (struct tare_tokens){.items = calloc(stored + 1, sizeof *tokens->items)};
-    if (!tokens->items)
-        return tare_fail_memory(err);
+    struct tare_tokens tokens = {.items = calloc(stored + 1, sizeof *tokens.items)};
+    if (!tokens.items)
+        tare_fail_memory(&db->failure);
     struct tare_row row = tare_sql_query(
         db, "SELECT name, role, created_s, added_after_run, sha256 FROM tokens ORDER BY name",
         NULL);
-    while (tokens->count < stored && tare_row_next(&row)) {
-        struct tare_token *token = &tokens->items[tokens->count++];
+    while (tokens.items && tokens.count < stored && tare_row_next(&row)) {
+        struct tare_token *token = &tokens.items[tokens.count++];
         TARE_ROW_COPY(&row, token->name);
         TARE_NAME_PARSE(tare_role_names, tare_row_text(&row), &token->role);
         token->created_s = tare_row_int(&row);
@@ -49,5 +49,5 @@ enum tare_status tare_db_tokens(struct tare_db *db, struct tare_tokens *tokens,
         if (size == sizeof token->sha256)
             memcpy(token->sha256, sha256, size);
     }
-    return tare_sql_status(db, err);
+    return tokens;
 }

@@ -35,8 +35,8 @@ void tare_trial_image_add(struct tare_db *db, int64_t run, const struct tare_uni
                   VALUES(INT(run), TEXT(unit->name), TEXT(unit->link)));
 }
 
-enum tare_status tare_db_image_left(struct tare_db *db, const struct tare_run *trial,
-                                    const struct tare_build *flashed, struct tare_error *err)
+void tare_db_image_left(struct tare_db *db, const struct tare_run *trial,
+                        const struct tare_build *flashed)
 {
     char *facts = flashed ? print_facts(db, flashed) : NULL;
     if (facts)
@@ -45,11 +45,10 @@ enum tare_status tare_db_image_left(struct tare_db *db, const struct tare_run *t
     else if (!flashed && trial->attempts == 1)
         tare_sql_exec(db, "DELETE FROM trial_images WHERE run = ?", VALUES(INT(trial->id)));
     sqlite3_free(facts);
-    return tare_sql_status(db, err);
 }
 
-enum tare_status tare_db_image_trust(struct tare_db *db, const struct tare_run *run,
-                                     const struct tare_build *stated, struct tare_error *err)
+void tare_db_image_trust(struct tare_db *db, const struct tare_run *run,
+                         const struct tare_build *stated)
 {
     char *facts = print_facts(db, stated);
     if (facts)
@@ -57,7 +56,6 @@ enum tare_status tare_db_image_trust(struct tare_db *db, const struct tare_run *
     if (*run->request.flash)
         tare_sql_exec(db, "DELETE FROM trial_images WHERE " IS_ITS_OWN, VALUES(TEXT(run->unit)));
     sqlite3_free(facts);
-    return tare_sql_status(db, err);
 }
 
 enum tare_status tare_db_image_check(struct tare_db *db, const char *unit, const char *board,

@@ -22,12 +22,11 @@
            INT((unit)->hook_timeout_s), INT((unit)->verify_every_s),                       \
            INT((unit)->calibrate_every_s), TEXT((unit)->probe), INT((unit)->allow_upload))
 
-static enum tare_status read_unit(struct tare_db *db, const char *sql, const char *name,
-                                  struct tare_unit *unit, struct tare_error *err)
+static bool read_unit(struct tare_db *db, const char *sql, const char *name, struct tare_unit *unit)
 {
     struct tare_row row = tare_sql_query(db, sql, VALUES(TEXT(name)));
     if (!tare_row_next(&row))
-        return tare_sql_missing(db, err, "there is no unit named %s", name);
+        return false;
     *unit = (struct tare_unit){0};
     TARE_ROW_COPY(&row, unit->name);
     TARE_ROW_COPY(&row, unit->link);
@@ -45,13 +44,15 @@ static enum tare_status read_unit(struct tare_db *db, const char *sql, const cha
     unit->queued = tare_row_int(&row);
     unit->running = tare_row_int(&row);
     unit->last_run = tare_row_int(&row);
-    return TARE_OK;
+    return true;
 }
 
 enum tare_status tare_db_unit_get(struct tare_db *db, const char *name, struct tare_unit *unit,
                                   struct tare_error *err)
 {
-    return read_unit(db, SELECT_UNIT "WHERE name = ?", name, unit, err);
+    return read_unit(db, SELECT_UNIT "WHERE name = ?", name, unit)
+               ? TARE_OK
+               : tare_sql_missing(db, err, "there is no unit named %s", name);
 }
 
 void tare_note_unit(struct tare_db *db, enum tare_change_kind kind, const char *name)
@@ -65,10 +66,9 @@ void tare_note_unit(struct tare_db *db, enum tare_change_kind kind, const char *
         tare_db_unit_get(db, name, copy, &db->failure);
 }
 
-enum tare_status tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit,
-                                   struct tare_error *err)
+bool tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit)
 {
-    return read_unit(db, SELECT_UNIT "WHERE name > ? ORDER BY name LIMIT 1", after, unit, err);
+    return read_unit(db, SELECT_UNIT "WHERE name > ? ORDER BY name LIMIT 1", after, unit);
 }
 
 enum tare_status tare_db_unit_add(struct tare_db *db, const struct tare_unit *unit,
@@ -117,9 +117,8 @@ enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit 
 
 enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struct tare_error *err)
 {
-    enum tare_status status = tare_db_cancel_trials(db, name, err);
-    if (status == TARE_OK)
-        status = check_unused(db, name, true, err);
+    tare_db_cancel_trials(db, name);
+    const enum tare_status status = check_unused(db, name, true, err);
     if (status != TARE_OK)
         return status;
     tare_note_unit(db, TARE_REMOVED_UNIT, name);
