@@ -25,6 +25,8 @@ static void on_change(void *context, const struct tare_change *change)
         unlink(change->run->request.flash);
     if (change->kind == TARE_ENDED_RUN && change->run->status == TARE_RUN_CANCELLED)
         tare_queue_cancel(api->queue, change->run->id);
+    if (change->kind == TARE_CHANGED_UNIT || change->kind == TARE_CHANGED_RUN)
+        tare_queue_wake(api->queue);
     if (change->kind == TARE_CHANGED_MORE_UNITS)
         tare_events_send(&api->events, "unit", NULL);
     else if (api->events.count && change->kind != TARE_CHANGED_EVIDENCE)

@@ -113,7 +113,6 @@ static enum tare_status queue_run(struct tare_request *request, struct tare_run 
     if (tare_db_run_add(request->db, run, err))
         return err->status;
     request->status = MHD_HTTP_ACCEPTED;
-    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
     return tare_run_describe(request, run->id, &request->json, err);
 }
 
@@ -161,18 +160,17 @@ const struct tare_upload tare_image_upload = {64 << 20, "64 MiB", read_query, .t
 
 static enum tare_status hand_image_over(struct tare_request *request, struct tare_error *err)
 {
+    (void)err;
     struct upload *upload = request->state;
     upload->owns_image = false;
-    return tare_runs_wake(request, err);
+    return TARE_OK;
 }
 
 static enum tare_status queue_upload(struct tare_request *request, struct tare_error *err)
 {
     struct upload *upload = request->state;
-    if (queue_run(request, &upload->run, err))
-        return err->status;
     tare_request_then(request, TARE_ON_LOOP, hand_image_over);
-    return TARE_OK;
+    return queue_run(request, &upload->run, err);
 }
 
 static enum tare_status save_image(struct tare_request *request, struct tare_error *err)

@@ -181,7 +181,6 @@ static enum tare_status apply(struct tare_request *request, struct tare_error *e
     self->unlisted = cJSON_AddArrayToObject(request->json, "unlisted");
     if (!self->changes || !self->unlisted)
         return tare_fail_memory(err);
-    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
     if (tare_lab_file_read(request->spool, apply_named, self, err) ||
         apply_unlisted(self, request->db, err))
         return err->status;

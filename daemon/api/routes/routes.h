@@ -22,9 +22,6 @@ tare_step tare_status_show, tare_ports_show, tare_backups_add;
 tare_step tare_openapi_show, tare_profile_schema_show;
 tare_step tare_metrics_show, tare_events_show, tare_dashboard_show;
 
-/** A last step, for a write that may have given the queue something to do. */
-tare_step tare_runs_wake;
-
 extern const struct tare_upload tare_imports_upload, tare_image_upload, tare_lab_upload;
 
 bool tare_dashboard_has(const char *path);

@@ -117,13 +117,6 @@ enum tare_status tare_runs_list(struct tare_request *request, struct tare_error 
     return tare_reply_page(request, &list, &filter, err);
 }
 
-enum tare_status tare_runs_wake(struct tare_request *request, struct tare_error *err)
-{
-    (void)err;
-    tare_queue_wake(request->api->queue);
-    return TARE_OK;
-}
-
 static enum tare_status end_as_cancelled(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_error cancelled = {TARE_ERR_CANCELLED, "cancelled on request"};
@@ -159,7 +152,6 @@ enum tare_status tare_runs_retract(struct tare_request *request, struct tare_err
     if (tare_db_run_retract(request->db, request->run, strcmp(request->method, "PUT") == 0,
                             tare_request_caller(request), err))
         return err->status;
-    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
     return tare_run_describe(request, request->run, &request->json, err);
 }
 
@@ -169,7 +161,6 @@ enum tare_status tare_units_retract(struct tare_request *request, struct tare_er
     if (tare_db_unit_retract(request->db, request->unit, strcmp(request->method, "PUT") == 0,
                              tare_request_caller(request), &ids, err))
         return err->status;
-    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
     cJSON *json = cJSON_CreateObject();
     return tare_reply_json(request, tare_json_finish(json, tare_json_add(json, "runs", ids)), err);
 }

@@ -28,7 +28,6 @@ enum tare_status tare_units_add(struct tare_request *request, struct tare_error 
         return err->status;
     TARE_TEXT_SET(request->unit, unit.name);
     request->status = MHD_HTTP_CREATED;
-    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
     return tare_db_unit_add(request->db, &unit, err) ? err->status : tare_units_show(request, err);
 }
 
@@ -50,7 +49,6 @@ enum tare_status tare_units_change(struct tare_request *request, struct tare_err
         return tare_fail(err, TARE_ERR_INVALID, "a unit cannot be renamed");
     if (tare_unit_read(body, &unit, err) || tare_db_unit_update(request->db, &unit, err))
         return err->status;
-    tare_request_then(request, TARE_ON_LOOP, tare_runs_wake);
     return tare_units_show(request, err);
 }
 
