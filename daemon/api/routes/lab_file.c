@@ -10,97 +10,88 @@
 #define VALUE_BYTES_MAX ((size_t)128 << 10)
 #define MEMBERS_MAX 4 /* More than ours has, to find the version among those of a later one. */
 
+/* The first failure sticks, and the file then reads as if it had ended. */
 struct reader {
     const struct tare_spool *file;
+    tare_lab_visitor *visit;
+    void *context;
+    struct tare_error error;
     struct tare_json_place place;
     uint64_t window_start, window_end;
     char window[2 * VALUE_BYTES_MAX];
 };
 
 /* Gives the text from the reader's place on: enough for any value, or all that is left. */
-static enum tare_status look_ahead(struct reader *self, const char **text, size_t *length,
-                                   struct tare_error *err)
+static const char *look_ahead(struct reader *self, size_t *length)
 {
     const uint64_t at = self->place.byte, left = tare_spool_size(self->file) - at;
     *length = (size_t)MIN(left, VALUE_BYTES_MAX);
-    *text = self->window;
-    if (at + *length <= self->window_end) {
-        *text += at - self->window_start;
-        return TARE_OK;
+    if (at + *length > self->window_end) {
+        self->window_start = at;
+        self->window_end = at + MIN(left, sizeof self->window);
+        tare_spool_read(self->file, at, self->window, (size_t)(self->window_end - at),
+                        &self->error);
     }
-    self->window_start = at;
-    self->window_end = at + MIN(left, sizeof self->window);
-    return tare_spool_read(self->file, at, self->window, (size_t)(self->window_end - at), err);
+    return self->window + (at - self->window_start);
 }
 
 /* Moves past white space, and gives the byte that follows: EOF at the end of the file. */
-static enum tare_status peek(struct reader *self, int *next, struct tare_error *err)
+static int peek(struct reader *self)
 {
     for (;; self->place.byte++) {
-        const char *text;
         size_t length;
-        if (look_ahead(self, &text, &length, err))
-            return err->status;
-        *next = length ? (unsigned char)*text : EOF;
-        if (*next != ' ' && *next != '\t' && *next != '\r' && *next != '\n')
-            return TARE_OK;
-        self->place.line += *next == '\n';
+        const char *text = look_ahead(self, &length);
+        const int next = length && !self->error.status ? (unsigned char)*text : EOF;
+        if (next != ' ' && next != '\t' && next != '\r' && next != '\n')
+            return next;
+        self->place.line += next == '\n';
     }
 }
 
-static enum tare_status unexpected(const struct reader *self, const char *expected,
-                                   struct tare_error *err)
+static void unexpected(struct reader *self, const char *expected)
 {
-    return tare_fail(err, TARE_ERR_INVALID,
-                     "not valid JSON: %s expected at byte %llu, in line %lld", expected,
-                     (unsigned long long)self->place.byte, (long long)self->place.line);
+    if (!self->error.status)
+        tare_fail(&self->error, TARE_ERR_INVALID,
+                  "not valid JSON: %s expected at byte %llu, in line %lld", expected,
+                  (unsigned long long)self->place.byte, (long long)self->place.line);
 }
 
-static enum tare_status read_value(struct reader *self, cJSON **value, struct tare_error *err)
+static cJSON *read_value(struct reader *self)
 {
-    const char *text;
     size_t length;
-    int next = EOF;
-    if (peek(self, &next, err) || look_ahead(self, &text, &length, err))
-        return err->status;
+    peek(self);
+    const char *text = look_ahead(self, &length);
     const struct tare_json_place start = self->place;
-    if ((*value = tare_json_parse_next(text, length, &self->place, err)))
-        return TARE_OK;
+    if (self->error.status)
+        return NULL;
+    cJSON *value = tare_json_parse_next(text, length, &self->place, &self->error);
     /* The window may end inside a character. */
-    if (length == VALUE_BYTES_MAX && self->place.byte - start.byte + 4 > length)
-        return tare_fail(err, TARE_ERR_TOO_LARGE, "the value in line %lld is over %zu KiB",
-                         (long long)start.line, VALUE_BYTES_MAX >> 10);
-    return err->status;
+    if (!value && length == VALUE_BYTES_MAX && self->place.byte - start.byte + 4 > length)
+        tare_fail(&self->error, TARE_ERR_TOO_LARGE, "the value in line %lld is over %zu KiB",
+                  (long long)start.line, VALUE_BYTES_MAX >> 10);
+    return value;
 }
 
 /* Call it at a list's or an object's opening bracket, and then after each of its items. */
-static enum tare_status advance(struct reader *self, bool first, char closing, bool *more,
-                                struct tare_error *err)
+static bool has_more(struct reader *self, bool first, char closing)
 {
-    int next = EOF;
     self->place.byte += first;
-    if (peek(self, &next, err))
-        return err->status;
-    *more = next != closing;
-    if (*more && !first && next != ',')
-        return unexpected(self, closing == ']' ? "',' or ']'" : "',' or '}'", err);
-    self->place.byte += !first || !*more;
-    return TARE_OK;
+    const int next = peek(self);
+    if (next != closing && !first && next != ',')
+        unexpected(self, closing == ']' ? "',' or ']'" : "',' or '}'");
+    if (self->error.status)
+        return false;
+    self->place.byte += !first || next == closing;
+    return next != closing;
 }
 
-static enum tare_status read_units(struct reader *self, tare_lab_visitor *visit, void *context,
-                                   struct tare_error *err)
+static void read_units(struct reader *self)
 {
-    for (bool first = true, more = false;; first = false) {
-        cJSON *unit = NULL;
-        if (advance(self, first, ']', &more, err) || (more && read_value(self, &unit, err)))
-            return err->status;
-        if (!more)
-            return TARE_OK;
-        const enum tare_status status = visit(context, unit, err);
+    for (bool first = true; has_more(self, first, ']'); first = false) {
+        cJSON *unit = read_value(self);
+        if (unit)
+            self->error.status = self->visit(self->context, unit, &self->error);
         cJSON_Delete(unit);
-        if (status != TARE_OK)
-            return status;
     }
 }
 
@@ -111,26 +102,21 @@ static enum tare_status no_units(struct tare_error *err)
 }
 
 /* Adds the member to `frame`, with an empty list in place of the units. */
-static enum tare_status read_member(struct reader *self, const char *key, cJSON *frame,
-                                    tare_lab_visitor *visit, void *context, struct tare_error *err)
+static void read_member(struct reader *self, const char *key, cJSON *frame)
 {
-    int next = EOF;
-    cJSON *value = NULL;
     if (!key || cJSON_GetObjectItemCaseSensitive(frame, key))
-        return unexpected(self, "a key that is new", err);
-    if (peek(self, &next, err))
-        return err->status;
-    if (next != ':')
-        return unexpected(self, "':'", err);
+        unexpected(self, "a key that is new");
+    if (peek(self) != ':')
+        unexpected(self, "':'");
+    if (!key || self->error.status)
+        return;
     self->place.byte++;
-    if (peek(self, &next, err))
-        return err->status;
-    const bool is_units = next == '[' && strcmp(key, "units") == 0;
-    if (is_units ? read_units(self, visit, context, err) : read_value(self, &value, err))
-        return err->status;
-    return tare_json_add(frame, key, is_units ? cJSON_CreateArray() : value)
-               ? TARE_OK
-               : tare_fail_memory(err);
+    const bool is_units = peek(self) == '[' && strcmp(key, "units") == 0;
+    if (is_units)
+        read_units(self);
+    if (!tare_json_add(frame, key, is_units ? cJSON_CreateArray() : read_value(self)) &&
+        !self->error.status)
+        tare_fail_memory(&self->error);
 }
 
 static enum tare_status check_frame(const cJSON *frame, struct tare_error *err)
@@ -146,42 +132,31 @@ static enum tare_status check_frame(const cJSON *frame, struct tare_error *err)
                                                            : no_units(err);
 }
 
-static enum tare_status read_frame(struct reader *self, cJSON *frame, tare_lab_visitor *visit,
-                                   void *context, struct tare_error *err)
+static enum tare_status read_frame(struct reader *self, cJSON *frame)
 {
-    const char *text;
+    struct tare_error *err = &self->error;
     size_t length;
-    int next = EOF;
-    cJSON *item = NULL;
-    if (look_ahead(self, &text, &length, err))
-        return err->status;
     int32_t mark;
+    const char *text = look_ahead(self, &length);
     const char *encoding =
         ucnv_detectUnicodeSignature(text, (int32_t)length, &mark, &(UErrorCode){0});
     if (encoding && strcmp(encoding, "UTF-8") != 0)
         return tare_fail(err, TARE_ERR_INVALID, "the lab file is %s: save it as UTF-8", encoding);
     self->place.byte = (uint64_t)mark;
-    if (peek(self, &next, err) || (next != '{' && read_value(self, &item, err)))
-        return err->status;
-    cJSON_Delete(item);
-    if (next != '{')
-        return no_units(err);
-    for (bool first = true, more = false;; first = false) {
-        if (advance(self, first, '}', &more, err) || (more && read_value(self, &item, err)))
-            return err->status;
-        if (!more)
-            break;
-        const enum tare_status status =
-            read_member(self, cJSON_GetStringValue(item), frame, visit, context, err);
-        cJSON_Delete(item);
-        if (status != TARE_OK)
-            return status;
-        if (cJSON_GetArraySize(frame) > MEMBERS_MAX)
+    if (peek(self) != '{') {
+        cJSON_Delete(read_value(self));
+        return err->status ? err->status : no_units(err);
+    }
+    for (bool first = true; has_more(self, first, '}'); first = false) {
+        cJSON *key = read_value(self);
+        read_member(self, cJSON_GetStringValue(key), frame);
+        cJSON_Delete(key);
+        if (!err->status && cJSON_GetArraySize(frame) > MEMBERS_MAX)
             return check_frame(frame, err);
     }
-    if (peek(self, &next, err))
-        return err->status;
-    return next == EOF ? check_frame(frame, err) : unexpected(self, "the end of the file", err);
+    if (peek(self) != EOF)
+        unexpected(self, "the end of the file");
+    return err->status ? err->status : check_frame(frame, err);
 }
 
 enum tare_status tare_lab_file_read(const struct tare_spool *file, tare_lab_visitor *visit,
@@ -192,8 +167,11 @@ enum tare_status tare_lab_file_read(const struct tare_spool *file, tare_lab_visi
     enum tare_status status = self && frame ? TARE_OK : tare_fail_memory(err);
     if (self && frame) {
         self->file = file;
+        self->visit = visit;
+        self->context = context;
         self->place.line = 1;
-        status = read_frame(self, frame, visit, context, err);
+        status = read_frame(self, frame);
+        *err = self->error;
     }
     cJSON_Delete(frame);
     free(self);
