@@ -14,7 +14,7 @@
 #define GRACE_MS 2000 /* From SIGTERM to SIGKILL, and from there to giving up. */
 
 struct tare_child {
-    struct tare_child *next;
+    LIST_ENTRY(tare_child) link;
     struct tare_reaper *reaper;
     struct tare_child_events events;
     struct tare_group group;
@@ -57,11 +57,7 @@ void tare_child_close_input(struct tare_child *child)
 
 static void close_child(struct tare_child *child)
 {
-    struct tare_child **place = &child->reaper->children;
-    while (*place != child)
-        place = &(*place)->next;
-    *place = child->next;
-
+    LIST_REMOVE(child, link);
     child->phase = CLOSING;
     close(child->group.guard_pipe);
     tare_child_close_input(child);
@@ -156,12 +152,13 @@ static void on_sigchld(uv_signal_t *signal, int number)
 {
     (void)number;
     struct tare_reaper *reaper = signal->data;
+    struct tare_child *child;
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
-        for (struct tare_child *child = reaper->children; child; child = child->next)
+        LIST_FOREACH (child, &reaper->children, link)
             record_exit(child, pid, status);
     /* No callback unlinks a child: only its timer does. */
-    for (struct tare_child *child = reaper->children; child; child = child->next) {
+    LIST_FOREACH (child, &reaper->children, link) {
         if (child->guard_reaped && kill(-child->group.guard, 0) != 0)
             child->group_gone = true;
         if (child->shell_reaped && !child->exit_reported)
@@ -218,8 +215,8 @@ enum tare_status tare_child_start(struct tare_reaper *reaper, const char *comman
     }
     self->reaper = reaper;
     self->events = *events;
-    self->next = reaper->children;
-    reaper->children = *child = self;
+    LIST_INSERT_HEAD(&reaper->children, self, link);
+    *child = self;
     init_handles(self, reaper->signal.loop);
     return TARE_OK;
 }

@@ -4,6 +4,7 @@
 #define TARE_CHILD_H
 
 #include <stdbool.h>
+#include <sys/queue.h>
 #include <uv.h>
 
 #include "status.h"
@@ -13,7 +14,7 @@ struct tare_child;
 /** Reaps every child of this process, adopted ones too. The caller owns it. */
 struct tare_reaper {
     uv_signal_t signal;
-    struct tare_child *children;
+    LIST_HEAD(, tare_child) children;
 };
 
 void tare_reaper_start(struct tare_reaper *reaper, uv_loop_t *loop);

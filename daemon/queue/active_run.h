@@ -21,7 +21,7 @@ struct tare_run_context {
 
 /** The queue allocates it zeroed, and fills in the first group. */
 struct tare_active_run {
-    struct tare_active_run *next;
+    TAILQ_ENTRY(tare_active_run) link;
     struct tare_run run;
     struct tare_unit unit;
     bool release_only; /* All that is left of this run is its release hook. */

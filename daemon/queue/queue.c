@@ -29,8 +29,8 @@ struct poll {
 };
 
 struct tare_queue {
-    struct tare_run_context shared;      /* First, so that a pointer to it is one to the queue. */
-    struct tare_active_run *active_runs; /* Oldest first. */
+    struct tare_run_context shared; /* First, so that a pointer to it is one to the queue. */
+    TAILQ_HEAD(, tare_active_run) active_runs; /* Oldest first. */
     unsigned active_count;
     uv_timer_t timer;
     struct poll poll;
@@ -83,25 +83,16 @@ static enum tare_status find_work(struct tare_db *db, void *context, struct tare
 /* The store frees a cancelled run's unit at once, while its attempt may still hold the port. */
 static void start_next_on(struct tare_queue *queue, const char *unit)
 {
-    struct tare_active_run *active = queue->active_runs;
+    struct tare_active_run *active = TAILQ_FIRST(&queue->active_runs);
     while (active && strcmp(active->unit.name, unit) != 0)
-        active = active->next;
+        active = TAILQ_NEXT(active, link);
     if (active && !active->shared)
         tare_active_run_start(active, &queue->shared);
 }
 
-static struct tare_active_run **link_to(struct tare_queue *queue,
-                                        const struct tare_active_run *active)
-{
-    struct tare_active_run **link = &queue->active_runs;
-    while (*link != active)
-        link = &(*link)->next;
-    return link;
-}
-
 static void add_active(struct tare_queue *queue, struct tare_active_run *active)
 {
-    *link_to(queue, NULL) = active;
+    TAILQ_INSERT_TAIL(&queue->active_runs, active, link);
     queue->active_count++;
     if (queue->stopping)
         tare_active_run_stop(active, true);
@@ -130,7 +121,7 @@ void tare_queue_wake(struct tare_queue *queue)
         queue->woken = false;
         uv_timer_stop(&queue->timer);
         tare_store_write(queue->shared.store, &queue->poll.task);
-    } else if (!queue->active_runs && !queue->closing) {
+    } else if (!queue->active_count && !queue->closing) {
         queue->closing = true;
         uv_close((uv_handle_t *)&queue->timer, on_timer_closed);
     }
@@ -173,11 +164,11 @@ static void on_work_found(void *context, const struct tare_error *err)
 static void on_run_end(struct tare_run_context *shared, struct tare_active_run *active)
 {
     struct tare_queue *queue = (struct tare_queue *)shared;
-    *link_to(queue, active) = active->next;
+    TAILQ_REMOVE(&queue->active_runs, active, link);
     queue->active_count--;
     start_next_on(queue, active->unit.name);
     free(active);
-    if (!queue->active_runs)
+    if (!queue->active_count)
         malloc_trim(0); /* Give back what the runs used. */
     tare_queue_wake(queue);
 }
@@ -195,6 +186,7 @@ struct tare_queue *tare_queue_start(struct tare_reaper *reaper, struct tare_stor
                                               .on_end = on_run_end};
     queue->poll.task =
         (struct tare_task){.work = find_work, .done = on_work_found, .context = queue};
+    TAILQ_INIT(&queue->active_runs);
     queue->timer.data = queue;
     uv_timer_init(reaper->signal.loop, &queue->timer);
     tare_queue_wake(queue);
@@ -203,7 +195,8 @@ struct tare_queue *tare_queue_start(struct tare_reaper *reaper, struct tare_stor
 
 void tare_queue_cancel(struct tare_queue *queue, int64_t id)
 {
-    for (struct tare_active_run *active = queue->active_runs; active; active = active->next)
+    struct tare_active_run *active;
+    TAILQ_FOREACH (active, &queue->active_runs, link)
         if (active->run.id == id)
             tare_active_run_stop(active, false);
     tare_queue_wake(queue);
@@ -211,7 +204,8 @@ void tare_queue_cancel(struct tare_queue *queue, int64_t id)
 
 const struct tare_progress *tare_queue_progress(const struct tare_queue *queue, int64_t id)
 {
-    for (const struct tare_active_run *active = queue->active_runs; active; active = active->next)
+    const struct tare_active_run *active;
+    TAILQ_FOREACH (active, &queue->active_runs, link)
         if (active->run.id == id && active->attempt && !active->stopped && !active->release_only)
             return &active->progress;
     return NULL;
@@ -222,7 +216,8 @@ void tare_queue_stop(struct tare_queue *queue, void (*on_stopped)(void *context)
     queue->stopping = true;
     queue->on_stopped = on_stopped;
     queue->stop_context = context;
-    for (struct tare_active_run *active = queue->active_runs; active; active = active->next)
+    struct tare_active_run *active;
+    TAILQ_FOREACH (active, &queue->active_runs, link)
         tare_active_run_stop(active, true);
     tare_queue_wake(queue);
 }

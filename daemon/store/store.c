@@ -8,9 +8,8 @@
 #include "changes.h"
 #include "database.h"
 #include "evidence.h"
-struct task_list {
-    struct tare_task *first, *last;
-};
+
+STAILQ_HEAD(task_list, tare_task);
 
 /* A thread with a connection of its own. */
 struct worker {
@@ -38,13 +37,6 @@ struct tare_store {
     LIST_HEAD(, tare_watcher) watchers;
 };
 
-static void push(struct task_list *list, struct tare_task *task)
-{
-    task->next = NULL;
-    *(list->first ? &list->last->next : &list->first) = task;
-    list->last = task;
-}
-
 static void perform(struct worker *worker, struct tare_task *task)
 {
     struct tare_db *db = &worker->db;
@@ -70,16 +62,16 @@ static void serve(void *context)
     struct tare_store *store = worker->store;
     uv_mutex_lock(&store->mutex);
     while (!store->stopping) {
-        struct tare_task *task = worker->waiting.first;
+        struct tare_task *task = STAILQ_FIRST(&worker->waiting);
         if (!task) {
             uv_cond_wait(&worker->has_work, &store->mutex);
             continue;
         }
-        worker->waiting.first = task->next;
+        STAILQ_REMOVE_HEAD(&worker->waiting, link);
         uv_mutex_unlock(&store->mutex);
         perform(worker, task);
         uv_mutex_lock(&store->mutex);
-        push(&store->finished, task);
+        STAILQ_INSERT_TAIL(&store->finished, task, link);
         uv_async_send(&store->wake);
     }
     uv_mutex_unlock(&store->mutex);
@@ -136,11 +128,11 @@ static void on_wake(uv_async_t *wake)
 {
     struct tare_store *store = wake->data;
     uv_mutex_lock(&store->mutex);
-    struct tare_task *task = store->finished.first;
-    store->finished.first = NULL;
+    struct tare_task *task = STAILQ_FIRST(&store->finished);
+    STAILQ_INIT(&store->finished);
     uv_mutex_unlock(&store->mutex);
     while (task) {
-        struct tare_task *next = task->next;
+        struct tare_task *next = STAILQ_NEXT(task, link);
         deliver(store, task);
         task = next;
     }
@@ -151,6 +143,7 @@ static int start_worker(struct tare_store *store, struct worker *worker, bool wr
 {
     worker->store = store;
     worker->writes = writes;
+    STAILQ_INIT(&worker->waiting);
     int code = uv_cond_init(&worker->has_work);
     if (code == 0 && (code = uv_thread_create(&worker->thread, serve, worker)) != 0)
         uv_cond_destroy(&worker->has_work);
@@ -170,6 +163,7 @@ static enum tare_status start(struct tare_store *store, uv_loop_t *loop, const c
         tare_evidence_refresh(&store->writer.db, err) ||
         tare_database_open_reader(&store->reader.db, path, err))
         return err->status;
+    STAILQ_INIT(&store->finished);
     int code = start_worker(store, &store->writer, true);
     if (code == 0)
         code = start_worker(store, &store->reader, false);
@@ -205,7 +199,7 @@ static void submit(struct worker *worker, struct tare_task *task)
 {
     worker->store->unfinished++;
     uv_mutex_lock(&worker->store->mutex);
-    push(&worker->waiting, task);
+    STAILQ_INSERT_TAIL(&worker->waiting, task, link);
     uv_mutex_unlock(&worker->store->mutex);
     uv_cond_signal(&worker->has_work);
 }

@@ -24,7 +24,7 @@ struct tare_task {
     void *context;
 
     /* Private. */
-    struct tare_task *next;
+    STAILQ_ENTRY(tare_task) link;
     struct tare_change *changes;
     struct tare_error error;
 };

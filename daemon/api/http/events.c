@@ -41,8 +41,7 @@ static void broadcast(struct tare_events *events, struct tare_backlog *backlog, 
     for (const char *at = text; at && *at; at++)
         backlog->bytes[backlog->written++ % sizeof backlog->bytes] = *at;
     struct tare_stream *stream;
-    LIST_FOREACH(stream, &events->streams, link)
-    {
+    LIST_FOREACH (stream, &events->streams, link) {
         if (stream->backlog != backlog)
             continue;
         if (text && unsent(stream) <= sizeof backlog->bytes)
@@ -76,8 +75,7 @@ void tare_events_send(struct tare_events *events, const char *name, cJSON *data)
 void tare_events_revoke(struct tare_events *events, const char *caller)
 {
     struct tare_stream *stream;
-    LIST_FOREACH(stream, &events->streams, link)
-    {
+    LIST_FOREACH (stream, &events->streams, link) {
         if (!stream->dropped && strcmp(stream->request->grant.name, caller) == 0)
             drop(stream, "whose token was revoked");
     }
@@ -127,8 +125,7 @@ static void make_room(struct tare_events *events, const struct tare_listener *li
 {
     struct tare_stream *stream, *slowest = NULL;
     unsigned count = 0;
-    LIST_FOREACH(stream, &events->streams, link)
-    {
+    LIST_FOREACH (stream, &events->streams, link) {
         if (stream->dropped || stream->request->client->listener != listener)
             continue;
         count++;
@@ -171,8 +168,8 @@ void tare_events_init(struct tare_events *events, uv_loop_t *loop)
 void tare_events_end(struct tare_events *events)
 {
     struct tare_stream *stream;
-    LIST_FOREACH(stream, &events->streams, link)
-    tare_request_resume(stream->request);
+    LIST_FOREACH (stream, &events->streams, link)
+        tare_request_resume(stream->request);
 }
 
 void tare_events_close(struct tare_events *events, uv_close_cb on_closed, void *context)

@@ -134,8 +134,7 @@ static void sweep(uv_timer_t *sweeper)
     struct tare_listener *listener = sweeper->data;
     run(listener);
     struct tare_client *client;
-    LIST_FOREACH(client, &listener->clients, link)
-    {
+    LIST_FOREACH (client, &listener->clients, link) {
         if (client->deadline_ms && client->deadline_ms <= uv_now(sweeper->loop))
             tare_client_drop(client);
         else if (client->deadline_ms)
@@ -270,8 +269,7 @@ void tare_listener_close(struct tare_listener *listener)
         return;
     close_handle(listener, &listener->poll);
     struct tare_client *client;
-    LIST_FOREACH(client, &listener->clients, link)
-    {
+    LIST_FOREACH (client, &listener->clients, link) {
         if (client->parked)
             unpark(client);
     }
