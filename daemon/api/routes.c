@@ -16,7 +16,7 @@ const struct tare_route tare_routes[] = {
     {"GET", "/v1/runs/{id}", TARE_MAY_READ, TARE_IN_READ, .first = tare_runs_show},
     {"GET", "/v1/runs/{id}/samples", TARE_MAY_READ, TARE_IN_READ, .first = tare_samples_show},
     {"POST", "/v1/runs/{id}/gate", TARE_MAY_READ, TARE_IN_READ, .first = tare_runs_gate},
-    {"GET", "/v1/events", TARE_MAY_READ, TARE_ON_LOOP, .first = tare_events_show},
+    {"GET", "/v1/events", TARE_MAY_READ, TARE_ON_LOOP, .first = tare_events_subscribe},
     {"GET", "/v1/status", TARE_MAY_READ, TARE_IN_READ, .first = tare_status_show},
     {"GET", "/v1/openapi.json", TARE_MAY_READ, TARE_ON_LOOP, .first = tare_openapi_show},
     {"GET", "/v1/profile.schema.json", TARE_MAY_READ, TARE_ON_LOOP,

@@ -174,7 +174,7 @@ void tare_link_release(struct tare_link *link)
     events.on_closed(events.context);
 }
 
-void tare_link_release_handle(uv_handle_t *handle)
+static void on_timer_closed(uv_handle_t *handle)
 {
     tare_link_release(handle->data);
 }
@@ -185,5 +185,5 @@ void tare_link_close(struct tare_link *link)
         return;
     link->state = TARE_LINK_CLOSING;
     link->transport->close(link);
-    uv_close((uv_handle_t *)&link->timer, tare_link_release_handle);
+    uv_close((uv_handle_t *)&link->timer, on_timer_closed);
 }

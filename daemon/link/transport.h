@@ -42,8 +42,6 @@ struct tare_link {
 
 /** Drops a reference. The last one frees the link. */
 void tare_link_release(struct tare_link *link);
-/** The same, as a close callback for a handle whose data is the link. */
-void tare_link_release_handle(uv_handle_t *handle);
 
 /** Reads from the stream, and makes it the one to write to. */
 void tare_link_attach(struct tare_link *link, uv_stream_t *stream);

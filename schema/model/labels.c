@@ -56,9 +56,7 @@ const char *const tare_condition_names[] = {
 bool tare_labels_parse(const char *stage, const char *metric, const char *condition,
                        struct tare_labels *labels)
 {
-    int found[] = {TARE_NAME_INDEX(tare_stage_names, stage),
-                   TARE_NAME_INDEX(tare_metric_names, metric),
-                   TARE_NAME_INDEX(tare_condition_names, condition)};
-    *labels = (struct tare_labels){found[0], found[1], found[2]};
-    return found[0] >= 0 && found[1] >= 0 && found[2] >= 0;
+    return TARE_NAME_PARSE(tare_stage_names, stage, &labels->stage) &&
+           TARE_NAME_PARSE(tare_metric_names, metric, &labels->metric) &&
+           TARE_NAME_PARSE(tare_condition_names, condition, &labels->condition);
 }

@@ -69,6 +69,15 @@ enum tare_status tare_query_origin(struct tare_request *request, const char **na
                                 "origin must be hardware, host, simulator or emulator");
 }
 
+enum tare_status tare_query_filter(struct tare_request *request, struct tare_profile_filter *filter,
+                                   struct tare_error *err)
+{
+    *filter = (struct tare_profile_filter){request->board, request->clock, "", ""};
+    return tare_query_name(request, "build", &filter->build, err)
+               ? err->status
+               : tare_query_origin(request, &filter->origin, err);
+}
+
 struct key_search {
     const char *known, *stray;
 };

@@ -18,6 +18,10 @@ enum tare_status tare_query_flag(struct tare_request *request, const char *key, 
 enum tare_status tare_query_origin(struct tare_request *request, const char **name,
                                    struct tare_error *err);
 
+/** The profiles of the path's board and clock, by `build` and `origin`. */
+enum tare_status tare_query_filter(struct tare_request *request, struct tare_profile_filter *filter,
+                                   struct tare_error *err);
+
 /** Fails for a key that the route does not list: a mistyped dry_run must not store a file. */
 enum tare_status tare_query_check_keys(struct tare_request *request, struct tare_error *err);
 

@@ -10,11 +10,6 @@ void tare_request_then(struct tare_request *request, enum tare_place place, tare
     request->next = step;
 }
 
-void tare_request_on_failure(struct tare_request *request, tare_step *undo)
-{
-    request->undo = undo;
-}
-
 void *tare_request_state(struct tare_request *request, size_t size, void (*clear)(void *state))
 {
     request->free_state = clear;

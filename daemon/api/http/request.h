@@ -59,6 +59,7 @@ struct tare_request {
     struct tare_db *db; /* NULL unless the step runs in a transaction. */
     void *state;        /* The route's own. */
     void (*free_state)(void *state);
+    tare_step *undo; /* A write that is to run if any later step fails; NULL for none. */
 
     /* The reply. */
     unsigned status;   /* 0: 200, or what goes with the failure. */
@@ -75,7 +76,6 @@ struct tare_request {
     uint64_t length, paced_at;
     enum tare_place place;
     tare_step *next, *current;
-    tare_step *undo;
     uv_work_t work;
 
     /* These are large, and do not start zeroed: clearing them would slow every read. */
@@ -86,8 +86,6 @@ struct tare_request {
 
 /** Names the step that follows the one that is running, if that one succeeds. */
 void tare_request_then(struct tare_request *request, enum tare_place place, tare_step *step);
-/** Names a write that is to run if any later step fails; NULL for none. */
-void tare_request_on_failure(struct tare_request *request, tare_step *undo);
 
 /** Gives the request zeroed state, which is freed with it, after `clear` if that is not NULL. */
 void *tare_request_state(struct tare_request *request, size_t size, void (*clear)(void *state));

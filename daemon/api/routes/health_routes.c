@@ -39,10 +39,9 @@ static bool name_line(const struct tare_profile_filter *filter, struct tare_prof
 
 enum tare_status tare_verdict_show(struct tare_request *request, struct tare_error *err)
 {
-    struct tare_profile_filter filter = {request->board, request->clock, "", ""};
+    struct tare_profile_filter filter;
     struct tare_profile current;
-    if (tare_query_name(request, "build", &filter.build, err) ||
-        tare_query_origin(request, &filter.origin, err))
+    if (tare_query_filter(request, &filter, err))
         return err->status;
     const enum tare_status found = tare_db_profile_best(request->db, &filter, &current, err);
     if (found != TARE_OK && !(found == TARE_ERR_NOT_FOUND && name_line(&filter, &current)))

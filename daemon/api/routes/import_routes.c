@@ -32,7 +32,7 @@ struct import {
 static void clear_import(void *state)
 {
     struct import *import = state;
-    tare_pairing_clear(&import->pairing);
+    tare_series_list_free(&import->pairing.series);
     tare_outcome_free(&import->outcome);
     cJSON_Delete(import->report);
 }
@@ -175,7 +175,7 @@ static enum tare_status store(struct tare_request *request, struct tare_error *e
 {
     struct import *import = request->state;
     import->original = import->attempted;
-    tare_request_on_failure(request, discard);
+    request->undo = discard;
     int64_t id = tare_db_import_find(request->db, import->identity);
     if (id)
         return discard(request, err) ? err->status : send_run(request, id, true, err);

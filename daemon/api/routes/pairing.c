@@ -60,8 +60,3 @@ enum tare_status tare_pairing_apply(const struct tare_pairing *pairing,
     return tare_pin_refine(&pairing->result, pairing->has_stored ? &pairing->stored : NULL,
                            &pairing->series, report->widths_ns, report->width_count, outcome, err);
 }
-
-void tare_pairing_clear(struct tare_pairing *pairing)
-{
-    tare_series_list_free(&pairing->series);
-}

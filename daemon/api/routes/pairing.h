@@ -5,7 +5,7 @@
 #include "catalog.h"
 #include "import.h"
 
-/** Starts zeroed. */
+/** Starts zeroed. Its owner frees the series. */
 struct tare_pairing {
     struct tare_profile result; /* The marker run's. */
     struct tare_profile stored; /* What that run checked. */
@@ -20,6 +20,5 @@ enum tare_status tare_pairing_load(struct tare_pairing *pairing, struct tare_db 
 enum tare_status tare_pairing_apply(const struct tare_pairing *pairing,
                                     const struct tare_report *report, struct tare_outcome *outcome,
                                     struct tare_error *err);
-void tare_pairing_clear(struct tare_pairing *pairing);
 
 #endif

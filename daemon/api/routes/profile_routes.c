@@ -21,16 +21,6 @@ static void clear_miss(void *state)
     free(miss->text);
 }
 
-static enum tare_status read_filter(struct tare_request *request,
-                                    struct tare_profile_filter *filter, struct tare_error *err)
-{
-    *filter = (struct tare_profile_filter){request->board, request->clock, "", ""};
-    if (tare_query_name(request, "build", &filter->build, err) ||
-        tare_query_origin(request, &filter->origin, err))
-        return err->status;
-    return TARE_OK;
-}
-
 enum tare_status tare_profile_load(struct tare_db *db, const struct tare_profile_filter *filter,
                                    int64_t revision, struct tare_profile *profile,
                                    struct tare_error *err)
@@ -86,7 +76,7 @@ enum tare_status tare_profiles_show(struct tare_request *request, struct tare_er
 {
     struct tare_profile_filter filter;
     struct tare_cache_key key = {0};
-    if (read_filter(request, &filter, err) ||
+    if (tare_query_filter(request, &filter, err) ||
         tare_query_int(request, "revision", 1, INT64_MAX, &key.revision, err))
         return err->status;
     memcpy(key.board, request->board, sizeof key.board);
@@ -124,19 +114,14 @@ static enum tare_status next_revision(struct tare_request *request, const void *
     return TARE_OK;
 }
 
-static enum tare_status check_known(struct tare_db *db, const struct tare_profile_filter *filter,
-                                    struct tare_error *err)
-{
-    struct tare_profile newest;
-    return tare_db_profile_next(db, filter, INT64_MAX, &newest, err);
-}
-
 enum tare_status tare_profiles_list(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_list list = {
         .start = INT64_MAX, .limit_max = 200, .next = next_revision};
     struct tare_profile_filter filter;
-    if (read_filter(request, &filter, err) || check_known(request->db, &filter, err))
+    struct tare_profile newest; /* There must be one. */
+    if (tare_query_filter(request, &filter, err) ||
+        tare_db_profile_next(request->db, &filter, INT64_MAX, &newest, err))
         return err->status;
     return tare_reply_page(request, &list, &filter, err);
 }
@@ -147,7 +132,8 @@ enum tare_status tare_profiles_pin(struct tare_request *request, struct tare_err
     struct tare_profile_filter filter;
     struct tare_profile profile;
     int64_t revision = 0;
-    if (read_filter(request, &filter, err) || tare_json_check_keys(request->body, keys, err) ||
+    if (tare_query_filter(request, &filter, err) ||
+        tare_json_check_keys(request->body, keys, err) ||
         tare_json_require(request->body, "revision", err) ||
         tare_json_get_int(request->body, "revision", 1, INT64_MAX - 1, &revision, err) ||
         tare_db_profile_pin(request->db, request->board, request->clock, revision,
@@ -161,7 +147,8 @@ enum tare_status tare_profiles_unpin(struct tare_request *request, struct tare_e
 {
     struct tare_profile_filter filter;
     struct tare_profile profile;
-    if (read_filter(request, &filter, err) || tare_db_profile_unpin(request->db, &filter, err) ||
+    if (tare_query_filter(request, &filter, err) ||
+        tare_db_profile_unpin(request->db, &filter, err) ||
         tare_db_profile_best(request->db, &filter, &profile, err))
         return err->status;
     return tare_reply_json(request, tare_advised_to_json(&profile), err);

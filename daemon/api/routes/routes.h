@@ -20,7 +20,7 @@ tare_step tare_lab_show, tare_lab_apply;
 tare_step tare_tokens_list, tare_tokens_add, tare_tokens_remove;
 tare_step tare_status_show, tare_ports_show, tare_backups_add;
 tare_step tare_openapi_show, tare_profile_schema_show;
-tare_step tare_metrics_show, tare_events_show, tare_dashboard_show;
+tare_step tare_metrics_show, tare_dashboard_show;
 
 extern const struct tare_upload tare_imports_upload, tare_image_upload, tare_lab_upload;
 

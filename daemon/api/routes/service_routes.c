@@ -77,11 +77,6 @@ enum tare_status tare_backups_add(struct tare_request *request, struct tare_erro
     return tare_reply_json(request, tare_json_finish(json, complete), err);
 }
 
-enum tare_status tare_events_show(struct tare_request *request, struct tare_error *err)
-{
-    return tare_events_subscribe(request, err);
-}
-
 enum tare_status tare_openapi_show(struct tare_request *request, struct tare_error *err)
 {
     return tare_reply_text(request, "application/json", strdup(tare_openapi), err);

@@ -133,8 +133,3 @@ void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
         if (saleae->is_channel[i])
             tare_edges_level(&saleae->edges, channel++, time_ns, read_level(row->items[i]));
 }
-
-void tare_saleae_end(struct tare_saleae *saleae)
-{
-    tare_edges_end(&saleae->edges);
-}

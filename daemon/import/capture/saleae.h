@@ -7,7 +7,7 @@
 #include "lines.h"
 
 struct tare_saleae {
-    struct tare_edges edges;
+    struct tare_edges edges; /* tare_edges_end() submits and frees. */
     struct tare_layout layout;
     bool is_channel[TARE_CELLS_MAX];
     int64_t time_ns; /* Of the row before; TARE_UNMEASURED at first. */
@@ -21,7 +21,5 @@ void tare_saleae_start(struct tare_saleae *saleae, struct tare_parser *parser,
                        const struct tare_cells *first);
 void tare_saleae_row(struct tare_saleae *saleae, const struct tare_line *line,
                      const struct tare_cells *row);
-/** Submits and frees. */
-void tare_saleae_end(struct tare_saleae *saleae);
 
 #endif

@@ -363,7 +363,7 @@ void tare_finder_close(struct tare_finder *finder)
     if (finder->kind == TABLE)
         tare_table_end(&finder->table, true);
     else if (finder->kind == CAPTURE)
-        tare_saleae_end(&finder->saleae);
+        tare_edges_end(&finder->saleae.edges);
     if (!finder->parser->report->format && !finder->parser->passed_over)
         explain(finder);
     else if (finder->fault.status != TARE_OK)

@@ -55,9 +55,9 @@ static enum tare_status append_stored(struct tare_series *series, const char *by
 }
 
 /* With `texts`, the piece is a series of its own, and its labels are passed on as they are. */
-static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t position,
-                                   struct tare_label_texts *texts, struct tare_series_list *list,
-                                   struct tare_error *err)
+enum tare_status tare_db_samples_piece(struct tare_db *db, int64_t run, int64_t position,
+                                       struct tare_label_texts *texts,
+                                       struct tare_series_list *list, struct tare_error *err)
 {
     struct tare_row row =
         tare_sql_query(db,
@@ -90,19 +90,12 @@ static enum tare_status read_piece(struct tare_db *db, int64_t run, int64_t posi
     return append_stored(series, bytes, size) == TARE_OK ? TARE_OK : tare_fail_memory(err);
 }
 
-enum tare_status tare_db_samples_piece(struct tare_db *db, int64_t run, int64_t position,
-                                       struct tare_label_texts *texts,
-                                       struct tare_series_list *list, struct tare_error *err)
-{
-    return read_piece(db, run, position, texts, list, err);
-}
-
 enum tare_status tare_db_samples_all(struct tare_db *db, int64_t run, struct tare_series_list *list,
                                      struct tare_error *err)
 {
     enum tare_status status = TARE_OK;
     for (int64_t position = 0; status == TARE_OK; position++)
-        status = read_piece(db, run, position, NULL, list, err);
+        status = tare_db_samples_piece(db, run, position, NULL, list, err);
     return status == TARE_ERR_NOT_FOUND ? TARE_OK : status;
 }
 
