@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "images.h"
+#include "catalog.h"
 #include "log.h"
 #include "record_json.h"
 #include "routes.h"

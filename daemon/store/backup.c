@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "checksum.h"
 #include "database.h"
 #include "log.h"
+#include "sql.h"
 
 #define NAME_SIZE (PATH_MAX + 32) /* A path and a suffix. */
 #define LINK_NAME "copy.partial-"

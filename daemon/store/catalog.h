@@ -161,4 +161,15 @@ struct tare_totals {
 struct tare_totals tare_db_totals(struct tare_db *db);
 int64_t tare_db_count_runs(struct tare_db *db, enum tare_run_status status);
 
+/* Uploaded firmware images. Each is a file in the state folder's images/, until its run ends.
+ * These calls block. */
+
+/** Makes an empty file, whose entry is on disk, and gives its absolute path. Of `name`, only a
+ *  known extension is used: flashing tools tell the format by it. The caller closes *file. */
+enum tare_status tare_image_create(const char *folder, const char *name,
+                                   char path[TARE_COMMAND_SIZE], int *file, struct tare_error *err);
+
+/** For start-up: removes the files that no queued or running run needs. */
+void tare_db_images_sweep(struct tare_db *db, const char *folder);
+
 #endif

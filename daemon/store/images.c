@@ -1,4 +1,4 @@
-#include "images.h"
+#include "catalog.h"
 
 #include <dirent.h>
 #include <errno.h>

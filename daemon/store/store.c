@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "changes.h"
 #include "database.h"
 #include "evidence.h"
+#include "sql.h"
 
 STAILQ_HEAD(task_list, tare_task);
 

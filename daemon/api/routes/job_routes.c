@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "images.h"
+#include "catalog.h"
 #include "query.h"
 #include "reply.h"
 #include "routes.h"

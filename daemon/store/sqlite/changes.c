@@ -1,4 +1,4 @@
-#include "changes.h"
+#include "sql.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "checksum.h"
+#include "sql.h"
 
 #include <zlib.h>
 

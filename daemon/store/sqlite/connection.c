@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "checksum.h"
+#include "sql.h"
 
 #define BUSY_TIMEOUT_MS 5000 /* Only a tool from outside, such as sqlite3, can make us wait. */
 

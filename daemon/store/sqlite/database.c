@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "checksum.h"
 #include "log.h"
 #include "schema.h"
+#include "sql.h"
 
 #define APPLICATION_ID 0x74617265              /* "tare" */
 #define CHECKED_BYTES_MAX (INT64_C(256) << 20) /* Reading more would hold up the start. */

@@ -69,4 +69,25 @@ void tare_sql_begin(struct tare_db *db, bool write);
 /** Commits if `status` is TARE_OK and nothing failed, else undoes. Clears the failure. */
 enum tare_status tare_sql_end(struct tare_db *db, enum tare_status status, struct tare_error *err);
 
+/* The list of what a write changed, for tare_store_watch(). */
+
+/** Adds a change, and returns room for a copy of its record. NULL if the connection has failed. */
+void *tare_change_add(struct tare_db *db, enum tare_change_kind kind, size_t size);
+
+/** Hands over the changes so far. */
+struct tare_change *tare_changes_take(struct tare_db *db);
+bool tare_changes_touch_profiles(const struct tare_change *changes);
+void tare_changes_free(struct tare_change *changes);
+
+/* Checksums of stored values, since SQLite notices damage to its own structure alone.
+ *
+ * In SQL, crc32(value) is what to store beside a value. intact(value, crc32) gives the value back,
+ * or fails the statement. A NULL checksum passes: samples and files of schema 1 have none. */
+
+/** Adds those functions to a connection. */
+void tare_checksum_register(struct tare_db *db);
+
+/** Whether every profile and result, and what is derived from them, matches its checksum. */
+bool tare_checksum_bodies_intact(struct tare_db *db);
+
 #endif

@@ -1,4 +1,4 @@
-#include "ceilings.h"
+#include "evidence.h"
 
 #include "body.h"
 

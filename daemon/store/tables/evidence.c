@@ -1,9 +1,6 @@
 #include "evidence.h"
 
 #include "body.h"
-#include "ceilings.h"
-#include "pools.h"
-#include "watches.h"
 
 /* Returns whether the result joined its pool. */
 static bool fold(struct tare_db *db, int64_t id, const struct tare_profile *result)

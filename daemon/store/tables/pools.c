@@ -1,9 +1,8 @@
-#include "pools.h"
 
 #include <stdlib.h>
 
 #include "body.h"
-#include "ceilings.h"
+#include "evidence.h"
 #include "pool.h"
 
 /* A pool takes its curves and warnings from this many results, and only figures from the rest. */

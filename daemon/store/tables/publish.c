@@ -1,14 +1,10 @@
-#include "publish.h"
 
 #include <stdlib.h>
 
-#include "ceilings.h"
 #include "drift.h"
 #include "evidence.h"
 #include "pool.h"
-#include "pools.h"
 #include "revisions.h"
-#include "watches.h"
 
 /* Verified comes before unverified, then what the lab measured before what it was given. */
 #define MERIT                                                              \

@@ -1,7 +1,6 @@
 /* Taking runs out of the evidence and the profiles, and putting them back. */
 #include <stdio.h>
 
-#include "publish.h"
 #include "revisions.h"
 #include "runs.h"
 

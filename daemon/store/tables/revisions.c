@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ceilings.h"
-#include "changes.h"
-#include "watches.h"
+#include "evidence.h"
+#include "sql.h"
 
 void tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants)
 {

@@ -4,7 +4,6 @@
 
 #include "catalog.h"
 #include "runs.h"
-#include "trial_images.h"
 
 /* The next open run of each unit, where that one is waiting to start. */
 #define FROM_STARTABLE                                                            \

@@ -6,8 +6,8 @@
 
 #include "body.h"
 #include "catalog.h"
-#include "changes.h"
-#include "publish.h"
+#include "revisions.h"
+#include "sql.h"
 
 #define SELECT_RUN                                                                            \
     "SELECT id, kind, status, unit, board, build, origin, clock, quick, marker, scheduled,"   \

@@ -13,4 +13,9 @@ void tare_note_run(struct tare_db *db, enum tare_change_kind kind, int64_t id);
 
 void tare_samples_insert(struct tare_db *db, int64_t run, const struct tare_series_list *list);
 
+/* The images that trials have left on boards. */
+
+/** Call it before a trial may flash its image, which could be any until it is described. */
+void tare_trial_image_add(struct tare_db *db, int64_t run, const struct tare_unit *unit);
+
 #endif

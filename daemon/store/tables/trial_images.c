@@ -1,5 +1,5 @@
 /* A pull request's image stays on the board after its trial, and must make no profile. */
-#include "trial_images.h"
+#include "runs.h"
 
 /* Of the unit ?1, by its name or its link. */
 #define IS_ITS_OWN "(unit = ?1 OR link = (SELECT link FROM units WHERE name = ?1 AND link <> ''))"

@@ -1,7 +1,7 @@
 #include "catalog.h"
-#include "changes.h"
-#include "publish.h"
+#include "revisions.h"
 #include "runs.h"
+#include "sql.h"
 
 #define UNIT_CHANGES_MAX 1024 /* Each is a copy of 12 KiB until the write has ended. */
 

@@ -1,4 +1,4 @@
-#include "watches.h"
+#include "evidence.h"
 
 #include <string.h>
 

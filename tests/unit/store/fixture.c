@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "changes.h"
 #include "database.h"
+#include "sql.h"
 
 int open_database(void **state)
 {
