@@ -4,6 +4,7 @@
 
 #include "api.h"
 #include "digest.h"
+#include "json.h"
 
 /** Each includes those before it. */
 enum tare_rights {
@@ -40,7 +41,7 @@ struct tare_grant {
     int64_t added_after_run;     /* Runs up to this one that have its name were another token's. */
 };
 
-/** Whether it gets more than what is public (public.h). */
+/** Whether it gets more than what tare_public_filter() leaves. */
 static inline bool tare_grant_sees_all(const struct tare_grant *grant)
 {
     return grant->rights >= TARE_MAY_WRITE;
@@ -57,5 +58,11 @@ void tare_policy_init(struct tare_policy *policy, const struct tare_api_options 
 unsigned tare_policy_check(const struct tare_policy *policy, const struct tare_caller *caller,
                            enum tare_rights needed, struct tare_grant *grant,
                            struct tare_error *err);
+
+/* What a caller may see without a write token: figures, flags, and the texts that are listed as
+ * public. Every reply and event in JSON goes through here, so a new text is withheld until then. */
+
+/** Takes out of the tree all that the caller may not see. Returns the tree, which may be NULL. */
+cJSON *tare_public_filter(cJSON *json, const struct tare_grant *grant);
 
 #endif

@@ -1,4 +1,3 @@
-#include "download.h"
 
 #include <stdio.h>
 #include <stdlib.h>

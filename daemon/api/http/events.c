@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "access.h"
 #include "log.h"
-#include "public.h"
 #include "reply.h"
 
 #define HEARTBEAT_MS 10000 /* Also how we learn that a quiet reader has gone. */

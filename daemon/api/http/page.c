@@ -1,4 +1,3 @@
-#include "page.h"
 
 #include <stdio.h>
 #include <string.h>

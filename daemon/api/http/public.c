@@ -1,4 +1,4 @@
-#include "public.h"
+#include "access.h"
 
 #include <string.h>
 

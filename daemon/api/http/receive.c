@@ -6,9 +6,8 @@
 
 #include "log.h"
 #include "query.h"
+#include "receive.h"
 #include "reply.h"
-#include "router.h"
-#include "upload.h"
 
 /* Closing on a client that is still sending can destroy the refusal that it has yet to read. */
 #define DRAIN_MAX (UINT64_C(16) << 20)

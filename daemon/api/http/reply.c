@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "public.h"
+#include "receive.h"
 
 struct MHD_Response *tare_response_add_headers(struct MHD_Response *response, const char *type,
                                                const char *etag)

@@ -29,9 +29,44 @@ struct MHD_Response *tare_response_add_headers(struct MHD_Response *response, co
 /** Makes the reply a 304, which is sent without its body, if If-None-Match names this tag. */
 void tare_reply_check_etag(struct tare_request *request, const char *etag);
 
-/* For receive.c. */
-/** Replaces the reply by a problem document for the request's failure. */
-void tare_reply_problem(struct tare_request *request);
-void tare_reply_discard(struct tare_request *request);
+/* Lists, a page at a time. A cursor is the key of the last item sent, so a list that grows
+ * meanwhile repeats nothing and skips nothing. */
+
+struct tare_page_cursor {
+    int64_t number;
+    char name[TARE_NAME_SIZE];
+};
+
+struct tare_list {
+    bool by_name;
+    int64_t start;     /* The number before the first item. */
+    int64_t limit_max; /* A higher `limit` is cut down to this. */
+    /** Moves the cursor on and gives that item, which is NULL if out of memory. Fails with
+     *  TARE_ERR_NOT_FOUND at the end. */
+    enum tare_status (*next)(struct tare_request *request, const void *filter,
+                             struct tare_page_cursor *cursor, cJSON **item, struct tare_error *err);
+};
+
+/** Replies with the page that the query's `cursor` and `limit` ask for. */
+enum tare_status tare_reply_page(struct tare_request *request, const struct tare_list *list,
+                                 const void *filter, struct tare_error *err);
+
+/* A reply too long to hold in memory, read from the store part by part as the client takes it. */
+
+/** The request's state. */
+struct tare_download {
+    tare_step *fetch;               /* Sets `bytes`, from malloc, and `count`; or sets `ended`. */
+    int64_t parts, offset;          /* Fetched so far, and sent so far. */
+    char last_name[TARE_NAME_SIZE]; /* For a `fetch` that goes by name. */
+    char *bytes;
+    size_t count, sent;
+    bool ended;
+};
+
+/** `size` may be MHD_SIZE_UNKNOWN. With an extension, it is offered as the file
+ * run-<id>.<extension>. */
+enum tare_status tare_reply_download(struct tare_request *request, const char *type,
+                                     const char *extension, uint64_t size, tare_step *fetch,
+                                     struct tare_error *err);
 
 #endif

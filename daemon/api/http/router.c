@@ -1,4 +1,4 @@
-#include "router.h"
+#include "receive.h"
 
 #include <stdio.h>
 #include <string.h>

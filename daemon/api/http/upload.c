@@ -1,4 +1,4 @@
-#include "upload.h"
+#include "receive.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,4 @@
-#include "page.h"
 #include "profile_json.h"
-#include "query.h"
-#include "reply.h"
 #include "routes.h"
 
 /* Which builds to list. Empty for all. */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "reply.h"
 #include "routes.h"
 #include "web.h"
 

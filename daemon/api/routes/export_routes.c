@@ -3,9 +3,6 @@
 
 #include "export.h"
 #include "profile_json.h"
-#include "public.h"
-#include "query.h"
-#include "reply.h"
 #include "routes.h"
 
 static enum tare_status too_large(struct tare_error *err)

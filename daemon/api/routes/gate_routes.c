@@ -4,7 +4,6 @@
 
 #include "gate.h"
 #include "profile_json.h"
-#include "reply.h"
 #include "routes.h"
 
 #define INCREASE_MAX_NS INT64_C(1000000000000)

@@ -3,8 +3,6 @@
 
 #include "drift.h"
 #include "profile_json.h"
-#include "query.h"
-#include "reply.h"
 #include "routes.h"
 
 #define FIGURE_MAX ((int64_t)1 << 40)

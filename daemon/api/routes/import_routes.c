@@ -7,8 +7,6 @@
 #include "export.h"
 #include "import_json.h"
 #include "pairing.h"
-#include "query.h"
-#include "reply.h"
 #include "routes.h"
 
 #define CHUNK_BYTES ((size_t)128 << 10) /* A download holds one in memory. */

@@ -3,8 +3,6 @@
 #include <unistd.h>
 
 #include "catalog.h"
-#include "query.h"
-#include "reply.h"
 #include "routes.h"
 
 #define RATE_SECONDS_MAX 86400

@@ -1,4 +1,4 @@
-#include "lab_file.h"
+#include "unit_settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,11 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "download.h"
-#include "lab_file.h"
-#include "query.h"
 #include "record_json.h"
-#include "reply.h"
 #include "routes.h"
 #include "unit_settings.h"
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reply.h"
 #include "routes.h"
 
 /* A family's lines must stand together, so each profile family is gathered on its own. */

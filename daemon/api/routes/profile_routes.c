@@ -2,10 +2,6 @@
 #include <string.h>
 
 #include "advice.h"
-#include "page.h"
-#include "public.h"
-#include "query.h"
-#include "reply.h"
 #include "routes.h"
 
 /* A look-up that missed the cache. */

@@ -3,9 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "query.h"
 #include "recipe.h"
-#include "reply.h"
 #include "routes.h"
 
 #define URL_MAX 512

@@ -2,7 +2,8 @@
 #ifndef TARE_ROUTES_H
 #define TARE_ROUTES_H
 
-#include "request.h"
+#include "query.h"
+#include "reply.h"
 
 /** Ends with a zeroed route. */
 extern const struct tare_route tare_routes[];

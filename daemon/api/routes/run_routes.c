@@ -2,10 +2,7 @@
 #include <string.h>
 
 #include "advice.h"
-#include "page.h"
-#include "query.h"
 #include "record_json.h"
-#include "reply.h"
 #include "routes.h"
 
 static enum tare_status add_notes(struct tare_db *db, int64_t id, bool with_log, cJSON *json,

@@ -2,11 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "download.h"
-#include "page.h"
 #include "profile_json.h"
-#include "query.h"
-#include "reply.h"
 #include "routes.h"
 
 /* cJSON prints a number as a double and parses it back, which is slow for 262,144 of them. */

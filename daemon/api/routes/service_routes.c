@@ -5,7 +5,6 @@
 #include "backup.h"
 #include "log.h"
 #include "ports.h"
-#include "reply.h"
 #include "routes.h"
 #include "schema.h"
 

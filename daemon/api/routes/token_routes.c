@@ -6,7 +6,6 @@
 #include <sys/random.h>
 #include <time.h>
 
-#include "reply.h"
 #include "routes.h"
 
 #define SECRET_PREFIX "tare_" /* So that scanners can find one that has leaked. */

@@ -1,9 +1,6 @@
 #include <string.h>
 
-#include "page.h"
-#include "query.h"
 #include "record_json.h"
-#include "reply.h"
 #include "routes.h"
 #include "unit_settings.h"
 
