@@ -50,4 +50,9 @@ struct tare_dialect {
 extern const struct tare_dialect tare_dialect_tare; /* Our probe. */
 extern const struct tare_dialect tare_dialect_riot; /* RIOT's own test firmware. */
 
+/* The dialects that this daemon speaks. */
+
+/** NULL, with the cause in *err, if there is none of that name. */
+const struct tare_dialect *tare_dialect_find(const char *name, struct tare_error *err);
+
 #endif

@@ -1,4 +1,4 @@
-#include "dialects.h"
+#include "dialect.h"
 
 #include <string.h>
 

@@ -3,12 +3,11 @@
 
 #include <stdlib.h>
 
+#include "captures.h"
 #include "cyclic_json.h"
 #include "decoder.h"
 #include "finder.h"
 #include "scanner.h"
-#include "sigrok.h"
-#include "vcd.h"
 
 #define BLOCK_SIZE 32768
 #define HEAD_SIZE 256

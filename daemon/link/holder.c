@@ -1,4 +1,4 @@
-#include "holder.h"
+#include "ports.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -6,7 +6,7 @@
 #include <libtelnet.h>
 
 #include "tail.h"
-#include "tcp.h"
+#include "transport.h"
 
 enum {
     COM_PORT = 44,

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ports.h"
 #include "text.h"
 #include "transport.h"
-#include "tty.h"
 
 struct serial_link {
     struct tare_link link;

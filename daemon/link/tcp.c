@@ -1,4 +1,4 @@
-#include "tcp.h"
+#include "transport.h"
 
 #include <string.h>
 

@@ -53,4 +53,21 @@ void tare_link_deliver(struct tare_link *link, const char *bytes, size_t count);
 void tare_link_fail(struct tare_link *link, enum tare_status status, const char *format, ...)
     TARE_PRINTF(3);
 
+/* The connection under tcp: and rfc2217: links. */
+
+struct tare_tcp_link {
+    struct tare_link link;
+    void (*on_connected)(struct tare_link *link);
+    uv_getaddrinfo_t look_up;
+    struct addrinfo *addresses, *next_address;
+    uv_connect_t connect;
+    uv_tcp_t socket;
+    bool has_socket;
+    int last_error;
+};
+
+/** Tries each address of the host in turn. */
+void tare_tcp_connect(struct tare_link *link, void (*on_connected)(struct tare_link *link));
+void tare_tcp_close(struct tare_link *link);
+
 #endif

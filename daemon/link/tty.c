@@ -1,4 +1,3 @@
-#include "tty.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +12,6 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "holder.h"
 #include "ports.h"
 
 static enum tare_status fail_busy(const char *path, const char *who, struct tare_error *err)

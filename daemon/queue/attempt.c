@@ -3,9 +3,8 @@
 #include <stdlib.h>
 
 #include "connection.h"
-#include "dialects.h"
+#include "dialect.h"
 #include "hook.h"
-#include "image_file.h"
 #include "log.h"
 
 #define CONNECT_TIMEOUT_MS 5000

@@ -42,4 +42,10 @@ struct tare_attempt *tare_attempt_start(const struct tare_attempt_params *params
 /** Goes straight on to the release. An attempt that has got that far keeps its result. */
 void tare_attempt_stop(struct tare_attempt *attempt);
 
+/* Reads the label of the image that a run flashes. */
+
+/** Blocks. Leaves the label alone if the path is no regular file that can be read, which is for
+ *  the flash hook to judge. */
+void tare_image_file_read(const char *path, struct tare_image_label *label);
+
 #endif

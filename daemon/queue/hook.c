@@ -8,8 +8,8 @@
 
 #include "descriptors.h"
 #include "log.h"
+#include "ports.h"
 #include "tail.h"
-#include "tty.h"
 
 #define PORT_TIMEOUT_MS 5000
 #define PAUSE_MS 200

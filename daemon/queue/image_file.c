@@ -1,4 +1,4 @@
-#include "image_file.h"
+#include "attempt.h"
 
 #include <fcntl.h>
 #include <pthread.h>

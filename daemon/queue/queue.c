@@ -8,7 +8,7 @@
 #include "active_run.h"
 #include "address.h"
 #include "descriptors.h"
-#include "dialects.h"
+#include "dialect.h"
 #include "log.h"
 
 #define ACTIVE_MAX 256     /* Each holds its samples in memory. */

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "wording.h"
-
 #define MOST_CPU_SHARE 0.5 /* At 1 kHz. Above it, a way that is cheaper is advised. */
 #define SAME_CPU_SHARE 0.005
 #define BYTE_NS 87000 /* At 115200 baud. Many receivers hold only one. */

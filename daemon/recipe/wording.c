@@ -1,4 +1,4 @@
-#include "wording.h"
+#include "advice.h"
 
 /* Rounded up to two digits: for "at most". */
 static struct tare_words duration_up(int64_t ns)

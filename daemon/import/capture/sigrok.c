@@ -1,4 +1,4 @@
-#include "sigrok.h"
+#include "captures.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "vcd.h"
+#include "captures.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "result.h"
+#include "parser.h"
 
 #define RESULTS_MAX 64
 

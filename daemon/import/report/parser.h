@@ -99,4 +99,12 @@ int64_t tare_scale(int64_t value, int64_t unit_ns);
 /** The nanoseconds in a unit such as "us", "µs" or "Seconds"; 0 if it is none. */
 int64_t tare_unit_ns(struct tare_span name);
 
+/* One result from the readings of one board and clock. */
+
+/** Fills in a profile that has its board, clock and origin. Each figure is the least over all runs
+ *  and threads, since only that makes none of them early. Overwrites the array, which is in
+ *  file order. Fails only for lack of memory. */
+enum tare_status tare_result_make(const struct tare_reading **readings, size_t count,
+                                  struct tare_profile *profile);
+
 #endif

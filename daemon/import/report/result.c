@@ -1,4 +1,4 @@
-#include "result.h"
+#include "parser.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "holder.h"
+#include "ports.h"
 
 /* A file stands in for a port: ptys are exempt, and no other device is ours to open. */
 static void a_process_that_takes_no_lock_is_named_too(void **state)

@@ -1,6 +1,6 @@
+#include "advice.h"
 #include "profile_json.h"
 #include "unit.h"
-#include "wording.h"
 
 /* The profile is verified, unless it says otherwise. */
 static void assert_means(const char *text, const char *expected)
