@@ -2,8 +2,6 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "complete.h"
-#include "prompt.h"
 #include "terminal.h"
 
 int main(int argc, char **argv)

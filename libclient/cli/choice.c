@@ -1,4 +1,4 @@
-#include "choice.h"
+#include "cli.h"
 
 #include <string.h>
 

@@ -114,4 +114,20 @@ const char *cli_absolute_path(const char *path);
 /** Fails unless there is a file to flash at the path. */
 bool cli_check_image(const char *path);
 
+/* Which profile a command line means: BOARD [CLOCK], then revisions or builds. */
+
+#define CLI_CLOCK_OPTION "clock", "CLOCK", "the clock (default: usec, else the only one)"
+
+/** Sets the board, clock and versions of a call whose command takes them. */
+bool cli_choose(struct cli_call *call);
+/** Fetches the profile that a revision or a build id names, if `version` is not NULL, and that
+ *  the call's settings name. */
+bool cli_fetch_profile(struct cli_call *call, const char *version, struct tare_profile **profile);
+
+/* Sending a file to the daemon. */
+
+/** Imports a file, a pipe or (as "-") standard input, with a progress bar. Reports a failure. */
+bool cli_upload(struct cli_call *call, const char *path, const struct tare_value *options,
+                struct tare_value **report);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "choice.h"
+#include "cli.h"
 #include "suggest.h"
 
 #define FIRST(heading, name) {&cli_command_##name, heading},

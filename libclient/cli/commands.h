@@ -54,4 +54,25 @@ int cli_run(struct cli_call *call, bool parsed);
 /** Help on a command; on all of the group that is the first argument; or on everything. */
 void cli_help(struct cli_call *call, const struct cli_command *command);
 
+/* Completion, for the prompt and for the shells. */
+
+struct cli_completion {
+    const char *typed;        /* The last word. */
+    size_t fixed;             /* How much of it is an option's name, as in "--clock=". */
+    struct tare_value *words; /* What it could become. The caller frees this. */
+    bool files;               /* Or else any file. */
+};
+
+/** Completes the last of the words after "tare", which may be empty. Asks the daemon for names,
+ *  briefly, and says nothing if that fails. */
+struct cli_completion cli_complete(const char *const *words, size_t count);
+
+/** The same for a shell: a word on each line, or the line ":files". */
+int cli_complete_for_shell(const char *const *words, size_t count);
+
+/* The interactive prompt. */
+
+/** Runs lines from the terminal until it ends, each after the given global options. */
+int cli_prompt(const char *const *options, size_t count);
+
 #endif

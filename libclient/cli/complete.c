@@ -1,4 +1,3 @@
-#include "complete.h"
 
 #include <inttypes.h>
 #include <string.h>

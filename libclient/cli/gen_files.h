@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 #include "cli.h"
-#include "generated.h"
+#include "format.h"
 #include "lock.h"
 
 /** Zeroed, it is an empty batch. */

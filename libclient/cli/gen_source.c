@@ -5,7 +5,6 @@
 
 #include "format.h"
 #include "gen_files.h"
-#include "verdict.h"
 
 #define FILTER_FACTS_MAX 2500 /* Escaped, they fit in the 8 KiB URL that proxies allow. */
 

@@ -1,4 +1,3 @@
-#include "prompt.h"
 
 #include <glob.h>
 #include <histedit.h>
@@ -7,7 +6,6 @@
 #include <string.h>
 
 #include "commands.h"
-#include "complete.h"
 #include "gen_files.h"
 #include "terminal.h"
 

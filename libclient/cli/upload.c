@@ -1,4 +1,4 @@
-#include "upload.h"
+#include "cli.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "verdict.h"
+#include "gen_source.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "generated.h"
+#include "format.h"
 
 #include <stdlib.h>
 

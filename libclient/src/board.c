@@ -1,7 +1,7 @@
 /* Boards, and the routes under one of their clocks. */
 #include <string.h>
 
-#include "profile.h"
+#include "client.h"
 
 #define CLOCK_ROUTE "/v1/boards/{board}/clocks/{clock}"
 

@@ -2,6 +2,7 @@
 #ifndef TARE_CLIENT_H
 #define TARE_CLIENT_H
 
+#include <cJSON.h>
 #include <curl/curl.h>
 
 #include "tare.h"
@@ -76,5 +77,35 @@ enum tare_status tare__fail_transfer(struct tare_client *client, CURLcode code, 
                                      const char *detail);
 /** Explains a reply that is no success, and keeps its problem document. */
 enum tare_status tare__fail_reply(struct tare_client *client, long http_status, const char *body);
+
+/* The inside of a profile. */
+
+struct tare_profile {
+    struct tare_value *value;
+    /* The look-up that gave it; NULL if it was parsed. */
+    struct tare_value *filter;
+    char etag[TARE__ETAG_SIZE];
+};
+
+/** Takes `value`, also when it fails. */
+enum tare_status tare__profile_adopt(struct tare_value *value, struct tare_profile **profile,
+                                     const char **reason);
+/** tare_profile_lead(), also of a summary. */
+int64_t tare__lead(const struct tare_value *profile, enum tare_wait which, const char *cover);
+
+/* A struct tare_value is a cJSON node under another name, so users need no JSON library. */
+
+static inline cJSON *node_of(const struct tare_value *value)
+{
+    return (cJSON *)value;
+}
+
+static inline struct tare_value *value_of(cJSON *node)
+{
+    return (struct tare_value *)node;
+}
+
+/** The member that the first `length` bytes of `step` name, by key or index; else NULL. */
+cJSON *tare__node_step(const cJSON *node, const char *step, size_t length);
 
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "profile.h"
+#include "client.h"
 
 #define DEFAULT_BOARD "posix"
 #define CLOCK "clock_nanosleep" /* What the POSIX binding sleeps with. */

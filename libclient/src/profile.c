@@ -1,10 +1,8 @@
 /* A profile's figures, by name. */
-#include "profile.h"
+#include "client.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "value.h"
 
 #define SCHEMA 1
 

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "client.h"
-#include "value.h"
 
 #define PAGE_MAX 100 /* Every list allows a page of this size. */
 

@@ -1,5 +1,5 @@
 /* Reading values. */
-#include "value.h"
+#include "client.h"
 
 #include <math.h>
 #include <stdlib.h>

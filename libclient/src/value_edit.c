@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "value.h"
+#include "client.h"
 
 struct tare_value *tare_value_new(void)
 {

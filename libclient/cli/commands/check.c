@@ -6,7 +6,6 @@
 #include "figures.h"
 #include "gen_files.h"
 #include "gen_source.h"
-#include "verdict.h"
 
 static void print_row(const char *key, const struct tare_value *owner, const char *const paths[2])
 {

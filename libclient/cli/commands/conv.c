@@ -1,4 +1,4 @@
-#include "formats/conv.h"
+#include "format.h"
 #include "gen_files.h"
 
 static void run(struct cli_call *call)

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "choice.h"
+#include "cli.h"
 #include "commands.h"
 #include "constants.h"
 #include "table.h"

@@ -4,8 +4,8 @@
 
 #include "await.h"
 #include "commands.h"
-#include "gate_report.h"
 #include "gen_files.h"
+#include "show.h"
 #include "table.h"
 
 static bool set_limit(const char *text, struct tare_value *options)

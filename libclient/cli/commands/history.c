@@ -1,7 +1,7 @@
 /* tare history, pin and unpin. */
 #include <inttypes.h>
 
-#include "choice.h"
+#include "cli.h"
 #include "commands.h"
 #include "show.h"
 

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "await.h"
+#include "cli.h"
 #include "commands.h"
 #include "show.h"
 #include "terminal.h"
-#include "upload.h"
 
 static const char *const lists[] = {"series", "channels", "warnings"};
 

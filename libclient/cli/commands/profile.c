@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "await.h"
-#include "choice.h"
+#include "cli.h"
 #include "commands.h"
 #include "show.h"
 

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include "await.h"
+#include "cli.h"
 #include "commands.h"
 #include "constants.h"
 #include "names.h"
 #include "show.h"
-#include "upload.h"
 
 static bool set_constant(struct tare_value *job, const char *pair)
 {

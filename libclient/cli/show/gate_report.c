@@ -1,4 +1,4 @@
-#include "gate_report.h"
+#include "show.h"
 
 #include <inttypes.h>
 #include <string.h>

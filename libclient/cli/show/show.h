@@ -4,10 +4,11 @@
 
 #include "cli.h"
 #include "table.h"
+#include "tare.h"
 
 /** All of a profile. */
 void cli_show_profile(const struct tare_value *profile);
-/** What the figures mean, in a sentence;. */
+/** What the figures mean, in a sentence. */
 const char *cli_meaning(const struct tare_value *profile);
 /** "set 121 µs, sleep 122 µs" from the constants at `path`, and any pads. */
 const char *cli_constants(const struct tare_value *profile, const char *path);
@@ -50,5 +51,12 @@ void cli_show_capture(struct cli_call *call, const struct tare_value *report);
 void cli_show_units(const struct tare_value *units);
 /** The series and channels that an import read. */
 void cli_show_report(const struct tare_value *report);
+
+/* The report of a gate, for CI systems. Each gives text. */
+
+/** "atmega2560 usec, against revision 3" */
+const char *cli_gate_heading(const struct tare_value *clock);
+const char *cli_gate_junit(const struct tare_value *report);
+const char *cli_gate_markdown(const struct tare_value *report);
 
 #endif

@@ -1,5 +1,5 @@
 /* Works out the constants for the arithmetic in conv_kernel.h, which also says why it is exact. */
-#include "conv.h"
+#include "format.h"
 
 #include <assert.h>
 #include <ctype.h>

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "conv.h"
 #include "format.h"
 
 #define NS_PER_S 1000000000
