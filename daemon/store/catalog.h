@@ -19,8 +19,7 @@ enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit 
                                      struct tare_error *err);
 /** Cancels the unit's open runs if all of them are trials. */
 void tare_db_cancel_trials(struct tare_db *db, const char *unit);
-/** Cancels its trials in the same way. Its runs, profiles and evidence stay, but it leaves the
- *  pools. */
+/** Its runs, profiles and evidence stay, but it leaves the pools. */
 enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struct tare_error *err);
 bool tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *unit);
 

@@ -3,12 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
-
-#define NAME(name, ...) #name,
-#define WRITER(name, ...) tare_write_##name,
-static const char *const names[] = {TARE_FORMATS(NAME)};
-static tare_format_writer *const writers[] = {TARE_FORMATS(WRITER)};
 
 void tare_identifier(char *to, const char *name, bool upper)
 {
@@ -20,8 +16,7 @@ void tare_identifier(char *to, const char *name, bool upper)
     *to = '\0';
 }
 
-/* What to know before relying on an entry's leads; NULL if nothing. */
-static const char *lead_caveats(const struct tare_bake *request, const struct tare_entry *entry)
+const char *tare_lead_caveats(const struct tare_bake *request, const struct tare_entry *entry)
 {
     const struct tare_constants *constants = &entry->constants;
     const enum tare_cover cover = tare_bake_cover(request, entry);
@@ -46,37 +41,6 @@ static const char *lead_caveats(const struct tare_bake *request, const struct ta
     if (!constants->leads_tried)
         cli_join(&text, "; ", "the leads have not been tried on the board");
     return text;
-}
-
-static void note_caveats(const struct tare_bake *request, const struct tare_entry *entry,
-                         const char **notes)
-{
-    const char *caveats = request->leads_only || request->cover || request->max_masked_ns
-                              ? lead_caveats(request, entry)
-                              : NULL;
-
-    if (caveats)
-        cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock, caveats);
-    if (tare_bake_has_pad(request, entry))
-        cli_join(notes, "\n",
-                 "warning: %s %s fires early by design: add its PAD to every request, "
-                 "after rounding that up%s",
-                 entry->board, entry->clock,
-                 tare_build_runs_on(&entry->build, "freertos") ? ", as TARE_MS_TO_TICKS() does"
-                                                               : "");
-    for (size_t i = 0; i < entry->alerts.count; i++)
-        cli_join(notes, "\n", "warning: %s %s: %s", entry->board, entry->clock,
-                 entry->alerts.items[i]);
-}
-
-bool tare_generate(const char *name, const struct tare_bake *request, struct tare_output *output,
-                   struct tare_error *err)
-{
-    if (!tare_format_fits(name, request, err))
-        return false;
-    for (size_t i = 0; i < request->count; i++)
-        note_caveats(request, &request->entries[i], &output->notes);
-    return writers[TARE_NAME_INDEX(names, name)](request, output, err);
 }
 
 /* Escapes what could end a comment, join the next line to it, or be a trigraph. */
@@ -124,7 +88,7 @@ static void describe(const struct tare_bake *request, const struct tare_entry *e
         fputc('\n', out);
     }
     if (tare_constants_have_leads(&entry->constants)) {
-        const char *caveats = lead_caveats(request, entry);
+        const char *caveats = tare_lead_caveats(request, entry);
         const enum tare_cover cover = tare_bake_cover(request, entry);
 
         fprintf(out, "%s Leads for %s%s%s.\n", prefix,
@@ -142,4 +106,29 @@ void tare_bake_describe(const struct tare_bake *request, const char *prefix, FIL
     if (request->lone)
         fprintf(out, "%s\n%s For a LONE timer: one that overlaps another may fire early.\n", prefix,
                 prefix);
+}
+
+FILE *tare_output_open(struct tare_output *output, const char *name)
+{
+    struct tare_file *file = cli_calloc(1, sizeof *file), **end = &output->files;
+
+    while (*end)
+        end = &(*end)->next;
+    *end = file;
+    file->name = name;
+    return file->stream = cli_need(open_memstream(&file->text, &file->size));
+}
+
+void tare_output_flush(struct tare_output *output)
+{
+    for (struct tare_file *file = output->files; file; file = file->next)
+        cli_need(fflush(file->stream) == 0 && !ferror(file->stream) ? file->text : NULL);
+}
+
+void tare_output_free(struct tare_output *output)
+{
+    for (struct tare_file *file = output->files; file; file = file->next) {
+        fclose(file->stream);
+        free(file->text);
+    }
 }

@@ -2,7 +2,6 @@
 #include "client.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -11,23 +10,6 @@
 #define DEFAULT_TIMEOUT_MS 10000
 #define SYSTEM_SOCKET "/var/lib/tare/tared.sock"
 #define TOKEN_MAX 4096
-
-enum tare_status tare__fail(struct tare_client *client, enum tare_status status, const char *format,
-                            ...)
-{
-    va_list args;
-    va_start(args, format);
-    vsnprintf(client->error, sizeof(client->error), format, args);
-    va_end(args);
-    tare_value_free(client->problem);
-    client->problem = NULL;
-    return status;
-}
-
-enum tare_status tare__fail_memory(struct tare_client *client)
-{
-    return tare__fail(client, TARE_ERR_SYSTEM, "out of memory");
-}
 
 int64_t tare__now_ms(void)
 {
@@ -81,12 +63,6 @@ enum tare_status tare__begin(struct tare_client *client)
     if (!client->base)
         return tare_client_set_url(client, client->url); /* Fails again, and says why. */
     return check_token(client, client->token);
-}
-
-bool tare__withholds_token(const struct tare_client *client)
-{
-    return client->token && *client->token && !client->local && !client->allow_plain_http &&
-           strncmp(client->base, "https:", strlen("https:")) != 0;
 }
 
 static char *default_url(void)

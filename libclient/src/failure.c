@@ -1,8 +1,32 @@
 /* Turns what libcurl and the daemon say into a status and a sentence. */
 #include <errno.h>
+#include <stdarg.h>
 #include <string.h>
 
 #include "client.h"
+
+enum tare_status tare__fail(struct tare_client *client, enum tare_status status, const char *format,
+                            ...)
+{
+    va_list args;
+    va_start(args, format);
+    vsnprintf(client->error, sizeof(client->error), format, args);
+    va_end(args);
+    tare_value_free(client->problem);
+    client->problem = NULL;
+    return status;
+}
+
+enum tare_status tare__fail_memory(struct tare_client *client)
+{
+    return tare__fail(client, TARE_ERR_SYSTEM, "out of memory");
+}
+
+bool tare__withholds_token(const struct tare_client *client)
+{
+    return client->token && *client->token && !client->local && !client->allow_plain_http &&
+           strncmp(client->base, "https:", strlen("https:")) != 0;
+}
 
 enum tare_status tare__fail_transfer(struct tare_client *client, CURLcode code, long os_error,
                                      const char *detail)

@@ -145,6 +145,8 @@ static enum tare_status apply_unlisted(struct application *self, struct tare_db 
             continue;
         if (!self->prune && !tare_json_add(self->unlisted, NULL, cJSON_CreateString(name)))
             return tare_fail_memory(err);
+        if (self->prune && !self->dry_run)
+            tare_db_cancel_trials(db, name);
         if (self->prune && (report(self, name, "remove", NULL, err) ||
                             (!self->dry_run && tare_db_unit_remove(db, name, err))))
             return err->status;

@@ -51,6 +51,7 @@ enum tare_status tare_units_change(struct tare_request *request, struct tare_err
 
 static enum tare_status remove_unit(struct tare_request *request, struct tare_error *err)
 {
+    tare_db_cancel_trials(request->db, request->unit); /* Any that came meanwhile. */
     return tare_db_unit_remove(request->db, request->unit, err) ? err->status
                                                                 : tare_reply_empty(request, err);
 }

@@ -117,7 +117,6 @@ enum tare_status tare_db_unit_update(struct tare_db *db, const struct tare_unit 
 
 enum tare_status tare_db_unit_remove(struct tare_db *db, const char *name, struct tare_error *err)
 {
-    tare_db_cancel_trials(db, name);
     const enum tare_status status = check_unused(db, name, true, err);
     if (status != TARE_OK)
         return status;
