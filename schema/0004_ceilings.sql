@@ -12,6 +12,7 @@ CREATE TABLE ceilings (
     way    TEXT NOT NULL, -- A key of the profile's ceiling_ns.
     ns     INTEGER NOT NULL,
     cause  TEXT NOT NULL,
+    by_overhead INTEGER NOT NULL, -- The cause is a smaller overhead, and no early timer.
     crc32  INTEGER NOT NULL, -- Of ns.
     PRIMARY KEY (board, clock, build, origin, status, way)
 ) STRICT, WITHOUT ROWID;

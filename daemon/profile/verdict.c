@@ -3,7 +3,6 @@
 #include <string.h>
 
 #define FOR_A_FAULT "a run was rejected for a fault that makes waits early"
-#define LESS_OVERHEAD "a calibration found less overhead than the constants take off"
 
 static void describe(char to[TARE_NOTE_SIZE], const struct tare_profile *result,
                      struct tare_witness witness, const char *finding)
@@ -13,12 +12,14 @@ static void describe(char to[TARE_NOTE_SIZE], const struct tare_profile *result,
         *witness.unit ? witness.unit : result->source.lab, finding, (long long)result->run);
 }
 
-static void add(struct tare_evidence *evidence, struct tare_ceiling ceiling, const char *cause)
+static void add(struct tare_evidence *evidence, struct tare_ceiling ceiling, const char *cause,
+                bool by_overhead)
 {
     for (int i = 0; i < TARE_CASES; i++) {
         if (tare_lesser(evidence->ceiling.ns[i], ceiling.ns[i]) == evidence->ceiling.ns[i])
             continue;
         evidence->ceiling.ns[i] = ceiling.ns[i];
+        evidence->by_overhead[i] = by_overhead;
         TARE_TEXT_SET(evidence->causes[i], cause);
     }
 }
@@ -43,7 +44,7 @@ static void add_firings(struct tare_evidence *evidence, const struct tare_profil
     for (int i = 0; i < TARE_CASES && result->verification.service_fault; i++)
         if (ceiling.ns[i] <= 0)
             ceiling.ns[i] = TARE_UNMEASURED;
-    add(evidence, ceiling, text);
+    add(evidence, ceiling, text, false);
 }
 
 /* An export brings its lab's ceiling. One from before there were ceilings may say no more than
@@ -53,14 +54,15 @@ static void add_export(struct tare_evidence *evidence, const struct tare_profile
 {
     char cause[TARE_NOTE_SIZE];
     describe(cause, result, witness, "such constants were found to be too large");
-    add(evidence, result->ceiling, cause);
+    add(evidence, result->ceiling, cause, false);
     if (result->status != TARE_REJECTED)
         return;
+    /* Such an export has no `fault` either, and says so only in the words of its reason. */
     const bool fault = result->fault || strstr(result->reason, FOR_A_FAULT);
     const bool unexplained = !fault && tare_ceiling_reached(&result->ceiling, result) < 0 &&
                              tare_ceiling_reached_lone(&result->ceiling, result) < 0;
     if (unexplained)
-        add(evidence, tare_ceiling_of_adjusts(result), cause);
+        add(evidence, tare_ceiling_of_adjusts(result), cause, false);
     if (fault || unexplained)
         describe(evidence->fault, result, witness, fault ? FOR_A_FAULT : "the profile is unsafe");
 }
@@ -83,8 +85,9 @@ struct tare_evidence tare_evidence_of(const struct tare_profile *result,
     if (witness.derived && result->status != TARE_REJECTED && tare_is_comparable(result, status) &&
         (*witness.unit || result->status == TARE_VERIFIED)) {
         char cause[TARE_NOTE_SIZE];
-        describe(cause, result, witness, LESS_OVERHEAD);
-        add(&evidence, tare_ceiling_of_overhead(result), cause);
+        describe(cause, result, witness,
+                 "a calibration found less overhead than the constants take off");
+        add(&evidence, tare_ceiling_of_overhead(result), cause, true);
     }
     return evidence;
 }
@@ -117,7 +120,7 @@ void tare_keep_under(struct tare_profile *profile, const struct tare_evidence *e
                      "retract it",
                      evidence->causes[reached]);
     /* An overhead that has grown is a drift, which is in the headline until it is accepted. */
-    if (strstr(evidence->causes[reached], LESS_OVERHEAD))
+    if (evidence->by_overhead[reached])
         tare_warn(&profile->warnings, "%s", note);
     else
         tare_alert(profile, "%s", note);

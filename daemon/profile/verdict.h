@@ -9,7 +9,8 @@
 struct tare_evidence {
     struct tare_ceiling ceiling;
     char causes[TARE_CASES][TARE_NOTE_SIZE];
-    char fault[TARE_NOTE_SIZE]; /* Of the service itself: no constants are safe. Or empty. */
+    bool by_overhead[TARE_CASES]; /* The cause is a smaller overhead, and no early timer. */
+    char fault[TARE_NOTE_SIZE];   /* Of the service itself: no constants are safe. Or empty. */
 };
 
 /** Where a result is from, and so what it can show. */

@@ -11,11 +11,12 @@ static void lower(struct tare_db *db, const struct tare_profile *line, enum tare
     for (int i = 0; i < TARE_CASES; i++)
         if (evidence->ceiling.ns[i] != TARE_UNMEASURED)
             tare_sql_exec(db,
-                          "INSERT INTO ceilings VALUES (?, ?, ?, ?, ?, ?, ?7, ?8, crc32(?7))"
-                          " ON CONFLICT DO UPDATE SET ns = ?7, cause = ?8, crc32 = crc32(?7)"
-                          " WHERE ?7 < ns",
+                          "INSERT INTO ceilings VALUES (?, ?, ?, ?, ?, ?, ?7, ?8, ?9, crc32(?7))"
+                          " ON CONFLICT DO UPDATE SET ns = ?7, cause = ?8, by_overhead = ?9,"
+                          " crc32 = crc32(?7) WHERE ?7 < ns",
                           VALUES(STATUS_VALUES(line, status), TEXT(tare_case_names[i]),
-                                 INT(evidence->ceiling.ns[i]), TEXT(evidence->causes[i])));
+                                 INT(evidence->ceiling.ns[i]), TEXT(evidence->causes[i]),
+                                 INT(evidence->by_overhead[i])));
 }
 
 /* A calibration ends the faults that were seen before it, except on other units that are still
@@ -55,9 +56,9 @@ struct tare_evidence tare_ceilings_load(struct tare_db *db, const struct tare_pr
     const enum tare_standing status =
         profile->status == TARE_VERIFIED ? TARE_VERIFIED : TARE_UNVERIFIED;
     struct tare_evidence evidence = {.ceiling = TARE_NO_CEILING};
-    struct tare_row row =
-        tare_sql_query(db, "SELECT way, intact(ns, crc32), cause FROM ceilings WHERE " OF_STATUS,
-                       VALUES(STATUS_VALUES(profile, status)));
+    struct tare_row row = tare_sql_query(
+        db, "SELECT way, intact(ns, crc32), cause, by_overhead FROM ceilings WHERE " OF_STATUS,
+        VALUES(STATUS_VALUES(profile, status)));
     while (tare_row_next(&row)) {
         const int way = TARE_NAME_INDEX(tare_case_names, tare_row_text(&row));
         if (way < 0) {
@@ -66,6 +67,7 @@ struct tare_evidence tare_ceilings_load(struct tare_db *db, const struct tare_pr
         }
         evidence.ceiling.ns[way] = tare_row_int(&row);
         TARE_ROW_COPY(&row, evidence.causes[way]);
+        evidence.by_overhead[way] = tare_row_int(&row);
     }
     row = tare_sql_query(
         db,
