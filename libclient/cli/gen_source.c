@@ -209,6 +209,16 @@ static bool match_leads(const struct tare_entries *entries, struct tare_query *q
     return query->clock && tare_match(entries, query, entry, err) == TARE_MATCH_FOUND;
 }
 
+/* The adjusts of an unsafe profile, or of another build, may be above the ceiling, and JSON shows
+ * the whole entry. */
+static void keep_leads_alone(struct tare_entry *entry)
+{
+    entry->unpinned = true;
+    TARE_EACH_CONSTANT (row)
+        if (row->kind == TARE_KIND_ADJUST || row->kind == TARE_KIND_OVERHEAD)
+            tare_constant_set(row, &entry->constants, TARE_UNKNOWN);
+}
+
 /* A wrong lead only makes a wait late, so this takes the best there is: the build's own, then other
  * builds', then learning. Only what a build with adjusts could take too goes into the lock file. */
 static bool find_leads(struct gen_source *source, struct tare_query query, struct tare_entry *entry)
@@ -237,14 +247,15 @@ static bool find_leads(struct gen_source *source, struct tare_query query, struc
         if (entry->verdict.health != TARE_HEALTH_OK)
             cli_warn("the leads of %s %s may be out of date: %s", entry->board, entry->clock,
                      entry->verdict.reason);
-        entry->unpinned = entry->verdict.health == TARE_UNSAFE;
+        if (entry->verdict.health == TARE_UNSAFE)
+            keep_leads_alone(entry);
         source->fresh |= !entry->unpinned;
         return true;
     }
     if (!(locked.clock && tare_fallback(&source->lock.entries, &locked, entry, &ignored)) &&
         !(query.clock && tare_fallback(&source->lab, &query, entry, &ignored)))
         tare_entry_uncalibrated(entry, query.board, query.clock ? query.clock : TARE_DEFAULT_CLOCK);
-    entry->unpinned = true;
+    keep_leads_alone(entry);
     cli_warn("%s\nThis build gets %s.", err.text,
              entry->other_build ? TARE_OTHER_LEADS_WARNING
                                 : "TARE_LEAD_LEARN: waits learn their leads, and are never early");

@@ -86,6 +86,14 @@ def test_leads_only_warns_and_pins_nothing_doubtful(mock, profiles, expected, wa
     assert not (mock.folder / "tare.lock").exists()
 
 
+@pytest.mark.parametrize("opt", ["-Os", "-O2"])
+def test_leads_only_shows_no_adjust_of_an_unsafe_profile(mock, opt):
+    mock.profiles = [profile(opt=opt, health="unsafe", precise=precise())]
+    written = json.loads(mock.gen("--leads-only", "--fact=opt=-Os", "--format=json").stdout)
+    assert written["profiles"][0]["precise"]["lead"]["set"] == 190
+    assert not {"adjust", "adjust_lone", "overhead_ns", "alarm_ns"} & set(written["profiles"][0])
+
+
 def test_leads_only_needs_neither_the_daemon_nor_the_same_facts(mock):
     mock.profiles = [profile(status="unverified", adjust=None, precise=precise())]
     assert leads(mock, LOCK, "--leads-only", "--offline") == LEARNT
