@@ -6,8 +6,6 @@
 #include <syslog.h>
 #include <time.h>
 
-#include "text.h"
-
 static const struct {
     const char *name;
     int priority;

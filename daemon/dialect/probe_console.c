@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "text.h"
-
 /* Both numbers keep their width, so that an exchange always takes the same time on the wire. */
 #define NONCE_MIN 100000
 #define SEQUENCE_MIN 100

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "text.h"
-
 #define DIGITS "0123456789"
 #define HOST_CHARACTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-_"
 

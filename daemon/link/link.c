@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "text.h"
-
 #define OPEN_TIMEOUT_MS 5000
 #define BACKLOG_BYTES 65536
 

@@ -8,8 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "text.h"
-
 #define CLASS "/sys/class/tty"
 
 /* -1 if the port has no such attribute. */

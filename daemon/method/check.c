@@ -1,8 +1,6 @@
 /* Looks through the samples that were taken under one set of constants for anything early. */
 #include "steps.h"
 
-#include <stdlib.h>
-
 #define STAGE(name) (1U << TARE_STAGE_##name)
 #define UNADJUSTED_STAGES \
     (STAGE(SCOUT) | STAGE(SWEEP) | STAGE(SWEEP_LONG) | STAGE(COMPARE) | STAGE(DERIVE))

@@ -1,7 +1,6 @@
 #include "connection.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 #include <time.h>
 

@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <string.h>
 
-#include "figures.h"
 #include "progress.h"
 #include "terminal.h"
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "cli.h"
 #include "suggest.h"
 
 #define FIRST(heading, name) {&cli_command_##name, heading},

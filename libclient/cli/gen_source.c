@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "format.h"
-#include "gen_files.h"
 
 #define FILTER_FACTS_MAX 2500 /* Escaped, they fit in the 8 KiB URL that proxies allow. */
 

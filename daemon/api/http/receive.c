@@ -1,5 +1,4 @@
 /* Receives a request: finds its route, checks the caller, takes the body and queues the reply. */
-#include "request.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,4 @@
 /* POST /v1/runs/{id}/gate: finds the baseline of each result of a run, and reports the checks. */
-#include <math.h>
 #include <string.h>
 
 #include "gate.h"

@@ -1,5 +1,4 @@
 /* RIOT's xtimer_usleep, and its copy for ztimer. */
-#include <inttypes.h>
 
 #include "riot.h"
 

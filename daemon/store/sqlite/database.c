@@ -10,7 +10,6 @@
 
 #include "log.h"
 #include "schema.h"
-#include "sql.h"
 
 #define APPLICATION_ID 0x74617265              /* "tare" */
 #define CHECKED_BYTES_MAX (INT64_C(256) << 20) /* Reading more would hold up the start. */

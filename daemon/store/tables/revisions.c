@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "evidence.h"
-#include "sql.h"
 
 void tare_db_constants_judge(struct tare_db *db, struct tare_profile *constants)
 {

@@ -7,7 +7,6 @@
 #include "body.h"
 #include "catalog.h"
 #include "revisions.h"
-#include "sql.h"
 
 #define SELECT_RUN                                                                            \
     "SELECT id, kind, status, unit, board, build, origin, clock, quick, marker, scheduled,"   \

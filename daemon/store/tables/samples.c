@@ -1,5 +1,4 @@
 #include <endian.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "catalog.h"

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "cli.h"
 #include "figure.h"
 
 #define SECOND_NS INT64_C(1000000000)
