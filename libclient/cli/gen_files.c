@@ -14,33 +14,27 @@
 #define LOCK_WAIT_MS 30000
 #define LOCK_STEP_MS 10
 
-static bool fail_errno(const char *verb, const char *path, struct tare_error *err)
+static bool fail_errno(const char *verb, const char *path)
 {
-    return TARE_FALSE(err, CLI_FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
+    return cli_fail(CLI_FAILED, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
 static const char *read_bytes(const char *path, size_t *size, struct tare_error *err)
 {
     FILE *file = fopen(path, "rbe");
-
-    if (!file) {
-        const bool missing = errno == ENOENT;
-
-        fail_errno("read", path, err);
-        err->status = missing ? CLI_NOT_FOUND : CLI_FAILED;
-        return NULL;
-    }
     char *bytes = cli_need(malloc(GEN_READ_MAX + 1));
     bool good = false;
 
-    *size = fread(bytes, 1, GEN_READ_MAX + 1, file);
-    if (ferror(file))
-        fail_errno("read", path, err);
+    *size = file ? fread(bytes, 1, GEN_READ_MAX + 1, file) : 0;
+    if (!file || ferror(file))
+        tare_fail(err, errno == ENOENT ? CLI_NOT_FOUND : CLI_FAILED, "cannot read %s: %s", path,
+                  strerror(errno));
     else if (*size > GEN_READ_MAX)
         tare_fail(err, CLI_FAILED, "%s is over %d MiB", path, GEN_READ_MIB_MAX);
     else
         good = true;
-    fclose(file);
+    if (file)
+        fclose(file);
     bytes = cli_keep(realloc(bytes, *size + 1));
     return good ? bytes : NULL;
 }
@@ -117,7 +111,7 @@ bool gen_same_file(const char *a, const char *b)
 }
 
 /* The folder is what is locked, as a rename leaves a file's lock behind. */
-int gen_lock_folder(const char *path, struct tare_error *err)
+int gen_lock_folder(const char *path)
 {
     const char *real = resolve(path);
 
@@ -125,12 +119,12 @@ int gen_lock_folder(const char *path, struct tare_error *err)
                        ? open(dirname(cli_copy(real)), O_RDONLY | O_DIRECTORY | O_CLOEXEC)
                        : -1;
     if (fd < 0)
-        fail_errno("write", path, err);
+        fail_errno("write", path);
     for (int ms = 0; fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
          ms += LOCK_STEP_MS) {
         if (ms >= LOCK_WAIT_MS) {
             close(fd);
-            tare_fail(err, CLI_FAILED, "another program holds the folder of %s", path);
+            cli_fail(CLI_FAILED, "another program holds the folder of %s", path);
             return -1;
         }
         usleep(LOCK_STEP_MS * 1000);
@@ -171,8 +165,7 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
-bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text, size_t size,
-                     struct tare_error *err)
+bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text, size_t size)
 {
     batch->files = cli_need(reallocarray(batch->files, batch->count + 1, sizeof *batch->files));
     struct gen_file *file = &batch->files[batch->count++];
@@ -180,38 +173,38 @@ bool gen_batch_stage(struct gen_batch *batch, const char *path, const char *text
 
     *file = (struct gen_file){.path = path, .target = resolve(path)};
     if (path[strlen(path) - 1] == '/')
-        return TARE_FALSE(err, CLI_USAGE, "%s names a folder, not a file", path);
+        return cli_fail(CLI_USAGE, "%s names a folder, not a file", path);
     /* A pipe behind /dev/fd has no name but the one given. */
     const bool exists = stat(file->target, &old) == 0 || stat(path, &old) == 0;
     if (!exists && errno != ENOENT)
-        return fail_errno("write", path, err);
+        return fail_errno("write", path);
     file->changed = !exists || !S_ISREG(old.st_mode) || !has_text(file->target, text, size);
     if (!file->changed)
         return true;
     if (exists && !S_ISREG(old.st_mode)) { /* A device or a pipe must not be renamed over. */
         const int fd = open(path, O_WRONLY | O_CLOEXEC);
 
-        return (fd >= 0 && write_and_close(fd, text, size)) || fail_errno("write", path, err);
+        return (fd >= 0 && write_and_close(fd, text, size)) || fail_errno("write", path);
     }
     if (exists ? access(file->target, W_OK) != 0 : !cli_make_folders(file->target, 0777))
-        return fail_errno("write", path, err);
+        return fail_errno("write", path);
 
     char *temporary = cli_copy(cli_format("%s/.tare.XXXXXX", dirname(cli_copy(file->target))));
     const int fd = mkostemp(temporary, O_CLOEXEC);
     if (fd < 0)
-        return fail_errno("write", path, err);
+        return fail_errno("write", path);
     file->temporary = temporary;
     fchmod(fd, exists ? old.st_mode & 0777 : new_file_mode());
-    return write_and_close(fd, text, size) || fail_errno("write", path, err);
+    return write_and_close(fd, text, size) || fail_errno("write", path);
 }
 
-bool gen_batch_commit(struct gen_batch *batch, struct tare_error *err)
+bool gen_batch_commit(struct gen_batch *batch)
 {
     for (size_t i = 0; i < batch->count; i++) {
         struct gen_file *file = &batch->files[i];
 
         if (file->temporary && rename(file->temporary, file->target) != 0)
-            return fail_errno("replace", file->path, err);
+            return fail_errno("replace", file->path);
         file->temporary = NULL;
     }
     return true;
@@ -231,8 +224,7 @@ static bool is_stdout(const char *path)
            strcmp(path, "/dev/fd/1") == 0 || strcmp(path, "/proc/self/fd/1") == 0;
 }
 
-bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct tare_output *output,
-                            struct tare_error *err)
+bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct tare_output *output)
 {
     bool good = true;
 
@@ -240,13 +232,13 @@ bool gen_batch_stage_output(struct gen_batch *batch, const char *path, struct ta
 
     if (is_stdout(path))
         return !output->files->name ||
-               TARE_FALSE(err, CLI_USAGE, "this format writes a folder: name it with -o");
+               cli_fail(CLI_USAGE, "this format writes a folder: name it with -o");
     if (!*path)
-        return TARE_FALSE(err, CLI_USAGE, "-o is empty");
+        return cli_fail(CLI_USAGE, "-o is empty");
     for (const struct tare_file *file = output->files; good && file; file = file->next) {
         const char *full = file->name ? cli_format("%s/%s", path, file->name) : path;
 
-        good = gen_batch_stage(batch, full, file->text, file->size, err);
+        good = gen_batch_stage(batch, full, file->text, file->size);
     }
     return good;
 }

@@ -11,12 +11,11 @@ static void run(struct cli_call *call)
 
     if (hz == TARE_UNKNOWN)
         cli_fail(CLI_USAGE, "conv needs the clock's rate: --hz N");
-    else if (tare_conv_write(prefix, (uint32_t)hz, 0, tare_output_open(&output, NULL), &err) &&
-             gen_batch_stage_output(&batch, cli_value(call, "output"), &output, &err) &&
-             gen_batch_commit(&batch, &err))
-        gen_report(call, &batch, &output, tare_value_copy(call->settings));
-    else
+    else if (!tare_conv_write(prefix, (uint32_t)hz, 0, tare_output_open(&output, NULL), &err))
         cli_fail_with(&err);
+    else if (gen_batch_stage_output(&batch, cli_value(call, "output"), &output) &&
+             gen_batch_commit(&batch))
+        gen_report(call, &batch, &output, tare_value_copy(call->settings));
     gen_batch_free(&batch);
     tare_output_free(&output);
 }

@@ -47,21 +47,18 @@ static void add_baseline(const struct tare_entries *entries, const struct tare_v
         tare_entry_append(chosen, options, "baselines");
 }
 
-static bool stage(struct gen_batch *batch, const char *path, const char *text,
-                  struct tare_error *err)
+static bool stage(struct gen_batch *batch, const char *path, const char *text)
 {
-    return !path || gen_batch_stage(batch, path, text, strlen(text), err);
+    return !path || gen_batch_stage(batch, path, text, strlen(text));
 }
 
 static void write_files(const struct cli_call *call, const struct tare_value *report)
 {
     struct gen_batch batch = {0};
-    struct tare_error err;
 
-    if (!stage(&batch, cli_value(call, "junit"), cli_gate_junit(report), &err) ||
-        !stage(&batch, cli_value(call, "markdown"), cli_gate_markdown(report), &err) ||
-        !gen_batch_commit(&batch, &err))
-        cli_fail_with(&err);
+    if (stage(&batch, cli_value(call, "junit"), cli_gate_junit(report)) &&
+        stage(&batch, cli_value(call, "markdown"), cli_gate_markdown(report)))
+        gen_batch_commit(&batch);
     gen_batch_free(&batch);
 }
 

@@ -156,23 +156,23 @@ static bool find_entries(struct cli_call *call, struct job *job)
 }
 
 /* Reads the lock again: a parallel build may have added to it since. */
-static bool stage_lock(struct job *job, enum tare_pinning pinning, struct tare_error *err)
+static bool stage_lock(struct job *job, enum tare_pinning pinning)
 {
     struct gen_source *source = &job->source;
     const char *text;
+    struct tare_error err;
 
     tare_lock_free(&source->lock);
-    if (!gen_read_lock(source->lock_path, &source->lock, err) && err->status != CLI_NOT_FOUND)
-        return false;
-    if (!tare_lock_pin(&source->lock, job->entries, job->request.count, pinning, &text, err))
-        return false;
+    if ((!gen_read_lock(source->lock_path, &source->lock, &err) && err.status != CLI_NOT_FOUND) ||
+        !tare_lock_pin(&source->lock, job->entries, job->request.count, pinning, &text, &err))
+        return cli_fail_with(&err);
     if (text && strlen(text) > GEN_READ_MAX)
-        return TARE_FALSE(err, CLI_FAILED, "%s would be over %d MiB: " TARE_LOCK_PRUNE,
-                          source->lock_path, GEN_READ_MIB_MAX);
-    return !text || gen_batch_stage(&job->batch, source->lock_path, text, strlen(text), err);
+        return cli_fail(CLI_FAILED, "%s would be over %d MiB: " TARE_LOCK_PRUNE, source->lock_path,
+                        GEN_READ_MIB_MAX);
+    return !text || gen_batch_stage(&job->batch, source->lock_path, text, strlen(text));
 }
 
-static bool write_files(const struct cli_call *call, struct job *job, struct tare_error *err)
+static bool write_files(const struct cli_call *call, struct job *job)
 {
     const char *path = cli_value(call, "output"), *lock_path = job->source.lock_path;
     const enum tare_pinning pinning = cli_flag(call, "prune") ? TARE_PIN_ONLY
@@ -180,16 +180,16 @@ static bool write_files(const struct cli_call *call, struct job *job, struct tar
                                                               : TARE_PIN_ADD;
 
     if (path && lock_path && gen_same_file(path, lock_path))
-        return TARE_FALSE(err, CLI_USAGE, "the output would replace the lock file %s", lock_path);
-    if (!gen_batch_stage_output(&job->batch, path, &job->output, err))
+        return cli_fail(CLI_USAGE, "the output would replace the lock file %s", lock_path);
+    if (!gen_batch_stage_output(&job->batch, path, &job->output))
         return false;
     if (!lock_path || !job->source.fresh)
-        return gen_batch_commit(&job->batch, err);
+        return gen_batch_commit(&job->batch);
 
-    const int folder = gen_lock_folder(lock_path, err);
+    const int folder = gen_lock_folder(lock_path);
     if (folder < 0)
         return false;
-    const bool good = stage_lock(job, pinning, err) && gen_batch_commit(&job->batch, err);
+    const bool good = stage_lock(job, pinning) && gen_batch_commit(&job->batch);
     close(folder);
     return good;
 }
@@ -198,9 +198,10 @@ static bool generate(struct cli_call *call, struct job *job)
 {
     struct tare_error err;
 
-    if (!tare_generate(job->format, &job->request, &job->output, &err) ||
-        !write_files(call, job, &err))
+    if (!tare_generate(job->format, &job->request, &job->output, &err))
         return cli_fail_with(&err);
+    if (!write_files(call, job))
+        return false;
     struct tare_value *report = cli_object();
 
     cli_must(tare_value_set_text(report, "format", job->format));

@@ -37,13 +37,10 @@ static void write_profiles(const char *path, const struct tare_value *file)
     const int64_t count = (int64_t)tare_value_count(file, "profiles");
     const char *text = cli_format("%s\n", (char *)cli_keep(tare_value_json(file, false)));
     struct gen_batch batch = {0};
-    struct tare_error err;
 
-    if (gen_batch_stage(&batch, path, text, strlen(text), &err) && gen_batch_commit(&batch, &err))
+    if (gen_batch_stage(&batch, path, text, strlen(text)) && gen_batch_commit(&batch))
         cli_note("Wrote %s profile%s to %s. In the other lab: tare import %s", cli_count(count),
                  cli_plural(count), path, path);
-    else
-        cli_fail_with(&err);
     gen_batch_free(&batch);
 }
 
