@@ -21,7 +21,6 @@ struct import {
     struct tare_pairing pairing;
     struct tare_outcome outcome;
     char identity[TARE_HEX_DIGEST_SIZE];
-    cJSON *report;
     int64_t original;  /* Its row, once a transaction that made it has been committed. */
     int64_t attempted; /* The same, perhaps not committed. */
     uint64_t stored;
@@ -32,7 +31,6 @@ static void clear_import(void *state)
     struct import *import = state;
     tare_series_list_free(&import->pairing.series);
     tare_outcome_free(&import->outcome);
-    cJSON_Delete(import->report);
 }
 
 static enum tare_status read_options(struct tare_request *request, struct tare_error *err)
@@ -93,26 +91,17 @@ static void identify(struct import *import)
     tare_digest_finish_hex(&hash, import->identity);
 }
 
-static enum tare_status send_report(struct tare_request *request, struct tare_error *err)
-{
-    struct import *import = request->state;
-    cJSON *report = import->report;
-    import->report = NULL;
-    return tare_reply_json(request, report, err);
-}
-
 static enum tare_status send_run(struct tare_request *request, int64_t id, bool duplicate,
                                  struct tare_error *err)
 {
-    struct import *import = request->state;
     cJSON *run;
     if (tare_run_describe(request, id, &run, err))
         return err->status;
-    if (!tare_json_add(import->report, "run", run) ||
-        !cJSON_AddBoolToObject(import->report, "duplicate", duplicate))
+    if (!tare_json_add(request->json, "run", run) ||
+        !cJSON_AddBoolToObject(request->json, "duplicate", duplicate))
         return tare_fail_memory(err);
     request->status = duplicate ? MHD_HTTP_OK : MHD_HTTP_CREATED;
-    return send_report(request, err);
+    return TARE_OK;
 }
 
 static enum tare_status discard(struct tare_request *request, struct tare_error *err)
@@ -144,12 +133,12 @@ static enum tare_status store_chunks(struct import *import, struct tare_db *db,
 }
 
 /* Names are told apart by their case, which is seldom meant. */
-static enum tare_status warn_of_twins(struct import *import, struct tare_db *db,
-                                      struct tare_error *err)
+static enum tare_status warn_of_twins(struct tare_request *request, struct tare_error *err)
 {
+    struct import *import = request->state;
     struct tare_warnings twins = {0};
     char board[TARE_NAME_SIZE] = "";
-    while (tare_db_board_next(db, board)) {
+    while (tare_db_board_next(request->db, board)) {
         for (size_t i = 0; i < import->outcome.result_count; i++) {
             const char *new = import->outcome.results[i].board;
             if (strcmp(new, board) != 0 && strcasecmp(new, board) == 0)
@@ -161,7 +150,7 @@ static enum tare_status warn_of_twins(struct import *import, struct tare_db *db,
     }
     for (size_t i = 0; i < twins.count; i++) {
         tare_warn(&import->outcome.warnings, "%s", twins.items[i]);
-        if (!tare_json_add(cJSON_GetObjectItem(import->report, "warnings"), NULL,
+        if (!tare_json_add(cJSON_GetObjectItem(request->json, "warnings"), NULL,
                            cJSON_CreateString(twins.items[i])))
             return tare_fail_memory(err);
     }
@@ -183,7 +172,7 @@ static enum tare_status store(struct tare_request *request, struct tare_error *e
         tare_request_then(request, TARE_IN_WRITE, store);
         return TARE_OK;
     }
-    if (warn_of_twins(import, request->db, err) ||
+    if (warn_of_twins(request, err) ||
         tare_db_import_add(request->db, &import->job, &import->outcome, import->attempted,
                            import->identity, &id, err))
         return err->status;
@@ -239,15 +228,15 @@ static enum tare_status read_file(struct tare_request *request, struct tare_erro
     struct tare_report report;
     const enum tare_status status = analyse(import, &report, err);
     request->needs = tare_need_name(report.needs);
-    import->report = status == TARE_OK ? tare_report_to_json(&report) : NULL;
+    request->json = status == TARE_OK ? tare_report_to_json(&report) : NULL;
     tare_report_free(&report);
-    if (!import->report)
+    if (!request->json)
         return status == TARE_OK ? tare_fail_memory(err) : status;
     if (import->outcome.result_count && *import->outcome.results[0].source.lab &&
-        !cJSON_AddNumberToObject(import->report, "profiles", (double)import->outcome.result_count))
+        !cJSON_AddNumberToObject(request->json, "profiles", (double)import->outcome.result_count))
         return tare_fail_memory(err);
     if (import->dry_run)
-        return send_report(request, err);
+        return TARE_OK;
     if (!import->outcome.result_count)
         return tare_fail(err, TARE_ERR_NO_DATA, "the file holds no measurement");
     identify(import);

@@ -48,21 +48,16 @@ enum tare_status tare_lab_show(struct tare_request *request, struct tare_error *
 
 struct application {
     bool dry_run, prune;
-    char (*names)[TARE_NAME_SIZE]; /* Of the file's units, sorted. */
     size_t count;
     struct tare_db *db;
     cJSON *changes, *unlisted; /* In the reply. */
+    /* Of the file's units, sorted. Only what is used takes memory. */
+    char names[TARE_UNITS_MAX][TARE_NAME_SIZE];
 };
-
-static void clear_application(void *state)
-{
-    struct application *self = state;
-    free(self->names);
-}
 
 static enum tare_status read_options(struct tare_request *request, struct tare_error *err)
 {
-    struct application *self = tare_request_state(request, sizeof *self, clear_application);
+    struct application *self = tare_request_state(request, sizeof *self, NULL);
     if (!self)
         return tare_fail_memory(err);
     if (tare_query_flag(request, "dry_run", &self->dry_run, err))
@@ -103,9 +98,10 @@ static cJSON *changed_keys(const struct tare_unit *before, const struct tare_uni
     return keys;
 }
 
-static enum tare_status apply_unit(struct application *self, struct tare_db *db,
-                                   const cJSON *settings, struct tare_error *err)
+static enum tare_status apply_unit(struct application *self, const cJSON *settings,
+                                   struct tare_error *err)
 {
+    struct tare_db *db = self->db;
     struct tare_unit wanted, stored;
     if (tare_unit_read_new(settings, &wanted, err))
         return err->status;
@@ -163,7 +159,7 @@ static const char *name_of(const cJSON *settings)
 static enum tare_status apply_named(void *context, const cJSON *settings, struct tare_error *err)
 {
     struct application *self = context;
-    const enum tare_status status = apply_unit(self, self->db, settings, err);
+    const enum tare_status status = apply_unit(self, settings, err);
     return status == TARE_ERR_INVALID
                ? tare_fail(err, status, "unit %.64s: %s", name_of(settings), err->text)
                : status;
@@ -201,9 +197,6 @@ static enum tare_status note_name(void *context, const cJSON *settings, struct t
 enum tare_status tare_lab_apply(struct tare_request *request, struct tare_error *err)
 {
     struct application *self = request->state;
-    self->names = calloc(TARE_UNITS_MAX, sizeof *self->names); /* Only what is used takes memory. */
-    if (!self->names)
-        return tare_fail_memory(err);
     if (tare_lab_file_read(request->spool, note_name, self, err))
         return err->status;
     qsort(self->names, self->count, sizeof *self->names, compare_names);

@@ -30,9 +30,8 @@ bool tare_dashboard_has(const char *path);
 /** The whole of a run, with its results. The caller deletes *json. */
 enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJSON **json,
                                    struct tare_error *err);
-/** A run as lists show it. The same goes for *json. */
-enum tare_status tare_run_summarise(struct tare_db *db, const struct tare_run *run, cJSON **json,
-                                    struct tare_error *err);
+/** A run without its results, as lists show it. NULL after a failure. */
+cJSON *tare_run_summarise(struct tare_db *db, const struct tare_run *run, bool with_log);
 
 /** That revision or, for 0, the best current one. */
 enum tare_status tare_profile_load(struct tare_db *db, const struct tare_profile_filter *filter,

@@ -5,27 +5,16 @@
 #include "record_json.h"
 #include "routes.h"
 
-static enum tare_status add_notes(struct tare_db *db, int64_t id, bool with_log, cJSON *json,
-                                  struct tare_error *err)
+cJSON *tare_run_summarise(struct tare_db *db, const struct tare_run *run, bool with_log)
 {
     char *log;
     struct tare_warnings warnings;
-    if (tare_db_run_notes(db, id, &log, &warnings, err))
-        return err->status;
-    const bool complete = (!with_log || tare_json_add_text(json, "log", log)) &&
+    cJSON *json = tare_run_to_json(run);
+    const bool complete = tare_db_run_notes(db, run->id, &log, &warnings, NULL) == TARE_OK &&
+                          (!with_log || tare_json_add_text(json, "log", log)) &&
                           tare_json_add(json, "warnings", tare_warnings_to_json(&warnings));
     free(log);
-    return complete ? TARE_OK : tare_fail_memory(err);
-}
-
-static enum tare_status add_results(struct tare_db *db, int64_t id, cJSON *json,
-                                    struct tare_error *err)
-{
-    cJSON *results = cJSON_CreateArray();
-    struct tare_profile result;
-    for (int64_t key = 0; tare_db_result_next(db, id, &key, &result, NULL) == TARE_OK;)
-        results = tare_json_append(results, tare_advised_to_json(&result));
-    return tare_json_add(json, "results", results) ? TARE_OK : tare_fail_memory(err);
+    return tare_json_finish(json, complete);
 }
 
 enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJSON **json,
@@ -34,13 +23,14 @@ enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJS
     struct tare_run run;
     if (tare_db_run_get(request->db, id, &run, err))
         return err->status;
-    *json = tare_run_to_json(&run);
+    cJSON *results = cJSON_CreateArray();
+    struct tare_profile result;
+    for (int64_t key = 0; tare_db_result_next(request->db, id, &key, &result, NULL) == TARE_OK;)
+        results = tare_json_append(results, tare_advised_to_json(&result));
     /* The log holds what hooks printed, so it goes to those who may see the hooks. */
-    const bool failed =
-        add_notes(request->db, id, request->grant.rights >= TARE_MAY_WRITE, *json, err) ||
-        add_results(request->db, id, *json, err);
-    *json = tare_json_finish(*json, !failed);
-    return failed ? err->status : TARE_OK;
+    *json = tare_run_summarise(request->db, &run, tare_grant_sees_all(&request->grant));
+    *json = tare_json_finish(*json, tare_json_add(*json, "results", results));
+    return *json ? TARE_OK : tare_fail_memory(err);
 }
 
 static bool is_running(const cJSON *run)
@@ -77,15 +67,6 @@ enum tare_status tare_runs_show(struct tare_request *request, struct tare_error 
     return TARE_OK;
 }
 
-enum tare_status tare_run_summarise(struct tare_db *db, const struct tare_run *run, cJSON **json,
-                                    struct tare_error *err)
-{
-    *json = tare_run_to_json(run);
-    const enum tare_status status = add_notes(db, run->id, false, *json, err);
-    *json = tare_json_finish(*json, status == TARE_OK);
-    return status;
-}
-
 static enum tare_status next_run(struct tare_request *request, const void *filter,
                                  struct tare_page_cursor *cursor, cJSON **item,
                                  struct tare_error *err)
@@ -96,7 +77,8 @@ static enum tare_status next_run(struct tare_request *request, const void *filte
     cursor->number = run.id;
     if (run.status == TARE_RUN_RUNNING)
         tare_request_then(request, TARE_ON_LOOP, show_progress);
-    return tare_run_summarise(request->db, &run, item, err);
+    *item = tare_run_summarise(request->db, &run, false);
+    return TARE_OK;
 }
 
 enum tare_status tare_runs_list(struct tare_request *request, struct tare_error *err)

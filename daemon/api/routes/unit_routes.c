@@ -6,7 +6,7 @@
 
 static cJSON *shown(const struct tare_request *request, const struct tare_unit *unit)
 {
-    return tare_unit_to_json(unit, request->grant.rights >= TARE_MAY_WRITE);
+    return tare_unit_to_json(unit, tare_grant_sees_all(&request->grant));
 }
 
 enum tare_status tare_units_show(struct tare_request *request, struct tare_error *err)
@@ -65,30 +65,23 @@ enum tare_status tare_units_remove(struct tare_request *request, struct tare_err
     return TARE_OK;
 }
 
-static enum tare_status add_last_run(struct tare_db *db, int64_t id, cJSON *unit,
-                                     struct tare_error *err)
-{
-    struct tare_run run;
-    cJSON *json;
-    if (tare_db_run_get(db, id, &run, err) || tare_run_summarise(db, &run, &json, err))
-        return err->status;
-    return tare_json_add(unit, "last", json) ? TARE_OK : tare_fail_memory(err);
-}
-
 static enum tare_status next_unit(struct tare_request *request, const void *filter,
                                   struct tare_page_cursor *cursor, cJSON **item,
                                   struct tare_error *err)
 {
+    (void)err;
     const bool *with_runs = filter;
     struct tare_unit unit;
     if (!tare_db_unit_next(request->db, cursor->name, &unit))
         return TARE_ERR_NOT_FOUND;
     TARE_TEXT_SET(cursor->name, unit.name);
     cJSON *json = shown(request, &unit);
-    const enum tare_status status =
-        *with_runs && unit.last_run ? add_last_run(request->db, unit.last_run, json, err) : TARE_OK;
-    *item = tare_json_finish(json, status == TARE_OK);
-    return status;
+    struct tare_run run;
+    const bool has_last = *with_runs && !tare_db_run_get(request->db, unit.last_run, &run, NULL);
+    *item = tare_json_finish(
+        json,
+        !has_last || tare_json_add(json, "last", tare_run_summarise(request->db, &run, false)));
+    return TARE_OK;
 }
 
 enum tare_status tare_units_list(struct tare_request *request, struct tare_error *err)
