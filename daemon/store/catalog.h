@@ -85,9 +85,9 @@ enum tare_status tare_db_original_append(struct tare_db *db, int64_t *original, 
 void tare_db_original_discard(struct tare_db *db, int64_t original);
 enum tare_status tare_db_original_size(struct tare_db *db, int64_t run, int64_t *size,
                                        struct tare_error *err);
-/** The chunk that starts at `start`. The caller frees *bytes. */
-enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t start, char **bytes,
-                                       size_t *count, struct tare_error *err);
+/** Writes the chunk that starts at `start`. */
+enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t start, FILE *out,
+                                       struct tare_error *err);
 /** The run of the import with this identity, or 0. */
 int64_t tare_db_import_find(struct tare_db *db, const char *identity);
 /** Stores an ended run, and makes and judges profiles. The outcome has at least one result. */

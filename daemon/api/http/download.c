@@ -25,10 +25,14 @@ static enum tare_status hold_part(struct tare_request *request, struct tare_erro
 static enum tare_status fetch_part(struct tare_request *request, struct tare_error *err)
 {
     struct tare_download *download = request->state;
+    FILE *out = open_memstream(&download->bytes, &download->count);
+    if (!out)
+        return tare_fail_memory(err);
     tare_request_then(request, TARE_ON_LOOP, hold_part);
-    const enum tare_status status = download->fetch(request, err);
+    const enum tare_status status = download->fetch(request, out, err);
     download->parts++;
-    return status;
+    const bool whole = !ferror(out);
+    return fclose(out) == 0 && whole ? status : tare_fail_memory(err);
 }
 
 static ssize_t read_block(void *context, uint64_t position, char *to, size_t room)
@@ -60,7 +64,7 @@ static ssize_t read_block(void *context, uint64_t position, char *to, size_t roo
 }
 
 enum tare_status tare_reply_download(struct tare_request *request, const char *type,
-                                     const char *extension, uint64_t size, tare_step *fetch,
+                                     const char *extension, uint64_t size, tare_fetcher *fetch,
                                      struct tare_error *err)
 {
     struct tare_download *download = tare_request_state(request, sizeof *download, clear_download);

@@ -53,9 +53,13 @@ enum tare_status tare_reply_page(struct tare_request *request, const struct tare
 
 /* A reply too long to hold in memory, read from the store part by part as the client takes it. */
 
+/** Writes the next part, or sets `ended`. */
+typedef enum tare_status tare_fetcher(struct tare_request *request, FILE *out,
+                                      struct tare_error *err);
+
 /** The request's state. */
 struct tare_download {
-    tare_step *fetch;               /* Sets `bytes`, from malloc, and `count`; or sets `ended`. */
+    tare_fetcher *fetch;
     int64_t parts, offset;          /* Fetched so far, and sent so far. */
     char last_name[TARE_NAME_SIZE]; /* For a `fetch` that goes by name. */
     char *bytes;
@@ -66,7 +70,7 @@ struct tare_download {
 /** `size` may be MHD_SIZE_UNKNOWN. With an extension, it is offered as the file
  * run-<id>.<extension>. */
 enum tare_status tare_reply_download(struct tare_request *request, const char *type,
-                                     const char *extension, uint64_t size, tare_step *fetch,
+                                     const char *extension, uint64_t size, tare_fetcher *fetch,
                                      struct tare_error *err);
 
 #endif

@@ -9,10 +9,12 @@
 
 #define PART_BYTES (128 << 10) /* The unit that reaches this is the last of a part. */
 
-static enum tare_status put_units(struct tare_request *request, FILE *out, struct tare_error *err)
+static enum tare_status fetch_units(struct tare_request *request, FILE *out, struct tare_error *err)
 {
     struct tare_download *download = request->state;
     struct tare_unit unit;
+    if (download->parts == 0)
+        fprintf(out, "{\"version\":%d,\"units\":[", TARE_LAB_VERSION);
     while (ftell(out) < PART_BYTES) {
         download->ended = !tare_db_unit_next(request->db, download->last_name, &unit);
         if (download->ended)
@@ -24,20 +26,8 @@ static enum tare_status put_units(struct tare_request *request, FILE *out, struc
         free(json);
         TARE_TEXT_SET(download->last_name, unit.name);
     }
-    return TARE_OK;
-}
-
-static enum tare_status fetch_units(struct tare_request *request, struct tare_error *err)
-{
-    struct tare_download *download = request->state;
-    FILE *out = open_memstream(&download->bytes, &download->count);
-    if (!out)
-        return tare_fail_memory(err);
-    if (download->parts == 0)
-        fprintf(out, "{\"version\":%d,\"units\":[", TARE_LAB_VERSION);
-    const enum tare_status status = put_units(request, out, err);
     fputs(download->ended ? "]}" : "", out);
-    return fclose(out) == 0 ? status : tare_fail_memory(err);
+    return TARE_OK;
 }
 
 enum tare_status tare_lab_show(struct tare_request *request, struct tare_error *err)

@@ -97,14 +97,11 @@ static enum tare_status check_kept(struct tare_db *db, int64_t id, struct tare_e
     return TARE_OK;
 }
 
-static enum tare_status fetch_csv(struct tare_request *request, struct tare_error *err)
+static enum tare_status fetch_csv(struct tare_request *request, FILE *csv, struct tare_error *err)
 {
     struct tare_download *download = request->state;
     if (check_kept(request->db, request->run, err))
         return err->status;
-    FILE *csv = open_memstream(&download->bytes, &download->count);
-    if (!csv)
-        return tare_fail_memory(err);
     if (download->parts == 0)
         fputs("clock,stage,metric,condition,adjust_set,adjust_sleep,adjust_clock_start,"
               "request_ns,late_ns\n",
@@ -116,8 +113,6 @@ static enum tare_status fetch_csv(struct tare_request *request, struct tare_erro
     if (status == TARE_OK)
         put_rows(csv, list.items, &labels);
     tare_series_list_free(&list);
-    if (fclose(csv) != 0)
-        return tare_fail_memory(err);
     download->ended = status == TARE_ERR_NOT_FOUND;
     return download->ended ? TARE_OK : status;
 }
@@ -136,11 +131,10 @@ enum tare_status tare_samples_show(struct tare_request *request, struct tare_err
     return tare_reply_page(request, &list, NULL, err);
 }
 
-static enum tare_status fetch_chunk(struct tare_request *request, struct tare_error *err)
+static enum tare_status fetch_chunk(struct tare_request *request, FILE *out, struct tare_error *err)
 {
-    struct tare_download *download = request->state;
-    return tare_db_original_read(request->db, request->run, download->offset, &download->bytes,
-                                 &download->count, err);
+    const struct tare_download *download = request->state;
+    return tare_db_original_read(request->db, request->run, download->offset, out, err);
 }
 
 enum tare_status tare_original_show(struct tare_request *request, struct tare_error *err)

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-#include <string.h>
 
 #include "catalog.h"
 #include "runs.h"
@@ -31,8 +29,8 @@ enum tare_status tare_db_original_size(struct tare_db *db, int64_t run, int64_t 
     return *size ? TARE_OK : tare_sql_missing(db, err, "run %lld is not an import", (long long)run);
 }
 
-enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t start, char **bytes,
-                                       size_t *count, struct tare_error *err)
+enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t start, FILE *out,
+                                       struct tare_error *err)
 {
     struct tare_row row =
         tare_sql_query(db,
@@ -41,11 +39,9 @@ enum tare_status tare_db_original_read(struct tare_db *db, int64_t run, int64_t 
                        VALUES(INT(run), INT(start)));
     if (!tare_row_next(&row))
         return tare_sql_missing(db, err, "run %lld has no such chunk", (long long)run);
-    const void *stored = tare_row_blob(&row, count);
-    *bytes = malloc(*count + 1);
-    if (!*bytes)
-        return tare_fail_memory(err);
-    memcpy(*bytes, stored, *count);
+    size_t count;
+    const void *bytes = tare_row_blob(&row, &count);
+    fwrite(bytes, 1, count, out);
     return TARE_OK;
 }
 
