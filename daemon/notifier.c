@@ -103,16 +103,6 @@ static void on_written(uv_write_t *write, int status)
         tare_child_close_input(self->child);
 }
 
-static char *print_line(const struct tare_notice *notice)
-{
-    cJSON *json = cJSON_CreateObject();
-    const bool complete = tare_json_add_text(json, "event", notice->event) &&
-                          tare_json_add_int(json, "id", notice->id) &&
-                          tare_json_add_text(json, "text", notice->summary) &&
-                          cJSON_AddRawToObject(json, "data", notice->data);
-    return tare_json_print(tare_json_finish(json, complete));
-}
-
 static enum tare_status run_command(struct tare_notifier *self, struct tare_error *err)
 {
     const struct tare_notice *notice = &self->last;
@@ -120,8 +110,6 @@ static enum tare_status run_command(struct tare_notifier *self, struct tare_erro
     snprintf(event, sizeof event, "TARE_EVENT=%s", notice->event);
     snprintf(summary, sizeof summary, "TARE_SUMMARY=%s", notice->summary);
     const struct tare_child_events events = {self, on_output, on_command_exit, end_delivery};
-    if (!self->line)
-        return tare_fail_memory(err);
     if (tare_child_start(self->reaper, self->command, (char *[]){event, summary, NULL}, true,
                          &events, &self->child, err))
         return err->status;
@@ -135,6 +123,7 @@ static enum tare_status run_command(struct tare_notifier *self, struct tare_erro
     return TARE_OK;
 }
 
+/* Takes the notice's data. */
 static void deliver(struct tare_notifier *self, const struct tare_notice *notice)
 {
     self->state = TARE_NOTIFIER_DELIVERING;
@@ -142,7 +131,7 @@ static void deliver(struct tare_notifier *self, const struct tare_notice *notice
     self->output = (struct tare_tail){0};
     self->last = *notice;
     self->last.data = NULL;
-    self->line = print_line(notice);
+    self->line = notice->data;
     struct tare_error err;
     if (run_command(self, &err) == TARE_OK)
         return;
@@ -197,6 +186,7 @@ static void on_fetched(void *context, const struct tare_error *err)
     self->state = TARE_NOTIFIER_IDLE;
     if (may_go_on && next.id) {
         deliver(self, &next);
+        next.data = NULL;
     } else if (may_go_on && self->woken) {
         start_fetch(self);
     } else if (self->on_stopped) {

@@ -186,7 +186,7 @@ static enum tare_status take_flag(int flag, const char *value, struct tare_optio
     case 'c':
         return read_number("--client-timeout", value, 1, 3600, &api->client_timeout_s, err);
     case 'v':
-        return tare_log_level_parse(value, &options->log_level)
+        return TARE_NAME_PARSE(tare_log_level_names, value, &options->log_level)
                    ? TARE_OK
                    : tare_fail(err, TARE_ERR_INVALID,
                                "--log-level takes error, warning, info or debug");

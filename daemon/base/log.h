@@ -12,11 +12,11 @@ enum tare_log_level {
     TARE_LOG_INFO,
     TARE_LOG_DEBUG
 };
+extern const char *const tare_log_level_names[4];
 
 /** Sets the least important level that is shown. Under the journal, lines carry a priority in
  *  place of a time. Call it before starting threads. */
 void tare_log_setup(enum tare_log_level level, bool journal);
-bool tare_log_level_parse(const char *name, enum tare_log_level *level);
 
 /** Safe from any thread. Control characters in the message become '?'. */
 void tare_log(enum tare_log_level level, const char *format, ...) TARE_PRINTF(2);

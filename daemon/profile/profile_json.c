@@ -33,19 +33,15 @@ static const struct tare_shape ALERTS = {
 static const struct tare_shape WARNINGS = {
     TARE_LIST(struct tare_warnings, count, items, tare_shape_text)};
 
-cJSON *tare_build_to_json(const struct tare_build *build)
+static cJSON *build_write(const struct tare_shape *shape, const void *value)
 {
+    const struct tare_build *build = value;
     cJSON *object = cJSON_CreateObject();
     bool complete = tare_json_add_text(object, "id", build->id);
     cJSON *facts = cJSON_AddObjectToObject(object, "facts");
     for (const struct tare_fact *fact = build->facts; fact < build->facts + build->count; fact++)
         complete &= cJSON_AddStringToObject(facts, fact->key, fact->value) != NULL;
     return tare_json_finish(object, complete && facts);
-}
-
-static cJSON *build_write(const struct tare_shape *shape, const void *value)
-{
-    return tare_build_to_json(value);
 }
 
 static bool build_read(const struct tare_shape *shape, const cJSON *item, void *value, size_t size)

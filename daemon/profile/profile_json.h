@@ -13,7 +13,6 @@
 cJSON *tare_profile_to_json(const struct tare_profile *profile);
 /** The keys that lists and events show. */
 cJSON *tare_profile_summary_to_json(const struct tare_profile *profile);
-cJSON *tare_build_to_json(const struct tare_build *build);
 cJSON *tare_adjust_to_json(const struct tare_adjusts *adjust);
 cJSON *tare_check_to_json(const struct tare_check *check);
 cJSON *tare_warnings_to_json(const struct tare_warnings *warnings);

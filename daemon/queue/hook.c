@@ -13,6 +13,7 @@
 
 #define PORT_TIMEOUT_MS 5000
 #define PAUSE_MS 200
+#define SETTINGS_MAX 9
 
 struct tare_hook_call {
     struct tare_hook_params params;
@@ -103,20 +104,18 @@ static void on_overdue(uv_timer_t *timer)
 }
 
 struct settings {
-    char *items[16];
+    char texts[SETTINGS_MAX][TARE_ADDRESS_SIZE + sizeof "TARE_ADDRESS="];
+    char *items[SETTINGS_MAX + 1];
     size_t count;
-    bool incomplete;
 };
 
 TARE_PRINTF(2) static void set(struct settings *settings, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *setting;
-    if (vasprintf(&setting, format, arguments) < 0)
-        settings->incomplete = true;
-    else
-        settings->items[settings->count++] = setting;
+    char *text = settings->texts[settings->count];
+    vsnprintf(text, sizeof *settings->texts, format, arguments);
+    settings->items[settings->count++] = text;
     va_end(arguments);
 }
 
@@ -162,12 +161,9 @@ static void run_command(struct tare_hook_call *self)
     struct settings settings = {0};
     struct tare_error err;
     fill_settings(self, &settings);
-    enum tare_status status =
-        settings.incomplete ? tare_fail_memory(&err)
-                            : tare_child_start(params->reaper, params->unit->hooks[params->hook],
-                                               settings.items, false, &events, &self->child, &err);
-    for (size_t i = 0; i < settings.count; i++)
-        free(settings.items[i]);
+    const enum tare_status status =
+        tare_child_start(params->reaper, params->unit->hooks[params->hook], settings.items, false,
+                         &events, &self->child, &err);
     if (status != TARE_OK) {
         (status == TARE_ERR_BUSY ? wait_for_resources : fail_to_start)(self, err.text);
         return;

@@ -25,8 +25,8 @@ struct tare_notice {
 /** A failure, or a notice with no data, undoes the write that caused it. */
 void tare_db_notice_add(struct tare_db *db, const struct tare_notice *notice);
 
-/** The first notice that is due; the caller frees its data. If there is none, its id is 0 and
- *  *after_ms is the time until there is, or -1 for never. */
+/** The first notice that is due; the caller frees its data, which is the whole event. If there is
+ * none, its id is 0 and *after_ms is the time until there is, or -1 for never. */
 enum tare_status tare_db_notice_next(struct tare_db *db, int64_t now_ms, struct tare_notice *notice,
                                      int64_t *after_ms, struct tare_error *err);
 

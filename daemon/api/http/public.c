@@ -4,7 +4,8 @@
 
 #define BIG_INTEGER_DIGITS 16 /* From 10^15 up, a figure is a string. */
 
-/* None of these can hold a path, a host, a user's name, or text from a command or a file. */
+/* None of these can hold a path, a link, a user's name, or text from a command or a file. `lab`
+ * is the name of the machine that an export is from. */
 static const char *const PUBLIC_KEYS[] = {
     /* Names. */
     "board", "clock", "name", "id", "build", "baseline_build", "unit", "lab", "sha256",
@@ -101,15 +102,6 @@ static bool keep_unquoted(cJSON *warning)
     return true;
 }
 
-static bool is_public(const char *key)
-{
-    for (size_t i = 0; i < TARE_COUNT(PUBLIC_KEYS); i++) {
-        if (*key == *PUBLIC_KEYS[i] && strcmp(key, PUBLIC_KEYS[i]) == 0)
-            return true;
-    }
-    return false;
-}
-
 static bool is_big_integer(const char *text)
 {
     text += *text == '-';
@@ -120,7 +112,7 @@ static bool is_big_integer(const char *text)
 /* `run` is the one that has the key, or NULL. */
 static bool keep_text(cJSON *item, const char *key, const cJSON *run)
 {
-    if (is_public(key) || is_big_integer(item->valuestring))
+    if (TARE_NAME_INDEX(PUBLIC_KEYS, key) >= 0 || is_big_integer(item->valuestring))
         return true;
     if (strcmp(key, "link") == 0)
         return keep_kind(item);

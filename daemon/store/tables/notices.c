@@ -22,7 +22,8 @@ enum tare_status tare_db_notice_next(struct tare_db *db, int64_t now_ms, struct 
     *notice = (struct tare_notice){0};
     struct tare_row row =
         tare_sql_query(db,
-                       "SELECT id, event, subject, summary, failures, data"
+                       "SELECT id, event, subject, summary, failures,"
+                       " json_object('event', event, 'id', id, 'text', summary, 'data', json(data))"
                        " FROM notices WHERE due_ms <= ? ORDER BY rank, due_ms, id",
                        VALUES(INT(now_ms)));
     if (!tare_row_next(&row)) {

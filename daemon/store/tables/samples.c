@@ -101,9 +101,9 @@ enum tare_status tare_db_samples_all(struct tare_db *db, int64_t run, struct tar
 enum tare_status tare_db_samples_prune(struct tare_db *db, int64_t before_s, int64_t *pruned,
                                        struct tare_error *err)
 {
-    int64_t runs[PRUNE_BATCH];
     struct tare_row row = tare_sql_query(
         db,
+        "UPDATE runs SET samples_pruned = 1 WHERE id IN ("
         "SELECT id FROM runs WHERE NOT samples_pruned AND finished_s > 0 AND finished_s < ?"
         " AND id NOT IN (SELECT run FROM heads JOIN sources ON profile IN (best, current)"
         " UNION SELECT run FROM pool JOIN results ON results.id = result"
@@ -114,13 +114,9 @@ enum tare_status tare_db_samples_prune(struct tare_db *db, int64_t before_s, int
         " = (heads.board, heads.clock, heads.build, heads.origin, profiles.status)"
         " WHERE counts AND derived AND unit <> '' AND result <= (SELECT max(results.id)"
         " FROM sources JOIN results USING (run) WHERE profile = profiles.id)"
-        " GROUP BY id, unit)) LIMIT ?",
+        " GROUP BY id, unit)) LIMIT ?) RETURNING id",
         VALUES(INT(before_s), INT(PRUNE_BATCH)));
-    for (*pruned = 0; *pruned < PRUNE_BATCH && tare_row_next(&row); ++*pruned)
-        runs[*pruned] = tare_row_int(&row);
-    for (int64_t i = 0; i < *pruned; i++) {
-        tare_sql_exec(db, "DELETE FROM series WHERE run = ?", VALUES(INT(runs[i])));
-        tare_sql_exec(db, "UPDATE runs SET samples_pruned = 1 WHERE id = ?", VALUES(INT(runs[i])));
-    }
+    for (*pruned = 0; tare_row_next(&row); ++*pruned)
+        tare_sql_exec(db, "DELETE FROM series WHERE run = ?", VALUES(INT(tare_row_int(&row))));
     return tare_sql_status(db, err);
 }
