@@ -1,6 +1,5 @@
 #include "log.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <syslog.h>
 #include <time.h>
@@ -23,10 +22,7 @@ void tare_log(enum tare_log_level level, const char *format, ...)
         return;
 
     char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    tare_text_vformat(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TARE_FORMAT_ARGS(message, sizeof message, format);
 
     if (to_journal) {
         fprintf(stderr, "<%d>%s\n", priorities[level], message);

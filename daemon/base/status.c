@@ -6,10 +6,7 @@
 enum tare_status tare_fail_errno(struct tare_error *err, int cause, const char *format, ...)
 {
     char what[400], buffer[100];
-    va_list args;
-    va_start(args, format);
-    tare_text_vformat(what, sizeof what, format, args);
-    va_end(args);
+    TARE_FORMAT_ARGS(what, sizeof what, format);
     if (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)
         return tare_fail(err, TARE_ERR_DISK_FULL, "%s: the disk is full", what);
     return tare_fail(err, TARE_ERR_SYSTEM, "%s: %s", what,

@@ -1,6 +1,5 @@
 #include "transport.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,10 +27,8 @@ void tare_link_fail(struct tare_link *link, enum tare_status status, const char 
 {
     if (!is_alive(link))
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    tare_vfail(&link->error, status, format, arguments);
-    va_end(arguments);
+    TARE_FORMAT_ARGS(link->error.text, sizeof link->error.text, format);
+    link->error.status = status;
     link->state = TARE_LINK_DOWN;
     uv_timer_start(&link->timer, report_down, 0, 0);
 }

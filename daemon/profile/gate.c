@@ -18,10 +18,7 @@ static struct tare_gate_check check(const char *name, enum tare_gate_outcome out
 {
     struct tare_gate_check made = {name,           outcome, "", TARE_UNMEASURED, TARE_UNMEASURED,
                                    TARE_UNMEASURED};
-    va_list args;
-    va_start(args, format);
-    tare_text_vformat(made.message, sizeof made.message, format, args);
-    va_end(args);
+    TARE_FORMAT_ARGS(made.message, sizeof made.message, format);
     return made;
 }
 

@@ -1,7 +1,6 @@
 #include "profile.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 #include "best_case.h"
 
@@ -69,10 +68,7 @@ int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adju
 void tare_alert(struct tare_profile *profile, const char *format, ...)
 {
     char note[TARE_NOTE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    tare_text_vformat(note, sizeof note, format, arguments);
-    va_end(arguments);
+    TARE_FORMAT_ARGS(note, sizeof note, format);
     tare_warn(&profile->alerts, "%s", note);
     tare_warn(&profile->warnings, "%s", note);
 }

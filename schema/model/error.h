@@ -2,8 +2,6 @@
 #ifndef TARE_ERROR_H
 #define TARE_ERROR_H
 
-#include <stdarg.h>
-
 #include "text.h"
 
 /** The model's failures. The daemon's statuses and the client's exit codes both include them. */
@@ -19,7 +17,6 @@ struct tare_error {
 
 /** Records a failure in *err, which may be NULL, and returns status. The text is one line. */
 unsigned tare_fail(struct tare_error *err, unsigned status, const char *format, ...) TARE_PRINTF(3);
-unsigned tare_vfail(struct tare_error *err, unsigned status, const char *format, va_list args);
 /** The same, for a function that fails by returning false. */
 #define TARE_FALSE(...) (tare_fail(__VA_ARGS__), false)
 

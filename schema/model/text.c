@@ -1,6 +1,5 @@
 #include "text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,10 +54,7 @@ void tare_text_vformat(char *to, size_t size, const char *format, va_list args)
 
 void tare_text_format(char *to, size_t size, const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    tare_text_vformat(to, size, format, args);
-    va_end(args);
+    TARE_FORMAT_ARGS(to, size, format);
 }
 
 void tare_warn(struct tare_warnings *warnings, const char *format, ...)
@@ -66,10 +62,7 @@ void tare_warn(struct tare_warnings *warnings, const char *format, ...)
     if (warnings->count == TARE_WARNINGS_MAX)
         return;
     char note[TARE_NOTE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    tare_text_vformat(note, sizeof note, format, arguments);
-    va_end(arguments);
+    TARE_FORMAT_ARGS(note, sizeof note, format);
     for (size_t i = 0; i < warnings->count; i++)
         if (strcmp(warnings->items[i], note) == 0)
             return;

@@ -23,6 +23,14 @@ void tare_text_format(char *to, size_t size, const char *format, ...) TARE_PRINT
     tare_text_format(array, sizeof(array), "%s%s" format, array, *(array) ? separator : "", \
                      __VA_ARGS__)
 void tare_text_vformat(char *to, size_t size, const char *format, va_list args);
+/** In a variadic function: formats the arguments that follow `format`. */
+#define TARE_FORMAT_ARGS(to, size, format)         \
+    do {                                           \
+        va_list args;                              \
+        va_start(args, format);                    \
+        tare_text_vformat(to, size, format, args); \
+        va_end(args);                              \
+    } while (0)
 
 /** A small file's text, terminated, for the caller to free; NULL if out of memory. A byte-order
  * mark is taken off, and says what to convert from. UTF-8 is not checked. Updates *length. */

@@ -88,12 +88,9 @@ enum tare_status tare_reply_print(struct tare_request *request, struct tare_erro
 enum tare_status tare_reply_malformed(struct tare_request *request, struct tare_error *err,
                                       const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    tare_vfail(err, TARE_ERR_INVALID, format, arguments);
-    va_end(arguments);
+    TARE_FORMAT_ARGS(err->text, sizeof err->text, format);
     request->status = MHD_HTTP_BAD_REQUEST;
-    return TARE_ERR_INVALID;
+    return err->status = TARE_ERR_INVALID;
 }
 
 static unsigned status_of(const struct tare_error *failure)

@@ -1,35 +1,25 @@
 #include "parser.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 #define DROPS_NAMED 5
 
-static void record_failure(struct tare_parser *parser, enum tare_status status, enum tare_need need,
-                           const char *format, va_list args)
+void tare_parser_fail(struct tare_parser *parser, enum tare_status status, const char *format, ...)
 {
     if (tare_parser_stopped(parser))
         return;
-    tare_text_vformat(parser->error.text, sizeof parser->error.text, format, args);
+    TARE_FORMAT_ARGS(parser->error.text, sizeof parser->error.text, format);
     parser->error.status = status;
-    parser->report->needs = need;
-}
-
-void tare_parser_fail(struct tare_parser *parser, enum tare_status status, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    record_failure(parser, status, TARE_NEEDS_NOTHING, format, args);
-    va_end(args);
 }
 
 void tare_parser_ask(struct tare_parser *parser, enum tare_need need, const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    record_failure(parser, TARE_ERR_INVALID, need, format, args);
-    va_end(args);
+    if (tare_parser_stopped(parser))
+        return;
+    TARE_FORMAT_ARGS(parser->error.text, sizeof parser->error.text, format);
+    parser->error.status = TARE_ERR_INVALID;
+    parser->report->needs = need;
 }
 
 void tare_parser_check(struct tare_parser *parser, enum tare_status status)
@@ -61,10 +51,7 @@ void *tare_parser_grow(struct tare_parser *parser, void *items, size_t count, si
 void tare_parser_warn(struct tare_parser *parser, const char *format, ...)
 {
     char text[TARE_NOTE_SIZE];
-    va_list args;
-    va_start(args, format);
-    tare_text_vformat(text, sizeof text, format, args);
-    va_end(args);
+    TARE_FORMAT_ARGS(text, sizeof text, format);
     /* The last place is kept for the count of dropped lines. */
     if (parser->report->warnings.count < TARE_WARNINGS_MAX - 1)
         tare_warn(&parser->report->warnings, "%s", text);
@@ -75,10 +62,7 @@ void tare_parser_drop(struct tare_parser *parser, int64_t line, const char *form
     if (++parser->dropped > DROPS_NAMED)
         return;
     char text[TARE_NOTE_SIZE];
-    va_list args;
-    va_start(args, format);
-    tare_text_vformat(text, sizeof text, format, args);
-    va_end(args);
+    TARE_FORMAT_ARGS(text, sizeof text, format);
     tare_parser_warn(parser, "line %" PRId64 " was dropped: %s", line, text);
 }
 

@@ -30,11 +30,9 @@ enum tare_status tare_sql_missing(const struct tare_db *db, struct tare_error *e
 {
     if (db->failure.status)
         return tare_sql_status(db, err);
-    va_list arguments;
-    va_start(arguments, format);
-    tare_vfail(err, TARE_ERR_NOT_FOUND, format, arguments);
-    va_end(arguments);
-    return TARE_ERR_NOT_FOUND;
+    char text[TARE_TEXT_MAX];
+    TARE_FORMAT_ARGS(text, sizeof text, format);
+    return tare_fail(err, TARE_ERR_NOT_FOUND, "%s", text);
 }
 
 /* Statements stay prepared until the close, in SQLite's own list. */
