@@ -13,7 +13,6 @@
 #include "descriptors.h"
 #include "notifier.h"
 #include "options.h"
-#include "sockets.h"
 #include "upkeep.h"
 
 #define EXIT_WRONG_CALL 2
@@ -200,8 +199,8 @@ int main(int argc, char **argv)
     tare_log_setup(options.log_level, logs_to_journal());
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then one more kind of full disk. */
-    if (tare_socket_check_local(options.folder, &err) || make_folder(options.folder, &err) ||
-        (options.restore ? restore : serve)(&options, &err)) {
+    if (tare_socket_address(options.folder, &options.api.socket, &err) ||
+        make_folder(options.folder, &err) || (options.restore ? restore : serve)(&options, &err)) {
         tare_log(TARE_LOG_ERROR, "%s", err.text);
         return EXIT_FAILURE;
     }

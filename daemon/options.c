@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sockets.h"
-
 #define PEM_START "-----BEGIN "
 
 const char tare_usage[] =

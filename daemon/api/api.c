@@ -5,7 +5,6 @@
 #include "log.h"
 #include "record_json.h"
 #include "routes.h"
-#include "sockets.h"
 
 static void log_health(const struct tare_profile *profile)
 {
@@ -55,7 +54,7 @@ static enum tare_status recover(struct tare_db *db, void *context, struct tare_e
 static enum tare_status start_listeners(struct tare_api *api, struct tare_error *err)
 {
     int socket;
-    if (tare_socket_listen_local(api->options.folder, &socket, err) ||
+    if (tare_socket_listen_local(&api->options.socket, &socket, err) ||
         tare_listener_start(api, socket, true, &tare_request_handler, &api->local, err))
         return err->status;
     if (api->options.listen &&
@@ -85,7 +84,7 @@ static void close_if_idle(uv_async_t *closer)
     if (api->deferred)
         return;
     if (api->local)
-        tare_socket_remove_local(api->options.folder);
+        unlink(api->options.socket.sun_path);
     tare_listener_close(api->local);
     tare_listener_close(api->remote);
     tare_store_unwatch(&api->watcher);

@@ -3,12 +3,14 @@
 #define TARE_API_H
 
 #include "queue.h"
+#include "sockets.h"
 
 #define TARE_HOSTS_MAX 16
 
 /** Its strings are borrowed for as long as the API runs. */
 struct tare_api_options {
     const char *folder;                /* The state folder. */
+    struct sockaddr_un socket;         /* In that folder. */
     const char *listen;                /* HOST:PORT; NULL for no TCP. */
     const char *token;                 /* Of --token-file; NULL for none. */
     const char *tls_cert, *tls_key;    /* In PEM; NULL for plain HTTP. */

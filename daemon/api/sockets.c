@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include "log.h"
@@ -27,42 +26,28 @@ static enum tare_status listen_at(const struct sockaddr *address, socklen_t leng
     return TARE_ERR_SYSTEM;
 }
 
-static bool local_address(const char *folder, struct sockaddr_un *address)
+enum tare_status tare_socket_address(const char *folder, struct sockaddr_un *address,
+                                     struct tare_error *err)
 {
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
     const size_t size = sizeof address->sun_path;
-    return (size_t)snprintf(address->sun_path, size, "%s/tared.sock", folder) < size;
+    address->sun_family = AF_UNIX;
+    if ((size_t)snprintf(address->sun_path, size, "%s/tared.sock", folder) < size)
+        return TARE_OK;
+    return tare_fail(
+        err, TARE_ERR_INVALID,
+        "the socket's path would be over %zu bytes long: give --state a shorter path than %s",
+        size - 1, folder);
 }
 
-enum tare_status tare_socket_check_local(const char *folder, struct tare_error *err)
+enum tare_status tare_socket_listen_local(const struct sockaddr_un *address, int *fd,
+                                          struct tare_error *err)
 {
-    struct sockaddr_un address;
-    if (!local_address(folder, &address))
-        return tare_fail(err, TARE_ERR_INVALID,
-                         "the socket's path would be over %zu bytes long: give --state a shorter "
-                         "path than %s",
-                         sizeof address.sun_path - 1, folder);
-    return TARE_OK;
-}
-
-enum tare_status tare_socket_listen_local(const char *folder, int *fd, struct tare_error *err)
-{
-    struct sockaddr_un address;
-    if (!local_address(folder, &address))
-        return tare_socket_check_local(folder, err);
-    unlink(address.sun_path);
-    if (listen_at((struct sockaddr *)&address, sizeof address, address.sun_path, fd, err))
+    unlink(address->sun_path);
+    if (listen_at((const struct sockaddr *)address, sizeof *address, address->sun_path, fd, err))
         return err->status;
-    chmod(address.sun_path, 0660); /* The group may connect, whatever the umask. */
-    tare_log(TARE_LOG_INFO, "listening on unix:%s", address.sun_path);
+    chmod(address->sun_path, 0660); /* The group may connect, whatever the umask. */
+    tare_log(TARE_LOG_INFO, "listening on unix:%s", address->sun_path);
     return TARE_OK;
-}
-
-void tare_socket_remove_local(const char *folder)
-{
-    struct sockaddr_un address;
-    if (local_address(folder, &address))
-        unlink(address.sun_path);
 }
 
 bool tare_socket_split(const char *text, char host[256], char port[6])

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sockets.h"
-
 #define HOST_SIZE 256
 
 void tare_policy_init(struct tare_policy *policy, const struct tare_api_options *options)
