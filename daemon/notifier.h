@@ -3,8 +3,8 @@
 #ifndef TARE_NOTIFIER_H
 #define TARE_NOTIFIER_H
 
+#include "catalog.h"
 #include "child.h"
-#include "notices.h"
 #include "tail.h"
 
 /** Starts zeroed. */

@@ -1,4 +1,4 @@
-#include "saleae.h"
+#include "captures.h"
 
 #include <inttypes.h>
 #include <time.h>

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "captures.h"
 #include "row_kind.h"
-#include "saleae.h"
 #include "table.h"
 
 /* Lines in which a header is looked for, and lines after it in which a row must fit. */

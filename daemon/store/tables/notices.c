@@ -1,4 +1,4 @@
-#include "notices.h"
+#include "catalog.h"
 
 #include <string.h>
 
