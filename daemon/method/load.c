@@ -144,6 +144,7 @@ void tare_study_record_load(struct tare_study *study, const struct tare_plan *pl
     struct tare_pace *pace = &study->paces[calls][wait];
     struct tare_load *load = &study->result->load[calls];
     const int64_t read_ns = calls == TARE_PRECISE ? study->fine_read_ns : study->read_ns[false];
+    study->load_ns += spent_ns;
     if (plan->flags & TARE_PLAN_MASKED) {
         load->masked_ns[wait] = masked_ns(study, plan, values);
     } else if (plan->flags & TARE_PLAN_SPARE) {

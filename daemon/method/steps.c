@@ -58,6 +58,18 @@ const struct tare_batch *tare_study_next(struct tare_study *study)
     return study->fault.status == TARE_OK ? &study->batches[study->batch] : NULL;
 }
 
+void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t spent)
+{
+    const struct tare_batch *batch = &study->batches[study->batch++];
+    const uint64_t longest = 3600ULL * study->clock->watch_hz;
+    const int64_t spent_ns =
+        tare_units_to_ns((int64_t)(spent < longest ? spent : longest), study->clock->watch_hz);
+    if (batch->stage == TARE_STAGE_LOAD)
+        tare_study_record_load(study, &batch->plan, values, spent_ns);
+    else
+        tare_study_record_samples(study, batch, values, spent_ns);
+}
+
 double tare_study_fraction(const struct tare_study *study)
 {
     double done = 0, all = 0;

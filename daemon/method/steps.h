@@ -133,6 +133,9 @@ bool tare_study_finds_service_fault(struct tare_study *study, const struct tare_
 
 /* study.c */
 
+/** Takes the values of a batch of any stage but TARE_STAGE_LOAD. */
+void tare_study_record_samples(struct tare_study *study, const struct tare_batch *batch,
+                               const int32_t *values, int64_t spent_ns);
 /** The lateness of the period at `index`, in a batch that stamps the periods of a pace. */
 struct tare_sample tare_study_period(const struct tare_study *study, const struct tare_plan *plan,
                                      uint32_t index, int32_t value);

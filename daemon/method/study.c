@@ -126,18 +126,10 @@ static void note_hang(struct tare_study *study)
     study->batch = study->batch_count;
 }
 
-void tare_study_record(struct tare_study *study, const int32_t *values, uint64_t spent)
+void tare_study_record_samples(struct tare_study *study, const struct tare_batch *batch,
+                               const int32_t *values, int64_t spent_ns)
 {
-    const struct tare_batch *batch = &study->batches[study->batch++];
     const struct tare_plan *plan = &batch->plan;
-    const uint64_t longest = 3600ULL * study->clock->watch_hz;
-    const int64_t spent_ns =
-        tare_units_to_ns((int64_t)(spent < longest ? spent : longest), study->clock->watch_hz);
-    if (batch->stage == TARE_STAGE_LOAD) {
-        study->load_ns += spent_ns;
-        tare_study_record_load(study, plan, values, spent_ns);
-        return;
-    }
     struct tare_series *series =
         tare_series_add(study->series, study->clock->name, labels_of(batch));
     if (!series) {
