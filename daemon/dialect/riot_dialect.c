@@ -145,17 +145,16 @@ static void read_result(struct session *session)
     struct tare_outcome *outcome = &session->result.outcome;
     struct tare_report report;
     struct tare_error err;
-    enum tare_status status = tare_import_read(&source, &options, &report, &err);
-    if (status == TARE_OK && session->host.image)
-        status = tare_image_check_console(session->host.image, session->console, length, &err);
-    if (status == TARE_OK)
-        status = check_board(&session->job, &report, &err);
-    if (status == TARE_OK)
-        status = tare_import_outcome(&report, &options, outcome, &err);
-    if (status == TARE_OK && session->test.ours)
+    const struct tare_image_label *image = session->host.image;
+    const bool failed =
+        tare_import_read(&source, &options, &report, &err) ||
+        (image && tare_image_check_console(image, session->console, length, &err)) ||
+        check_board(&session->job, &report, &err) ||
+        tare_import_outcome(&report, &options, outcome, &err);
+    if (!failed && session->test.ours)
         judge_clock(session, &report);
     tare_report_free(&report);
-    if (status != TARE_OK) {
+    if (failed) {
         drop_result(session);
         session->result.error = err;
     }

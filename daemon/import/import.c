@@ -18,6 +18,8 @@
     "latency; EVL latmus; sigrok .sr; VCD; Saleae CSV; a table with columns named "        \
     "requested and actual"
 
+const char *const tare_need_names[] = {NULL, "board", "time_unit", "channel", "request"};
+
 struct text {
     struct tare_parser *parser;
     struct tare_lines lines;
@@ -40,12 +42,6 @@ static enum tare_status read_memory(void *context, uint64_t offset, void *to, si
 struct tare_source tare_source_from_memory(const void *bytes, size_t size)
 {
     return (struct tare_source){size, (void *)bytes, read_memory};
-}
-
-const char *tare_need_name(enum tare_need need)
-{
-    static const char *const names[] = {NULL, "board", "time_unit", "channel", "request"};
-    return names[need];
 }
 
 static void on_line(void *context, const struct tare_line *line)
@@ -182,11 +178,8 @@ static void read_file(struct tare_parser *parser, const struct tare_source *sour
 static void take_options(struct tare_parser *parser)
 {
     const struct tare_import_options *options = parser->options;
-    if (tare_given(options->board) &&
-        tare_name_check("board", options->board, &parser->error) != TARE_OK)
-        return;
-    if (tare_given(options->clock) &&
-        tare_name_check("clock", options->clock, &parser->error) != TARE_OK)
+    if ((tare_given(options->board) && tare_name_check("board", options->board, &parser->error)) ||
+        (tare_given(options->clock) && tare_name_check("clock", options->clock, &parser->error)))
         return;
     if (tare_given(options->time_unit) &&
         !(parser->unit_ns = tare_unit_ns(tare_span_of(options->time_unit))))

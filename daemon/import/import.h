@@ -55,7 +55,7 @@ enum tare_need {
 };
 
 /** "board", "time_unit", "channel" or "request"; NULL for nothing. */
-const char *tare_need_name(enum tare_need need);
+extern const char *const tare_need_names[];
 
 /** What a reading's figures are. */
 enum tare_figures {

@@ -10,6 +10,8 @@
 #define FIRST_PAUSE_MS 50
 #define LONGEST_PAUSE_MS 1000
 
+static const struct tare_error OUT_OF_MEMORY = {TARE_ERR_SYSTEM, "out of memory"};
+
 struct tare_connection {
     struct tare_connection_params params;
     struct tare_link *link;
@@ -74,13 +76,6 @@ static void end(struct tare_connection *self, const struct tare_error *err)
     uv_close((uv_handle_t *)&self->timer, on_timer_closed);
     if (self->link)
         tare_link_close(self->link);
-}
-
-static void end_out_of_memory(struct tare_connection *self)
-{
-    struct tare_error err;
-    tare_fail_memory(&err);
-    end(self, &err);
 }
 
 static struct tare_error with_remark(const struct tare_link *link, struct tare_error err)
@@ -184,7 +179,7 @@ static void on_open(void *context)
         host_look_up, host_finish, self->params.image};
     self->dialect = self->params.dialect->start(&self->params.job, &host, now());
     if (!self->dialect)
-        end_out_of_memory(self);
+        end(self, &OUT_OF_MEMORY);
 }
 
 static void on_bytes(void *context, const char *bytes, size_t count)
@@ -240,7 +235,7 @@ static void connect_link(uv_timer_t *timer)
     if (self->link)
         self->references++;
     else
-        end_out_of_memory(self);
+        end(self, &OUT_OF_MEMORY);
 }
 
 struct tare_connection *tare_connection_start(const struct tare_connection_params *params)

@@ -39,16 +39,6 @@ struct tare_queue {
     void *stop_context;
 };
 
-static enum tare_status claim(struct tare_db *db, struct tare_active_run *active,
-                              struct tare_error *err)
-{
-    enum tare_status status = tare_db_run_claim(db, &active->run, &active->unit, err);
-    /* Record that release must run before calling acquire, so that a crash cannot skip it. */
-    if (status == TARE_OK && active->run.id && active->unit.hooks[TARE_HOOK_RELEASE][0])
-        status = tare_db_release_set_pending(db, active->run.id, true, err);
-    return status;
-}
-
 static enum tare_status scan_schedules(struct tare_db *db, struct poll *poll,
                                        struct tare_error *err)
 {
@@ -57,8 +47,7 @@ static enum tare_status scan_schedules(struct tare_db *db, struct poll *poll,
     if (poll->sleep_ms > 0)
         return TARE_OK;
     poll->next_scan_ms = now_ms + SCAN_EVERY_MS;
-    const enum tare_status status = tare_db_schedule(db, err);
-    return status == TARE_OK ? tare_db_next_due(db, &poll->sleep_ms, err) : status;
+    return tare_db_schedule(db, err) ? err->status : tare_db_next_due(db, &poll->sleep_ms, err);
 }
 
 static enum tare_status find_work(struct tare_db *db, void *context, struct tare_error *err)
@@ -67,17 +56,19 @@ static enum tare_status find_work(struct tare_db *db, void *context, struct tare
     struct tare_active_run *active = poll->active = calloc(1, sizeof(*active));
     if (!active)
         return tare_fail_memory(err);
-    enum tare_status status =
-        poll->recovered ? TARE_OK : tare_db_recover(db, TARE_ATTEMPTS_MAX, err);
-    if (status == TARE_OK && !poll->released) {
-        status = tare_db_release_next(db, poll->last_released, &active->run, &active->unit, err);
-        active->release_only = active->run.id != 0;
-    }
-    if (status == TARE_OK && !active->run.id)
-        status = scan_schedules(db, poll, err);
-    if (status == TARE_OK && !active->run.id)
-        status = claim(db, active, err);
-    return status;
+    if ((!poll->recovered && tare_db_recover(db, TARE_ATTEMPTS_MAX, err)) ||
+        (!poll->released &&
+         tare_db_release_next(db, poll->last_released, &active->run, &active->unit, err)))
+        return err->status;
+    active->release_only = active->run.id != 0;
+    if (active->release_only)
+        return TARE_OK;
+    if (scan_schedules(db, poll, err) || tare_db_run_claim(db, &active->run, &active->unit, err))
+        return err->status;
+    /* Record that release must run before calling acquire, so that a crash cannot skip it. */
+    if (active->run.id && active->unit.hooks[TARE_HOOK_RELEASE][0])
+        return tare_db_release_set_pending(db, active->run.id, true, err);
+    return TARE_OK;
 }
 
 /* The store frees a cancelled run's unit at once, while its attempt may still hold the port. */

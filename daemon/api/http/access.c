@@ -10,9 +10,7 @@
 
 void tare_policy_init(struct tare_policy *policy, const struct tare_api_options *options)
 {
-    *policy = (struct tare_policy){.has_token = options->token != NULL,
-                                   .hosts = options->hosts,
-                                   .host_count = options->host_count};
+    *policy = (struct tare_policy){.options = options};
     if (options->token)
         tare_digest(options->token, strlen(options->token), policy->token_digest);
     gethostname(policy->machine, sizeof policy->machine - 1);
@@ -32,7 +30,7 @@ static struct tare_grant identify(const struct tare_policy *policy, const char *
     secret += strspn(secret, " ");
     uint8_t digest[SHA256_DIGEST_SIZE];
     tare_digest(secret, strlen(secret), digest);
-    if (policy->has_token && memeql_sec(digest, policy->token_digest, sizeof digest))
+    if (policy->options->token && memeql_sec(digest, policy->token_digest, sizeof digest))
         return (struct tare_grant){.rights = TARE_MAY_WRITE, .name = "token-file"};
     for (size_t i = 0; i < policy->tokens.count; i++) {
         const struct tare_token *token = &policy->tokens.items[i];
@@ -63,8 +61,8 @@ static void strip_port(const char *authority, char host[HOST_SIZE])
 
 static bool is_listed(const struct tare_policy *policy, const char *host)
 {
-    for (size_t i = 0; i < policy->host_count; i++) {
-        if (strcasecmp(host, policy->hosts[i]) == 0)
+    for (size_t i = 0; i < policy->options->host_count; i++) {
+        if (strcasecmp(host, policy->options->hosts[i]) == 0)
             return true;
     }
     return false;
@@ -104,7 +102,7 @@ static unsigned refuse(unsigned http_status, struct tare_error *err, const char 
 static unsigned refuse_write(const struct tare_policy *policy, const struct tare_caller *caller,
                              struct tare_error *err)
 {
-    if (!policy->has_token && !policy->tokens.count)
+    if (!policy->options->token && !policy->tokens.count)
         return refuse(401, err,
                       "this address is read-only: tared has no --token-file, and `tare token add` "
                       "has made no token");

@@ -17,12 +17,10 @@ enum tare_rights {
 #define TARE_ONLY_TRIALS "this token may only start trials (--trial) and cancel them"
 
 struct tare_policy {
-    bool has_token; /* Of --token-file. */
-    uint8_t token_digest[SHA256_DIGEST_SIZE];
+    const struct tare_api_options *options;
+    uint8_t token_digest[SHA256_DIGEST_SIZE]; /* Of --token-file. */
     struct tare_tokens tokens;
     char machine[256], listen_host[256];
-    const char *const *hosts;
-    size_t host_count;
 };
 
 /** What a request says about itself. A header that it lacks is NULL. */
@@ -50,7 +48,7 @@ static inline bool tare_grant_sees_all(const struct tare_grant *grant)
 /** Whether its token is the one that asked for a run. */
 bool tare_grant_owns(const struct tare_grant *grant, int64_t run, const char *requested_by);
 
-/** Borrows the options' hosts. */
+/** Borrows the options. */
 void tare_policy_init(struct tare_policy *policy, const struct tare_api_options *options);
 
 /** Returns 0 and sets *grant if the caller has the rights that are needed. Else returns the HTTP

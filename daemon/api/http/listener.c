@@ -17,8 +17,6 @@
 #define CONNECTION_BYTES ((size_t)16 << 10)
 #define HELD_BYTES_MAX ((size_t)32 << 20)
 
-static void on_again(uv_idle_t *again);
-
 static void free_handle(uv_handle_t *handle)
 {
     free(handle);

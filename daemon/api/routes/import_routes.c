@@ -227,7 +227,7 @@ static enum tare_status read_file(struct tare_request *request, struct tare_erro
     struct import *import = request->state;
     struct tare_report report;
     const enum tare_status status = analyse(import, &report, err);
-    request->needs = tare_need_name(report.needs);
+    request->needs = tare_need_names[report.needs];
     request->json = status == TARE_OK ? tare_report_to_json(&report) : NULL;
     tare_report_free(&report);
     if (!request->json)
