@@ -1,10 +1,33 @@
-/* Opens and closes a connection, and its transactions. */
+/* Opens and closes a connection, and its transactions. Gives it our SQL functions. */
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "sql.h"
 
 #define BUSY_TIMEOUT_MS 5000 /* Only a tool from outside, such as sqlite3, can make us wait. */
+
+static int64_t checksum(sqlite3_value *value)
+{
+    const unsigned char *bytes = sqlite3_value_blob(value);
+    return (int64_t)crc32(0, bytes, (unsigned)sqlite3_value_bytes(value));
+}
+
+static void call_crc32(sqlite3_context *call, int count, sqlite3_value **values)
+{
+    (void)count;
+    sqlite3_result_int64(call, checksum(values[0]));
+}
+
+static void call_intact(sqlite3_context *call, int count, sqlite3_value **values)
+{
+    (void)count;
+    if (sqlite3_value_type(values[1]) == SQLITE_NULL ||
+        sqlite3_value_int64(values[1]) == checksum(values[0]))
+        sqlite3_result_value(call, values[0]);
+    else
+        sqlite3_result_error(call, "a stored value is damaged, as its checksum shows", -1);
+}
 
 static bool has_line(const char *text, const char *line, size_t length)
 {
@@ -31,6 +54,14 @@ static void call_has_lines(sqlite3_context *call, int count, sqlite3_value **val
     sqlite3_result_int(call, has);
 }
 
+static void add_function(struct tare_db *db, const char *name, int count,
+                         void (*call)(sqlite3_context *, int, sqlite3_value **))
+{
+    tare_sql_check(db, sqlite3_create_function(db->handle, name, count,
+                                               SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, call, NULL,
+                                               NULL));
+}
+
 enum tare_status tare_sql_open(struct tare_db *db, const char *path, int flags,
                                struct tare_error *err)
 {
@@ -39,9 +70,9 @@ enum tare_status tare_sql_open(struct tare_db *db, const char *path, int flags,
     if (db->failure.status)
         return tare_sql_status(db, err);
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
-    tare_checksum_register(db);
-    tare_sql_check(db, sqlite3_create_function(db->handle, "has_lines", 2, SQLITE_UTF8, NULL,
-                                               call_has_lines, NULL, NULL));
+    add_function(db, "crc32", 1, call_crc32);
+    add_function(db, "intact", 2, call_intact);
+    add_function(db, "has_lines", 2, call_has_lines);
     return tare_sql_status(db, err);
 }
 

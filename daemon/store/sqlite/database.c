@@ -13,6 +13,7 @@
 
 #define APPLICATION_ID 0x74617265              /* "tare" */
 #define CHECKED_BYTES_MAX (INT64_C(256) << 20) /* Reading more would hold up the start. */
+#define FIRST_CHECKED_VERSION 3
 #define COPY_NAME_SIZE (PATH_MAX + 32)
 
 enum tare_status tare_folder_lock(const char *folder, int *lock, struct tare_error *err)
@@ -96,6 +97,16 @@ enum tare_status tare_database_check(struct tare_db *db, const char *path, struc
 int64_t tare_database_size(struct tare_db *db)
 {
     return tare_sql_int(db, "PRAGMA page_count", NULL) * tare_sql_int(db, "PRAGMA page_size", NULL);
+}
+
+bool tare_checksum_bodies_intact(struct tare_db *db)
+{
+    if (stored_version(db) < FIRST_CHECKED_VERSION)
+        return !db->failure.status;
+    return tare_sql_int(db,
+                        "SELECT NOT EXISTS (SELECT 1 FROM profiles WHERE crc32 <> crc32(body)"
+                        " UNION ALL SELECT 1 FROM results WHERE crc32 <> crc32(body))",
+                        NULL);
 }
 
 /* Writing into damaged pages would spread the damage. */

@@ -84,9 +84,6 @@ void tare_changes_free(struct tare_change *changes);
  * In SQL, crc32(value) is what to store beside a value. intact(value, crc32) gives the value back,
  * or fails the statement. A NULL checksum passes: samples and files of schema 1 have none. */
 
-/** Adds those functions to a connection. */
-void tare_checksum_register(struct tare_db *db);
-
 /** Whether every profile and result, and what is derived from them, matches its checksum. */
 bool tare_checksum_bodies_intact(struct tare_db *db);
 
