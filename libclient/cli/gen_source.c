@@ -108,9 +108,9 @@ static bool from_daemon(struct gen_source *source, struct tare_query query,
 
     if (!ask_daemon(source, &query, locked))
         return false;
-    if (!query.clock && !(query.clock = tare_default_clock(&source->lab, query.board, &err)))
-        return cli_fail_with(&err);
-    if (!tare_choose(&source->lab, &query, entry, &err))
+    if (!query.clock)
+        query.clock = tare_default_clock(&source->lab, query.board, &err);
+    if (!query.clock || !tare_choose(&source->lab, &query, entry, &err))
         return cli_fail_with(&err);
     if (entry->other_build) {
         struct tare_verdict verdict;

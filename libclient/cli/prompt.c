@@ -70,8 +70,7 @@ static unsigned char apply(EditLine *editor, const struct cli_completion *comple
         cli_print("\n");
         cli_say(CLI_PLAIN, "%s", all);
     }
-    unsigned char action = addition ? CC_REFRESH : CC_REDISPLAY;
-    return action;
+    return addition ? CC_REFRESH : CC_REDISPLAY;
 }
 
 static unsigned char on_tab(EditLine *editor, int key)

@@ -89,19 +89,6 @@ static bool compare(struct cli_call *call, const struct tare_entry *entry, struc
     return true;
 }
 
-static bool compare_all(struct cli_call *call, const struct tare_entries *pinned,
-                        struct tare_value *list, enum tare_grade *worst)
-{
-    struct lab lab = {.board_name = ""};
-    bool good = true;
-
-    for (size_t i = 0; good && i < pinned->count; i++)
-        good = compare(call, &pinned->items[i], &lab, list, worst);
-    free(lab.build.items);
-    free(lab.board.items);
-    return good;
-}
-
 static void conclude(struct cli_call *call, const char *path, const struct tare_value *list,
                      enum tare_grade worst)
 {
@@ -123,12 +110,16 @@ static void run(struct cli_call *call)
     CLI_VALUE *list = cli_list();
     enum tare_grade worst = TARE_GRADE_OK;
     struct tare_lock lock = {0};
+    struct lab lab = {.board_name = ""};
     struct tare_error err;
+    bool good = gen_read_lock(path, &lock, &err) || cli_fail_with(&err);
 
-    if (!gen_read_lock(path, &lock, &err))
-        cli_fail_with(&err);
-    else if (compare_all(call, &lock.entries, list, &worst))
+    for (size_t i = 0; good && i < lock.entries.count; i++)
+        good = compare(call, &lock.entries.items[i], &lab, list, &worst);
+    if (good)
         conclude(call, path, list, worst);
+    free(lab.build.items);
+    free(lab.board.items);
     tare_lock_free(&lock);
 }
 

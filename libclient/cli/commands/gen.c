@@ -194,21 +194,19 @@ static bool write_files(const struct cli_call *call, struct job *job)
     return good;
 }
 
-static bool generate(struct cli_call *call, struct job *job)
+static void generate(struct cli_call *call, struct job *job)
 {
     struct tare_error err;
 
-    if (!tare_generate(job->format, &job->request, &job->output, &err))
-        return cli_fail_with(&err);
-    if (!write_files(call, job))
-        return false;
+    if (!(tare_generate(job->format, &job->request, &job->output, &err) || cli_fail_with(&err)) ||
+        !write_files(call, job))
+        return;
     struct tare_value *report = cli_object();
 
     cli_must(tare_value_set_text(report, "format", job->format));
     for (size_t i = 0; i < job->request.count; i++)
         tare_entry_append(&job->entries[i], report, "profiles");
     gen_report(call, &job->batch, &job->output, report);
-    return true;
 }
 
 static void run(struct cli_call *call)
