@@ -76,15 +76,15 @@ static enum tare_status report(struct application *self, const char *unit, const
 static cJSON *changed_keys(const struct tare_unit *before, const struct tare_unit *after)
 {
     cJSON *old = tare_unit_settings_to_json(before, true);
-    cJSON *new = tare_unit_settings_to_json(after, true),
-          *keys = old &&new ? cJSON_CreateArray() : NULL;
+    cJSON *now = tare_unit_settings_to_json(after, true);
+    cJSON *keys = old && now ? cJSON_CreateArray() : NULL;
     for (const char *const *key = tare_unit_keys; *key; key++) {
-        const cJSON *was = tare_json_member(old, *key), *is = tare_json_member(new, *key);
+        const cJSON *was = tare_json_member(old, *key), *is = tare_json_member(now, *key);
         if ((was || is) && !cJSON_Compare(was, is, true))
             keys = tare_json_append(keys, cJSON_CreateString(*key));
     }
     cJSON_Delete(old);
-    cJSON_Delete(new);
+    cJSON_Delete(now);
     return keys;
 }
 
