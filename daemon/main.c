@@ -165,14 +165,6 @@ static enum tare_status make_folder(char *path, struct tare_error *err)
     return TARE_OK;
 }
 
-static enum tare_status restore(const struct tare_options *options, struct tare_error *err)
-{
-    if (tare_backup_restore(options->folder, options->restore, err) != TARE_OK)
-        return err->status;
-    tare_log(TARE_LOG_INFO, "restored %s into %s", options->restore, options->folder);
-    return TARE_OK;
-}
-
 /* The variable is inherited, so it counts only if it names our own standard error. */
 static bool logs_to_journal(void)
 {
@@ -200,9 +192,13 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then one more kind of full disk. */
     if (tare_socket_address(options.folder, &options.api.socket, &err) ||
-        make_folder(options.folder, &err) || (options.restore ? restore : serve)(&options, &err)) {
+        make_folder(options.folder, &err) ||
+        (options.restore ? tare_backup_restore(options.folder, options.restore, &err)
+                         : serve(&options, &err))) {
         tare_log(TARE_LOG_ERROR, "%s", err.text);
         return EXIT_FAILURE;
     }
+    if (options.restore)
+        tare_log(TARE_LOG_INFO, "restored %s into %s", options.restore, options.folder);
     return EXIT_SUCCESS;
 }

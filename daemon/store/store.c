@@ -52,8 +52,9 @@ static void perform(struct worker *worker, struct tare_task *task)
     if (tare_changes_touch_profiles(task->changes))
         worker->store->unreported++;
     task->error.status = tare_sql_end(db, status, &task->error);
+    /* Checkpoints the write-ahead log, so that the next write reuses its space on a full disk. */
     if (worker->writes && task->error.status == TARE_ERR_DISK_FULL)
-        tare_database_rewind_log(db);
+        sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_RESTART, NULL, NULL);
 }
 
 static void serve(void *context)

@@ -16,14 +16,12 @@ enum tare_status tare_service_backup(struct tare_client *client, const char *pat
     struct tare__request request = {
         .method = "POST", .path = "/v1/backups", .body = body, .patience_ms = BACKUP_MS};
 
-    if (backup)
-        *backup = NULL;
     /* Only a daemon that answers at all is worth the long wait. */
     enum tare_status status = tare_value_set_text(body, "path", path) == TARE_OK
                                   ? tare_service_status(client, NULL)
                                   : tare__fail_memory(client);
-    if (status == TARE_OK)
-        status = tare__object(client, &request, backup);
+    status =
+        status == TARE_OK ? tare__object(client, &request, backup) : tare__no_reply(status, backup);
     tare_value_free(body);
     return status;
 }

@@ -93,34 +93,24 @@ enum tare_status tare_reply_malformed(struct tare_request *request, struct tare_
     return err->status = TARE_ERR_INVALID;
 }
 
-static unsigned status_of(const struct tare_error *failure)
-{
-    switch (failure->status) {
-    case TARE_ERR_INVALID:
-    case TARE_ERR_NO_DATA:
-        return MHD_HTTP_UNPROCESSABLE_CONTENT;
-    case TARE_ERR_NOT_FOUND:
-        return MHD_HTTP_NOT_FOUND;
-    case TARE_ERR_CONFLICT:
-        return MHD_HTTP_CONFLICT;
-    case TARE_ERR_REFUSED:
-        return MHD_HTTP_FORBIDDEN;
-    case TARE_ERR_TOO_LARGE:
-        return MHD_HTTP_CONTENT_TOO_LARGE;
-    case TARE_ERR_BUSY:
-    case TARE_ERR_CANCELLED:
-        return MHD_HTTP_SERVICE_UNAVAILABLE;
-    case TARE_ERR_DISK_FULL:
-        return MHD_HTTP_INSUFFICIENT_STORAGE;
-    default:
-        return MHD_HTTP_INTERNAL_SERVER_ERROR;
-    }
-}
+/* Any other failure is a fault of ours. */
+static const unsigned HTTP_STATUSES[TARE_ERR_SYSTEM + 1] = {
+    [TARE_ERR_INVALID] = MHD_HTTP_UNPROCESSABLE_CONTENT,
+    [TARE_ERR_NO_DATA] = MHD_HTTP_UNPROCESSABLE_CONTENT,
+    [TARE_ERR_NOT_FOUND] = MHD_HTTP_NOT_FOUND,
+    [TARE_ERR_CONFLICT] = MHD_HTTP_CONFLICT,
+    [TARE_ERR_REFUSED] = MHD_HTTP_FORBIDDEN,
+    [TARE_ERR_TOO_LARGE] = MHD_HTTP_CONTENT_TOO_LARGE,
+    [TARE_ERR_BUSY] = MHD_HTTP_SERVICE_UNAVAILABLE,
+    [TARE_ERR_CANCELLED] = MHD_HTTP_SERVICE_UNAVAILABLE,
+    [TARE_ERR_DISK_FULL] = MHD_HTTP_INSUFFICIENT_STORAGE,
+};
 
 void tare_reply_problem(struct tare_request *request)
 {
+    const unsigned usual = HTTP_STATUSES[request->failure.status];
     if (request->status < MHD_HTTP_BAD_REQUEST)
-        request->status = status_of(&request->failure);
+        request->status = usual ? usual : MHD_HTTP_INTERNAL_SERVER_ERROR;
     char detail[sizeof request->failure.text];
     /* A fault of ours may name files of this machine. Other failures are about the request. */
     const bool withheld = (request->status == MHD_HTTP_INTERNAL_SERVER_ERROR ||

@@ -205,8 +205,3 @@ enum tare_status tare_database_open_reader(struct tare_db *db, const char *path,
     stored_version(db); /* Opens the log now, while there are descriptors to spare. */
     return tare_sql_status(db, err);
 }
-
-void tare_database_rewind_log(struct tare_db *db)
-{
-    sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_RESTART, NULL, NULL);
-}

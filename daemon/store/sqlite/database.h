@@ -37,7 +37,4 @@ enum tare_status tare_database_open_reader(struct tare_db *db, const char *path,
 /** In bytes. */
 int64_t tare_database_size(struct tare_db *db);
 
-/** Checkpoints the write-ahead log, so that the next write reuses its space on a full disk. */
-void tare_database_rewind_log(struct tare_db *db);
-
 #endif

@@ -67,7 +67,7 @@ static void add_revision(struct tare_db *db, struct tare_profile *profile, int64
 {
     const int64_t id = insert_profile(db, profile, accepted_run);
     offer(db, profile, id);
-    tare_note_profile(db, TARE_CHANGED_PROFILE, id);
+    tare_note_profile(db, id);
 }
 
 /* A verification's result names the revision that it checked, and says what became of that. */
@@ -208,7 +208,7 @@ void tare_line_republish(struct tare_db *db, const struct tare_profile *line)
 
     const int64_t current = tare_sql_int(db, current_sql, values);
     if (current || before)
-        tare_note_profile(db, TARE_CHANGED_PROFILE, current ? current : before);
+        tare_note_profile(db, current ? current : before);
     tare_line_note_health(db, line, was);
 }
 

@@ -71,9 +71,9 @@ void tare_build_adopt_id(struct tare_db *db, const char *board, struct tare_buil
     }
 }
 
-void tare_note_profile(struct tare_db *db, enum tare_change_kind kind, int64_t id)
+void tare_note_profile(struct tare_db *db, int64_t id)
 {
-    struct tare_profile *copy = tare_change_add(db, kind, sizeof *copy);
+    struct tare_profile *copy = tare_change_add(db, TARE_CHANGED_PROFILE, sizeof *copy);
     if (copy)
         tare_revision_load(db, id, copy);
 }
@@ -124,7 +124,7 @@ static void set_pinned(struct tare_db *db, int64_t id, const char *by)
         tare_sql_int(db, "SELECT best FROM heads WHERE " OF_LINE, VALUES(LINE_VALUES(&profile)));
     if (best)
         tare_revision_elect(db, &profile, best);
-    tare_note_profile(db, TARE_CHANGED_PROFILE, id);
+    tare_note_profile(db, id);
     tare_line_note_health(db, &profile, was);
 }
 

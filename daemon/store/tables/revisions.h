@@ -21,7 +21,7 @@ enum tare_status tare_revision_found(struct tare_db *db, int64_t id,
                                      const struct tare_profile_filter *filter,
                                      struct tare_profile *profile, struct tare_error *err);
 /** Reports the profile, as it is now, to the watcher. */
-void tare_note_profile(struct tare_db *db, enum tare_change_kind kind, int64_t id);
+void tare_note_profile(struct tare_db *db, int64_t id);
 /** Makes `best` the line's best profile, and its current one unless another is pinned. */
 void tare_revision_elect(struct tare_db *db, const struct tare_profile *line, int64_t best);
 

@@ -161,15 +161,6 @@ enum tare_status tare_db_run_salvage(struct tare_db *db, int64_t id,
     return tare_sql_status(db, err);
 }
 
-static void store_outcome(struct tare_db *db, const struct tare_run *run,
-                          const struct tare_outcome *outcome, bool with_results)
-{
-    tare_samples_insert(db, run->id, &outcome->series);
-    insert_warnings(db, run->id, &outcome->warnings);
-    for (size_t i = 0; with_results && i < outcome->result_count; i++)
-        tare_result_publish(db, run, &outcome->results[i]);
-}
-
 enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
                                     const struct tare_outcome *outcome,
                                     const struct tare_error *failure, struct tare_error *err)
@@ -189,8 +180,12 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
     } else {
         conclude(&run, outcome);
     }
-    if (outcome)
-        store_outcome(db, &run, outcome, !failure);
+    if (outcome) {
+        tare_samples_insert(db, id, &outcome->series);
+        insert_warnings(db, id, &outcome->warnings);
+        for (size_t i = 0; !failure && i < outcome->result_count; i++)
+            tare_result_publish(db, &run, &outcome->results[i]);
+    }
     tare_sql_exec(db,
                   "UPDATE runs SET status = ?2, board = ?3, build = ?4, error = ?5,"
                   " finished_s = ?6 WHERE id = ?1",

@@ -138,11 +138,9 @@ static void show_constants(const struct tare_value *profile)
         add_constants(table, profile, rows[i].name);
         cli_cell_text(table, cli_duration_at(overheads, rows[i].landing));
     }
-    if (!cli_table_is_empty(table))
-        cli_heading(adjust
-                        ? "Constants (sleep comes on top of set; overhead is the best case, in all)"
-                        : "Best case, by where the timer lands");
-    cli_table_finish(table, 2);
+    cli_table_section(
+        table, adjust ? "Constants (sleep comes on top of set; overhead is the best case, in all)"
+                      : "Best case, by where the timer lands");
     show_lead_cap(profile);
 }
 
