@@ -177,6 +177,8 @@ static void derive_pads(struct tare_study *study)
         if (early_ns > study->clock->timebase.watch_tick_ns)
             pad[wait] = tare_study_pad_for(study, early_ns);
     }
+    /* Its timers count as its sleeps do. Their overhead hides that from all but the odd sample. */
+    pad[TARE_SET] = tare_greater(pad[TARE_SET], pad[TARE_SLEEP]);
     for (enum tare_metric wait = tare_study_first_wait(study);
          wait < TARE_WAITS && (pad[TARE_SET] || pad[TARE_SLEEP]); wait++)
         study->result->pad[wait] = pad[wait];

@@ -13,7 +13,7 @@ def test_an_application_gets_its_pad_and_both_leads(scratch, daemon):
     project = Project(scratch, daemon, "pico/application")
     project.build_probe()
     found = project.calibrate(PICO, "build/probe")["usec"]
-    assert found["pad"]["sleep"] == 1
+    assert found["pad"] == {"set": 1, "sleep": 1}
     assert WAKE_US <= found["precise"]["lead"]["sleep"] <= 4 * WAKE_US
     assert found["build"]["facts"].items() >= {
         "os": "pico-sdk", "os_version": "0.1", "cpu_hz": "25000000", "runs_from": "ram",
