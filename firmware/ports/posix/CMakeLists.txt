@@ -8,6 +8,9 @@ set_target_properties(tare_precise_shared PROPERTIES SOVERSION 2 VERSION 2.0.0)
 target_link_options(tare_precise_shared PRIVATE LINKER:-z,now LINKER:-Bsymbolic
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+# So would allocating a thread's lead at its first use.
+target_compile_options(tare_precise_shared PRIVATE -ftls-model=initial-exec)
+
 # In a folder of their own: a probe for any system would find them, and take them for its binding.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/tare-precise)
 foreach(name precise_shared precise_static)
