@@ -9,25 +9,24 @@
 #define TARE_MOST_SET TARE_AT_MOST(TARE_PRECISE_MOST_LEAD_SET_USEC, TARE_SIXTEENTH / 2)
 #define TARE_FIRST_LEAD TARE_AT_MOST(TARE_PRECISE_FIRST_LEAD_USEC, TARE_MOST_SLEEP)
 
-#define TARE_PUNCTUAL_PER_CUT 32
-
 struct tare_lead tare_lead_set;
 TARE_PRECISE_SHARED unsigned tare_spun_counts;
 
-/* A late wake adds an eighth, and 32 punctual ones take off a 64th, so about one wake in a hundred
- * is late. One that the cap would not have covered is other work's time, and teaches nothing. */
+/* A late wake adds an eighth, and every few dozen punctual ones take off a 64th, so about one wake
+ * in a hundred is late. One that the cap would not have covered is other work's time, and teaches
+ * nothing. */
 void tare_learn(struct tare_lead *lead, tare_span spare)
 {
     const unsigned most = lead->most_counts;
     unsigned counts = lead->counts;
     if (!most || spare < (int)(counts - most))
         return;
-    if (spare <= 0) {
+    if (spare <= -(tare_span)TARE_COUNTS(TARE_PRECISE_TOLERANCE_USEC)) {
         counts += counts / 8 + 1;
     } else {
         const unsigned wakes = lead->punctual_wakes + 1;
         lead->punctual_wakes = wakes;
-        if (wakes % TARE_PUNCTUAL_PER_CUT == 0)
+        if (wakes % TARE_PRECISE_WAKES_PER_CUT == 0)
             counts -= (counts + 63) / 64;
     }
     lead->counts = TARE_MIN(counts, most);

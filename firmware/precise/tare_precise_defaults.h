@@ -92,6 +92,12 @@ extern pthread_mutex_t tare_time_mutex;
 #ifndef TARE_PRECISE_MOST_LEARNT_USEC
 #define TARE_PRECISE_MOST_LEARNT_USEC 250
 #endif
+#ifndef TARE_PRECISE_TOLERANCE_USEC
+#define TARE_PRECISE_TOLERANCE_USEC 0
+#endif
+#ifndef TARE_PRECISE_WAKES_PER_CUT
+#define TARE_PRECISE_WAKES_PER_CUT 32
+#endif
 #ifndef TARE_PRECISE_MOST_LEAD_SET_USEC
 #ifdef tare_precise_port_arm
 #define TARE_PRECISE_MOST_LEAD_SET_USEC 50

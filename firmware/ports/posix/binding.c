@@ -19,7 +19,7 @@ uint64_t tare_precise_port_count(void)
 
 /* A processor that has idled for long wakes later, and less evenly. So a sleep ends with a short
  * one. */
-#define TARE_LAST_SLEEP_NS 120000
+#define TARE_LAST_SLEEP_NS 90000
 
 /* False after a signal, and the core then sleeps for the rest. */
 static bool sleep_until(uint64_t ns)

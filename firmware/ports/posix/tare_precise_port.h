@@ -21,8 +21,11 @@ extern "C" {
 
 /* The cap keeps a busy machine's waits from spinning for longer than a fixed margin does. */
 #define TARE_PRECISE_PER_THREAD
-#define TARE_PRECISE_FIRST_LEAD_USEC 30
+#define TARE_PRECISE_FIRST_LEAD_USEC 20
 #define TARE_PRECISE_MOST_LEARNT_USEC 60
+/* A host's wakes drift within seconds, and their long tail costs much spinning to cover. */
+#define TARE_PRECISE_TOLERANCE_USEC 6
+#define TARE_PRECISE_WAKES_PER_CUT 16
 
 /* Leaves the core to its other hardware thread. */
 #if defined __x86_64__ || defined __i386__
