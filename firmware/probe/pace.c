@@ -52,8 +52,8 @@ static struct {
 
 uint16_t tare_pace_abilities(uint32_t abilities)
 {
-    return TARE_WITNESS && (abilities & TARE_CAN_PRECISE) ? TARE_CAN_PACE | TARE_CAN_WITNESS
-                                                          : TARE_CAN_PACE;
+    const bool witnessed = TARE_WITNESS && (abilities & TARE_CAN_PRECISE);
+    return TARE_CAN_PACE | (witnessed ? TARE_CAN_WITNESS : 0);
 }
 
 __attribute__((noinline)) bool tare_probe_turn(void)

@@ -36,10 +36,9 @@ ServoPin_t;
 #endif
 
 #ifdef __cplusplus
-    /** Answers tare on a stream that has begun, for ever. The sketch's interrupts and its yield()
-     * go on running. A marker pin, if given, becomes an output that is high during each sample. */
-    [[noreturn]] static inline void
-    tare_probe_serve(Stream &stream, int marker_pin = -1)
+/** Answers tare on a stream that has begun, for ever. The sketch's interrupts and its yield()
+ * go on running. A marker pin, if given, becomes an output that is high during each sample. */
+[[noreturn]] static inline void tare_probe_serve(Stream &stream, int marker_pin = -1)
 {
     static Stream *chosen;
     chosen = &stream;

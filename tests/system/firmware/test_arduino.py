@@ -44,7 +44,7 @@ def test_the_zip_has_examples_that_build(scratch, example, mcu):
 
 @pytest.mark.parametrize("mcu, timer, headers, call, error", [
     ("atmega328p", 0, "Tare", "tare_precise_set(&timer, 1, NULL, NULL)", "need a 16-bit timer"),
-    ("atmega328p", 0, "Tare", "tare_precise_every(&timer, NULL, NULL, NULL)", "need a 16-bit timer"),
+    ("atmega328p", 0, "Tare", "tare_precise_every(&timer, 0, NULL, NULL)", "need a 16-bit timer"),
     ("atmega328p", 4, "Tare", "", "must be a 16-bit timer of this chip"),
     ("atmega328p", 1, "Tare Servo", "", "Servo takes the timer"),
     ("atmega2560", 5, "Servo Tare", "", "Servo takes the timer"),
