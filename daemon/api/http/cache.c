@@ -16,11 +16,18 @@ static size_t bucket_of(const char *board, const char *clock)
     return hash % TARE_CACHE_BUCKETS;
 }
 
+static bool same_key(const struct tare_cache_key *a, const struct tare_cache_key *b)
+{
+    return a->revision == b->revision && a->whole == b->whole && !strcmp(a->board, b->board) &&
+           !strcmp(a->clock, b->clock) && !strcmp(a->build, b->build) &&
+           !strcmp(a->origin, b->origin);
+}
+
 const struct tare_cached *tare_cache_find(const struct tare_cache *cache,
                                           const struct tare_cache_key *key)
 {
     const struct tare_cached *entry = cache->buckets[bucket_of(key->board, key->clock)];
-    while (entry && memcmp(&entry->key, key, sizeof *key) != 0)
+    while (entry && !same_key(&entry->key, key))
         entry = entry->next;
     return entry;
 }

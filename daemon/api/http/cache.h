@@ -9,7 +9,6 @@
 
 #define TARE_CACHE_BUCKETS 1024
 
-/** Zero all of it before filling it in: it is compared as bytes. */
 struct tare_cache_key {
     char board[TARE_NAME_SIZE], clock[TARE_NAME_SIZE], build[TARE_NAME_SIZE], origin[16];
     int64_t revision;

@@ -365,9 +365,10 @@ a_build_never_gets_constants_that_were_seen_early_and_sound_boards_are_served(vo
     static struct world world;
     for (unsigned seed = 1; seed <= HISTORIES; seed++) {
         srandom(seed);
-        world = (struct world){
-            .labs = {{"here"}, {"there"}},
-            .units = {{&world.labs[0], "a"}, {&world.labs[0], "b"}, {&world.labs[1], "a"}}};
+        world = (struct world){.labs = {{.name = "here"}, {.name = "there"}},
+                               .units = {{.lab = &world.labs[0], .name = "a"},
+                                         {.lab = &world.labs[0], .name = "b"},
+                                         {.lab = &world.labs[1], .name = "a"}}};
         for (size_t i = 0; i < TARE_COUNT(world.labs); i++)
             open_database((void **)&world.labs[i].db);
         plant_boards(&world);
