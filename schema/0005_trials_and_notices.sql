@@ -53,3 +53,13 @@ CREATE TRIGGER run_leaves_queue AFTER UPDATE OF finished_s, release_owed ON runs
         SELECT id FROM runs INDEXED BY runs_in_turn
         WHERE unit = new.unit AND (finished_s = 0 OR release_owed) ORDER BY behind, trial, id);
 END;
+
+-- The latest verdict of a run's gate, with its baselines and limits.
+CREATE TABLE gates (
+    run     INTEGER PRIMARY KEY REFERENCES runs,
+    outcome TEXT NOT NULL,
+    report  TEXT NOT NULL -- JSON.
+) STRICT;
+
+-- An import can be of several boards, so the filter by board reads its results.
+DROP INDEX runs_by_board;

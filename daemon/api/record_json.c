@@ -94,6 +94,7 @@ cJSON *tare_run_to_json(const struct tare_run *run)
                   tare_json_add_text(json, "error", run->error) &&
                   tare_json_add_time(json, "retracted_at", run->retracted_s) &&
                   tare_json_add_text(json, "retracted_by", run->retracted_by) &&
+                  tare_json_add_text(json, "gate", run->gate) &&
                   add_true(json, "samples_pruned", run->samples_pruned));
 }
 

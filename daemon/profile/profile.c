@@ -55,7 +55,7 @@ void tare_profile_make_result(struct tare_profile *profile)
     profile->health = TARE_HEALTH_OK;
     profile->health_reason[0] = profile->pinned_by[0] = profile->accepted_by[0] = '\0';
     profile->ceiling = TARE_NO_CEILING;
-    profile->fault = profile->pinned = false;
+    profile->fault = profile->retracted = profile->pinned = false;
 }
 
 int64_t tare_net_ns(const struct tare_profile *profile, struct tare_adjusts adjust,

@@ -137,6 +137,7 @@ struct tare_profile {
     char health_reason[TARE_NOTE_SIZE];
     struct tare_ceiling ceiling; /* Of its board, clock, build and origin. */
     bool fault;                  /* Their service has one that no calibration has ended. */
+    bool retracted;              /* A run behind it has been. */
     bool pinned;
     char pinned_by[TARE_NAME_SIZE];
     char accepted_by[TARE_NAME_SIZE]; /* Who last accepted a drift of its line, and when. */

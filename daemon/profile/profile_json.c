@@ -260,6 +260,7 @@ static const struct tare_field PROFILE_FIELDS[] = {
     BRIEF("build", build, BUILD),
     BRIEF_INT(run),
     BRIEF("created_at", created_s, tare_shape_time),
+    BRIEF("retracted", retracted, tare_shape_flag),
     BRIEF("pinned", pinned, tare_shape_bool),
     BRIEF("pinned_by", pinned_by, tare_shape_text),
     BRIEF("accepted_by", accepted_by, tare_shape_text),

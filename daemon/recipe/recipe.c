@@ -47,7 +47,8 @@ static bool add_recipe(cJSON *recipes, struct tare_recipe recipe, size_t kind)
                    (!recipe.usual || cJSON_AddTrueToObject(json, "usual")) &&
                    (recipe.why_not ? tare_json_add_text(json, "why_not", recipe.why_not)
                                    : tare_json_add_text(json, "text", text) &&
-                                         tare_json_add_text(json, "hint", recipe.hint));
+                                         tare_json_add_text(json, "hint", recipe.hint) &&
+                                         tare_json_add_text(json, "call", recipe.call));
     }
     free(text);
     return complete;
@@ -65,6 +66,8 @@ static struct refusal refuse(const struct tare_baking *baking, enum tare_bakes b
     struct refusal refusal = {0};
     if (profile->status == TARE_REJECTED) {
         TARE_TEXT_SET(refusal.why, "a rejected revision is kept for the record, and never baked");
+    } else if (profile->retracted) {
+        TARE_TEXT_SET(refusal.why, "it rests on a run that was retracted, so no build takes it");
     } else if (profile->health == TARE_UNSAFE && (bakes == TARE_BAKES_CONSTANTS || !taken)) {
         tare_text_format(refusal.why, sizeof refusal.why, "tare gen refuses an unsafe profile: %s",
                          profile->pinned ? "unpin it, so that builds take the latest calibration"
@@ -112,8 +115,10 @@ static bool add_recipes(cJSON *json, const char *key, const struct tare_baking *
 cJSON *tare_baking_to_json(const struct tare_baking *baking)
 {
     const bool has_leads = tare_constants_have_leads(&baking->profile->constants);
+    const int64_t taken = baking->taken[TARE_BAKES_CONSTANTS];
     cJSON *json = cJSON_CreateObject();
     return tare_json_finish(
-        json, add_recipes(json, "constants", baking, TARE_BAKES_CONSTANTS) &&
+        json, (!taken || tare_json_add_int(json, "taken", taken)) &&
+                  add_recipes(json, "constants", baking, TARE_BAKES_CONSTANTS) &&
                   (!has_leads || add_recipes(json, "leads", baking, TARE_BAKES_LEADS)));
 }

@@ -27,13 +27,22 @@ bool tare_db_unit_next(struct tare_db *db, const char *after, struct tare_unit *
 
 /** An empty text matches all. */
 struct tare_run_filter {
-    const char *unit, *board, *status;
-    bool failed; /* Only those that failed, were rejected, or verified and did not pass. */
+    const char *unit, *board, *status, *by;
+    bool trial;
+    bool failed; /* Only those that failed, were rejected, did not pass, or whose hook failed. */
 };
 
 /** Newest first. */
 enum tare_status tare_db_run_next(struct tare_db *db, const struct tare_run_filter *filter,
                                   int64_t before, struct tare_run *run, struct tare_error *err);
+/** A unit's latest run that shows whether it works: one that has ended, and is neither a trial,
+ *  cancelled nor retracted. 0 if there is none. */
+int64_t tare_db_run_conclusive(struct tare_db *db, const char *unit);
+/** Replaces the verdict of any earlier gate. */
+enum tare_status tare_db_gate_keep(struct tare_db *db, int64_t run, const char *outcome,
+                                   const char *report, struct tare_error *err);
+/** NULL if the run has none. The caller deletes it. */
+cJSON *tare_db_gate_report(struct tare_db *db, int64_t run);
 /** The caller frees *log, which is NULL if there is none. */
 enum tare_status tare_db_run_notes(struct tare_db *db, int64_t id, char **log,
                                    struct tare_warnings *warnings, struct tare_error *err);

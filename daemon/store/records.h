@@ -81,6 +81,7 @@ struct tare_run {
     int64_t retracted_s; /* 0 unless it has no part in any profile. */
     char retracted_by[TARE_CALLER_SIZE];
     bool samples_pruned; /* Retention has taken its raw data. */
+    char gate[8];        /* The outcome of its latest gate, or empty. */
 };
 
 enum tare_role {

@@ -50,6 +50,7 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   reason?: string;
   health?: string;
   health_reason?: string;
+  retracted?: boolean;
   pinned?: boolean;
   pinned_by?: string;
   accepted_by?: string;
@@ -82,9 +83,17 @@ interface Profile extends Figures<'clock_hz' | 'tick_ns' | 'guard_ns' | 'revisio
   alerts: string[];
 }
 
-interface Recipe { name: string; usual?: boolean; text?: string; hint?: string; why_not?: string }
+interface Recipe {
+  name: string;
+  usual?: boolean;
+  text?: string;
+  hint?: string;
+  call?: string;
+  why_not?: string;
+}
+
 interface Recipes { recipes?: Recipe[]; why_not?: string; cure?: string }
-interface Baking { leads?: Recipes; constants?: Recipes }
+interface Baking { taken?: number; leads?: Recipes; constants?: Recipes }
 
 interface Board { name: string; clocks: { name: string; profiles: Profile[] }[] }
 
@@ -95,6 +104,7 @@ interface Unit {
   origin: string;
   dialect: string;
   last?: Run;
+  last_conclusive?: Run;
 }
 
 interface Progress { stage: string; fraction: number; eta_s?: number }
@@ -107,6 +117,23 @@ interface Job {
   marker?: boolean;
   rate_seconds?: number;
   adjust?: Constants;
+}
+
+interface GateCheck {
+  name: string;
+  outcome: string;
+  message: string;
+  baseline_ns?: number;
+  measured_ns?: number;
+  limit_ns?: number;
+}
+
+interface GateClock {
+  board: string;
+  clock: string;
+  baseline_build?: string;
+  baseline_revision?: number;
+  checks: GateCheck[];
 }
 
 interface Run {
@@ -127,6 +154,8 @@ interface Run {
   progress?: Progress;
   error?: string;
   log?: string;
+  gate?: string;
+  gate_report?: { clocks: GateClock[] };
   samples_pruned?: boolean;
   warnings?: string[];
   results?: Profile[];

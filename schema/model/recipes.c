@@ -1,10 +1,15 @@
 #include "recipes.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,:=+/@%-"
+#define PRECISE_H "tare_precise.h"
 #define FLAGS_HINT "A build whose flags are not this profile's is told which differ."
 #define LOCK_HINT(update) " A tare.lock that has this build keeps its values until " update "."
+#define MAKE_HINT(parts)                                                                 \
+    "Depend on $(TARE_HEADER) and compile with " parts ". " FLAGS_HINT LOCK_HINT("make " \
+                                                                                 "tare-update")
 
 static const char *const derived_facts[] = {"compiler", "compiler_version", "opt",
                                             "mcu",      "cpu_hz",           TARE_TIMER_CODE};
@@ -13,6 +18,7 @@ enum {
     BY_CMAKE = 1 << 0,   /* tare_bake() serves it, */
     BY_MAKE = 1 << 1,    /* and tare.mk does. */
     BY_HEADERS = 1 << 2, /* Its port derives all its facts, from the system's headers. */
+    OWN_LEADS = 1 << 3,  /* Its build defines the leads, with no header. */
 };
 
 struct kind {
@@ -23,8 +29,9 @@ struct kind {
 struct tare_system {
     const char *os; /* Its fact of that name. */
     unsigned traits;
-    const char *port; /* What tare.mk must be told as TARE_PORT, or NULL. */
-    struct kind own;  /* Its own kind of build, if it has one. */
+    const char *port;   /* What tare.mk must be told as TARE_PORT, or NULL. */
+    struct kind own;    /* Its own kind of build, if it has one. */
+    const char *header; /* Of precise waits. NULL if the system starts them itself. */
 };
 
 static const struct tare_entry *entry_of(const struct tare_recipe *recipe)
@@ -110,6 +117,26 @@ static void put_gen_riot(struct tare_recipe *recipe)
     recipe->hint = "Include that folder's adjust.mk before RIOT's Makefile.include.";
 }
 
+/* The libraries of precise waits, where the facts tell them. A system's port has them already. */
+static const char *precise_libraries(const struct tare_recipe *recipe)
+{
+    const char *mcu = tare_build_get(&entry_of(recipe)->build, "mcu");
+    if (!recipe->bake.leads_only || recipe->system->os)
+        return NULL;
+    if (is_host(entry_of(recipe)))
+        return "Tare::precise_shared";
+    return mcu && strncmp(mcu, "atmega", 6) == 0 ? "Tare::port_avr Tare::precise_avr" : NULL;
+}
+
+static const char *leads_hint(const struct tare_recipe *recipe)
+{
+    if (recipe->system->os)
+        return "Its port has the precise waits.";
+    return is_host(entry_of(recipe))
+               ? "Link with pkg-config --cflags --libs tare-precise."
+               : "Link Tare::precise_<port> in CMake, or $(TARE_PRECISE_SOURCES) in Make.";
+}
+
 static void write_shell(struct tare_recipe *recipe)
 {
     const struct tare_entry *entry = entry_of(recipe);
@@ -117,7 +144,7 @@ static void write_shell(struct tare_recipe *recipe)
         put_gen_riot(recipe);
     } else if (fits(recipe, "c")) {
         put_gen(recipe, "c", "tare_constants.h");
-        recipe->hint = recipe->bake.leads_only ? "Give the header's leads to tare_precise_init()."
+        recipe->hint = recipe->bake.leads_only ? leads_hint(recipe)
                        : tare_bake_has_pad(&recipe->bake, entry)
                            ? "The application must round each request up, and add the header's pad."
                            : "The application takes the header's adjusts off its requests.";
@@ -177,6 +204,8 @@ static void write_cmake(struct tare_recipe *recipe)
     put_allowed(recipe, " ALLOW ", " ", "");
     put_facts(recipe, " FACTS ", "\"");
     fputc(')', recipe->out);
+    if (precise_libraries(recipe))
+        fprintf(recipe->out, "\ntarget_link_libraries(app PRIVATE %s)", precise_libraries(recipe));
     recipe->hint = "Name your target for app. " FLAGS_HINT LOCK_HINT("the target tare_update");
 }
 
@@ -204,9 +233,10 @@ static void write_make(struct tare_recipe *recipe)
     if (*recipe->url)
         fprintf(recipe->out, "TARE_URL = %s\n", recipe->url);
     put_include(recipe, "tare.mk");
-    recipe->hint =
-        "Depend on $(TARE_HEADER) and compile with $(TARE_INCLUDES). " FLAGS_HINT LOCK_HINT(
-            "make tare-update");
+    recipe->hint = recipe->bake.leads_only
+                       ? MAKE_HINT("$(TARE_INCLUDES), $(TARE_PRECISE_INCLUDES) and "
+                                   "$(TARE_PRECISE_SOURCES), which need a TARE_PORT")
+                       : MAKE_HINT("$(TARE_INCLUDES)");
 }
 
 /* A capture or a table may be of RIOT. */
@@ -293,15 +323,28 @@ static void write_evl(struct tare_recipe *recipe)
 
 /* A system that has no row takes the last. */
 static const struct tare_system systems[] = {
-    {.os = "arduino"},
-    {"freertos", BY_CMAKE | BY_MAKE | BY_HEADERS, .port = "freertos"},
-    {"nuttx", .own = {"NuttX", write_nuttx}},
-    {"pico-sdk", .traits = BY_CMAKE | BY_HEADERS},
-    {"riot", .own = {"RIOT", write_riot}},
-    {"stm32cube", .traits = BY_CMAKE | BY_HEADERS},
+    {"arduino", .header = "Tare.h"},
+    {"freertos", BY_CMAKE | BY_MAKE | BY_HEADERS, .port = "freertos", .header = PRECISE_H},
+    {"nuttx", .own = {"NuttX", write_nuttx}, .header = PRECISE_H},
+    {"pico-sdk", BY_CMAKE | BY_HEADERS, .header = "tare_pico.h"},
+    {"riot", OWN_LEADS, .own = {"RIOT", write_riot}, .header = PRECISE_H},
+    {"stm32cube", BY_CMAKE | BY_HEADERS, .header = "tare_stm32.h"},
     {"zephyr", .own = {"Zephyr", write_zephyr}},
-    {NULL, BY_CMAKE | BY_MAKE, .own = {"RIOT", write_maybe_riot}},
+    {NULL, BY_CMAKE | BY_MAKE, .own = {"RIOT", write_maybe_riot}, .header = PRECISE_H},
 };
+
+static void write_call(struct tare_recipe *recipe)
+{
+    char clock[TARE_NAME_SIZE];
+    TARE_TEXT_SET(clock, entry_of(recipe)->clock);
+    for (char *at = clock; *at; at++)
+        *at = isalnum((unsigned char)*at) ? (char)toupper((unsigned char)*at) : '_';
+    snprintf(recipe->call, sizeof recipe->call,
+             "%s#include \"%s\"\n\ntare_precise_init(TARE_%s_LEAD_SET, TARE_%s_LEAD_SLEEP);\n"
+             "tare_precise_sleep(250);",
+             recipe->system->traits & OWN_LEADS ? "" : "#include \"tare_constants.h\"\n",
+             recipe->system->header, clock, clock);
+}
 
 void tare_recipe_write(struct tare_recipe *recipe, size_t kind)
 {
@@ -314,6 +357,8 @@ void tare_recipe_write(struct tare_recipe *recipe, size_t kind)
     recipe->system = system;
     recipe->name = kinds[kind].name;
     recipe->usual = system->os && recipe->name == system->own.name;
+    if (recipe->bake.leads_only && system->header)
+        write_call(recipe);
     if (kinds[kind].write)
         kinds[kind].write(recipe);
 }

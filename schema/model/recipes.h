@@ -17,6 +17,7 @@ struct tare_recipe {
     const char *name;    /* Of the kind of build. */
     bool usual;          /* It is the system's own kind. */
     const char *hint;    /* What else to know or do. */
+    char call[384];      /* The application's lines that use the leads, or empty. */
     const char *why_not; /* If it would not give this profile. */
 };
 

@@ -12,12 +12,12 @@ static const char *const PUBLIC_KEYS[] = {
     /* Words from a fixed set. */
     "status", "health", "origin", "kind", "state", "dialect", "role", "stage", "metric",
     "condition", "conditions", "reference", "cover", "of", "mode", "outcome", "format", "version",
-    "take", "constant", "label",
+    "take", "constant", "label", "gate",
     /* Times, and the cursor. */
     "created_at", "started_at", "finished_at", "retracted_at", "accepted_at", "next",
     /* The daemon's own words on a measurement, and its recipes. */
     "reason", "health_reason", "alerts", "message", "text", "hint", "finding", "grounds", "why_not",
-    "cure"};
+    "cure", "call"};
 
 /* A run's error may quote anything, so none of it is sent: it only chooses one of these. */
 static const struct {
@@ -44,6 +44,7 @@ static const struct {
     {"the daemon ", "stopped", "the daemon stopped during the run"},
     {"the result could not be stored", "", "the result could not be stored"},
     {"cancelled", "", "cancelled"},
+    {"the figures cover every sample", "", "only the first samples are listed with the run"},
     {"cannot connect ", "", "cannot connect to the serial server"},
     {"cannot open ", "", "cannot open the port"},
     {"", " is not a serial port", "the link is not a serial port"},

@@ -1,4 +1,5 @@
 /* POST /v1/runs/{id}/gate: finds the baseline of each result of a run, and reports the checks. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "gate.h"
@@ -169,6 +170,17 @@ static int64_t duration_s(const struct tare_run *run)
                                                               : 0;
 }
 
+static enum tare_status keep_verdict(struct tare_request *request, struct tare_error *err)
+{
+    const char *outcome = cJSON_GetStringValue(tare_json_member(request->json, "outcome"));
+    char *report = cJSON_PrintUnformatted(request->json);
+    const enum tare_status status =
+        report ? tare_db_gate_keep(request->db, request->run, outcome, report, err)
+               : tare_fail_memory(err);
+    free(report);
+    return status;
+}
+
 enum tare_status tare_runs_gate(struct tare_request *request, struct tare_error *err)
 {
     struct gate gate = {.db = request->db};
@@ -186,6 +198,10 @@ enum tare_status tare_runs_gate(struct tare_request *request, struct tare_error 
         if (gate_result(&gate, &result, clocks, err))
             return err->status;
     }
+    /* Anyone may ask for a verdict, with limits of their own, so only these callers' are kept. */
+    if (request->grant.rights >= TARE_MAY_WRITE ||
+        tare_grant_owns(&request->grant, gate.run.id, gate.run.request.by))
+        tare_request_then(request, TARE_IN_WRITE, keep_verdict);
     const char *outcome = gate.failures ? "failed" : gate.comparisons ? "passed" : "skipped";
     return complete && tare_json_add_text(json, "outcome", outcome) ? TARE_OK
                                                                     : tare_fail_memory(err);

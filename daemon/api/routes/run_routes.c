@@ -29,7 +29,10 @@ enum tare_status tare_run_describe(struct tare_request *request, int64_t id, cJS
         results = tare_json_append(results, tare_advised_to_json(&result));
     /* The log holds what hooks printed, so it goes to those who may see the hooks. */
     *json = tare_run_summarise(request->db, &run, tare_grant_sees_all(&request->grant));
-    *json = tare_json_finish(*json, tare_json_add(*json, "results", results));
+    *json = tare_json_finish(
+        *json, tare_json_add(*json, "results", results) &&
+                   (!*run.gate ||
+                    tare_json_add(*json, "gate_report", tare_db_gate_report(request->db, id))));
     return *json ? TARE_OK : tare_fail_memory(err);
 }
 
@@ -84,13 +87,18 @@ static enum tare_status next_run(struct tare_request *request, const void *filte
 enum tare_status tare_runs_list(struct tare_request *request, struct tare_error *err)
 {
     static const struct tare_list list = {.start = INT64_MAX, .limit_max = 1000, .next = next_run};
-    struct tare_run_filter filter = {.status = tare_query_text(request, "status")};
+    struct tare_run_filter filter = {.status = tare_query_text(request, "status"),
+                                     .by = tare_query_text(request, "by")};
+    if (*filter.by && !tare_grant_sees_all(&request->grant))
+        return tare_fail(err, TARE_ERR_REFUSED,
+                         "who asked for a run is shown only with a write token");
     enum tare_run_status status;
     if (*filter.status && !TARE_NAME_PARSE(tare_run_status_names, filter.status, &status))
         return tare_reply_malformed(
             request, err, "status must be queued, running, done, failed, rejected or cancelled");
     if (tare_query_name(request, "unit", &filter.unit, err) ||
         tare_query_name(request, "board", &filter.board, err) ||
+        tare_query_flag(request, "trial", &filter.trial, err) ||
         tare_query_flag(request, "failed", &filter.failed, err))
         return err->status;
     return tare_reply_page(request, &list, &filter, err);

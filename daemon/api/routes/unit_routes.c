@@ -65,6 +65,14 @@ enum tare_status tare_units_remove(struct tare_request *request, struct tare_err
     return TARE_OK;
 }
 
+/* Adds nothing if there is no such run. */
+static bool add_run(struct tare_db *db, cJSON *json, const char *key, int64_t id)
+{
+    struct tare_run run;
+    return tare_db_run_get(db, id, &run, NULL) != TARE_OK ||
+           tare_json_add(json, key, tare_run_summarise(db, &run, false));
+}
+
 static enum tare_status next_unit(struct tare_request *request, const void *filter,
                                   struct tare_page_cursor *cursor, cJSON **item,
                                   struct tare_error *err)
@@ -76,11 +84,10 @@ static enum tare_status next_unit(struct tare_request *request, const void *filt
         return TARE_ERR_NOT_FOUND;
     TARE_TEXT_SET(cursor->name, unit.name);
     cJSON *json = shown(request, &unit);
-    struct tare_run run;
-    const bool has_last = *with_runs && !tare_db_run_get(request->db, unit.last_run, &run, NULL);
-    *item = tare_json_finish(
-        json,
-        !has_last || tare_json_add(json, "last", tare_run_summarise(request->db, &run, false)));
+    *item = tare_json_finish(json, !*with_runs ||
+                                       (add_run(request->db, json, "last", unit.last_run) &&
+                                        add_run(request->db, json, "last_conclusive",
+                                                tare_db_run_conclusive(request->db, unit.name))));
     return TARE_OK;
 }
 

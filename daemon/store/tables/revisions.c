@@ -16,10 +16,12 @@ void tare_revision_load(struct tare_db *db, int64_t id, struct tare_profile *pro
 {
     tare_revision_body(db, id, profile);
     struct tare_row row = tare_sql_query(
-        db, "SELECT pinned_by FROM profiles WHERE id = ? AND pinned AND NOT " RETRACTED,
-        VALUES(INT(id)));
-    profile->pinned = tare_row_next(&row);
-    TARE_TEXT_SET(profile->pinned_by, profile->pinned ? tare_row_text(&row) : "");
+        db, "SELECT " RETRACTED ", pinned, pinned_by FROM profiles WHERE id = ?", VALUES(INT(id)));
+    if (tare_row_next(&row)) {
+        profile->retracted = tare_row_int(&row);
+        profile->pinned = tare_row_int(&row) && !profile->retracted;
+        TARE_TEXT_SET(profile->pinned_by, profile->pinned ? tare_row_text(&row) : "");
+    }
     tare_db_constants_judge(db, profile);
 }
 
@@ -155,7 +157,7 @@ enum tare_status tare_db_profile_pin(struct tare_db *db, const char *board, cons
     if (profile.status == TARE_REJECTED)
         return tare_fail(err, TARE_ERR_CONFLICT, "revision %lld was rejected: %s",
                          (long long)revision, profile.reason);
-    if (tare_sql_int(db, "SELECT " RETRACTED " FROM profiles WHERE id = ?", VALUES(INT(id))))
+    if (profile.retracted)
         return tare_fail(err, TARE_ERR_CONFLICT, "revision %lld rests on a run that was retracted",
                          (long long)revision);
     tare_db_profile_unpin(db, &(struct tare_profile_filter){board, clock, profile.build.id, ""},

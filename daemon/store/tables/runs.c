@@ -12,7 +12,8 @@
     "SELECT id, kind, status, unit, board, build, origin, clock, quick, marker, scheduled,"   \
     " rate_seconds, adjust_given, adjust_set, adjust_sleep, adjust_clock_start, flash, name," \
     " paired_run, trial, requested_by, upload_bytes, upload_sha256, created_s, started_s,"    \
-    " finished_s, attempts, error, samples_pruned, retracted_s, retracted_by FROM runs "
+    " finished_s, attempts, error, samples_pruned, retracted_s, retracted_by,"                \
+    " coalesce((SELECT outcome FROM gates WHERE run = id), '') AS gate FROM runs "
 
 static void read_request(struct tare_row *row, struct tare_run_request *request)
 {
@@ -55,6 +56,7 @@ static enum tare_status read_run(struct tare_row row, int64_t id, struct tare_ru
     run->samples_pruned = tare_row_int(&row);
     run->retracted_s = tare_row_int(&row);
     TARE_ROW_COPY(&row, run->retracted_by);
+    TARE_ROW_COPY(&row, run->gate);
     return TARE_OK;
 }
 
@@ -71,22 +73,39 @@ void tare_note_run(struct tare_db *db, enum tare_change_kind kind, int64_t id)
         tare_db_run_get(db, id, copy, &db->failure);
 }
 
+#define OF_BOARD                                                                                  \
+    "(?3 IN ('', board) OR kind = 'import' AND EXISTS (SELECT 1 FROM results WHERE run = runs.id" \
+    " AND json_valid(body) AND json_extract(body, '$.board') = ?3))"
+#define HAS_FAILED                                                                            \
+    "(status IN ('failed', 'rejected') OR status = 'done' AND error <> '' OR gate = 'failed'" \
+    " OR EXISTS (SELECT 1 FROM warnings WHERE run = runs.id AND text GLOB 'the release hook *'))"
+
 /* SQLite uses no index for a term that may be switched off, so the narrowest one is spelled out. */
-#define SELECT_BEFORE(term)                                                              \
-    SELECT_RUN "WHERE " term " AND id < ?1 AND ?2 IN ('', unit) AND ?3 IN ('', board)"   \
-               " AND ?4 IN ('', status) AND (NOT ?5 OR status IN ('failed', 'rejected')" \
-               " OR (status = 'done' AND error <> '')) ORDER BY id DESC LIMIT 1"
+#define SELECT_BEFORE(term)                                                           \
+    SELECT_RUN "WHERE " term " AND id < ?1 AND ?2 IN ('', unit) AND " OF_BOARD        \
+               " AND ?4 IN ('', status) AND ?5 IN ('', requested_by) AND trial >= ?6" \
+               " AND (NOT ?7 OR " HAS_FAILED ") ORDER BY id DESC LIMIT 1"
 
 enum tare_status tare_db_run_next(struct tare_db *db, const struct tare_run_filter *filter,
                                   int64_t before, struct tare_run *run, struct tare_error *err)
 {
     const char *sql = *filter->unit     ? SELECT_BEFORE("unit = ?2")
                       : *filter->status ? SELECT_BEFORE("status = ?4")
-                      : *filter->board  ? SELECT_BEFORE("board = ?3")
                                         : SELECT_BEFORE("1");
-    const struct tare_value *values = VALUES(INT(before), TEXT(filter->unit), TEXT(filter->board),
-                                             TEXT(filter->status), INT(filter->failed));
+    const struct tare_value *values =
+        VALUES(INT(before), TEXT(filter->unit), TEXT(filter->board), TEXT(filter->status),
+               TEXT(filter->by), INT(filter->trial), INT(filter->failed));
     return read_run(tare_sql_query(db, sql, values), before, run, err);
+}
+
+int64_t tare_db_run_conclusive(struct tare_db *db, const char *unit)
+{
+    return tare_sql_int(
+        db,
+        "SELECT id FROM units JOIN runs INDEXED BY runs_by_unit ON unit = units.name"
+        " WHERE units.name = ? AND id > added_after_run AND finished_s AND NOT trial"
+        " AND status <> 'cancelled' AND NOT retracted_s ORDER BY id DESC LIMIT 1",
+        VALUES(TEXT(unit)));
 }
 
 int64_t tare_run_insert(struct tare_db *db, const struct tare_run *run)

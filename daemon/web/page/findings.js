@@ -42,7 +42,7 @@ export const callbackNs = ({ overhead_ns: { irq, kernel } }) => (irq === undefin
  */
 export const predecessor = ({ revision = 0, build, origin }, history) => history.find(each =>
   (each.revision || 0) < revision && each.build.id === build.id && each.origin === origin &&
-  each.status !== 'rejected');
+  each.status !== 'rejected' && !each.retracted);
 
 /**
  * Whether its lateness was measured with its constants in force. An import's was not.
@@ -54,7 +54,8 @@ export const wasTried = profile => !!profile.verification.samples;
  * Status and health as one word, the worst first.
  * @param {Profile} profile
  */
-export function standing({ status, health }) {
+export function standing({ status, health, retracted }) {
+  if (retracted) return 'retracted';
   if (status === 'rejected') return status;
   return health && health !== 'ok' ? health : status;
 }
@@ -65,10 +66,9 @@ export function standing({ status, health }) {
  * @returns {Tone}
  */
 export function toneOf(word) {
-  if (['verified', 'done', 'passed'].includes(word)) return 'good';
+  if (['verified', 'done', 'passed', 'gate passed'].includes(word)) return 'good';
   if (['unverified', 'drifted', 'alert'].includes(word)) return 'warn';
-  if (['unsafe', 'rejected', 'failed', 'failing', 'did not pass', 'hook failed'].includes(word))
-    return 'bad';
+  if (/^(unsafe|rejected|failing|did not pass)$|failed$/.test(word)) return 'bad';
   return word === 'running' ? 'busy' : 'plain';
 }
 
@@ -79,6 +79,8 @@ export function toneOf(word) {
  */
 export function verdict(profile) {
   const { finding = '', grounds } = profile.advice;
+  if (profile.retracted)
+    return ['Retracted', 'It rests on a run that was retracted, so no build takes it.'];
   if (profile.health === 'drifted') {
     return ['Drifted: the board has changed',
       `${sentence(profile.health_reason)} If that is intended, accept it.`];

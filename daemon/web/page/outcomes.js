@@ -36,14 +36,17 @@ export const hookFault = ({ warnings = [] }) => warnings.find(text => /^the \w+ 
 export const cause = ({ status, error }) => (status !== 'cancelled' && error) || '';
 
 /**
- * Whether its unit needs someone's attention. A trial is of another image.
- * @param {Run} run
+ * The run for which a unit needs someone's attention, if any.
+ * @param {Unit} unit
  */
-export const isFailing = run => !!hookFault(run) ||
-  (!isActive(run) && !run.request.trial && !run.retracted_at && !!cause(run));
+export function failure({ last, last_conclusive: conclusive }) {
+  if (last && hookFault(last)) return last;
+  return conclusive && cause(conclusive) ? conclusive : undefined;
+}
 
 /** @param {Run} run */
 export function outcomeWord(run) {
+  if (run.status === 'done' && run.gate && run.gate !== 'skipped') return `gate ${run.gate}`;
   if (run.kind !== 'verify' || run.status !== 'done') return run.status;
   return cause(run) ? 'did not pass' : 'passed';
 }

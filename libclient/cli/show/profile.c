@@ -57,7 +57,9 @@ static void show_title(const struct tare_value *profile)
 
     cli_styled(CLI_BOLD, "%s %s", cli_text(profile, "board"), cli_text(profile, "clock"));
     cli_print(", revision %" PRId64 "%s: ", tare_value_int(profile, "revision", 0),
-              tare_value_flag(profile, "pinned") ? " (pinned)" : "");
+              tare_value_flag(profile, "pinned")      ? " (pinned)"
+              : tare_value_flag(profile, "retracted") ? " (retracted)"
+                                                      : "");
     cli_styled(cli_style_of(status), "%s", status);
     cli_print(", health ");
     cli_styled(cli_style_of(health), "%s\n", health);
@@ -241,7 +243,9 @@ void cli_profile_row(struct cli_table *table, const struct tare_value *profile,
     cli_cell(table, CLI_PLAIN, "%.0" PRId64, tare_value_int(profile, "revision", 0));
     cli_cell_text(table, cli_ticks(cli_int(profile, "adjust.set"), clock_hz));
     cli_cell_text(table, cli_ticks(cli_int(profile, "adjust.sleep"), clock_hz));
-    cli_cell_word(table, cli_text(profile, healthy ? "status" : "health"));
+    cli_cell_word(table, tare_value_flag(profile, "retracted")
+                             ? "retracted"
+                             : cli_text(profile, healthy ? "status" : "health"));
     cli_cell_word(table, cli_text(profile, "origin"));
     cli_cell_text(table, cli_text(profile, "build.id"));
     cli_cell_text(table, cli_age_at(profile, "created_at"));

@@ -122,7 +122,7 @@ def test_recipes_are_chosen_by_keyboard_and_copied(page, web_lab):
 
 
 def test_hostile_text_stays_text_and_every_view_fits_a_narrow_window(page, web_lab):
-    page.resize(360)
+    page.resize(320)
     page.open(address(web_lab), TOKEN)
     showing = set()
     for view, title in VIEWS.items():
@@ -232,7 +232,7 @@ def test_a_pool_plots_before_and_after_of_one_unit(page, lab_copy, scratch):
 
 def test_a_pinned_profile_turns_unsafe_and_says_to_unpin(page, lab_copy, web_folder):
     page.open(f"{address(lab_copy)}#/profile/atmega2560/usec?revision=2", TOKEN)
-    page.click("All constants")
+    page.click("Adjust")
     page.press("Pin")
     page.expect("pinned", ".details")
     assert lab_copy.get(f"{CLOCK}/profile?revision=2")["pinned"]

@@ -18,7 +18,7 @@ pytest_plugins = ["dashboard_fixtures"]
 pytestmark = pytest.mark.xdist_group("dashboard")
 
 STANDIN = PROGRAMS / "riot_standin"
-KINDS = ["All constants", "Leads only"]
+KINDS = ["Adjust", "Precise"]
 MAIN = """#include "tare_constants.h"
 #define TEXT(value) #value
 #define SHOW(name) #name "=" TEXT(name) "\\n"
@@ -78,7 +78,7 @@ def build(folder, name, text):
 
 def expected(profile, kind):
     lead = {"LEAD": profile.get("precise", {}).get("lead", {}).get("sleep", 2**32 - 1)}
-    return lead if kind == "Leads only" else {**lead, "ADJUST": profile["adjust"]["sleep"]}
+    return lead if kind == "Precise" else {**lead, "ADJUST": profile["adjust"]["sleep"]}
 
 
 @pytest.mark.parametrize("name", PROJECTS)
@@ -86,6 +86,22 @@ def test_a_calibrated_build(page, web_lab, scratch, name):
     profile = show(page, web_lab, "atmega2560", 1)
     for kind in KINDS:
         assert build(scratch / kind[0], name, recipe(page, kind, name)) == expected(profile, kind)
+
+
+def build_with_the_call(page, folder, project):
+    file, content, command = project
+    lines = recipe(page, "Precise", "CMake")
+    includes, calls = page.text(".call pre").split("\n\n")
+    folder.mkdir()
+    (folder / "main.c").write_text(f"{includes}\nint main(void) {{ {calls} }}\n")
+    (folder / file).write_text(content.format(lines) + "\n")
+    shell(command, folder)
+
+
+def test_the_precise_recipe_builds_an_application_that_calls_the_library(page, web_lab, scratch):
+    show(page, web_lab, "atmega2560", 1)
+    build_with_the_call(page, scratch / "a", PROJECTS["CMake"])
+    assert "tare_precise_sleep" in shell("avr-nm app", scratch / "a")
 
 
 def test_the_leads_of_a_host(page, empty_lab, scratch):
@@ -96,10 +112,12 @@ def test_the_leads_of_a_host(page, empty_lab, scratch):
         folder = scratch / name
         folder.mkdir()
         (folder / "main.c").write_text(MAIN.replace("USEC", "CLOCK_NANOSLEEP"))
-        (folder / file).write_text(content.format(recipe(page, "Leads only", name)) + "\n")
+        (folder / file).write_text(content.format(recipe(page, "Precise", name)) + "\n")
         shell(command, folder)
         baked = f"LEAD_SLEEP={result['precise']['lead']['sleep']}\n"
         assert baked.encode() in (folder / "app").read_bytes(), name
+    build_with_the_call(page, scratch / "call", HOST_PROJECTS["CMake"])
+    assert "tare_precise_sleep" in shell("nm app", scratch / "call")
 
 
 def test_a_build_with_hostile_facts(page, web_lab, scratch):
@@ -188,7 +206,8 @@ def assert_recipes_bake(page, profile, project, tab, file, own_lines, command, p
     (project.folder / "main.c").write_text(MAIN)
     lines = re.search(own_lines, (project.folder / file).read_text())[0]
     for kind in KINDS:
-        pasted = recipe(page, kind, tab)
+        label = "Pad" if kind == "Adjust" and any(profile.get("pad", {}).values()) else kind
+        pasted = recipe(page, label, tab)
         project.edit(file, lines, pasted)
         shell(command, project.folder)
         assert constants_in(project.folder / program) == expected(profile, kind)

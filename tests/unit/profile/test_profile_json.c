@@ -66,7 +66,7 @@ static void fill(struct tare_profile *p)
     p->origin = TARE_EMULATOR;
     p->status = TARE_REJECTED;
     p->health = TARE_UNSAFE;
-    p->pinned = true;
+    p->pinned = p->retracted = true;
     NUMBER(*p, clock_hz, guard_ns);
     NUMBER(*p, revision, created_s);
     TARE_TEXT_SET(p->pinned_by, "user:a");

@@ -1,5 +1,6 @@
 // The daemon's recipes for a profile, a tab for each kind of build.
 import { h, redraw } from '../dom.js';
+import { WAITS } from '../findings.js';
 import { sentence } from '../format.js';
 import { card, copyable, note } from '../widgets.js';
 
@@ -36,9 +37,10 @@ const whyNot = ({ why_not: why, cure }) =>
 
 /** @param {Profile} profile @param {Baking} baking */
 export function bakeCard(profile, { leads, constants }) {
-  const groups = new Map(Object.entries({ 'Leads only': leads, 'All constants': constants }));
+  const fixed = WAITS.some(wait => profile.pad[wait]) ? 'Pad' : 'Adjust'; // As the table has them.
+  const groups = new Map(Object.entries({ Precise: leads, [fixed]: constants }));
   const kind = tabs('What to bake', [...groups.keys()].filter(name => groups.get(name)),
-    profile.advice.take === 'precise' ? 'Leads only' : 'All constants');
+    profile.advice.take === 'precise' ? 'Precise' : fixed);
   const group = groups.get(kind.chosen);
   if (!group) return card(TITLE, h('p', {}, 'This profile has no figure to bake.'));
   const { recipes = [] } = group;
@@ -47,6 +49,8 @@ export function bakeCard(profile, { leads, constants }) {
   const recipe = recipes.find(each => each.name === build.chosen);
   return card([TITLE, h('span', { class: 'strips' }, kind.strip, build.strip)],
     recipe && recipe.text
-      ? h('div', { class: 'recipe' }, copyable(recipe.text), note(recipe.hint))
+      ? [h('div', { class: 'recipe' }, copyable(recipe.text), note(recipe.hint)),
+        recipe.call && h('div', { class: 'call' }, copyable(recipe.call),
+          note('In the application: call tare_precise_init() once, before the first wait.'))]
       : whyNot(recipe || group));
 }

@@ -29,7 +29,8 @@ const lineOf = ({ build, origin }) => `${build.id} ${origin}`;
 
 /** @param {Profile[]} history */
 function trendCard(history) {
-  const kept = history.filter(each => each.status !== 'rejected').slice(0, PLOTTED_MAX).reverse();
+  const kept = history.filter(each => each.status !== 'rejected' && !each.retracted)
+    .slice(0, PLOTTED_MAX).reverse();
   const lines = [...new Set(kept.map(lineOf))];
   const steps = lines.flatMap(line => kept.filter(each => lineOf(each) === line));
   /**
@@ -101,8 +102,8 @@ function row(profile, { history, current }) {
     muted(`${duration(callbackNs(profile))} / ${duration(profile.overhead_ns.user)}`),
     h('div', { class: 'row' }, badge(standing(profile), profile.health_reason || profile.reason),
       profile.pinned && badge('pinned'),
-      profile.status !== 'rejected' && !current.some(each => each.revision === profile.revision) &&
-        badge('superseded')),
+      profile.status !== 'rejected' && !profile.retracted &&
+        !current.some(each => each.revision === profile.revision) && badge('superseded')),
     ago(profile.created_at),
     other && link(compareLink(profileKey(other), profileKey(profile)), `vs r${other.revision}`),
     pinButton(profile),
@@ -123,7 +124,7 @@ export const historyView = {
     const shown = history.filter(each => !build || each.build.id === build);
     /** @type {[string, string][]} */
     const options = [...builds].map(([id, each]) =>
-      [id, `${id} ${describeBuild(each, [...builds.values()]).slice(0, LABEL_MAX_CHARACTERS)}`]);
+      [id, `${id} ${describeBuild(each, [...builds.values()])}`]);
     const content = [
       heading([board, ' ', h('small', {}, `${clock} history`)],
         `${plural(history.length, 'revision')} of ${plural(builds.size, 'build')}.`,

@@ -5,7 +5,7 @@ import { h, redraw } from '../dom.js';
 import { callbackNs, describeBuild, standing, WAITS } from '../findings.js';
 import { constant, duration, MISSING, number, plural } from '../format.js';
 import { currentLink, labLink, parseRoute, runLink, runsLink } from '../links.js';
-import { describeJob, isFailing, outcomeWord } from '../outcomes.js';
+import { describeJob, failure, outcomeWord } from '../outcomes.js';
 import { ago, badge, card, clip, code, copyable, empty, heading, link, muted, note, table }
   from '../widgets.js';
 import { cancelButton, complaints, progressBar, runBadges, runsTable } from './progress.js';
@@ -21,9 +21,6 @@ import { cancelButton, complaints, progressBar, runBadges, runsTable } from './p
 const RECENT_RUNS = 5;
 const BOARD_HEADERS =
   ['Board and clock', 'Build', '>Adjust', '>Lead', '>Overhead', 'Status', 'Origin', '>Age'];
-
-/** @param {Unit} unit */
-const failing = ({ last }) => !!last && isFailing(last);
 
 /**
  * Whether the terms have each word that was typed. "verified" must not find "unverified".
@@ -42,7 +39,7 @@ const filter = (lab, search) => ({
   profiles: lab.profiles.filter(each => matches(search, [each.board, each.clock, each.origin,
     standing(each), each.pinned && 'pinned', each.build.id, ...Object.values(each.build.facts)])),
   units: lab.units.filter(each => matches(search, [each.name, each.board, each.origin, each.link,
-    failing(each) && 'failing', each.last ? outcomeWord(each.last) : 'never run'])),
+    failure(each) && 'failing', each.last ? outcomeWord(each.last) : 'never run'])),
 });
 
 /** @param {string} search */
@@ -65,7 +62,7 @@ function summary({ profiles, units, active }) {
   /** @param {string} word @param {number} count @param {string} text */
   const counted = (word, count, text) =>
     count > 0 && link(labLink(word), badge(word, undefined, text));
-  const faults = units.filter(failing).length;
+  const faults = units.filter(failure).length;
   return [
     h('span', {}, `${plural(names.size, 'board')}, ${plural(units.length, 'unit')}`),
     h('span', { class: 'row' }, ['verified', 'unverified', 'drifted', 'unsafe'].map(word => {
@@ -127,15 +124,22 @@ function boardsCard({ profiles, units }, lab) {
       empty('No board is calibrated yet', h('p', {}, advice), copyable('tare calibrate --all')));
 }
 
+/** @param {Run} run */
+const runLine = run => [
+  h('div', { class: 'row' }, runBadges(run),
+    link(runLink(run.id), `#${run.id} ${describeJob(run)}`),
+    h('span', { class: 'muted extra' }, ago(run.finished_at))),
+  complaints(run),
+];
+
 /** @param {Unit} unit */
-function idleCells({ name, dialect, last }) {
+function idleCells(unit) {
+  const { name, dialect, last } = unit;
+  const failed = failure(unit);
   /** @param {string} label @param {Job} job */
   const starter = (label, job) => action(label, name, () => startRun(name, job), neededFor(job));
   return [
-    last ? [h('div', { class: 'row' }, runBadges(last),
-      link(runLink(last.id), `#${last.id} ${describeJob(last)}`),
-      h('span', { class: 'muted extra' }, ago(last.finished_at))), complaints(last)]
-      : muted('never run'),
+    last ? [runLine(last), failed && failed.id !== last.id && runLine(failed)] : muted('never run'),
     may('trial') && h('div', { class: 'actions' }, starter('Calibrate', {}),
       dialect === 'tare' && // Other firmware has one fixed test.
         [starter('Quick', { quick: true }), starter('Verify', { kind: 'verify' })],

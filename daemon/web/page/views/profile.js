@@ -1,9 +1,9 @@
 // One profile: can it be trusted, what are its constants, and how is it baked?
 import { action } from '../access.js';
-import { acceptDrift, apiUrl, clockPath, getBaking, getCurrentOf, getHistory, getProfile, pin,
-  unpin } from '../api.js';
+import { acceptDrift, apiUrl, clockPath, getBaking, getHistory, getProfile, pin, unpin }
+  from '../api.js';
 import { h } from '../dom.js';
-import { predecessor } from '../findings.js';
+import { predecessor, standing } from '../findings.js';
 import { compareLink, historyLink, profileKey, revisionLink, runLink } from '../links.js';
 import { byCaller } from '../outcomes.js';
 import { ago, badge, banner, code, columns, heading, link, linkButton } from '../widgets.js';
@@ -16,7 +16,6 @@ import { timingCards } from './timing.js';
 /**
  * @typedef {object} Data
  * @property {Profile} profile
- * @property {Profile[]} current of its clock
  * @property {Profile[]} history
  * @property {Baking} baking
  * @property {import('./run.js').WholeRun} [run]
@@ -30,7 +29,7 @@ export const lockAdvice = () => ['A build with a lock file keeps what it has loc
 export function pinButton(profile) {
   const subject = `revision ${profile.revision}`;
   if (profile.pinned) return action('Unpin', subject, () => unpin(profile));
-  return profile.status !== 'rejected' && profile.health !== 'unsafe' &&
+  return !['rejected', 'unsafe', 'retracted'].includes(standing(profile)) &&
     action('Pin', subject, () => pin(profile));
 }
 
@@ -61,14 +60,14 @@ function top({ profile, history, run }) {
 }
 
 /** @param {Data} data */
-function currencyBanner({ profile, current }) {
+function currencyBanner({ profile, history, baking }) {
   if (profile.pinned && profile.health !== 'unsafe')
     return banner('plain', 'Pinned: new builds take this revision', lockAdvice());
-  const successor = current.find(each =>
-    each.build.id === profile.build.id && each.origin === profile.origin);
+  const successor = history.find(each => each.revision === baking.taken);
   return successor && successor.revision !== profile.revision &&
     banner('plain', 'This is not the current profile of its build', 'New builds take ',
-      link(revisionLink(successor), `revision ${successor.revision}`), ' (',
+      link(revisionLink(successor), `revision ${successor.revision}`),
+      successor.origin !== profile.origin && `, of the origin ${successor.origin}`, ' (',
       link(compareLink(profileKey(profile), profileKey(successor)), 'see what differs'), '). ',
       lockAdvice());
 }
@@ -82,9 +81,9 @@ const acceptance = profile => profile.health === 'drifted' && [' ',
 export const profileView = {
   async load({ path: [board, clock], query: { build, origin, revision } }) {
     const profile = await getProfile({ board, clock }, { build, origin, revision });
-    const [current, history, baking, run] = await Promise.all([getCurrentOf(profile),
-      getHistory(profile), getBaking(profile), profile.run ? loadRun(profile.run) : undefined]);
-    return { profile, current, history, baking, run };
+    const [history, baking, run] = await Promise.all([getHistory(profile), getBaking(profile),
+      profile.run ? loadRun(profile.run) : undefined]);
+    return { profile, history, baking, run };
   },
 
   show(data) {

@@ -7,9 +7,10 @@ import { sentence } from '../format.js';
 import { revisionLink, runLink, runsLink } from '../links.js';
 import { adviceFor, byCaller, describeCaller, describeJob, hookFault, isActive }
   from '../outcomes.js';
-import { ago, banner, card, columns, heading, link, linkButton, note } from '../widgets.js';
+import { ago, banner, card, code, columns, heading, link, linkButton, note } from '../widgets.js';
 import { choicesCard } from './choices.js';
 import { constantsCard, verdictBanner, verificationCard, warningList } from './constants.js';
+import { gateBanner, gateCards } from './gate.js';
 import { cancelButton, progressBar, runBadges, took } from './progress.js';
 import { timingCards } from './timing.js';
 
@@ -31,12 +32,18 @@ async function saveOriginal(run) {
   URL.revokeObjectURL(href);
 }
 
+/**
+ * Whether an import had more samples than are kept.
+ * @param {Run} run
+ */
+const isCut = ({ warnings = [] }) => warnings.some(text => text.includes('only the first'));
+
 /** @param {WholeRun} run */
 export function downloads(run) {
   const { id, kind, sampled } = run;
   const csv = apiUrl(['runs', id, 'samples'], { format: 'csv' });
   return [
-    sampled && linkButton(csv, 'Samples CSV', `run-${id}.csv`),
+    sampled && linkButton(csv, `Samples CSV${isCut(run) ? ', in part' : ''}`, `run-${id}.csv`),
     kind === 'import' && action('Original file', `of run ${id}`, () => saveOriginal(run)),
   ];
 }
@@ -100,9 +107,11 @@ export const runView = {
   load: ({ path: [id] }) => loadRun(id),
 
   show(run) {
+    const file = run.request.name || run.request.flash;
     const details = [
       h('span', { class: 'row' }, runBadges(run)),
-      run.unit ? link(runsLink({ unit: run.unit }), run.unit) : h('span', {}, run.request.name),
+      run.unit && link(runsLink({ unit: run.unit }), run.unit),
+      file && h('span', {}, file),
       h('span', {}, run.origin),
       run.requested_by && h('span', {}, `asked by ${describeCaller(run.requested_by)}`),
       run.attempts > 1 && h('span', {}, `${run.attempts} attempts`),
@@ -113,7 +122,9 @@ export const runView = {
       heading([`Run #${run.id} `, h('small', {}, describeJob(run))], details,
         [downloads(run), againButton(run), retractButton(run), cancelButton(run)]),
       outcome(run),
+      gateBanner(run),
       notices(run),
+      gateCards(run),
       card('Warnings', warningList((run.warnings || []).filter(text => text !== hookFault(run) &&
         !run.results.some(result => result.warnings.includes(text))))),
       run.results.map(showResult),
@@ -121,7 +132,9 @@ export const runView = {
       lockedNote(run.kind === 'import' ? 'who imported this, the file, and all its warnings'
         : 'who asked, errors and warnings in full, and what hooks printed'),
       flashed(run) && !isActive(run) &&
-        note(`This run flashed an image, so repeat it from a shell, with tare ${run.kind}.`),
+        note('This run flashed an image, so repeat it from a shell, with ',
+          code(`tare ${run.kind} ${run.unit}${run.request.trial ? ' --trial' : ''} --flash IMAGE`),
+          '.'),
     ];
     return { title: `Run #${run.id}`, content };
   },
