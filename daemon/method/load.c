@@ -39,10 +39,19 @@ static bool can_search(const struct tare_study *study, enum tare_calls calls, en
     return has_schedule(study, calls, wait) && study->hang.state != TARE_HANGS_IF_SHORT;
 }
 
+/* Such a run is rejected, and must not be lost to a hang in the same faulty service. */
+static bool service_is_faulty(struct tare_study *study)
+{
+    const struct tare_findings findings = tare_study_inspect(study, TARE_CHECK_ADJUST);
+    return tare_study_finds_service_fault(study, &findings);
+}
+
 /* Bisects by ratio, as periods span three orders of magnitude. */
 void tare_step_find_shortest_periods(struct tare_study *study)
 {
     const uint32_t beyond = (uint32_t)tare_study_units(study, LONGEST_PERIOD_NS) + 1;
+    if (service_is_faulty(study))
+        return;
     EACH_PACE(calls, wait)
     {
         const struct tare_pace *pace = &study->paces[calls][wait];
@@ -83,6 +92,8 @@ void tare_step_measure_load(struct tare_study *study)
                                         .span = WITNESS_PERIODS,
                                         .base =
                                             (uint32_t)tare_study_units(study, WITNESS_PERIOD_NS)};
+    if (service_is_faulty(study))
+        return;
     EACH_PACE(calls, wait)
     {
         if (!keeps_up(study, calls, wait, tare_study_ns(study, period)) ||

@@ -244,7 +244,7 @@ def test_a_nuttx_application(page, empty_lab, scratch):
     assert f"LEAD_SLEEP {found['usec']['precise']['lead']['sleep']}\n" in header
 
     show(page, empty_lab, "virt", 1, "wdog")
-    shell(recipe(page, KINDS[0]), system.folder)
+    shell(recipe(page), system.folder)
     system.configure((system.folder / "../apps/tare/tare.config").read_text())
     system.build()
     knob = f"CONFIG_TIMER_ADJUST_USEC {found['wdog']['alarm_ns'] // 1000}\n"

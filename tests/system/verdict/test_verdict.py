@@ -98,9 +98,10 @@ def test_a_slow_unit_hides_no_drift_and_shows_in_the_lateness(lab):
 
 def test_lone_constants_that_became_early_are_refused(daemon, scratch):
     application = Application(scratch)
-    application.attach_probe(daemon)
+    with_entry_us = "CFLAGS_OPT=-Os -DENTRY_BY_LINKER -Wl,--defsym=standin_entry_us={}".format
+    application.attach_probe(daemon, with_entry_us(50))
     calibrate(daemon)
-    application.make("TARE_PROBE=1", "CFLAGS_OPT=-Os -DENTRY_US=20")
+    application.make("TARE_PROBE=1", with_entry_us(20))
     application.image.rename(scratch / "probe.elf")
     daemon.tare("verify", "unit", status=4)
     daemon.tare("gen", "mega", "--allow=simulator", "--lone", status=4)

@@ -9,7 +9,10 @@
 #define WAKE_US 80
 #define COLD_US 40   /* In the service, when a clock gets its first user. */
 #define DRIVER_US 48 /* In the driver, when the counter starts. */
-#ifndef ENTRY_US
+#ifdef ENTRY_BY_LINKER /* So that it can change while the code's digest does not. */
+extern char standin_entry_us;
+#define ENTRY_US (uint16_t)(&standin_entry_us)
+#elif !defined ENTRY_US
 #define ENTRY_US 50 /* Skipped by a timer that comes right after another. */
 #endif
 
