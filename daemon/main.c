@@ -75,6 +75,7 @@ static void stop_queue(void *context)
 static void stop(struct service *service)
 {
     service->stopping = true;
+    tare_upkeep_forget_api(&service->upkeep);
     if (service->api)
         tare_api_stop(service->api, stop_queue, service);
     else
@@ -123,6 +124,8 @@ static enum tare_status start(struct service *service, const struct tare_options
         return tare_fail_memory(err);
     tare_api_set_queue(service->api, service->queue);
     tare_upkeep_start(&service->upkeep, loop, service->store, options->keep_samples_days);
+    if (options->api.idle_exit_s)
+        tare_upkeep_exit_when_idle(&service->upkeep, service->api, options->api.idle_exit_s);
     tare_log(TARE_LOG_INFO, "tared " TARE_VERSION " is ready");
     sd_notify(0, "READY=1");
     return TARE_OK;

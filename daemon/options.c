@@ -26,6 +26,7 @@ const char tare_usage[] =
     "  --event-timeout S     the time that command has (default 60)\n"
     "  --max-connections N   for each listener (default 512)\n"
     "  --client-timeout S    the time a client has to send its request (default 30)\n"
+    "  --idle-exit S         exit after so long with no client, no open run and no schedule\n"
     "  --log-level LEVEL     error, warning, info (the default) or debug\n"
     "  --restore FILE        put a backup in place of the database, and exit\n"
     "  --help, --version\n"
@@ -44,6 +45,7 @@ static const struct option flags[] = {
     {"event-timeout", required_argument, NULL, 'E'},
     {"max-connections", required_argument, NULL, 'm'},
     {"client-timeout", required_argument, NULL, 'c'},
+    {"idle-exit", required_argument, NULL, 'i'},
     {"log-level", required_argument, NULL, 'v'},
     {"restore", required_argument, NULL, 'r'},
     {"help", no_argument, NULL, 'h'},
@@ -183,6 +185,8 @@ static enum tare_status take_flag(int flag, const char *value, struct tare_optio
         return read_number("--max-connections", value, 1, 100000, &api->max_connections, err);
     case 'c':
         return read_number("--client-timeout", value, 1, 3600, &api->client_timeout_s, err);
+    case 'i':
+        return read_number("--idle-exit", value, 1, 86400, &api->idle_exit_s, err);
     case 'v':
         return TARE_NAME_PARSE(tare_log_level_names, value, &options->log_level)
                    ? TARE_OK

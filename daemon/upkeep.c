@@ -1,6 +1,7 @@
 #include "upkeep.h"
 
 #include <malloc.h>
+#include <signal.h>
 #include <systemd/sd-daemon.h>
 #include <time.h>
 
@@ -74,6 +75,46 @@ static void report_alive(uv_timer_t *timer)
     sd_notify(0, "WATCHDOG=1");
 }
 
+static enum tare_status look_for_work(struct tare_db *db, void *context, struct tare_error *err)
+{
+    (void)err;
+    struct tare_upkeep *upkeep = context;
+    upkeep->has_work = tare_db_has_work(db);
+    return TARE_OK;
+}
+
+static void start_looking(uv_timer_t *timer)
+{
+    struct tare_upkeep *upkeep = timer->data;
+    tare_store_read(upkeep->store, &upkeep->look_for_work);
+}
+
+static void after_looking(void *context, const struct tare_error *err)
+{
+    struct tare_upkeep *upkeep = context;
+    if (!upkeep->api)
+        return;
+    const uint64_t idle_ms = err || upkeep->has_work ? 0 : tare_api_idle_ms(upkeep->api);
+    if (idle_ms < upkeep->idle_exit_ms) {
+        uv_timer_start(&upkeep->idle, start_looking, upkeep->idle_exit_ms - idle_ms, 0);
+    } else {
+        tare_log(TARE_LOG_INFO, "there is nothing to do");
+        raise(SIGTERM);
+    }
+}
+
+void tare_upkeep_exit_when_idle(struct tare_upkeep *upkeep, struct tare_api *api, unsigned seconds)
+{
+    upkeep->api = api;
+    upkeep->idle_exit_ms = 1000ULL * seconds;
+    uv_timer_start(&upkeep->idle, start_looking, upkeep->idle_exit_ms, 0);
+}
+
+void tare_upkeep_forget_api(struct tare_upkeep *upkeep)
+{
+    upkeep->api = NULL;
+}
+
 void tare_upkeep_start(struct tare_upkeep *upkeep, uv_loop_t *loop, struct tare_store *store,
                        unsigned keep_samples_days)
 {
@@ -82,6 +123,7 @@ void tare_upkeep_start(struct tare_upkeep *upkeep, uv_loop_t *loop, struct tare_
         .keep_samples_days = keep_samples_days,
         .discard_uploads = {.work = discard_uploads, .done = after_discard},
         .prune = {.work = prune, .done = after_prune, .context = upkeep},
+        .look_for_work = {.work = look_for_work, .done = after_looking, .context = upkeep},
     };
     tare_store_write(store, &upkeep->discard_uploads);
 
@@ -89,6 +131,9 @@ void tare_upkeep_start(struct tare_upkeep *upkeep, uv_loop_t *loop, struct tare_
     upkeep->retention.data = upkeep;
     if (keep_samples_days)
         uv_timer_start(&upkeep->retention, start_pruning, 0, HOUR_MS);
+
+    uv_timer_init(loop, &upkeep->idle);
+    upkeep->idle.data = upkeep;
 
     uv_timer_init(loop, &upkeep->trim);
     uv_check_init(loop, &upkeep->activity);
@@ -105,6 +150,7 @@ void tare_upkeep_stop(struct tare_upkeep *upkeep)
 {
     upkeep->stopped = true;
     uv_close((uv_handle_t *)&upkeep->retention, NULL);
+    uv_close((uv_handle_t *)&upkeep->idle, NULL);
     uv_close((uv_handle_t *)&upkeep->trim, NULL);
     uv_close((uv_handle_t *)&upkeep->activity, NULL);
     uv_close((uv_handle_t *)&upkeep->watchdog, NULL);

@@ -6,6 +6,8 @@ set(data ${CMAKE_INSTALL_DATADIR}/tare)
 install(FILES parts.mk targets.cmake sources.mk DESTINATION ${data}/firmware)
 install(DIRECTORY facts wire probe timer precise ports DESTINATION ${data}/firmware
         REGEX "/(wire|bare|posix)/CMakeLists.txt$" EXCLUDE PATTERN images.cmake EXCLUDE)
+include(targets.cmake)
+include(vendor.cmake)
 
 if(NOT TARE_FIRMWARE)
   return()

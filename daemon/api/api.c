@@ -42,6 +42,11 @@ void tare_api_report_progress(struct tare_api *api, const struct tare_run *run,
                      tare_json_finish(json, tare_progress_add_to_json(json, progress)));
 }
 
+uint64_t tare_api_idle_ms(const struct tare_api *api)
+{
+    return api->clients ? 0 : uv_now(api->loop) - api->last_client_ms;
+}
+
 static enum tare_status recover(struct tare_db *db, void *context, struct tare_error *err)
 {
     (void)err;

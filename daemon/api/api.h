@@ -18,6 +18,7 @@ struct tare_api_options {
     size_t host_count;
     unsigned max_connections; /* For each listener. */
     unsigned client_timeout_s;
+    unsigned idle_exit_s; /* 0: the daemon stays. */
 };
 
 struct tare_api;
@@ -33,6 +34,9 @@ void tare_api_set_queue(struct tare_api *api, struct tare_queue *queue);
 
 void tare_api_report_progress(struct tare_api *api, const struct tare_run *run,
                               const struct tare_progress *progress);
+
+/** How long no client has been connected. */
+uint64_t tare_api_idle_ms(const struct tare_api *api);
 
 /** Refuses new requests and finishes those in hand. Then frees the API and calls on_stopped. */
 void tare_api_stop(struct tare_api *api, void (*on_stopped)(void *context), void *context);

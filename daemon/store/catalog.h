@@ -168,6 +168,8 @@ struct tare_totals {
 
 struct tare_totals tare_db_totals(struct tare_db *db);
 int64_t tare_db_count_runs(struct tare_db *db, enum tare_run_status status);
+/** Whether a run is open, or a unit has a schedule. */
+bool tare_db_has_work(struct tare_db *db);
 
 /* Uploaded firmware images. Each is a file in the state folder's images/, until its run ends.
  * These calls block. */

@@ -64,6 +64,7 @@ struct cli_command {
     const struct cli_option *options;   /* From CLI_OPTIONS(). May be NULL. */
     const struct cli_example *examples; /* From CLI_EXAMPLES(). */
     bool offline;                       /* It has no client, unless it calls cli_connect(). */
+    bool starts_no_daemon;
     /* It has one of these two. */
     void (*run)(struct cli_call *call);
     enum tare_status (*fetch)(struct tare_client *client, struct tare_value **reply);
@@ -123,6 +124,39 @@ bool cli_choose(struct cli_call *call);
 /** Fetches the profile that a revision or a build id names, if `version` is not NULL, and that
  *  the call's settings name. */
 bool cli_fetch_profile(struct cli_call *call, const char *version, struct tare_profile **profile);
+
+/* Units. */
+
+/* What `unit add` takes. Their keys in the call's settings start with `at`. */
+// clang-format off
+#define CLI_UNIT_OPTIONS(at) \
+    {"board", "BOARD", "the board that must answer (default: any)", .key = at "board"}, \
+    {"baud", "N", "the line's speed (default: the dialect's)", .key = at "baud", \
+     .least = 1, .most = INT32_MAX}, \
+    {"origin", CLI_ORIGINS, "what the figures are of (default: hardware; an exec: link must say)", \
+     .key = at "origin"}, \
+    {"dialect", "tare|riot", "the tare probe (default), or RIOT's own test firmware", \
+     .key = at "dialect"}, \
+    {"hook", "NAME=COMMAND", \
+     "a shell command for acquire, flash, reset or release; an empty one removes it", \
+     .repeats = true}, \
+    {"hook-timeout", "TIME", "the deadline of each hook (default: 120 s)", \
+     .key = at "hook_timeout_s"}, \
+    {"verify-every", "TIME", "verify again at this interval, such as 12h or 7d; 0 is never", \
+     .key = at "verify_every_s"}, \
+    {"calibrate-every", "TIME", "the same for calibration", .key = at "calibrate_every_s"}, \
+    {"probe", "IMAGE", \
+     "what scheduled runs flash, and the next run after a trial; an empty one removes it"}, \
+    {"allow-upload", NULL, "let those who have a token flash their own images"}, \
+    {"no-upload", NULL, "do not (the default)", .excludes = "allow-upload"}
+// clang-format on
+
+/** Whether a word names a link, or a device, rather than a unit. */
+bool cli_is_link(const char *word);
+/** The unit with that link, which is added if there is none. `settings` may be NULL; they and the
+ *  call's other options for a unit are applied. */
+bool cli_unit_at(struct cli_call *call, const char *link, const struct tare_value *settings,
+                 struct tare_value **unit);
 
 /* Sending a file to the daemon. */
 

@@ -10,10 +10,10 @@
     GROUP("Attach boards", ports) X(unit_add) X(unit_list) X(unit_show) X(unit_set) X(unit_rm) \
     GROUP("Measure", calibrate) X(verify) X(import) X(runs) X(run) X(cancel) X(retract) \
     GROUP("Read the results", boards) X(profile) X(history) X(diff) X(pin) X(unpin) X(accept) \
-    GROUP("Bake them in", gen) X(check) X(conv) \
+    GROUP("Bake them in", gen) X(check) X(vendor) X(conv) \
     GROUP("Share the lab", gate) X(token_add) X(token_list) X(token_rm) X(lab_export) \
         X(lab_apply) X(export) \
-    GROUP("Look after the lab", status) X(watch) X(doctor) X(backup) X(help)
+    GROUP("Look after the lab", status) X(watch) X(doctor) X(backup) X(stop) X(help)
 // clang-format on
 #define CLI_DECLARE(name) extern const struct cli_command cli_command_##name;
 #define CLI_DECLARE_FIRST(heading, name) CLI_DECLARE(name)

@@ -1,5 +1,6 @@
 /* Carries out a call that has been parsed. */
 #include "commands.h"
+#include "own_daemon.h"
 
 static void show_version(struct cli_call *call)
 {
@@ -14,6 +15,8 @@ static void run_command(struct cli_call *call)
     const struct cli_command *command = call->command;
 
     if (!cli_read_settings(call) || !cli_choose(call) || !(command->offline || cli_connect(call)))
+        return;
+    if (!command->offline && !command->starts_no_daemon && !cli_ensure_daemon(call))
         return;
     if (command->run)
         command->run(call);

@@ -2,8 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "format.h"
+#include "own_daemon.h"
+#include "places.h"
 
 #define FILTER_FACTS_MAX 2500 /* Escaped, they fit in the 8 KiB URL that proxies allow. */
 
@@ -65,6 +68,11 @@ static bool has_match(const struct tare_value *board, struct tare_query query)
 static enum tare_status get_board(const struct gen_source *source, const struct tare_query *query,
                                   struct tare_value **board)
 {
+    const char *database = cli_state_path("tare.db");
+
+    /* With no database, a daemon would have no profile. */
+    if (database && access(database, F_OK) == 0 && !cli_ensure_daemon(source->call))
+        cli_take_failure(); /* It is then unreachable, which a build for leads survives. */
     CLI_VALUE *filter = build_filter(query);
     enum tare_status status = tare_board_find(source->call->client, query->board, filter, board);
 

@@ -7,6 +7,7 @@
 
 #include "commands.h"
 #include "gen_files.h"
+#include "places.h"
 #include "terminal.h"
 
 #define HISTORY_LINES 1000
@@ -109,10 +110,7 @@ static char *prompt_text(EditLine *editor)
 /* Makes the folders on the way. NULL if there is no home; history then lasts for the session. */
 static const char *make_history_path(void)
 {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    const char *path = state && *state == '/' ? cli_format("%s/tare/history", state)
-                       : home && *home        ? cli_format("%s/.local/state/tare/history", home)
-                                              : NULL;
+    const char *path = cli_state_path("history");
 
     if (path)
         cli_make_folders(path, 0700);

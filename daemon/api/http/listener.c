@@ -153,6 +153,7 @@ static struct tare_client *add_client(struct tare_listener *listener,
     client->socket =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     LIST_INSERT_HEAD(&listener->clients, client, link);
+    listener->api->clients++;
     tare_client_expect(client);
     if (!uv_is_active((uv_handle_t *)&listener->sweeper))
         uv_timer_start(&listener->sweeper, sweep, SWEEP_MS, SWEEP_MS);
@@ -168,6 +169,9 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
     } else if (client) {
         set_held(client, 0);
         LIST_REMOVE(client, link);
+        struct tare_api *api = client->listener->api;
+        api->clients--;
+        api->last_client_ms = uv_now(api->loop);
         tare_listener_wake(context); /* At its limit the daemon has stopped listening. */
         free(client);
     }

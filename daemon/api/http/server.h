@@ -21,10 +21,12 @@ struct tare_api {
     struct tare_events events;
 
     uint64_t started_ns;
-    uint64_t replies[6]; /* By the first digit of the status. */
-    unsigned uploads;    /* Under way. */
-    unsigned deferred;   /* Requests whose work is off the loop, or that await a turn. */
-    unsigned turns;      /* Uploads that have one. */
+    unsigned clients;
+    uint64_t last_client_ms; /* When one last left, by the loop's clock. */
+    uint64_t replies[6];     /* By the first digit of the status. */
+    unsigned uploads;        /* Under way. */
+    unsigned deferred;       /* Requests whose work is off the loop, or that await a turn. */
+    unsigned turns;          /* Uploads that have one. */
     STAILQ_HEAD(, tare_request) awaiting_turn;
 
     _Atomic bool stopping;

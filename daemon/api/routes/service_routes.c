@@ -14,6 +14,7 @@ enum tare_status tare_status_show(struct tare_request *request, struct tare_erro
                                         [TARE_MAY_TRY] = "trial",
                                         [TARE_MAY_WRITE] = "write",
                                         [TARE_MAY_ADMINISTER] = "admin"};
+    const unsigned idle_exit_s = request->api->options.idle_exit_s;
     const struct tare_totals totals = tare_db_totals(request->db);
     const int64_t uptime_s = (int64_t)((uv_hrtime() - request->api->started_ns) / 1000000000);
     cJSON *json = cJSON_CreateObject();
@@ -21,6 +22,7 @@ enum tare_status tare_status_show(struct tare_request *request, struct tare_erro
         tare_json_add_text(json, "version", TARE_VERSION) &&
         tare_json_add_int(json, "schema_version", tare_store_version()) &&
         tare_json_add_int(json, "uptime_s", uptime_s) &&
+        (!idle_exit_s || tare_json_add_int(json, "idle_exit_s", idle_exit_s)) &&
         cJSON_AddBoolToObject(json, "writable", request->grant.rights >= TARE_MAY_WRITE) &&
         tare_json_add_text(json, "role", roles[request->grant.rights]) &&
         tare_json_add_int(json, "units", totals.units) &&

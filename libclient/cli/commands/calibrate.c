@@ -1,8 +1,34 @@
 #include <inttypes.h>
+#include <string.h>
 
 #include "await.h"
 #include "commands.h"
 #include "show.h"
+
+static const struct cli_option unit_options[] = {CLI_UNIT_OPTIONS("")};
+
+static bool check_unit_options(const struct cli_call *call)
+{
+    for (const char **word = call->args; *word; word++)
+        if (cli_is_link(*word))
+            return true;
+    for (size_t i = 0; i < TARE_COUNT(unit_options); i++)
+        if (cli_flag(call, unit_options[i].name))
+            return cli_fail(CLI_USAGE, "--%s is for a link; \"tare unit set\" changes a unit",
+                            unit_options[i].name);
+    return true;
+}
+
+/* Leaves in the call's settings only what is the job's. */
+static void drop_unit_settings(struct cli_call *call)
+{
+    CLI_VALUE *all = call->settings;
+
+    call->settings = cli_object();
+    TARE_EACH (setting, all, NULL)
+        if (strcmp(tare_value_key(setting), "unit") != 0)
+            cli_must(tare_value_set(call->settings, tare_value_key(setting), setting));
+}
 
 /* Every name is checked before any run starts, so a slip in the last one leaves nothing queued. */
 static bool choose_units(struct cli_call *call, struct tare_value **units)
@@ -14,10 +40,13 @@ static bool choose_units(struct cli_call *call, struct tare_value **units)
     *units = cli_list();
     for (const char **name = call->args; *name; name++) {
         struct tare_value *unit = NULL;
-        if (!cli_check_unit(call, tare_unit_get(call->client, *name, &unit), *name))
+        if (!(cli_is_link(*name)
+                  ? cli_unit_at(call, *name, tare_value_get(call->settings, "unit"), &unit)
+                  : cli_check_unit(call, tare_unit_get(call->client, *name, &unit), *name)))
             return false;
         cli_append_owned(*units, NULL, unit);
     }
+    drop_unit_settings(call);
     return true;
 }
 
@@ -82,7 +111,8 @@ static void run_calibrate(struct cli_call *call)
     if (cli_flag(call, "all") == (call->arg_count > 0))
         cli_fail(CLI_USAGE, "name the units to calibrate, or give --all%s",
                  call->arg_count > 0 ? ", but not both" : "");
-    else if ((!image || cli_check_image(image)) && choose_units(call, &units))
+    else if (check_unit_options(call) && (!image || cli_check_image(image)) &&
+             choose_units(call, &units))
         calibrate(call, units);
 }
 
@@ -90,7 +120,9 @@ const struct cli_command cli_command_calibrate = {
     .name = "calibrate",
     .arguments = "[UNIT]...",
     .summary = "measure units, verify the constants and store a profile",
-    .details = "Units run in parallel. The command waits for them, and Ctrl-C cancels the runs. A "
+    .details = "In place of a unit, give a device's path or any link: its unit is added if it is "
+               "new, and takes the options of \"unit add\". "
+               "Units run in parallel. The command waits for them, and Ctrl-C cancels the runs. A "
                "run that fails leaves the stored constants as they were. Exits 4 if timers fired "
                "early on any clock, and 1 if one is rejected for another reason.",
     .options = CLI_OPTIONS(
@@ -102,8 +134,9 @@ const struct cli_command cli_command_calibrate = {
          .most = INT32_MAX},
         {"flash", "IMAGE", "first flash this, by the unit's flash hook; over TCP it is uploaded"},
         {"trial", NULL, "keep the run, and change no profile and no health", .key = "trial"},
-        {"no-wait", NULL, "queue the runs and return"}),
+        {"no-wait", NULL, "queue the runs and return"}, CLI_UNIT_OPTIONS("unit.")),
     .examples = CLI_EXAMPLES(
+        {"tare calibrate /dev/ttyACM0", "a board that runs the probe"},
         {"tare calibrate mega", "every clock of one unit"},
         {"tare calibrate mega --flash probe.elf --quick", "a new build, in a few seconds"},
         {"tare calibrate mega --flash probe.elf --trial", "try a change, then see tare gate"},

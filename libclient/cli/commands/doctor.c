@@ -219,6 +219,7 @@ const struct cli_command cli_command_doctor = {
                "the profiles. It opens no port and starts no run. Exits 1 if it finds a problem, "
                "and 5 if no daemon answers.",
     .examples = CLI_EXAMPLES({"tare doctor", NULL}, {"tare doctor mega", "only one unit"}),
+    .starts_no_daemon = true,
     .run = run_doctor,
     .show = show_findings,
 };

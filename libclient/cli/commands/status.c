@@ -62,6 +62,7 @@ const struct cli_command cli_command_status = {
     .summary = "show the daemon, its boards and its units at a glance",
     .examples = CLI_EXAMPLES({"tare status", NULL},
                              {"tare status --url https://lab.example.org", "another host's lab"}),
+    .starts_no_daemon = true,
     .run = run_status,
 };
 

@@ -74,13 +74,19 @@ static bool set_hook(struct tare_value *settings, const char *given)
     return true;
 }
 
-static void set_link(struct tare_value *settings, const char *link)
+bool cli_is_link(const char *word)
 {
-    const char *path =
-        link && strncmp(link, SERIAL, strlen(SERIAL)) == 0 ? link + strlen(SERIAL) : "";
+    return strpbrk(word, ":/") != NULL;
+}
 
-    cli_must(tare_value_set_text(settings, "link",
-                                 *path ? cli_format(SERIAL "%s", cli_absolute_path(path)) : link));
+/* As the daemon takes it: a device's path is a serial link, and absolute. */
+static const char *whole_link(const char *link)
+{
+    const char *path = strncmp(link, SERIAL, strlen(SERIAL)) == 0 ? link + strlen(SERIAL)
+                       : link[strcspn(link, ":/")] == '/'         ? link
+                                                                  : "";
+
+    return *path ? cli_format(SERIAL "%s", cli_absolute_path(path)) : link;
 }
 
 static bool set_images(const struct cli_call *call, struct tare_value *settings)
@@ -95,21 +101,67 @@ static bool set_images(const struct cli_call *call, struct tare_value *settings)
     return !probe || !*probe || cli_check_image(probe);
 }
 
-static bool gather(struct cli_call *call, const char *link)
+static bool gather(const struct cli_call *call, const char *link, struct tare_value *settings)
 {
     const char *hook;
 
-    set_link(call->settings, link);
+    cli_must(tare_value_set_text(settings, "link", link ? whole_link(link) : NULL));
     for (size_t i = 0; (hook = cli_value_at(call, "hook", i)); i++)
-        if (!set_hook(call->settings, hook))
+        if (!set_hook(settings, hook))
             return false;
-    return set_images(call, call->settings);
+    return set_images(call, settings);
+}
+
+static const struct tare_value *unit_with(const struct tare_value *units, const char *key,
+                                          const char *text)
+{
+    TARE_EACH (unit, units, NULL)
+        if (cli_text_is(unit, key, text))
+            return unit;
+    return NULL;
+}
+
+/* The device's name, else the kind of link; with a number if that is taken. */
+static const char *name_for(const char *link, const struct tare_value *units)
+{
+    const bool serial = strncmp(link, SERIAL, strlen(SERIAL)) == 0 && strchr(link, '/');
+    const char *stem = serial ? cli_format("%.48s", strrchr(link, '/') + 1) : "";
+
+    if (tare_name_check("unit", stem, NULL))
+        stem = cli_format("%.*s", (int)strcspn(link, ":"), link);
+    const char *name = stem;
+    for (int number = 2; unit_with(units, "name", name); number++)
+        name = cli_format("%s-%d", stem, number);
+    return name;
+}
+
+bool cli_unit_at(struct cli_call *call, const char *link, const struct tare_value *settings,
+                 struct tare_value **unit)
+{
+    CLI_VALUE *units = NULL,
+              *wanted = settings ? cli_need(tare_value_copy(settings)) : cli_object();
+
+    if (!gather(call, link, wanted) || !cli_check(call, tare_unit_list(call->client, &units)))
+        return false;
+    const struct tare_value *known = unit_with(units, "link", whole_link(link));
+    if (known && tare_value_count(wanted, NULL) == 1) { /* Only the link. */
+        *unit = cli_need(tare_value_copy(known));
+        return true;
+    }
+    if (known)
+        return cli_check(call,
+                         tare_unit_change(call->client, cli_text(known, "name"), wanted, unit));
+    cli_must(tare_value_set_text(wanted, "name", name_for(whole_link(link), units)));
+    if (!cli_check(call, tare_unit_add(call->client, wanted, unit)))
+        return false;
+    cli_note("Added the unit %s.", cli_text(*unit, "name"));
+    return true;
 }
 
 static void run_add(struct cli_call *call)
 {
     cli_must(tare_value_set_text(call->settings, "name", call->args[0]));
-    if (gather(call, call->args[1]))
+    if (gather(call, call->args[1], call->settings))
         cli_check(call, tare_unit_add(call->client, call->settings, &call->reply));
 }
 
@@ -117,7 +169,7 @@ static void run_set(struct cli_call *call)
 {
     const char *name = call->args[0];
 
-    if (!gather(call, cli_value(call, "link")))
+    if (!gather(call, cli_value(call, "link"), call->settings))
         return;
     if (tare_value_count(call->settings, NULL) == 0)
         cli_fail(CLI_USAGE, "name what to change; \"tare help unit set\" lists the options");
@@ -148,24 +200,7 @@ static void run_rm(struct cli_call *call)
 
 static const struct cli_option options[] = {
     {"link", "LINK", "how to reach it"},
-    {"board", "BOARD", "the board that must answer (default: any)", .key = "board"},
-    {"baud", "N", "the line's speed (default: the dialect's)", .key = "baud", .least = 1,
-     .most = INT32_MAX},
-    {"origin", CLI_ORIGINS, "what the figures are of (default: hardware; an exec: link must say)",
-     .key = "origin"},
-    {"dialect", "tare|riot", "the tare probe (default), or RIOT's own test firmware",
-     .key = "dialect"},
-    {"hook", "NAME=COMMAND",
-     "a shell command for acquire, flash, reset or release; an empty one removes it",
-     .repeats = true},
-    {"hook-timeout", "TIME", "the deadline of each hook (default: 120 s)", .key = "hook_timeout_s"},
-    {"verify-every", "TIME", "verify again at this interval, such as 12h or 7d; 0 is never",
-     .key = "verify_every_s"},
-    {"calibrate-every", "TIME", "the same for calibration", .key = "calibrate_every_s"},
-    {"probe", "IMAGE",
-     "what scheduled runs flash, and the next run after a trial; an empty one removes it"},
-    {"allow-upload", NULL, "let those who have a token flash their own images"},
-    {"no-upload", NULL, "do not (the default)", .excludes = "allow-upload"},
+    CLI_UNIT_OPTIONS(""),
     {0},
 };
 
@@ -173,7 +208,7 @@ const struct cli_command cli_command_unit_add = {
     .name = "unit add",
     .arguments = "NAME LINK",
     .summary = "tell the daemon about an attached board",
-    .details = "LINK is serial:PATH, usb:VID:PID[:SERIAL[:INTERFACE]], tcp:HOST:PORT, "
+    .details = "LINK is PATH or serial:PATH, usb:VID:PID[:SERIAL[:INTERFACE]], tcp:HOST:PORT, "
                "rfc2217:HOST:PORT or exec:COMMAND. The link is opened only for a run. The daemon "
                "runs a COMMAND in its own folder, so its paths must be absolute.",
     .options = options + 1, /* The link is an argument here. */

@@ -1,4 +1,4 @@
-"""Runs the README's commands as they are printed."""
+"""Runs the commands of the README and of getting-started.md as they are printed."""
 import re
 import select
 import signal
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import sketches
 from avr_builds import BOOTLOADERS, compile_avr, lateness_us
 from lab import BIN, FIRMWARE, ROOT, SIM, wait_for
 
@@ -23,10 +24,9 @@ def follow(lines, folder):
     (folder / "build/firmware").symlink_to(FIRMWARE)
     assert "/dev/" not in lines
     done = subprocess.run(
-        ["bash", "-c", "set -e; trap 'kill $(jobs -p); wait' EXIT\n" + lines], cwd=folder,
+        ["bash", "-c", "set -e; trap 'tare stop >&2' EXIT\n" + lines], cwd=folder,
         capture_output=True, text=True, timeout=400,
-        env={"PATH": "/usr/bin:/bin", "HOME": str(folder),
-             "TARE_URL": f"unix:{folder}/.local/state/tare/tared.sock"})
+        env={"PATH": "/usr/bin:/bin", "HOME": str(folder)})
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -38,7 +38,7 @@ def test_the_lines_for_an_arduino_work_from_a_blank_board(scratch, spawn, mcu):
     wait_for(port.exists, "the simulator")
     lines = BLOCKS[1].replace(PORT, str(port))
     if mcu == "atmega328p":
-        lines = lines.replace("calibrate mega", "calibrate mega --quick")
+        lines = lines.replace("tare calibrate", "tare calibrate --quick")
         advice = re.search("For an Uno.*", README)[0]
         for uno, mega in re.findall(r"`([^`]+)` for `([^`]+)`", advice):
             lines = lines.replace(mega, uno)
@@ -50,10 +50,24 @@ def test_the_lines_for_an_arduino_work_from_a_blank_board(scratch, spawn, mcu):
 
 
 def test_the_lines_for_other_targets_work(scratch):
-    start = BLOCKS[1].split("avrdude")[0] + "until tare status >status; do sleep 0.05; done\n"
+    start = BLOCKS[1].split("avrdude")[0]
     boards = follow(start + "".join(BLOCKS[2:]), scratch).split("BOARD")[-1]
     for board in ("microbit", "riscv32-virt", "posix"):
         assert board in boards
+
+
+def test_getting_started(scratch):
+    guide = (ROOT / "docs/getting-started.md").read_text()
+    path, vendor, on_a_board, simulated = re.findall(r"```sh\n(.*?)```", guide, re.S)
+    assert path + on_a_board == BLOCKS[1]  # Which is run above.
+    follow(path + vendor + simulated, scratch)
+    assert (scratch / "third_party/tare/tare_precise.h").exists()
+    assert "TARE_USEC_LEAD_SLEEP" in (scratch / "tare_constants.h").read_text()
+
+    sketch = scratch / "Pulse/Pulse.ino"
+    sketch.parent.mkdir()
+    sketch.write_text(re.search(r"```cpp\n(.*?)```", guide, re.S)[1])
+    assert sketches.build(sketch, scratch / "out", "atmega2560").exists()
 
 
 def test_the_demo_shows_its_table_and_serves_a_lab():
