@@ -5,10 +5,7 @@
 #include "shape.h"
 
 /* A field of the struct that OWNER names where the macro is used. */
-#define FIELD(key, member, shape_)                                   \
-    {                                                                \
-        .path = (key), .shape = &(shape_), TARE_PLACE(OWNER, member) \
-    }
+#define FIELD(key, member, shape_) {.path = (key), .shape = &(shape_), TARE_PLACE(OWNER, member)}
 #define INT(member) FIELD(#member, member, tare_shape_int)
 #define REAL(member) FIELD(#member, member, tare_shape_real)
 #define BOOL(member) FIELD(#member, member, tare_shape_bool)
@@ -93,10 +90,7 @@ static const struct tare_shape CURVE = {TARE_LIST(struct tare_curve, count, poin
                                         TARE_UNLESS_ZERO(struct tare_curve, count)};
 
 /* A list finds its count and its items from the start of the struct that holds them. */
-#define LIST_FIELD(key, shape_)           \
-    {                                     \
-        .path = (key), .shape = &(shape_) \
-    }
+#define LIST_FIELD(key, shape_) {.path = (key), .shape = &(shape_)}
 
 static const struct tare_shape BINS = {
     TARE_LIST(struct tare_histogram, bins, counts, tare_shape_int)};
@@ -232,10 +226,8 @@ static bool leads_absent(const void *value)
 static const struct tare_shape LEADS = {TARE_RECORD(LEAD_FIELDS), .absent = leads_absent};
 
 #define OWNER struct tare_profile
-#define BRIEF(key, member, shape_)                                                  \
-    {                                                                               \
-        .path = (key), .shape = &(shape_), TARE_PLACE(OWNER, member), .brief = true \
-    }
+#define BRIEF(key, member, shape_) \
+    {.path = (key), .shape = &(shape_), TARE_PLACE(OWNER, member), .brief = true}
 #define BRIEF_INT(member) BRIEF(#member, member, tare_shape_int)
 #define CONSTANT(path, member, ...) BRIEF(path, member, tare_shape_int),
 #define PER_WAIT(key, member, shape_) \

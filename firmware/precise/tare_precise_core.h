@@ -18,9 +18,9 @@
 #define TARE_MASK ((tare_precise_count)(UINT64_MAX >> (64 - TARE_PRECISE_BITS)))
 
 /** For constants. Rounds up. */
-#define TARE_COUNTS(usec) (((usec)*TARE_HZ + 999999) / 1000000)
+#define TARE_COUNTS(usec) (((usec) * TARE_HZ + 999999) / 1000000)
 /** For constants. Rounds down. */
-#define TARE_USEC(counts) ((uint32_t)((counts)*UINT64_C(1000000) / TARE_HZ))
+#define TARE_USEC(counts) ((uint32_t)((counts) * UINT64_C(1000000) / TARE_HZ))
 
 /* A signed number of counts. It saturates, with room to take a lead off. */
 #if TARE_PRECISE_BITS > 32
@@ -30,7 +30,7 @@ typedef int16_t tare_span;
 #else
 typedef int32_t tare_span;
 #endif
-#define TARE_SPAN_MAX ((tare_span)((tare_low)-1 / 2 - 1))
+#define TARE_SPAN_MAX ((tare_span)((tare_low)UINT64_MAX / 2 - 1))
 #define TARE_SPAN_MIN ((tare_span)(-TARE_SPAN_MAX / 2))
 
 _Static_assert(TARE_HZ <= UINT32_MAX, "tare: TARE_PRECISE_HZ is over 4 GHz");

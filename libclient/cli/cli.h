@@ -41,7 +41,7 @@ struct cli_call {
     struct cli_given {
         const struct cli_option *option;
         const char *value;
-    } * given;
+    } *given;
     size_t given_count;
 
     /* The arguments, where they are "RUN", or "BOARD [CLOCK]" and revisions or builds. */

@@ -17,7 +17,7 @@ struct gen_batch {
         const char *target;    /* With links resolved. */
         const char *temporary; /* NULL if there is nothing to rename. */
         bool changed;
-    } * files;
+    } *files;
 };
 
 /** Writes the text beside `path`, unless the file holds it already. Makes missing folders. */

@@ -27,7 +27,7 @@ struct tare_output {
         size_t size;
         FILE *stream;
         struct tare_file *next;
-    } * files;
+    } *files;
     const char *notes; /* Lines for the user, added by cli_join(); or NULL. */
 };
 

@@ -36,7 +36,7 @@ struct tare__request {
     const struct tare__upload {
         int fd;
         int64_t size;
-    } * upload;
+    } *upload;
     tare_sink *sink; /* Takes the reply in place of the JSON parser. */
     void *sink_context;
     int64_t patience_ms; /* Added to the deadline once the request is sent. */

@@ -24,7 +24,7 @@ struct tare_edges {
         bool from_edge; /* The level's start was seen. */
         int64_t since, shortest, longest;
         int64_t gaps, shortest_gap; /* Whole periods between pulses. */
-    } * traces;
+    } *traces;
     bool measuring, chosen;
     size_t choice;
     struct tare_reading reading;

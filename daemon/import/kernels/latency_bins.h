@@ -20,7 +20,7 @@ struct tare_latency_bins {
     size_t count;
     struct tare_latency_bin {
         int64_t ns, count;
-    } * items;
+    } *items;
 };
 
 void tare_latency_bins_add(struct tare_parser *parser, struct tare_latency_bins *bins,

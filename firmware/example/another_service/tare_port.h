@@ -8,7 +8,7 @@
 
 typedef struct adjusts {
     uint32_t set, sleep;
-} * tare_port_clock;
+} *tare_port_clock;
 typedef struct alarm tare_port_timer;
 
 static inline uint32_t less(uint32_t usec, uint32_t adjust)

@@ -39,8 +39,8 @@ extern int tare_marker_pin;
 
 /* A sketch has no callbacks but precise ones. */
 #if TARE_PRECISE_TIMERS
-#define tare_port_set(clock, timer, usec)                                           \
-    tare_precise_set(&(timer)->precise, (usec)-TARE_MIN(usec, (clock)->adjust_set), \
+#define tare_port_set(clock, timer, usec)                                             \
+    tare_precise_set(&(timer)->precise, (usec) - TARE_MIN(usec, (clock)->adjust_set), \
                      (timer)->callback, NULL)
 #define tare_port_cancel(clock, timer) tare_precise_cancel(&(timer)->precise)
 #else

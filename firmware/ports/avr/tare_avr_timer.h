@@ -47,7 +47,7 @@ TARE_AVR_INLINE uint16_t tare_precise_port_count(void)
 TARE_AVR_INLINE void tare_avr_timer_start(void)
 {
     const uint8_t status = tare_avr_lock();
-    TARE_AVR(TCCR, A) &= (uint8_t) ~(_BV(WGM11) | _BV(WGM10));
+    TARE_AVR(TCCR, A) &= (uint8_t)~(_BV(WGM11) | _BV(WGM10));
     TARE_AVR(TCCR, B) = (TARE_AVR(TCCR, B) & TARE_AVR_CAPTURE_BITS) | TARE_AVR_CLOCK_SELECT;
     TARE_AVR(TIMSK, ) |= _BV(TOIE1);
     tare_avr_unlock(status);
@@ -79,7 +79,7 @@ TARE_AVR_INLINE void tare_avr_arm(uint16_t count, uint8_t also)
 
 TARE_AVR_INLINE void tare_avr_disarm(uint8_t also)
 {
-    TARE_AVR(TIMSK, ) &= (uint8_t) ~(_BV(OCIE1B) | also);
+    TARE_AVR(TIMSK, ) &= (uint8_t)~(_BV(OCIE1B) | also);
 }
 
 #ifdef __cplusplus

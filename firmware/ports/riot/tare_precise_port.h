@@ -31,7 +31,7 @@ extern "C" {
 #endif
 
 #if defined CLOCK_CORECLOCK && !defined CPU_NATIVE
-#define TARE_CYCLES_USEC(cycles) ((cycles)*1000UL / (CLOCK_CORECLOCK / 1000))
+#define TARE_CYCLES_USEC(cycles) ((cycles) * 1000UL / (CLOCK_CORECLOCK / 1000))
 #else
 #define TARE_CYCLES_USEC(cycles) ((cycles) / 16)
 #endif

@@ -12,12 +12,12 @@ struct cli_table {
     struct column {
         bool right, may_cut, filled;
         size_t width;
-    } * columns;
+    } *columns;
     size_t column_count;
     struct cell {
         const char *text;
         enum cli_style style;
-    } * cells; /* The headings come first. */
+    } *cells; /* The headings come first. */
     size_t count, capacity;
 };
 

@@ -7,7 +7,7 @@
 
 typedef struct tare_xtimer_adjust {
     uint32_t set, total;
-} * tare_port_clock;
+} *tare_port_clock;
 typedef xtimer_t tare_port_timer;
 typedef xtimer_ticks32_t tare_port_schedule;
 typedef char tare_port_periodic;

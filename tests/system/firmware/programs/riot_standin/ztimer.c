@@ -7,8 +7,8 @@
 /* The planted truth, which test_riot_module.py recovers. */
 #define SET_US 60
 #define WAKE_US 80
-#define COLD_US 40   /* In the service, when a clock gets its first user. */
-#define DRIVER_US 48 /* In the driver, when the counter starts. */
+#define COLD_US 40     /* In the service, when a clock gets its first user. */
+#define DRIVER_US 48   /* In the driver, when the counter starts. */
 #ifdef ENTRY_BY_LINKER /* So that it can change while the code's digest does not. */
 extern char standin_entry_us;
 #define ENTRY_US (uint16_t)(&standin_entry_us)

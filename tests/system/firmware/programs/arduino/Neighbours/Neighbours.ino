@@ -54,8 +54,7 @@ void waitEveryWay(void (*before)())
             announce("set", usec);
             before();
             PORTB |= _BV(PB0);
-            tare_precise_set(
-                &timer, usec, [](void *) { PORTB &= ~_BV(PB0); }, NULL);
+            tare_precise_set(&timer, usec, [](void *) { PORTB &= ~_BV(PB0); }, NULL);
             while (PORTB & _BV(PB0)) {
             }
 #endif

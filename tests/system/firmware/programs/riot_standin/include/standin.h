@@ -85,10 +85,7 @@ void xtimer_periodic_wakeup(xtimer_ticks32_t *last, uint32_t period);
 typedef struct {
     volatile bool locked;
 } mutex_t;
-#define MUTEX_INIT_LOCKED \
-    {                     \
-        true              \
-    }
+#define MUTEX_INIT_LOCKED {true}
 #define mutex_unlock(mutex) (void)(((mutex_t *)(mutex))->locked = false)
 void mutex_lock(mutex_t *mutex);
 

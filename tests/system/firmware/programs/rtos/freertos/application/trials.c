@@ -9,7 +9,7 @@
 #define PRIORITY 3
 #define STACK_WORDS 256
 #define SLEEPERS 12
-#define COUNTS(usec) ((usec)*BOARD_COUNTS_PER_USEC)
+#define COUNTS(usec) ((usec) * BOARD_COUNTS_PER_USEC)
 
 static struct task_memory {
     StackType_t stack[STACK_WORDS];

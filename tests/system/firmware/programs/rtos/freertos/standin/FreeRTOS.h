@@ -22,7 +22,7 @@ extern "C" {
 #define configUSE_TIME_SLICING 1
 #define portPRIVILEGE_BIT 0
 #define portMAX_DELAY UINT32_MAX
-#define pdMS_TO_TICKS(ms) ((ms)*configTICK_RATE_HZ / 1000)
+#define pdMS_TO_TICKS(ms) ((ms) * configTICK_RATE_HZ / 1000)
 #define pdFALSE 0
 #define pdTRUE 1
 

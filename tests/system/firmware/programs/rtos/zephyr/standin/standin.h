@@ -17,7 +17,7 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof *(array))
-#define CONTAINER_OF(pointer, type, field) ((type *)((char *)(pointer)-offsetof(type, field)))
+#define CONTAINER_OF(pointer, type, field) ((type *)((char *)(pointer) - offsetof(type, field)))
 #define BUILD_ASSERT _Static_assert
 #define USEC_PER_SEC 1000000
 #define NSEC_PER_SEC 1000000000
@@ -30,14 +30,14 @@
 typedef int64_t k_ticks_t, k_timeout_t;
 #define K_TICKS(ticks) ((k_timeout_t)(ticks))
 #define K_USEC(usec) K_TICKS(k_us_to_ticks_ceil64(usec))
-#define K_MSEC(msec) K_USEC((msec)*1000LL)
+#define K_MSEC(msec) K_USEC((msec) * 1000LL)
 #define K_NO_WAIT 0
 #define K_FOREVER (-1)
 #define K_TIMEOUT_ABS_TICKS(tick) (-2 - (tick))
 #define k_us_to_ticks_floor32(usec) ((usec) / TICK_USEC)
 #define k_us_to_ticks_ceil64(usec) (((usec) + TICK_USEC - 1) / TICK_USEC)
 #define k_us_to_ticks_ceil32 k_us_to_ticks_ceil64
-#define k_us_to_cyc_floor32(usec) ((usec)*10)
+#define k_us_to_cyc_floor32(usec) ((usec) * 10)
 #define sys_clock_hw_cycles_per_sec() 10000000
 /* It is out of step with the ticks, and soon wraps. */
 #define k_cycle_get_32() (MTIME - 2003456)

@@ -56,10 +56,7 @@ struct hrtimer_s {
     hrtimer_entry_t function;
 };
 
-#define SEM_INITIALIZER(count) \
-    {                          \
-        count                  \
-    }
+#define SEM_INITIALIZER(count) {count}
 #define USEC2TICK(usec) (((usec) + CONFIG_USEC_PER_TICK - 1) / CONFIG_USEC_PER_TICK)
 #define wd_start(wdog, ticks, function, argument) \
     wd_start_abstick(wdog, clock_systime_ticks() + (ticks) + 1, function, argument)
