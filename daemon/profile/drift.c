@@ -65,6 +65,7 @@ bool tare_has_drifted(const struct tare_watch *watch, const struct tare_profile 
                       char how[TARE_NOTE_SIZE])
 {
     const bool own = tare_waits_known(watch->baseline_ns);
+    *how = '\0';
     for (enum tare_metric wait = 0; wait < TARE_WAITS; wait++) {
         int64_t before_ns =
             own ? watch->baseline_ns[wait] : tare_steady_overhead_ns(profile, wait, true);
@@ -72,14 +73,14 @@ bool tare_has_drifted(const struct tare_watch *watch, const struct tare_profile 
             continue;
         int64_t growth_ns = watch->latest_ns[wait] - before_ns;
         int64_t noise_ns = tare_noise_ns(profile, tare_lesser(before_ns, watch->latest_ns[wait]));
-        if (growth_ns < -noise_ns || growth_ns > noise_ns + (own ? 0 : spread_ns(profile, wait))) {
-            tare_text_format(how, TARE_NOTE_SIZE, "the overhead of %s is %.1f µs %s than it was",
-                             tare_metric_names[wait], (double)llabs(growth_ns) / 1e3,
+        if (growth_ns < -noise_ns || growth_ns > noise_ns + (own ? 0 : spread_ns(profile, wait)))
+            tare_text_format(how, TARE_NOTE_SIZE,
+                             *how ? "%s, and that of %s %.1f µs %s"
+                                  : "%sthe overhead of %s is %.1f µs %s than it was",
+                             how, tare_metric_names[wait], (double)llabs(growth_ns) / 1e3,
                              growth_ns > 0 ? "larger" : "smaller");
-            return true;
-        }
     }
-    return false;
+    return *how;
 }
 
 static bool apart(int64_t a, int64_t b, int64_t tolerance)

@@ -82,16 +82,21 @@ static void note_acceptance(struct tare_db *db, struct tare_profile *profile)
     }
 }
 
+#define NAMED_MAX 3 /* Units in the reason for a drift. */
+
 void tare_watches_judge(struct tare_db *db, struct tare_profile *profile)
 {
     note_acceptance(db, profile);
+    if (profile->health != TARE_HEALTH_OK)
+        return;
     struct tare_row row = tare_sql_query(
         db,
         "SELECT baseline_set_ns, baseline_sleep_ns, latest_set_ns, latest_sleep_ns, unit,"
         " (SELECT run FROM evidence WHERE result = watches.result)"
         " FROM watches INDEXED BY watches_suspect WHERE suspect AND " OF_LINE " AND " COMPARABLE,
         VALUES(LINE_VALUES(profile), TEXT(tare_standing_names[profile->status])));
-    while (profile->health == TARE_HEALTH_OK && tare_row_next(&row)) {
+    char *reason = profile->health_reason;
+    for (int named = 0; named <= NAMED_MAX && tare_row_next(&row);) {
         struct tare_watch watch;
         char how[TARE_NOTE_SIZE];
         read_waits(&row, watch.baseline_ns);
@@ -99,9 +104,16 @@ void tare_watches_judge(struct tare_db *db, struct tare_profile *profile)
         if (!tare_has_drifted(&watch, profile, how))
             continue;
         const char *unit = tare_row_text(&row);
+        const long long run = tare_row_int(&row);
         profile->health = TARE_DRIFTED;
-        tare_text_format(profile->health_reason, TARE_NOTE_SIZE, "on unit %s, %s (run %lld)", unit,
-                         how, (long long)tare_row_int(&row));
+        if (named == 0)
+            tare_text_format(reason, TARE_NOTE_SIZE, "on unit %s, %s (run %lld)", unit, how, run);
+        else if (named < NAMED_MAX)
+            tare_text_format(reason, TARE_NOTE_SIZE, "%s; also on unit %s (run %lld)", reason, unit,
+                             run);
+        else
+            tare_text_format(reason, TARE_NOTE_SIZE, "%s; and on others", reason);
+        named++;
     }
 }
 

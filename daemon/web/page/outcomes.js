@@ -11,7 +11,7 @@ const ADVICE = [
     "On the daemon's machine, tare ports lists the ports, and tare doctor checks this unit's."],
   [/cannot connect|closed the connection/,
     "Check that the serial server is up, and that the daemon's machine can reach it."],
-  [/^the command /,
+  [/(^|: )the command /,
     "Try the link's command by hand, as the daemon's user. Its paths must be absolute."],
   [/daemon (was )?stopped/, 'Nothing is wrong with the unit: run it again.'],
 ];

@@ -244,6 +244,10 @@ def test_a_pinned_profile_turns_unsafe_and_says_to_unpin(page, lab_copy, web_fol
     assert "Unpin it" in page.text(".banner") and "calibrate again" not in page.text().lower()
     assert page.count(".recipe") == 0 and "tare unpin" in page.text(".refusal pre")
 
+    page.go(f"/run/{run['id']}", "Run #")
+    assert "found atmega2560 usec to be unsafe" in page.text(".banner.bad")
+    assert "Calibrate the unit" in page.text(".banner.bad")
+
     page.go("/runs?status=failed", "Runs")
     assert page.text(".runs td:first-child").split("\n") == [f"#{run['id']} verify", "#4 calibrate"]
     assert "did not pass" in page.text(".runs tbody tr:first-child")

@@ -253,6 +253,13 @@ def test_each_failure_has_its_own_advice_and_can_be_repeated(page, empty_lab, sc
     assert empty_lab.get("/v1/runs/3")["request"] == job
 
 
+def test_a_command_that_exits_has_advice(page, empty_lab):
+    add_unit(empty_lab, "exec:false", dialect="tare")
+    empty_lab.run("unit")
+    page.open(f"{address(empty_lab)}#/run/1", TOKEN)
+    assert "command by hand" in page.text(".banner")
+
+
 def test_a_locked_page_says_what_unlocking_shows(page, web_lab, scratch):
     page.open(address(web_lab))
     page.expect("the acquire hook failed", ".units")

@@ -95,6 +95,30 @@ def test_a_build_with_two_origins_names_the_revision_that_builds_take(page, lab_
     assert "New builds take revision 3, of the origin host" in page.text(".banner")
 
 
+def test_two_drifted_builds_each_name_their_units_and_link_their_runs(page, empty_lab, scratch):
+    def flash(unit, flags):
+        probe_stating(scratch / f"{unit}.elf", {"variant": unit[0]}, flags)
+    units = "a1", "a2", "b1"
+    for unit in units:
+        flash(unit, "-Os")
+        add_unit(empty_lab, sim_link(scratch / f"{unit}.elf"), unit, "tare")
+        empty_lab.run(unit, quick=True, clock="usec")
+    for unit in units:
+        flash(unit, "-O0")
+        empty_lab.run(unit, kind="verify", quick=True, clock="usec")
+
+    page.open(f"{address(empty_lab)}#/profile/atmega2560/usec?revision=2", TOKEN)
+    banner = page.text(".banner.warn")
+    assert all(words in banner for words in ("unit a1", "unit a2", "of set", "of sleep"))
+    page.click("run 5")
+    page.expect("found atmega2560 usec to be drifted", ".banner")
+    page.click("Revision 2")
+    page.press("Accept")
+    page.expect("drift accepted", ".details")
+    page.go("/profile/atmega2560/usec?revision=3", "atmega2560 usec")
+    page.expect("unit b1", ".banner.warn")
+
+
 def test_a_csv_that_is_cut_says_so(page, empty_lab):
     empty_lab.post("/v1/imports?board=pc",
                    "".join(f"       0:{n:8}:       5\n" for n in range(131_073)).encode())

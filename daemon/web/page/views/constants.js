@@ -3,7 +3,8 @@ import { h } from '../dom.js';
 import { callbackNs, constantAt, standing, toneOf, verdict, WAITS } from '../findings.js';
 import { clockUnit, constant, duration, frequency, list, MISSING, number, sentence, signed }
   from '../format.js';
-import { banner, card, code, columns, muted, note, pairs } from '../widgets.js';
+import { runLink } from '../links.js';
+import { banner, card, code, columns, link, muted, note, pairs } from '../widgets.js';
 
 const SUBJECTS = { set: 'callback', sleep: 'sleeping thread' };
 /** @type {Record<string, string|undefined>} */
@@ -13,11 +14,18 @@ const REFERENCES = { pin: 'a capture of the pin', 'own-clock': "the board's own 
 export const warningList = warnings => warnings.length > 0 &&
   h('ul', { class: 'warnings' }, warnings.map(text => h('li', {}, sentence(text))));
 
+/**
+ * The daemon's reasons name their evidence as "(run 12)".
+ * @param {string} text
+ */
+const withRunLinks = text => text.split(/(?<=\()run (\d+)(?=\))/)
+  .map((part, i) => (i % 2 ? link(runLink(+part), `run ${part}`) : part));
+
 /** @param {Profile} profile @param {Content} [cure] */
 export function verdictBanner(profile, cure) {
   const [title, text] = verdict(profile);
   return [
-    banner(toneOf(standing(profile)), title, text, cure),
+    banner(toneOf(standing(profile)), title, withRunLinks(text), cure),
     profile.alerts.map(alert => h('p', { class: 'banner warn alert' }, sentence(alert))),
   ];
 }

@@ -1,8 +1,9 @@
 // One run: its progress, or what it found.
 import { action, lockedNote, neededFor } from '../access.js';
-import { apiUrl, getOriginal, getRun, hasSamples, retractRun, startRun, undoRetraction }
-  from '../api.js';
+import { apiUrl, getCurrentOf, getOriginal, getRun, hasSamples, retractRun, startRun,
+  undoRetraction } from '../api.js';
 import { h } from '../dom.js';
+import { toneOf } from '../findings.js';
 import { sentence } from '../format.js';
 import { revisionLink, runLink, runsLink } from '../links.js';
 import { adviceFor, byCaller, describeCaller, describeJob, hookFault, isActive }
@@ -102,9 +103,30 @@ const showResult = result => [
   !result.revision && timingCards(result), // A revision's own view has these.
 ];
 
-/** @type {View<WholeRun>} */
+/**
+ * The current profiles that are not healthy because of this run.
+ * @param {WholeRun} run
+ */
+async function loadAffected({ id, kind, results }) {
+  const current = kind === 'verify' ? (await Promise.all(results.map(getCurrentOf))).flat() : [];
+  return current.filter(({ health_reason: reason = '' }) => reason.includes(`(run ${id})`));
+}
+
+/** @param {Profile} profile */
+const affectedBanner = ({ health = '', ...profile }) => banner(toneOf(health),
+  `It found ${profile.board} ${profile.clock} to be ${health}`,
+  link(revisionLink(profile), `Revision ${profile.revision}`),
+  health === 'unsafe'
+    ? ' is now refused to builds. Calibrate the unit, and rebuild whatever has its constants. '
+    : ' is still given to builds, with a warning. Calibrate the unit, or accept the drift there. ',
+  'If the run was of the wrong image or a faulty board, retract it.');
+
+/** @type {View<WholeRun & {affected: Profile[]}>} */
 export const runView = {
-  load: ({ path: [id] }) => loadRun(id),
+  async load({ path: [id] }) {
+    const run = await loadRun(id);
+    return { ...run, affected: await loadAffected(run) };
+  },
 
   show(run) {
     const file = run.request.name || run.request.flash;
@@ -123,6 +145,7 @@ export const runView = {
         [downloads(run), againButton(run), retractButton(run), cancelButton(run)]),
       outcome(run),
       gateBanner(run),
+      run.affected.map(affectedBanner),
       notices(run),
       gateCards(run),
       card('Warnings', warningList((run.warnings || []).filter(text => text !== hookFault(run) &&
