@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lab import BIN, sim_link, tare
+from lab import BIN, has_system_lab, sim_link, tare
 from rig import add_unit
 
 QUICK = "--quick", "--clock", "usec"
@@ -13,6 +13,9 @@ QUICK = "--quick", "--clock", "usec"
 @pytest.fixture
 def user(scratch):
     """Runs tare with a home of its own, and no daemon named."""
+    if has_system_lab():
+        pytest.skip("this machine has a lab of its own")
+
     def run(*words, **options):
         return tare(*words, cwd=scratch, **options,
                     env={"HOME": str(scratch), "XDG_STATE_HOME": "", "TARE_URL": ""})

@@ -17,6 +17,11 @@ SHARED = Path(os.environ.get("TARE_SHARED", ROOT.parent / "shared"))
 PROGRAMS = ROOT / "tests/system/firmware/programs"
 
 
+def has_system_lab():
+    """With no daemon named, tare would then use this machine's own."""
+    return Path("/var/lib/tare").exists()
+
+
 def wait_for(condition, what, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

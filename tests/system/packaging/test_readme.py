@@ -10,7 +10,7 @@ import pytest
 
 import sketches
 from avr_builds import BOOTLOADERS, compile_avr, lateness_us
-from lab import BIN, FIRMWARE, ROOT, SIM, wait_for
+from lab import BIN, FIRMWARE, ROOT, SIM, has_system_lab, wait_for
 
 README = (ROOT / "README.md").read_text()
 BLOCKS = re.findall(r"```sh\n(.*?)```", README, re.S)
@@ -19,6 +19,8 @@ PORT = "/dev/ttyACM0"
 
 def follow(lines, folder):
     """Runs the lines in a shell, as a user who has just built tare."""
+    if has_system_lab():
+        pytest.skip("this machine has a lab of its own")
     (folder / "build").mkdir()
     (folder / "build/bin").symlink_to(BIN)
     (folder / "build/firmware").symlink_to(FIRMWARE)
