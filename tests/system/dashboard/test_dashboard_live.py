@@ -159,7 +159,7 @@ def test_a_large_lab_is_sorted_searched_and_counted(page, large_lab):
     assert page.count(".units .name") == 3
 
     page.go("/runs?board=board1", "Runs")
-    assert page.text("option:checked").split() == ["any", "board1", "any"]
+    assert page.text("option:checked").split() == ["any", "board1", "any", "any", "any"]
     page.click("Show all runs")
     page.expect(LONG_NAME, ".runs")
 

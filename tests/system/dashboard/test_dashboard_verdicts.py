@@ -61,7 +61,7 @@ def test_a_trial_leaves_a_broken_unit_among_the_failing(page, empty_lab, scratch
     page.open(address(empty_lab))
     assert "1 unit failing" in page.text() and "acquire hook failed" in page.text(".units")
     empty_lab.run("bench", quick=True, clock="usec")
-    page.expect("#3", ".units")
+    page.expect("verified", ".heading")
     assert "failing" not in page.text(".heading")
 
 
