@@ -33,7 +33,8 @@ def assert_fast(run):
 def test_a_sketch_that_speeds_up_timer0_is_rejected(daemon, scratch):
     image = probe_sketch(scratch, "atmega2560", "TCCR0B = (TCCR0B & ~7) | 2")
     hardware(daemon, f"{sim_link(image)} --realtime")
-    said = daemon.tare("calibrate", "unit", "--quick", "--clock", "usec", status=1)
+    said = daemon.tare("calibrate", "unit", "--quick", "--clock", "usec", status=None)
+    assert said.returncode in (1, 4)  # 4 if its own stopwatch saw an early timer too.
     assert "clock is fast" in said.stdout + said.stderr
     daemon.tare("gen", "atmega2560", "--format", "c", status=3)
 

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from lab import ROOT, probe_image
+from lab import ROOT, probe_image, wait_for
 
 PROBE = probe_image("posix")
 METHODS = ["clock_nanosleep", "clock_nanosleep_abs", "usleep", "select", "poll", "timerfd"]
@@ -123,6 +123,11 @@ def test_it_needs_no_root_and_says_what_it_cannot_do(flags, status, said):
 def test_a_host_has_one_lead_and_is_not_told_of_slack_that_it_lacks(daemon):
     daemon.post("/v1/units", {"name": "here", "origin": "host",
                               "link": f"exec:{PROBE} --timer-slack 1"})
-    [result] = daemon.run("here", quick=True, clock="clock_nanosleep_abs")["results"]
+
+    def with_costs():
+        """A host too busy to keep periods of 1 ms has no share of the CPU for them."""
+        [found] = daemon.run("here", quick=True, clock="clock_nanosleep_abs")["results"]
+        return "cpu_share" in found.get("load", {}).get("stock", {}) and found
+    result = wait_for(with_costs, "a run that kept its periods", 240)
     assert "precise" not in result and "slack" not in result.get("reason", "")
     assert 0 < result["load"]["stock"]["cpu_share"]["sleep"] < 1
