@@ -1,3 +1,6 @@
+target_link_options(Tare::precise_stm32 INTERFACE
+  LINKER:--wrap=HAL_RCC_ClockConfig,--wrap=HAL_RCC_OscConfig,--wrap=HAL_RCC_DeInit) # For rcc.c.
+
 # tare_add_stm32_probe(<name> FOR <target>)
 #
 # Adds <target> once more, with TARE_PROBE defined. Both take the facts that only CubeMX's .ioc has.

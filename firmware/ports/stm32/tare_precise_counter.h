@@ -15,6 +15,10 @@
 #define TARE_PRECISE_BITS 16
 #endif
 
+#if TARE_PRECISE_HZ < 10000
+#error "tare: TARE_PRECISE_HZ must be 10000 or more, for the prescaler to reach it from any clock"
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -22,6 +26,7 @@ extern "C" {
 extern TIM_HandleTypeDef TARE_STM32_TIMER;
 
 void tare_stm32_init(void);
+bool tare_stm32_is_rcc_wrapped(void);
 /** Sets the timer up again if the core's clock, or its own prescaler or period, has changed. */
 bool tare_stm32_was_intact(void);
 

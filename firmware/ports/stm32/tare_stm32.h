@@ -16,6 +16,12 @@ __attribute__((noreturn)) void tare_stm32_probe(void);
  *  It ignores other timers. */
 void tare_stm32_elapsed(TIM_HandleTypeDef *timer);
 
+/** Call these around code that changes the timer's clock, and have SystemCoreClock right before the
+ *  second. Between them the timer runs too slowly for any clock to make a wait early. They nest.
+ *  HAL_RCC_ClockConfig(), _OscConfig() and _DeInit() need neither. */
+void tare_stm32_begin_clock_change(void);
+void tare_stm32_end_clock_change(void);
+
 /** For a debugger: why tare_precise_init() called Error_Handler(). A probe also prints it. */
 extern const char *volatile tare_stm32_fault;
 

@@ -4,10 +4,12 @@
 
 #define TARE_TIMER (&TARE_STM32_TIMER)
 #define TARE_MEASURED_CYCLES 4096
+#define TARE_FASTEST_CLOCK_HZ 650000000 /* More than any family gives a timer. */
 
 const char *volatile tare_stm32_fault;
 
-static uint32_t core_hz, prescaler; /* As the timer was last set up. */
+static uint32_t core_hz, prescaler; /* As the timer was last set up; 0 Hz before the start. */
+static unsigned changes_under_way;
 static volatile bool has_interrupted;
 
 void tare_stm32_elapsed(TIM_HandleTypeDef *timer)
@@ -74,24 +76,52 @@ static bool measure_clock(uint32_t *hz)
     return counts >= expected - expected / 16 && counts <= expected + expected / 16;
 }
 
-/* The count goes on from the core's time, since a change may have set it back. Returns what keeps
- * the timer from the build's rate, or NULL. */
-static const char *set_rate(void)
+/* The count goes on from the core's time, since a new prescaler sets it back. */
+static uint32_t present_count(void)
 {
-    const unsigned key = tare_precise_port_lock();
-    const uint32_t count = (tare_last_reached().low + tare_step_counts) & TARE_MASK;
-    uint32_t clock_hz;
-    core_hz = SystemCoreClock;
-    const bool is_known = measure_clock(&clock_hz);
+    return (tare_last_reached().low + tare_step_counts) & TARE_MASK;
+}
+
+/* Rounds the rate down. */
+static void run_on(uint32_t clock_hz, uint32_t count)
+{
     prescaler = TARE_MIN((clock_hz - 1) / TARE_PRECISE_HZ, UINT16_MAX);
     configure(prescaler + 1);
     __HAL_TIM_SET_COUNTER(TARE_TIMER, count);
+}
+
+/* Returns what keeps the timer from the build's rate, or NULL. */
+static const char *set_rate(void)
+{
+    const unsigned key = tare_precise_port_lock();
+    const uint32_t count = present_count();
+    uint32_t clock_hz;
+    core_hz = SystemCoreClock;
+    const bool is_known = measure_clock(&clock_hz);
+    run_on(clock_hz, count);
     tare_precise_port_unlock(key);
     if (!is_known)
         return "tare: the timer must run freely, on its internal clock";
     if (clock_hz != (prescaler + 1) * TARE_PRECISE_HZ)
         return "tare: define TARE_PRECISE_HZ as a rate that divides the timer's clock";
     return NULL;
+}
+
+/* The timer is slowed and not stopped, or a wait that spins in an interrupt would never end. */
+void tare_stm32_begin_clock_change(void)
+{
+    const unsigned key = tare_precise_port_lock();
+    if (changes_under_way++ == 0 && core_hz)
+        run_on(TARE_FASTEST_CLOCK_HZ, present_count());
+    tare_precise_port_unlock(key);
+}
+
+void tare_stm32_end_clock_change(void)
+{
+    const unsigned key = tare_precise_port_lock();
+    if (--changes_under_way == 0 && core_hz)
+        (void)set_rate(); /* Too slow a rate is no reason to stop a running application. */
+    tare_precise_port_unlock(key);
 }
 
 static bool has_whole_period(void)
@@ -103,7 +133,8 @@ bool tare_stm32_was_intact(void)
 {
     if (core_hz == SystemCoreClock && TARE_TIMER->Instance->PSC == prescaler && has_whole_period())
         return true;
-    (void)set_rate(); /* Too slow a rate is no reason to stop a running application. */
+    tare_stm32_begin_clock_change();
+    tare_stm32_end_clock_change();
     return false;
 }
 
@@ -126,6 +157,8 @@ static const char *start(void)
         return "tare: call tare_precise_init() after the timer's MX_TIMx_Init()";
     if (!IS_TIM_CC1_INSTANCE(TARE_TIMER->Instance))
         return "tare: a basic timer, such as TIM6, has no compare";
+    if (!tare_stm32_is_rcc_wrapped())
+        return "tare: compile the HAL's *_hal_rcc.c and *_hal_rcc_ex.c with -fno-lto";
     TIM_OC_InitTypeDef channel = {.OCMode = TIM_OCMODE_TIMING};
     HAL_TIM_OC_ConfigChannel(TARE_TIMER, &channel, TIM_CHANNEL_1);
     __HAL_TIM_DISABLE_OCxPRELOAD(TARE_TIMER, TIM_CHANNEL_1);

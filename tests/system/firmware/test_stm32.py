@@ -1,15 +1,17 @@
 """The STM32Cube port, bare and under CMSIS-RTOS2, on stand-ins that round as the real ones do."""
+import re
 from functools import cache
 from types import SimpleNamespace
 
 import pytest
 
-from lab import BUILD
+from lab import BUILD, ROOT
 from rtos_builds import CORTEX_M3, MPS2, Project, assert_on_time, checks_of, median, waits_us
 
 QEMU = MPS2.replace("shift=6", "shift=4")
 BARE, RTOS = "-DRTOS=OFF", "-DRTOS=ON"
 BUILD_IT = ("cmake", "--build", "build")
+DIVIDES_EVERY_CLOCK = "#define TARE_PRECISE_HZ 1250000"
 
 
 def configured(scratch, daemon, *options):
@@ -22,6 +24,15 @@ def configured(scratch, daemon, *options):
 def output(project, letter="-"):
     loader = f"-device loader,addr=0x20100000,data={ord(letter)},data-len=1"
     return project.output(QEMU.replace("-kernel", f"{loader} -kernel"), "build/app")
+
+
+def assert_never_early_across_changes(printed):
+    late, _ = waits_us(printed, 25)
+    assert {kind: each[0] for kind, each in late.items() if each[0] < 0} == {}
+    assert checks_of(printed) == {}
+    assert late.pop("afterwards")[-1] < 10
+    # A change takes up to 1.7 ms at these clocks. The longest trial has two, 3 ms apart.
+    assert len(late) == 8 and all(each[-1] < 6000 for each in late.values())
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +104,40 @@ def test_a_change_of_the_clock_or_the_timer_makes_no_wait_early(uncalibrated):
     for kind in "faster_clock", "prescaler", "period":
         assert 0 <= late[kind][0] < 250, kind
     assert 0 <= late["afterwards"][0] < 4
+
+
+@pytest.mark.parametrize("system", [BARE, RTOS])
+def test_no_wait_is_early_across_a_change_of_the_clock(uncalibrated, system):
+    assert_never_early_across_changes(output(uncalibrated(system, DIVIDES_EVERY_CLOCK), "a"))
+
+
+def test_a_vendored_folder_links_only_with_the_pages_option_and_then_follows_the_clock(scratch):
+    project = Project(scratch, SimpleNamespace(url=""), "stm32/application")
+    project.run("tare", "vendor", "stm32", "-o", "tare")
+    project.edit("main.h", "#define TARE_STM32_UART",
+                 f"{DIVIDES_EVERY_CLOCK}\n#define TARE_STM32_UART")
+    runtime = ROOT / "firmware/ports/runtime"
+    build = ("arm-none-eabi-gcc", "-mcpu=cortex-m3", "-mthumb", "-ffreestanding", "-nostdlib",
+             "-O2", "-ffunction-sections", "-Wl,--gc-sections", "-I.", "-Itare", "-I../standin",
+             f"-I{runtime}", f"-I{ROOT}/firmware/probe/uncalibrated", "-DTARE_MSEC_PAD_SLEEP=0",
+             "-T../../freertos/application/memory.ld", f"-T{runtime}/sections.ld", "main.c",
+             "trials.c", "../standin/hal.c", runtime / "runtime.c",
+             *project.folder.glob("tare/*.c"), "-lgcc", "-o", "build/app")
+    (project.folder / "build").mkdir()
+    assert "__real_HAL_RCC_ClockConfig" in project.run(*build, works=False)
+
+    option = re.search(r"-Wl,--wrap\S+", (ROOT / "docs/stm32.md").read_text())[0]
+    project.run(*build, option)
+    assert_never_early_across_changes(output(project, "a"))
+
+    project.run(*build, option, "-flto", "-u", "memset", "-u", "memcpy")
+    assert "with -fno-lto" in output(project, "a")
+
+
+@pytest.mark.parametrize("system", [BARE, RTOS])
+def test_a_lower_divider_of_the_bus_makes_no_later_wait_early(uncalibrated, system):
+    late, _ = waits_us(output(uncalibrated(system, DIVIDES_EVERY_CLOCK), "b"), 25)
+    assert 0 <= late["afterwards"][0] < 10
 
 
 def test_an_absence_of_hours_is_counted_on_16_bits(uncalibrated):

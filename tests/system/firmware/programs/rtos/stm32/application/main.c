@@ -47,8 +47,9 @@ static void work(void *unused)
 int main(void)
 {
     HAL_Init();
-    if (LETTER == 's')
-        SystemCoreClock /= 5;
+    HAL_RCC_ClockConfig(&(RCC_ClkInitTypeDef){.AHBCLKDivider = LETTER == 's' ? 5 : 1,
+                                              .APB1CLKDivider = LETTER == 'b' ? 2 : 1},
+                        0);
     if (LETTER != 'O')
         MX_TIM3_Init();
     tare_precise_init(TARE_USEC_LEAD_SET, TARE_USEC_LEAD_SLEEP);

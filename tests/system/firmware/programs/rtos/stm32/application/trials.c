@@ -62,7 +62,8 @@ static void where_it_may_not_block(void)
 
 static void after_changes(void)
 {
-    SystemCoreClock *= 5; /* Until now the timer ran as fast as this makes it. */
+    standin_divide(1, 1, 1); /* Without the HAL. */
+    SystemCoreClockUpdate();
     TIME_SLEEP("faster_clock", 3000);
     htim3.Init.Prescaler = 1;
     HAL_TIM_Base_Init(&htim3);
@@ -73,6 +74,119 @@ static void after_changes(void)
     HAL_TIM_Base_Init(&htim3);
     TIME_SLEEP("period", 3000);
     TIME_SLEEP("afterwards", 3000);
+}
+
+static void divide(uint32_t core, uint32_t bus)
+{
+    HAL_RCC_ClockConfig(&(RCC_ClkInitTypeDef){.AHBCLKDivider = core, .APB1CLKDivider = bus}, 0);
+}
+
+static void after_a_lower_bus_divider(void)
+{
+    divide(1, 1);
+    TIME_SLEEP("afterwards", 3000);
+}
+
+static void spin_usec(uint32_t usec)
+{
+    for (const uint32_t start = COUNT; COUNT - start < usec * COUNTS_PER_USEC;) {
+    }
+}
+
+static void sleep_during_the_call(void)
+{
+    const uint32_t start = COUNT;
+    tare_precise_sleep(10);
+    if (COUNT - start < 10 * COUNTS_PER_USEC)
+        check("early_during_the_call", 1);
+}
+
+enum change {
+    CORE,
+    BUS,
+    UNDONE,
+    FAILED,
+    INTERRUPTED,
+    OSCILLATOR,
+    RESET,
+    BY_HAND,
+    CHANGES
+};
+
+/* Each makes the timer's clock twice as fast, or more. */
+static void raise_the_clock(void *change)
+{
+    switch (*(enum change *)change) {
+    case CORE:
+        divide(1, 2);
+        break;
+    case BUS:
+        divide(2, 1);
+        break;
+    case UNDONE:
+        divide(1, 1);
+        spin_usec(3000);
+        divide(2, 2);
+        break;
+    case FAILED:
+        HAL_RCC_ClockConfig(&(RCC_ClkInitTypeDef){.AHBCLKDivider = 1, .has_no_source = true}, 0);
+        break;
+    case INTERRUPTED:
+        HAL_RCC_ClockConfig(&(RCC_ClkInitTypeDef){1, 1, .interrupt = sleep_during_the_call}, 0);
+        break;
+    case OSCILLATOR:
+        HAL_RCC_OscConfig(&(RCC_OscInitTypeDef){.HSIDiv = 1});
+        break;
+    case RESET:
+        HAL_RCC_DeInit();
+        break;
+    default:
+        tare_stm32_begin_clock_change();
+        standin_divide(0, 0, 1);
+        tare_stm32_end_clock_change();
+    }
+}
+
+static void finish_once(void *timer)
+{
+    finish(NULL);
+    tare_precise_cancel(timer);
+}
+
+static void across_changes(void)
+{
+    enum {
+        USEC = 20000
+    };
+    static struct tare_precise_timer changer, timer;
+    static struct tare_precise_schedule schedule;
+    tare_precise_pace(&schedule, USEC, 1, TARE_SKIP);
+    for (enum change change = CORE; change < CHANGES; change++) {
+        for (int wait = 0; wait < 10; wait++) {
+            HAL_RCC_OscConfig(&(RCC_OscInitTypeDef){.HSIDiv = 5});
+            divide(2, 2);
+            const uint32_t began = COUNT;
+            tare_precise_start(&schedule);
+            const tare_instant deadline = tare_precise_after(tare_precise_now(), USEC);
+            /* Early in the wait, or in its last spin. */
+            tare_precise_set(&changer, wait < 5 ? 1000 + random_below(9000) : USEC - 100,
+                             raise_the_clock, &change);
+            if (wait % 5 == 0)
+                tare_precise_set(&timer, USEC, finish, NULL);
+            else if (wait % 5 == 1)
+                tare_precise_every(&timer, &schedule, finish_once, &timer);
+            else if (wait % 5 == 2)
+                tare_precise_sleep(USEC), finish(NULL);
+            else if (wait % 5 == 3)
+                tare_precise_until(deadline), finish(NULL);
+            else
+                tare_precise_wait(&schedule), finish(NULL);
+            report((const char *[]){"core", "bus", "undone", "failed", "interrupted", "oscillator",
+                                    "reset", "by_hand"}[change],
+                   began, USEC);
+            TIME_SLEEP("afterwards", 3000);
+        }
+    }
 }
 
 static void after_hours(void)
@@ -112,6 +226,10 @@ void run_trial(void)
         where_it_may_not_block();
     else if (LETTER == 's')
         after_changes();
+    else if (LETTER == 'b')
+        after_a_lower_bus_divider();
+    else if (LETTER == 'a')
+        across_changes();
     else if (LETTER == 'h')
         after_hours();
 #ifdef CMSIS_OS2_H

@@ -18,7 +18,19 @@ static volatile struct console {
 uint32_t SystemCoreClock = 25000000;
 
 static TIM_HandleTypeDef *handle;
-static uint32_t count, count_began, cycles_per_count;
+static uint32_t count, count_began, cycles_per_count, compare;
+static uint32_t oscillator_divider = 1, core_divider = 1, bus_divider = 1;
+
+/* QEMU's core has one speed, so a slower one shows only in a SysTick that is worked out. */
+volatile struct systick *standin_systick(void)
+{
+    static struct systick slower = {.CTRL = SysTick_CTRL_ENABLE_Msk, .LOAD = 0xFFFF};
+    const uint32_t divider = oscillator_divider * core_divider;
+    if (divider == 1)
+        return (void *)0xE000E010;
+    slower.VAL = ~(CYCLES / divider) & slower.LOAD;
+    return &slower;
+}
 
 uint32_t standin_count(void)
 {
@@ -35,6 +47,61 @@ void standin_set_count(uint32_t to)
 {
     count = to;
     count_began = CYCLES;
+    standin_set_compare(compare);
+}
+
+static void update_rate(void)
+{
+    cycles_per_count = oscillator_divider * core_divider * bus_divider *
+                       handle->Instance->cycles_per_clock * (handle->Instance->PSC + 1);
+}
+
+void standin_divide(uint32_t oscillator, uint32_t core, uint32_t bus)
+{
+    const unsigned key = tare_cortex_m_lock();
+    oscillator_divider = oscillator ? oscillator : oscillator_divider;
+    core_divider = core ? core : core_divider;
+    bus_divider = bus ? bus : bus_divider;
+    if (handle) {
+        const uint32_t now = standin_count();
+        update_rate();
+        standin_set_count(now);
+    }
+    tare_cortex_m_unlock(key);
+}
+
+void SystemCoreClockUpdate(void)
+{
+    SystemCoreClock = 25000000 / oscillator_divider / core_divider;
+}
+
+HAL_StatusTypeDef HAL_RCC_ClockConfig(const RCC_ClkInitTypeDef *clocks, uint32_t latency)
+{
+    (void)latency;
+    standin_divide(0, clocks->AHBCLKDivider, 0);
+    if (clocks->has_no_source)
+        return HAL_ERROR;
+    standin_divide(0, 0, clocks->APB1CLKDivider);
+    if (clocks->interrupt)
+        clocks->interrupt();
+    SystemCoreClockUpdate();
+    if (clocks->interrupt)
+        clocks->interrupt();
+    return HAL_OK;
+}
+
+HAL_StatusTypeDef HAL_RCC_OscConfig(const RCC_OscInitTypeDef *oscillators)
+{
+    standin_divide(oscillators->HSIDiv, 0, 0);
+    SystemCoreClockUpdate();
+    return HAL_OK;
+}
+
+HAL_StatusTypeDef HAL_RCC_DeInit(void)
+{
+    standin_divide(1, 1, 1);
+    SystemCoreClockUpdate();
+    return HAL_OK;
 }
 
 void HAL_TIM_Base_Init(TIM_HandleTypeDef *timer)
@@ -42,7 +109,7 @@ void HAL_TIM_Base_Init(TIM_HandleTypeDef *timer)
     handle = timer;
     timer->Instance->PSC = timer->Init.Prescaler;
     timer->Instance->ARR = timer->Init.Period & timer->Instance->widest;
-    cycles_per_count = timer->Instance->cycles_per_clock * (timer->Init.Prescaler + 1);
+    update_rate();
     standin_set_count(0);
 }
 
@@ -54,6 +121,7 @@ void standin_clear_flag(void)
 
 void standin_set_compare(uint32_t at)
 {
+    compare = at;
     const uint64_t counts = (at - standin_count()) & handle->Instance->ARR;
     const uint64_t cycles = counts * cycles_per_count - (CYCLES - count_began);
     countdown->value = cycles && cycles < UINT32_MAX ? (uint32_t)cycles : UINT32_MAX;

@@ -1,6 +1,6 @@
 /* A stand-in for the calls of ST's HAL that tare uses, on QEMU's mps2-an385. It keeps what matters
- * to timing: a timer has a prescaler, a period and a clock of its own, and HAL_Delay() adds a tick.
- */
+ * to timing: a timer has a prescaler, a period and a clock of its own, HAL_Delay() adds a tick,
+ * and HAL_RCC_ClockConfig() changes the clocks before it updates SystemCoreClock. */
 #ifndef STM32_HAL_H
 #define STM32_HAL_H
 
@@ -10,12 +10,13 @@
 
 #define HAL_TIM_MODULE_ENABLED
 #define HAL_OK 0
+#define HAL_ERROR 1
 #define HAL_MAX_DELAY UINT32_MAX
 #define TIM_COUNTERMODE_UP 0
 #define TIM_OCMODE_TIMING 0
 
 extern uint32_t SystemCoreClock;
-#define SysTick ((volatile struct systick *)0xE000E010)
+#define SysTick standin_systick()
 #define SysTick_CTRL_ENABLE_Msk 1U
 #define SysTick_CTRL_CLKSOURCE_Msk 4U
 #define SysTick_LOAD_RELOAD_Msk 0xFFFFFFU
@@ -41,6 +42,22 @@ typedef struct {
 } TIM_OC_InitTypeDef;
 
 typedef char UART_HandleTypeDef;
+typedef int HAL_StatusTypeDef;
+
+/* Each divider is a plain number. */
+typedef struct {
+    uint32_t AHBCLKDivider, APB1CLKDivider;
+    bool has_no_source;      /* The call fails, when it has set the first divider. */
+    void (*interrupt)(void); /* Comes before the call returns. */
+} RCC_ClkInitTypeDef;
+
+typedef struct {
+    uint32_t HSIDiv;
+} RCC_OscInitTypeDef;
+
+volatile struct systick *standin_systick(void);
+/** Writes the chip's dividers. 0 leaves one as it is. */
+void standin_divide(uint32_t oscillator, uint32_t core, uint32_t bus);
 
 uint32_t standin_count(void);
 void standin_set_count(uint32_t count);
@@ -63,6 +80,10 @@ void standin_reset(void);
 void standin_enable_interrupt(void);
 void HAL_Init(void);
 void HAL_Delay(uint32_t ms);
+void SystemCoreClockUpdate(void);
+HAL_StatusTypeDef HAL_RCC_ClockConfig(const RCC_ClkInitTypeDef *clocks, uint32_t latency);
+HAL_StatusTypeDef HAL_RCC_OscConfig(const RCC_OscInitTypeDef *oscillators);
+HAL_StatusTypeDef HAL_RCC_DeInit(void);
 void HAL_TIM_Base_Init(TIM_HandleTypeDef *timer);
 void HAL_TIM_OC_DelayElapsedCallback(TIM_HandleTypeDef *timer);
 int HAL_UART_Receive(const UART_HandleTypeDef *uart, uint8_t *byte, uint16_t size, uint32_t ms);
