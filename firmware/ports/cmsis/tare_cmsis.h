@@ -3,6 +3,7 @@
 #define TARE_CMSIS_H
 
 #include "tare_precise.h"
+#include "tare_probe_console.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,14 +12,6 @@ extern "C" {
 /** In the probe: answers tare, for ever. Under a kernel, call it from the thread whose waits
  *  matter. It needs 1 kB of stack, which under CMSIS-RTOS2 it takes from the kernel's heap. */
 __attribute__((noreturn)) void tare_cmsis_probe(void);
-
-/* For the probe, the application supplies a console that nothing else uses. */
-
-/** Waits for a byte. */
-char tare_port_get(void);
-void tare_port_put(char byte);
-/** Returns when the last bit has left. */
-void tare_port_drain(void);
 
 #ifdef __cplusplus
 }
