@@ -74,6 +74,28 @@ static cJSON *request_to_json(const struct tare_run_request *request)
                   add_nonzero(json, "run", request->paired_run));
 }
 
+/* Only of a run that was not carried out: any other's error is its result's reason. */
+static bool add_error_kind(cJSON *json, const struct tare_run *run)
+{
+    if (!*run->error || run->status == TARE_RUN_DONE || run->status == TARE_RUN_REJECTED)
+        return true;
+    const struct tare_kind_words *kind = &tare_kinds[run->error_kind];
+    char hint[TARE_NOTE_SIZE];
+    if (kind->setting)
+        tare_text_format(hint, sizeof hint, "%s; \"tare unit set %s %s\" sets another", kind->hint,
+                         run->unit, kind->setting);
+    return tare_json_add_text(json, "error_kind", kind->name) &&
+           (!kind->hint || tare_json_add_text(json, "hint", kind->setting ? hint : kind->hint));
+}
+
+cJSON *tare_warning_kinds_to_json(const struct tare_warnings *warnings)
+{
+    cJSON *json = cJSON_CreateArray();
+    for (size_t i = 0; i < warnings->count; i++)
+        json = tare_json_append(json, cJSON_CreateString(tare_kinds[warnings->kinds[i]].name));
+    return json;
+}
+
 cJSON *tare_run_to_json(const struct tare_run *run)
 {
     cJSON *json = cJSON_CreateObject();
@@ -91,7 +113,7 @@ cJSON *tare_run_to_json(const struct tare_run *run)
                   tare_json_add_time(json, "started_at", run->started_s) &&
                   tare_json_add_time(json, "finished_at", run->finished_s) &&
                   tare_json_add_int(json, "attempts", run->attempts) &&
-                  tare_json_add_text(json, "error", run->error) &&
+                  tare_json_add_text(json, "error", run->error) && add_error_kind(json, run) &&
                   tare_json_add_time(json, "retracted_at", run->retracted_s) &&
                   tare_json_add_text(json, "retracted_by", run->retracted_by) &&
                   tare_json_add_text(json, "gate", run->gate) &&

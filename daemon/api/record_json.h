@@ -11,6 +11,7 @@ cJSON *tare_unit_settings_to_json(const struct tare_unit *unit, bool with_hooks)
 cJSON *tare_unit_to_json(const struct tare_unit *unit, bool with_hooks);
 /** Without the log, the warnings and the results. */
 cJSON *tare_run_to_json(const struct tare_run *run);
+cJSON *tare_warning_kinds_to_json(const struct tare_warnings *warnings);
 bool tare_progress_add_to_json(cJSON *run, const struct tare_progress *progress);
 
 /** The name and the data of the event for a change. */

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kinds.h"
+
 #define RIOT_BANNER "This is RIOT! (Version: "
 #define FIRST_FACT "compiler=" /* Facts are sorted, and every build states this one. */
 #define NOT_FLASHED "the board does not run the image that was flashed: "
@@ -81,9 +83,9 @@ enum tare_status tare_image_check_build(const struct tare_image_label *label,
     if (!differs)
         return TARE_OK;
     const char *value = tare_build_get(build, differs->key);
-    return tare_fail(err, TARE_ERR_BOARD,
-                     NOT_FLASHED "its %s is \"%.140s\", and the image's \"%.140s\"" ADVICE,
-                     differs->key, value ? value : "", differs->value);
+    return tare_fail_as(err, TARE_KIND_WRONG_IMAGE, TARE_ERR_BOARD,
+                        NOT_FLASHED "its %s is \"%.140s\", and the image's \"%.140s\"" ADVICE,
+                        differs->key, value ? value : "", differs->value);
 }
 
 enum tare_status tare_image_check_console(const struct tare_image_label *label, const char *console,
@@ -93,6 +95,6 @@ enum tare_status tare_image_check_console(const struct tare_image_label *label, 
     if (!*label->riot_banner || !find(console, end, RIOT_BANNER) ||
         find(console, end, label->riot_banner))
         return TARE_OK;
-    return tare_fail(err, TARE_ERR_BOARD, NOT_FLASHED "its banner is not \"%s\"" ADVICE,
-                     label->riot_banner);
+    return tare_fail_as(err, TARE_KIND_WRONG_IMAGE, TARE_ERR_BOARD,
+                        NOT_FLASHED "its banner is not \"%s\"" ADVICE, label->riot_banner);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "kinds.h"
+
 /* Both numbers keep their width, so that an exchange always takes the same time on the wire. */
 #define NONCE_MIN 100000
 #define SEQUENCE_MIN 100
@@ -87,30 +89,30 @@ enum tare_status probe_console_diagnose(struct probe_console *console, uint32_t 
         note_noise(console);
 
     if (console->bytes == 0)
-        return tare_fail(err, TARE_ERR_BOARD,
-                         "the board is silent: check that the probe is flashed, then its power, "
-                         "the cable and the baud rate%s",
-                         rate);
+        return tare_fail_as(err, TARE_KIND_SILENT, TARE_ERR_BOARD,
+                            "the board is silent: check that the probe is flashed, then its power, "
+                            "the cable and the baud rate%s",
+                            rate);
     if (console->other_replies > console->damaged_lines)
         return tare_fail(err, TARE_ERR_BOARD,
                          "the probe sends only replies to other requests: another program uses the "
                          "port, or the probe is still busy with an earlier run, so reset it");
     if (console->damaged_lines > 0)
-        return tare_fail(err, TARE_ERR_BOARD,
-                         "the probe's replies arrive as garbage: check the cable and the baud "
-                         "rate%s, and that no other program reads the port",
-                         rate);
+        return tare_fail_as(err, TARE_KIND_GARBAGE, TARE_ERR_BOARD,
+                            "the probe's replies arrive as garbage: check the cable and the baud "
+                            "rate%s, and that no other program reads the port",
+                            rate);
     if (console->unprintable * 5 > console->bytes)
-        return tare_fail(err, TARE_ERR_BOARD,
-                         "the board sends garbage, most likely at another baud rate%s", rate);
+        return tare_fail_as(err, TARE_KIND_GARBAGE, TARE_ERR_BOARD,
+                            "the board sends garbage, most likely at another baud rate%s", rate);
     if (console->last_text[0] == '\0' && console->echoes > 0)
-        return tare_fail(err, TARE_ERR_BOARD,
-                         "the board only echoes: it runs other firmware than the probe, or the "
-                         "link is looped back");
-    return tare_fail(err, TARE_ERR_BOARD,
-                     "the board runs other firmware than the probe; it last said \"%s\". Flash "
-                     "the probe%s",
-                     console->last_text,
-                     console->looks_like_riot ? ", or use --dialect riot for RIOT's own tests"
-                                              : "");
+        return tare_fail_as(err, TARE_KIND_OTHER_FIRMWARE, TARE_ERR_BOARD,
+                            "the board only echoes: it runs other firmware than the probe, or the "
+                            "link is looped back");
+    return tare_fail_as(err, TARE_KIND_OTHER_FIRMWARE, TARE_ERR_BOARD,
+                        "the board runs other firmware than the probe; it last said \"%s\". Flash "
+                        "the probe%s",
+                        console->last_text,
+                        console->looks_like_riot ? ", or use --dialect riot for RIOT's own tests"
+                                                 : "");
 }

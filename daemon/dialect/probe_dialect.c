@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "kinds.h"
 #include "probe_chunks.h"
 #include "probe_rate.h"
 #include "probe_session.h"
@@ -54,9 +55,9 @@ static void finish(struct probe_run *self, const struct tare_error *err)
     }
     self->phase = FINISHED;
     if (self->incomplete_replies > 0)
-        tare_warn(&self->outcome.warnings,
-                  "%u replies lost samples on the link, which were taken again: check the cable",
-                  self->incomplete_replies);
+        tare_warn_as(&self->outcome.warnings, TARE_KIND_SAMPLES_RETAKEN,
+                     "%u replies lost samples on the link, which were taken again: check the cable",
+                     self->incomplete_replies);
     self->host.finish(self->host.context, &self->outcome, err);
 }
 
@@ -230,10 +231,11 @@ static enum tare_status accept_identity(struct probe_run *self, struct tare_erro
     if (!identity->board[0] || identity->clock_count == 0)
         return tare_fail(err, TARE_ERR_BOARD, "the probe names no board, or no clock");
     if (job->board[0] && strcmp(job->board, identity->board) != 0)
-        return tare_fail(err, TARE_ERR_BOARD,
-                         "the wrong board answers: expected %s, found %s. Check the unit's link, "
-                         "or change its --board",
-                         job->board, identity->board);
+        return tare_fail_as(
+            err, TARE_KIND_WRONG_BOARD, TARE_ERR_BOARD,
+            "the wrong board answers: expected %s, found %s. Check the unit's link, "
+            "or change its --board",
+            job->board, identity->board);
     const struct tare_image_label *image = self->host.image;
     if (image && tare_image_check_build(image, &identity->build, err) != TARE_OK)
         return err->status;

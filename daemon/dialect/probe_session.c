@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 
+#include "kinds.h"
 #include "startup.h"
 
 /* At one damaged byte in 1,000, the longest line of `hello` is lost two times in three. */
@@ -105,9 +106,10 @@ static enum probe_event give_up(struct probe_session *session)
     else if (!session->identified)
         probe_console_diagnose(console, session->baud, err);
     else if (session->state == PROBE_IDLE || garbage(session) > session->garbage_before)
-        tare_fail(err, TARE_ERR_LINK,
-                  "lines keep arriving as garbage: check the cable and the baud rate, and that no "
-                  "other program reads the port");
+        tare_fail_as(
+            err, TARE_KIND_GARBAGE, TARE_ERR_LINK,
+            "lines keep arriving as garbage: check the cable and the baud rate, and that no "
+            "other program reads the port");
     else if (console->bytes > session->bytes_before)
         tare_fail(err, TARE_ERR_LINK,
                   "the probe went silent in mid-run, though the board prints other lines: it hung, "

@@ -6,6 +6,7 @@
 #include "dialect.h"
 #include "fast_clock.h"
 #include "import.h"
+#include "kinds.h"
 #include "lines.h"
 #include "startup.h"
 
@@ -78,13 +79,13 @@ static void finish(struct session *session)
                          err->status == TARE_OK ? NULL : err);
 }
 
-static void fail(struct session *session, enum tare_status status, const char *why,
-                 const char *detail)
+static void fail(struct session *session, enum tare_kind kind, enum tare_status status,
+                 const char *why, const char *detail)
 {
     if (session->finished)
         return;
     drop_result(session);
-    tare_fail(&session->result.error, status, "%s%s", why, detail);
+    tare_fail_as(&session->result.error, kind, status, "%s%s", why, detail);
     finish(session);
 }
 
@@ -107,8 +108,8 @@ static enum tare_status check_board(const struct tare_job *job, const struct tar
         return TARE_OK;
     const char *board = report->readings[0].board;
     if (*job->board && *board && strcmp(job->board, board) != 0)
-        return tare_fail(err, TARE_ERR_BOARD, "the firmware says that it is on %s, not on %s",
-                         board, job->board);
+        return tare_fail_as(err, TARE_KIND_WRONG_BOARD, TARE_ERR_BOARD,
+                            "the firmware says that it is on %s, not on %s", board, job->board);
     if (!*job->board && !*board)
         return tare_fail(err, TARE_ERR_INVALID,
                          "this test does not print its board's name: give the unit a --board");
@@ -194,7 +195,8 @@ static bool has_any(struct tare_span text, const char *const *words)
 static void note_restart(struct session *session, int64_t quiet_ms)
 {
     if (session->test.has_figures && (session->test.ours || ++session->cut_tests > CUT_TESTS_MAX)) {
-        fail(session, TARE_ERR_LINK, "the board was reset during the test", "");
+        fail(session, TARE_KIND_BOARD_STOPPED, TARE_ERR_LINK, "the board was reset during the test",
+             "");
         return;
     }
     drop_result(session);
@@ -287,7 +289,8 @@ static void keep(struct session *session, const struct tare_line *line)
 {
     size_t length = tare_span_length(line->text);
     if (length >= CONSOLE_MAX - session->test.length) {
-        fail(session, TARE_ERR_BOARD, "the board prints on and on, but no test that is known: ",
+        fail(session, TARE_KIND_OTHER_FIRMWARE, TARE_ERR_BOARD,
+             "the board prints on and on, but no test that is known: ",
              "check the firmware and the baud rate");
         return;
     }
@@ -352,7 +355,8 @@ static void *start(const struct tare_job *job, const struct tare_dialect_host *h
 static bool refuse_job(struct session *session)
 {
     if (session->job.kind == TARE_VERIFY)
-        fail(session, TARE_ERR_INVALID, "RIOT's own tests cannot verify constants: ",
+        fail(session, TARE_KIND_OTHER, TARE_ERR_INVALID,
+             "RIOT's own tests cannot verify constants: ",
              "build the probe into your application, and use the tare dialect");
     return session->finished;
 }
@@ -382,21 +386,26 @@ static void give_up(struct session *session, const char *hangup)
     if (session->result.present)
         finish(session);
     else if (session->shell && !session->test.has_figures)
-        fail(session, TARE_ERR_BOARD, "the board shows a shell's prompt, but runs no timer test: ",
+        fail(session, TARE_KIND_OTHER_FIRMWARE, TARE_ERR_BOARD,
+             "the board shows a shell's prompt, but runs no timer test: ",
              "flash ztimer_overhead, xtimer_usleep or ztimer_ondemand_benchmark; if one is there, "
              "it ran at boot, so reset the board as the run starts");
     else if (hangup)
-        fail(session, TARE_ERR_LINK, "the link closed before the test ended: ", hangup);
+        fail(session, TARE_KIND_OTHER, TARE_ERR_LINK,
+             "the link closed before the test ended: ", hangup);
     else if (session->test.has_figures)
-        fail(session, TARE_ERR_LINK, "the board went silent during the test", "");
+        fail(session, TARE_KIND_BOARD_STOPPED, TARE_ERR_LINK,
+             "the board went silent during the test", "");
     else if (session->test.has_banner || session->test.started)
-        fail(session, TARE_ERR_BOARD, "RIOT started, but runs none of the known tests: ",
+        fail(session, TARE_KIND_OTHER_FIRMWARE, TARE_ERR_BOARD,
+             "RIOT started, but runs none of the known tests: ",
              "flash ztimer_overhead, xtimer_usleep or ztimer_ondemand_benchmark");
     else if (session->heard)
-        fail(session, TARE_ERR_BOARD, "the board answers, but not as a RIOT test: ",
+        fail(session, TARE_KIND_BAD_REPLY, TARE_ERR_BOARD,
+             "the board answers, but not as a RIOT test: ",
              "check the firmware and the baud rate (Arduino boards use 9600)");
     else
-        fail(session, TARE_ERR_LINK, "the board is silent: ",
+        fail(session, TARE_KIND_SILENT, TARE_ERR_LINK, "the board is silent: ",
              "RIOT's tests run once, so reset it, and check the baud rate");
 }
 

@@ -73,6 +73,7 @@ static void exec_remark(const struct tare_link *link, char *text, size_t size)
 
 const struct tare_transport tare_transport_exec = {
     .size = sizeof(struct exec_link),
+    .kind = TARE_KIND_COMMAND,
     .open = exec_open,
     .close = exec_close,
     .remark = exec_remark,

@@ -29,6 +29,7 @@ void tare_link_fail(struct tare_link *link, enum tare_status status, const char 
         return;
     TARE_FORMAT_ARGS(link->error.text, sizeof link->error.text, format);
     link->error.status = status;
+    link->error.kind = link->transport->kind;
     link->state = TARE_LINK_DOWN;
     uv_timer_start(&link->timer, report_down, 0, 0);
 }

@@ -131,6 +131,7 @@ static void rfc2217_destroy(struct tare_link *link)
 
 const struct tare_transport tare_transport_rfc2217 = {
     .size = sizeof(struct rfc2217_link),
+    .kind = TARE_KIND_SERVER,
     .open = rfc2217_open,
     .close = tare_tcp_close,
     .send = rfc2217_send,

@@ -63,6 +63,8 @@ static void after_open(uv_work_t *work, int error)
     struct serial_link *self = work->data;
     if (self->fd < 0) {
         tare_link_fail(&self->link, self->error.status, "%s", self->error.text);
+        if (self->error.kind)
+            self->link.error.kind = self->error.kind;
         tare_link_release(&self->link);
     } else if (self->link.state == TARE_LINK_OPENING && start_reading(self)) {
         tare_link_opened(&self->link);
@@ -95,6 +97,7 @@ static void serial_close(struct tare_link *link)
 
 const struct tare_transport tare_transport_serial = {
     .size = sizeof(struct serial_link),
+    .kind = TARE_KIND_PORT,
     .open = serial_open,
     .close = serial_close,
 };

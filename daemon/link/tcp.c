@@ -98,6 +98,7 @@ static void tcp_open(struct tare_link *link)
 
 const struct tare_transport tare_transport_tcp = {
     .size = sizeof(struct tare_tcp_link),
+    .kind = TARE_KIND_SERVER,
     .open = tcp_open,
     .close = tare_tcp_close,
 };

@@ -2,10 +2,12 @@
 #ifndef TARE_TRANSPORT_H
 #define TARE_TRANSPORT_H
 
+#include "kinds.h"
 #include "link.h"
 
 struct tare_transport {
-    size_t size; /* Of its own struct, which starts with a struct tare_link. */
+    size_t size;         /* Of its own struct, which starts with a struct tare_link. */
+    enum tare_kind kind; /* Of its failures. */
     void (*open)(struct tare_link *link);
     void (*close)(struct tare_link *link);
     /* Optional: encode and decode the bytes, answer tare_link_remark, free the private state. */

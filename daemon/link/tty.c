@@ -12,11 +12,13 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "kinds.h"
 #include "ports.h"
 
 static enum tare_status fail_busy(const char *path, const char *who, struct tare_error *err)
 {
-    return tare_fail(err, TARE_ERR_BUSY, "%s is busy: %s holds it", path, who);
+    return tare_fail_as(err, TARE_KIND_PORT_BUSY, TARE_ERR_BUSY, "%s is busy: %s holds it", path,
+                        who);
 }
 
 /* The group is not always dialout: OpenOCD's udev rules give debug probes to plugdev. */
@@ -48,7 +50,8 @@ static enum tare_status fail_open(const char *path, int error, struct tare_error
         strcpy(hint, " (is it plugged in?)");
     else if (error == EACCES)
         describe_denial(path, hint, sizeof(hint));
-    return tare_fail(err, TARE_ERR_LINK, "cannot open %s: %s%s", path, strerror(error), hint);
+    return tare_fail_as(err, error == EACCES ? TARE_KIND_PORT_DENIED : TARE_KIND_PORT,
+                        TARE_ERR_LINK, "cannot open %s: %s%s", path, strerror(error), hint);
 }
 
 static enum tare_status fail_not_a_port(const char *path, struct tare_error *err)

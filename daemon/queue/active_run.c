@@ -49,10 +49,11 @@ static void keep_warnings(struct tare_db *db, const struct tare_active_run *acti
 }
 
 static enum tare_status queue_again(struct tare_db *db, const struct tare_active_run *active,
-                                    const char *cause, uint32_t delay_ms, struct tare_error *err)
+                                    const struct tare_error *cause, uint32_t delay_ms,
+                                    struct tare_error *err)
 {
     char line[sizeof(err->text) + 32];
-    snprintf(line, sizeof(line), "attempt %" PRIu32 ": %s\n", active->run.attempts, cause);
+    snprintf(line, sizeof(line), "attempt %" PRIu32 ": %s\n", active->run.attempts, cause->text);
     if (tare_db_run_retry(db, active->run.id, cause, delay_ms, err))
         return err->status;
     keep_warnings(db, active);
@@ -64,11 +65,13 @@ static enum tare_status finish_or_retry(struct tare_db *db, const struct tare_ac
 {
     const struct tare_attempt_result *result = &active->result;
     const struct tare_error *failure = result->failure.status == TARE_OK ? NULL : &result->failure;
+    static const struct tare_error stopped = {TARE_ERR_CANCELLED, TARE_KIND_DAEMON_STOPPED,
+                                              "the daemon was stopped"};
     if (failure && failure->status == TARE_ERR_CANCELLED)
-        return queue_again(db, active, "the daemon was stopped", 0, err);
+        return queue_again(db, active, &stopped, 0, err);
     if (failure && will_retry(active))
-        return queue_again(db, active, failure->text,
-                           FIRST_RETRY_MS << 2 * (active->run.attempts - 1), err);
+        return queue_again(db, active, failure, FIRST_RETRY_MS << 2 * (active->run.attempts - 1),
+                           err);
     if (active->store_error.status != TARE_OK)
         return tare_db_run_finish(db, active->run.id, NULL,
                                   failure ? failure : &active->store_error, err);
@@ -144,8 +147,8 @@ static void on_recorded(void *context, const struct tare_error *err)
 {
     struct tare_active_run *active = context;
     if (err && active->store_error.status == TARE_OK) {
-        tare_fail(&active->store_error, TARE_ERR_SYSTEM, "the result could not be stored: %s",
-                  err->text);
+        tare_fail_as(&active->store_error, TARE_KIND_NOT_STORED, TARE_ERR_SYSTEM,
+                     "the result could not be stored: %s", err->text);
         record(&active->timer);
     } else if (err && !active->shutting_down) {
         if (!active->waiting)
@@ -167,9 +170,10 @@ static void add_earlier_failure(struct tare_active_run *active)
     if (!before[0] || will_retry(active) || strcmp(before, failure->text) == 0)
         return;
     if (failure->status == TARE_OK)
-        tare_warn(&active->result.outcome.warnings, "an earlier attempt failed: %s", before);
+        tare_warn_as(&active->result.outcome.warnings, TARE_KIND_RETRIED,
+                     "an earlier attempt failed: %s", before);
     else
-        tare_fail(failure, failure->status, "%s; before that, %s", failure->text, before);
+        tare_error_add(failure, "; before that, %s", before);
 }
 
 static void on_attempt_end(void *context)

@@ -52,7 +52,7 @@ static void note_failure(struct tare_attempt *self, const struct tare_error *err
     struct tare_attempt_result *result = self->params.result;
     if (self->step >= RELEASE) {
         result->release_owed = err->status == TARE_ERR_BUSY;
-        tare_warn(&result->outcome.warnings, "%s", err->text);
+        tare_warn_as(&result->outcome.warnings, TARE_KIND_RELEASE_HOOK, "%s", err->text);
         tare_log(TARE_LOG_WARNING, "unit %s: %s", self->params.unit->name, err->text);
     } else if (result->failure.status == TARE_OK) {
         result->failure = *err;
@@ -83,7 +83,8 @@ static void on_hook_done(void *context, const struct tare_error *err)
     struct tare_error wrong;
     if (tare_hook_printed_link(self->acquirer, self->link) &&
         tare_address_parse(self->link, &address, &wrong) != TARE_OK) {
-        tare_fail(&wrong, wrong.status, "from the acquire hook, %s", wrong.text);
+        tare_fail_as(&wrong, TARE_KIND_ACQUIRE_HOOK, wrong.status, "from the acquire hook, %s",
+                     wrong.text);
         note_failure(self, &wrong);
     } else if (!self->link[0]) {
         fail(self, TARE_ERR_INVALID, "the unit has no link, and its acquire hook printed none");
@@ -193,8 +194,8 @@ static struct tare_job make_job(const struct tare_attempt *self, enum tare_schem
 static void on_trial_overdue(uv_timer_t *timer)
 {
     struct tare_attempt *self = timer->data;
-    tare_fail(&self->params.result->failure, TARE_ERR_TOO_LARGE,
-              "the trial took longer than %d minutes", TRIAL_MINUTES_MAX);
+    tare_fail_as(&self->params.result->failure, TARE_KIND_TRIAL_OVERDUE, TARE_ERR_TOO_LARGE,
+                 "the trial took longer than %d minutes", TRIAL_MINUTES_MAX);
     tare_connection_stop(self->connection);
 }
 

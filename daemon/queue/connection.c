@@ -10,7 +10,7 @@
 #define FIRST_PAUSE_MS 50
 #define LONGEST_PAUSE_MS 1000
 
-static const struct tare_error OUT_OF_MEMORY = {TARE_ERR_SYSTEM, "out of memory"};
+static const struct tare_error OUT_OF_MEMORY = {.status = TARE_ERR_SYSTEM, .text = "out of memory"};
 
 struct tare_connection {
     struct tare_connection_params params;
@@ -19,7 +19,8 @@ struct tare_connection {
     uv_timer_t timer; /* The pause between connections, then the dialect's. */
     uint64_t give_up_ms, pause_ms;
     int references; /* The timer, the link and a look-up. */
-    bool under_way, link_broke, waiting, ending;
+    bool under_way, waiting, ending;
+    enum tare_kind broken_link; /* TARE_KIND_OTHER until the link breaks under the dialect. */
     struct tare_error failure;
 
     struct {
@@ -45,7 +46,7 @@ static enum tare_remedy choose_remedy(const struct tare_connection *self)
 {
     if (self->failure.status != TARE_ERR_LINK)
         return TARE_REMEDY_NONE;
-    if (self->link_broke && (self->under_way || self->params.address.scheme != TARE_SCHEME_EXEC))
+    if (self->broken_link && (self->under_way || self->params.address.scheme != TARE_SCHEME_EXEC))
         return TARE_REMEDY_RECONNECT;
     return self->under_way ? TARE_REMEDY_RESET : TARE_REMEDY_NONE;
 }
@@ -83,7 +84,7 @@ static struct tare_error with_remark(const struct tare_link *link, struct tare_e
     char remark[256];
     tare_link_remark(link, remark, sizeof(remark));
     if (remark[0])
-        tare_fail(&err, err.status, "%s; %s", err.text, remark);
+        tare_error_add(&err, "; %s", remark);
     return err;
 }
 
@@ -154,6 +155,16 @@ static void host_look_up(void *context, const char *board, const struct tare_bui
     tare_store_read(self->params.store, &self->look_up.task);
 }
 
+/* A dialect tells only the kinds that take more than the status to tell. */
+static enum tare_kind kind_of(const struct tare_connection *self, const struct tare_error *err)
+{
+    if (err->kind)
+        return err->kind;
+    if (err->status == TARE_ERR_LINK)
+        return self->broken_link ? self->broken_link : TARE_KIND_BOARD_STOPPED;
+    return err->status == TARE_ERR_BOARD ? TARE_KIND_BAD_REPLY : TARE_KIND_OTHER;
+}
+
 static void host_finish(void *context, struct tare_outcome *outcome, const struct tare_error *err)
 {
     struct tare_connection *self = context;
@@ -163,6 +174,7 @@ static void host_finish(void *context, struct tare_outcome *outcome, const struc
     }
     if (err) {
         struct tare_error failure = with_remark(self->link, *err);
+        failure.kind = kind_of(self, err);
         end(self, &failure);
     } else {
         end(self, NULL);
@@ -192,7 +204,7 @@ static void on_down(void *context, const struct tare_error *err)
 {
     struct tare_connection *self = context;
     if (self->dialect) {
-        self->link_broke = true;
+        self->broken_link = err->kind;
         self->params.dialect->on_hangup(self->dialect, err->text);
         end(self, err);
         return;
@@ -257,7 +269,7 @@ struct tare_connection *tare_connection_start(const struct tare_connection_param
 void tare_connection_stop(struct tare_connection *connection)
 {
     const bool measuring = connection->dialect && !connection->ending;
-    end(connection, &(struct tare_error){TARE_ERR_CANCELLED, "stopped"});
+    end(connection, &(struct tare_error){.status = TARE_ERR_CANCELLED, .text = "stopped"});
     if (measuring) /* It hands over what it has seen so far. */
         connection->params.dialect->on_hangup(connection->dialect, "stopped");
 }

@@ -72,8 +72,9 @@ static void finish(struct tare_hook_call *self, bool succeeded, const char *how)
     char line[240];
     tare_tail_last_line(self->errors.count ? &self->errors : &self->output, line, sizeof(line));
     struct tare_error err;
-    tare_fail(&err, TARE_ERR_SYSTEM, "the %s hook %s%s%s", tare_hook_names[self->params.hook], how,
-              line[0] ? ": " : "", line);
+    tare_fail_as(&err, TARE_KIND_ACQUIRE_HOOK + self->params.hook, TARE_ERR_SYSTEM,
+                 "the %s hook %s%s%s", tare_hook_names[self->params.hook], how, line[0] ? ": " : "",
+                 line);
     self->params.on_done(self->params.context, succeeded ? NULL : &err);
 }
 
@@ -143,8 +144,8 @@ static void wait_for_resources(struct tare_hook_call *self, const char *cause)
 {
     const struct tare_hook_params *params = &self->params;
     struct tare_error err;
-    tare_fail(&err, TARE_ERR_BUSY, "the %s hook has to wait: %s", tare_hook_names[params->hook],
-              cause);
+    tare_fail_as(&err, TARE_KIND_ACQUIRE_HOOK + params->hook, TARE_ERR_BUSY,
+                 "the %s hook has to wait: %s", tare_hook_names[params->hook], cause);
     if (!self->waiting)
         tare_log(TARE_LOG_WARNING, "unit %s: %s", params->unit->name, err.text);
     self->waiting = true;

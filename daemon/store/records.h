@@ -4,6 +4,8 @@
 
 #include "profile.h"
 
+#include "kinds.h"
+
 #define TARE_COMMAND_SIZE 2048 /* A link, a hook or a path. */
 #define TARE_CALLER_SIZE 72    /* Who asked: "token:NAME", "token-file", "user:NAME", "schedule". */
 
@@ -77,7 +79,8 @@ struct tare_run {
     struct tare_run_request request;
     int64_t created_s, started_s, finished_s; /* Unix time; 0 until then. */
     uint32_t attempts;
-    char error[512];     /* Why it failed; while it waits for a retry, why the last attempt did. */
+    char error[512]; /* Why it failed; while it waits for a retry, why the last attempt did. */
+    enum tare_kind error_kind;
     int64_t retracted_s; /* 0 unless it has no part in any profile. */
     char retracted_by[TARE_CALLER_SIZE];
     bool samples_pruned; /* Retention has taken its raw data. */

@@ -122,7 +122,7 @@ enum tare_status tare_db_run_salvage(struct tare_db *db, int64_t id,
 
 /** Puts a running run back in the queue, due after delay_ms. Fails with TARE_ERR_CONFLICT if it is
  *  not running. */
-enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,
+enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const struct tare_error *cause,
                                    uint32_t delay_ms, struct tare_error *err);
 
 /** Adds to a run's warnings, ended or not. */

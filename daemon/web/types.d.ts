@@ -153,11 +153,13 @@ interface Run {
   attempts: number;
   progress?: Progress;
   error?: string;
+  hint?: string;
   log?: string;
   gate?: string;
   gate_report?: { clocks: GateClock[] };
   samples_pruned?: boolean;
   warnings?: string[];
+  warning_kinds?: string[];
   results?: Profile[];
 }
 

@@ -213,6 +213,8 @@ bool cli_judge_run(const struct tare_value *run)
              cli_int(run, "id"), failed ? "" : "was ", state, *reason ? ": " : "", reason);
     if (failed)
         tell_log_end(cli_text(run, "log"));
+    if (*cli_text(run, "hint"))
+        cli_hint("%s", cli_text(run, "hint"));
     return false;
 }
 

@@ -8,6 +8,7 @@ unsigned tare_fail(struct tare_error *err, unsigned status, const char *format, 
     if (err) {
         TARE_FORMAT_ARGS(err->text, sizeof err->text, format);
         err->status = status;
+        err->kind = 0;
     }
     return status;
 }

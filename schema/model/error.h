@@ -12,6 +12,7 @@ enum {
 
 struct tare_error {
     unsigned status; /* Of the program's own enum. 0 is no failure. */
+    unsigned kind;   /* Finer than the status, and also the program's own. 0 is none. */
     char text[TARE_TEXT_MAX];
 };
 

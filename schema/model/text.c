@@ -66,5 +66,6 @@ void tare_warn(struct tare_warnings *warnings, const char *format, ...)
     for (size_t i = 0; i < warnings->count; i++)
         if (strcmp(warnings->items[i], note) == 0)
             return;
+    warnings->kinds[warnings->count] = 0;
     tare_text_copy(warnings->items[warnings->count++], TARE_NOTE_SIZE, note);
 }

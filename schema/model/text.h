@@ -42,6 +42,7 @@ char *tare_text_decode(const char *bytes, size_t *length);
 struct tare_warnings {
     size_t count;
     char items[TARE_WARNINGS_MAX][TARE_NOTE_SIZE];
+    unsigned char kinds[TARE_WARNINGS_MAX]; /* As an error's kind. */
 };
 
 /** Adds a warning, unless it is there already or there is no room. */

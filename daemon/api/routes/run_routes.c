@@ -10,9 +10,11 @@ cJSON *tare_run_summarise(struct tare_db *db, const struct tare_run *run, bool w
     char *log;
     struct tare_warnings warnings;
     cJSON *json = tare_run_to_json(run);
-    const bool complete = tare_db_run_notes(db, run->id, &log, &warnings, NULL) == TARE_OK &&
-                          (!with_log || tare_json_add_text(json, "log", log)) &&
-                          tare_json_add(json, "warnings", tare_warnings_to_json(&warnings));
+    const bool complete =
+        tare_db_run_notes(db, run->id, &log, &warnings, NULL) == TARE_OK &&
+        (!with_log || tare_json_add_text(json, "log", log)) &&
+        tare_json_add(json, "warnings", tare_warnings_to_json(&warnings)) &&
+        tare_json_add(json, "warning_kinds", tare_warning_kinds_to_json(&warnings));
     free(log);
     return tare_json_finish(json, complete);
 }
@@ -106,7 +108,8 @@ enum tare_status tare_runs_list(struct tare_request *request, struct tare_error 
 
 static enum tare_status end_as_cancelled(struct tare_request *request, struct tare_error *err)
 {
-    static const struct tare_error cancelled = {TARE_ERR_CANCELLED, "cancelled on request"};
+    static const struct tare_error cancelled = {TARE_ERR_CANCELLED, TARE_KIND_CANCELLED,
+                                                "cancelled on request"};
     if (tare_db_run_finish(request->db, request->run, NULL, &cancelled, err))
         return err->status;
     return tare_run_describe(request, request->run, &request->json, err);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "kinds.h"
 #include "parser.h"
 
 #define RESULTS_MAX 64
@@ -69,10 +70,10 @@ static enum tare_status add_samples(const struct tare_reading *reading, const st
         if (tare_series_append(series, reading->samples.samples[i]) != TARE_OK)
             return TARE_ERR_SYSTEM;
     if ((int64_t)series->count < reading->tally.count && series->count > 1)
-        tare_warn(&outcome->warnings,
-                  "the figures cover every sample, but only the first %d are "
-                  "listed with the run",
-                  TARE_IMPORT_SAMPLES_KEPT);
+        tare_warn_as(
+            &outcome->warnings, TARE_KIND_SAMPLES_CUT,
+            "the figures cover every sample, but only the first %d are listed with the run",
+            TARE_IMPORT_SAMPLES_KEPT);
     return TARE_OK;
 }
 

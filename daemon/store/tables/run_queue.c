@@ -118,15 +118,14 @@ enum tare_status tare_db_run_claim(struct tare_db *db, struct tare_run *run, str
     return tare_sql_status(db, err);
 }
 
-enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *cause,
+enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const struct tare_error *cause,
                                    uint32_t delay_ms, struct tare_error *err)
 {
-    char error[sizeof err->text];
-    TARE_TEXT_SET(error, cause);
     if (!tare_sql_exec(db,
-                       "UPDATE runs SET status = 'queued', error = ?2, due_ms = ?3"
+                       "UPDATE runs SET status = 'queued', error = ?2, error_kind = ?3, due_ms = ?4"
                        " WHERE id = ?1 AND status = 'running'",
-                       VALUES(INT(id), TEXT(error), INT(now_ms(CLOCK_MONOTONIC) + delay_ms))))
+                       VALUES(INT(id), TEXT(cause->text), TEXT(tare_kinds[cause->kind].name),
+                              INT(now_ms(CLOCK_MONOTONIC) + delay_ms))))
         return db->failure.status
                    ? tare_sql_status(db, err)
                    : tare_fail(err, TARE_ERR_CONFLICT, "run %lld is not running", (long long)id);
@@ -137,7 +136,7 @@ enum tare_status tare_db_run_retry(struct tare_db *db, int64_t id, const char *c
 static void cancel_all(struct tare_db *db, const char *sql, const char *value, const char *why)
 {
     struct tare_error cancelled;
-    tare_fail(&cancelled, TARE_ERR_CANCELLED, "cancelled, as %s", why);
+    tare_fail_as(&cancelled, TARE_KIND_CANCELLED, TARE_ERR_CANCELLED, "cancelled, as %s", why);
     for (int64_t id; (id = tare_sql_int(db, sql, value ? VALUES(TEXT(value)) : NULL));)
         tare_db_run_finish(db, id, NULL, &cancelled, &db->failure);
 }
@@ -179,14 +178,14 @@ enum tare_status tare_db_token_admit(struct tare_db *db, const char *caller, str
 
 enum tare_status tare_db_recover(struct tare_db *db, uint32_t max_attempts, struct tare_error *err)
 {
-    static const struct tare_error stopped = {.status = TARE_ERR_SYSTEM,
-                                              .text = "the daemon stopped during the run"};
+    static const struct tare_error stopped = {TARE_ERR_SYSTEM, TARE_KIND_DAEMON_STOPPED,
+                                              "the daemon stopped during the run"};
     tare_db_cancel_revoked(db);
     int64_t id;
     while ((id = tare_sql_int(db, "SELECT min(id) FROM runs WHERE status = 'running'", NULL))) {
         if (tare_sql_int(db, "SELECT attempts FROM runs WHERE id = ?", VALUES(INT(id))) <
             max_attempts)
-            tare_db_run_retry(db, id, stopped.text, 0, &db->failure);
+            tare_db_run_retry(db, id, &stopped, 0, &db->failure);
         else
             tare_db_run_finish(db, id, NULL, &stopped, &db->failure);
     }

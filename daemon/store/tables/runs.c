@@ -12,7 +12,7 @@
     "SELECT id, kind, status, unit, board, build, origin, clock, quick, marker, scheduled,"   \
     " rate_seconds, adjust_given, adjust_set, adjust_sleep, adjust_clock_start, flash, name," \
     " paired_run, trial, requested_by, upload_bytes, upload_sha256, created_s, started_s,"    \
-    " finished_s, attempts, error, samples_pruned, retracted_s, retracted_by,"                \
+    " finished_s, attempts, error, error_kind, samples_pruned, retracted_s, retracted_by,"    \
     " coalesce((SELECT outcome FROM gates WHERE run = id), '') AS gate FROM runs "
 
 static void read_request(struct tare_row *row, struct tare_run_request *request)
@@ -53,6 +53,7 @@ static enum tare_status read_run(struct tare_row row, int64_t id, struct tare_ru
     run->finished_s = tare_row_int(&row);
     run->attempts = (uint32_t)tare_row_int(&row);
     TARE_ROW_COPY(&row, run->error);
+    run->error_kind = tare_kind_named(tare_row_text(&row));
     run->samples_pruned = tare_row_int(&row);
     run->retracted_s = tare_row_int(&row);
     TARE_ROW_COPY(&row, run->retracted_by);
@@ -78,7 +79,7 @@ void tare_note_run(struct tare_db *db, enum tare_change_kind kind, int64_t id)
     " AND json_valid(body) AND json_extract(body, '$.board') = ?3))"
 #define HAS_FAILED                                                                            \
     "(status IN ('failed', 'rejected') OR status = 'done' AND error <> '' OR gate = 'failed'" \
-    " OR EXISTS (SELECT 1 FROM warnings WHERE run = runs.id AND text GLOB 'the release hook *'))"
+    " OR EXISTS (SELECT 1 FROM warnings WHERE run = runs.id AND kind = 'release_hook'))"
 
 /* SQLite uses no index for a term that may be switched off, so the narrowest one is spelled out. */
 #define SELECT_BEFORE(term)                                                           \
@@ -157,8 +158,9 @@ static void conclude(struct tare_run *run, const struct tare_outcome *outcome)
 static void insert_warnings(struct tare_db *db, int64_t id, const struct tare_warnings *warnings)
 {
     for (size_t i = 0; i < warnings->count; i++)
-        tare_sql_exec(db, "INSERT INTO warnings (run, text) VALUES (?, ?)",
-                      VALUES(INT(id), TEXT(warnings->items[i])));
+        tare_sql_exec(
+            db, "INSERT INTO warnings (run, kind, text) VALUES (?, ?, ?)",
+            VALUES(INT(id), TEXT(tare_kinds[warnings->kinds[i]].name), TEXT(warnings->items[i])));
 }
 
 void tare_db_run_warn(struct tare_db *db, int64_t id, const struct tare_warnings *warnings)
@@ -207,9 +209,10 @@ enum tare_status tare_db_run_finish(struct tare_db *db, int64_t id,
     }
     tare_sql_exec(db,
                   "UPDATE runs SET status = ?2, board = ?3, build = ?4, error = ?5,"
-                  " finished_s = ?6 WHERE id = ?1",
+                  " finished_s = ?6, error_kind = ?7 WHERE id = ?1",
                   VALUES(INT(id), TEXT(tare_run_status_names[run.status]), TEXT(run.board),
-                         TEXT(run.build), TEXT(run.error), INT(run.finished_s)));
+                         TEXT(run.build), TEXT(run.error), INT(run.finished_s),
+                         TEXT(tare_kinds[failure ? failure->kind : TARE_KIND_OTHER].name)));
     if (*run.board && !run.request.trial &&
         tare_sql_exec(db, "UPDATE units SET board = ?2 WHERE name = ?1 AND board = ''",
                       VALUES(TEXT(run.unit), TEXT(run.board))))
@@ -258,9 +261,11 @@ enum tare_status tare_db_run_notes(struct tare_db *db, int64_t id, char **log,
     *log = NULL;
     warnings->count = 0;
     struct tare_row row = tare_sql_query(
-        db, "SELECT text FROM warnings WHERE run = ? ORDER BY rowid", VALUES(INT(id)));
-    while (tare_row_next(&row))
-        tare_warn(warnings, "%s", tare_row_text(&row));
+        db, "SELECT kind, text FROM warnings WHERE run = ? ORDER BY rowid", VALUES(INT(id)));
+    while (tare_row_next(&row)) {
+        const enum tare_kind kind = tare_kind_named(tare_row_text(&row));
+        tare_warn_as(warnings, kind, "%s", tare_row_text(&row));
+    }
     row = tare_sql_query(db, "SELECT text FROM logs WHERE run = ?", VALUES(INT(id)));
     if (!tare_row_next(&row))
         return tare_sql_status(db, err);

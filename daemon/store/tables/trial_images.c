@@ -70,8 +70,9 @@ enum tare_status tare_db_image_check(struct tare_db *db, const char *unit, const
     sqlite3_free(facts);
     if (!trial)
         return tare_sql_status(db, err);
-    return tare_fail(err, TARE_ERR_CONFLICT,
-                     "the board holds the image of trial %lld: calibrate with --flash, or give the "
-                     "unit a --probe",
-                     (long long)trial);
+    return tare_fail_as(
+        err, TARE_KIND_TRIAL_IMAGE, TARE_ERR_CONFLICT,
+        "the board holds the image of trial %lld: calibrate with --flash, or give the "
+        "unit a --probe",
+        (long long)trial);
 }

@@ -1,33 +1,17 @@
-// How a run went, in words, and what to do about it. Pure.
-
-/**
- * By the words of a run's error. The other errors carry their own advice.
- * @type {[RegExp, string][]}
- */
-const ADVICE = [
-  [/^the \w+ hook /, "Try that hook by hand, as the daemon's user; tare unit set changes it."],
-  [/is busy|holds it/, 'Close the program that has the port, then run it again.'],
-  [/plugged in|matches \d+ ports|cannot open|not a serial port|cannot set .* baud/,
-    "On the daemon's machine, tare ports lists the ports, and tare doctor checks this unit's."],
-  [/cannot connect|closed the connection/,
-    "Check that the serial server is up, and that the daemon's machine can reach it."],
-  [/(^|: )the command /,
-    "Try the link's command by hand, as the daemon's user. Its paths must be absolute."],
-  [/daemon (was )?stopped/, 'Nothing is wrong with the unit: run it again.'],
-];
-
-/** @param {Run} run */
-export const adviceFor = ({ error = '' }) =>
-  (ADVICE.find(([words]) => words.test(error)) || [])[1];
+// How a run went, in words. Pure.
 
 /** @param {Run} run */
 export const isActive = run => ['queued', 'running'].includes(run.status);
+
+/** @param {Run} run @param {string} kind */
+export const warningOf = ({ warnings = [], warning_kinds: kinds = [] }, kind) =>
+  warnings[kinds.indexOf(kind)];
 
 /**
  * A hook that fails after the measuring does not fail the run, but may leave the unit held.
  * @param {Run} run
  */
-export const hookFault = ({ warnings = [] }) => warnings.find(text => /^the \w+ hook /.test(text));
+export const hookFault = run => warningOf(run, 'release_hook');
 
 /**
  * Why it failed, was rejected or did not pass.

@@ -58,23 +58,6 @@ static bool examine_daemon(struct doctor *doctor)
     return true;
 }
 
-static const char *advise_on_error(const struct tare_value *unit, const struct tare_value *run)
-{
-    const char *name = cli_text(unit, "name"), *error = cli_text(run, "error");
-
-    if (strcasestr(error, "hook"))
-        return cli_format("\"tare run %" PRId64 "\" shows what the hook printed",
-                          cli_int(run, "id"));
-    if (strcasestr(error, "permission"))
-        return "put the daemon's user in the port's group, usually dialout, and restart it";
-    if (strcasestr(error, "baud") && !after(cli_text(unit, "link"), "exec:"))
-        return cli_format(
-            "check that the probe is flashed, and that the baud rate is the firmware's: "
-            "\"tare unit set %s --baud N\"; 115200 and 9600 are usual",
-            name);
-    return cli_format("once that is mended, run \"tare calibrate %s\"", name);
-}
-
 static bool examine_link(struct doctor *doctor, const struct tare_value *unit)
 {
     const char *name = cli_text(unit, "name"), *link = cli_text(unit, "link");
@@ -112,10 +95,12 @@ static void examine_unit(struct doctor *doctor, const struct tare_value *unit)
         cli_find(doctor->findings, name, CLI_WARNING, "it has had no run yet",
                  cli_format("\"tare calibrate %s --quick\" shows whether the board answers", name));
     else if (cli_text_is(run, "status", "failed") || cli_text_is(run, "status", "rejected"))
-        cli_find(doctor->findings, name, CLI_PROBLEM,
-                 cli_format("its last run (%" PRId64 ", %s) did not succeed: %s",
-                            cli_int(run, "id"), cli_age_at(run, "created_at"), cli_cause(run)),
-                 advise_on_error(unit, run));
+        cli_find(
+            doctor->findings, name, CLI_PROBLEM,
+            cli_format("its last run (%" PRId64 ", %s) did not succeed: %s", cli_int(run, "id"),
+                       cli_age_at(run, "created_at"), cli_cause(run)),
+            tare_value_text(run, "hint",
+                            cli_format("once that is mended, run \"tare calibrate %s\"", name)));
     else
         cli_find(doctor->findings, name, CLI_FINE,
                  cli_format("its last run (%" PRId64 ", %s) is %s", cli_int(run, "id"),

@@ -86,7 +86,7 @@ def test_no_route_gives_a_secret_to_a_reader_or_a_trial_token(start_daemon, scra
 
     assert public("/v1/units/port")["link"] == "serial:"
     assert public("/v1/runs/1")["warnings"] == ["the release hook failed"]
-    assert public("/v1/runs/2")["error"] == "the link closed"
+    assert public("/v1/runs/2")["error"] == "the link's command ended"
     assert public("/v1/runs/7")["error"] == "the flash hook failed"
     assert "line 43 was dropped: …" in public(PROFILE)["warnings"]
 
@@ -96,7 +96,7 @@ def measured(reply):
     return json.loads(reply.body, object_hook=lambda it: {
         key: value for key, value in it.items()
         if not key.endswith("_by") and key != "text"
-        and not (key == "warnings" and "attempts" in it)})
+        and not (key in ("warnings", "warning_kinds") and "attempts" in it)})
 
 
 def test_all_that_was_measured_is_public(start_daemon, scratch):

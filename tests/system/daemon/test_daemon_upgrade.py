@@ -80,6 +80,17 @@ def test_a_version_3_database_opens_whole(old, start_daemon):
 
 
 @pytest.mark.parametrize("old", [3], indirect=True)
+def test_the_errors_and_warnings_of_earlier_runs_get_their_kinds(old, start_daemon):
+    sql(old, "UPDATE runs SET status = 'failed', error = 'the link closed before the probe "
+             "answered: the command exited with status 1: the flash hook is here' WHERE id = 1")
+    sql(old, "DELETE FROM warnings WHERE run = 1")
+    sql(old, "INSERT INTO warnings VALUES (1, 'line 3: the release hook is here'),"
+             " (1, 'the release hook exited with status 1')")
+    run = start_daemon(state="old").get("/v1/runs/1")
+    assert (run["error_kind"], run["warning_kinds"]) == ("command", ["other", "release_hook"])
+
+
+@pytest.mark.parametrize("old", [3], indirect=True)
 def test_what_was_unsafe_stays_so_and_the_evidence_of_a_version_3_database_counts(old,
                                                                                   start_daemon):
     daemon = start_daemon(state="old")

@@ -120,7 +120,7 @@ static bool saw_any(const struct sighting *sighting)
 
 static void store(struct unit *unit, struct tare_run *run, bool cut_short)
 {
-    static const struct tare_error lost = {TARE_ERR_LINK, "the link closed"};
+    static const struct tare_error lost = {.status = TARE_ERR_LINK, .text = "the link closed"};
     struct tare_db *db = unit->lab->db;
     const struct tare_outcome outcome = {.results = &unit->plant.result, .result_count = 1};
     TARE_TEXT_SET(outcome.results->board, "mega");

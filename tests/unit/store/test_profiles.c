@@ -57,7 +57,7 @@ static void a_failed_run_makes_no_revision(void **state)
 {
     struct tare_profile result = result_of(1, 1);
     const struct tare_outcome outcome = {.results = &result, .result_count = 1};
-    const struct tare_error failure = {TARE_ERR_LINK, "unplugged"};
+    const struct tare_error failure = {.status = TARE_ERR_LINK, .text = "unplugged"};
     const int64_t id = queue_run(*state, "a", TARE_RUN_CALIBRATE);
     assert_ok(tare_db_run_finish(*state, id, &outcome, &failure, NULL));
     assert_int_equal(run_of(*state, id).status, TARE_RUN_FAILED);

@@ -24,13 +24,15 @@ static void each_unit_takes_its_runs_in_order_and_one_at_a_time(void **state)
     assert_int_equal(claim_run(*state), second);
 }
 
+static const struct tare_error unplugged = {TARE_ERR_LINK, TARE_KIND_PORT, "unplugged"};
+
 static void an_ended_run_cannot_be_changed(void **state)
 {
-    const struct tare_error cancelled = {TARE_ERR_CANCELLED, "cancelled"};
+    const struct tare_error cancelled = {.status = TARE_ERR_CANCELLED, .text = "cancelled"};
     const int64_t id = queue_run(*state, "a", TARE_RUN_CALIBRATE);
     assert_ok(tare_db_run_finish(*state, id, NULL, &cancelled, NULL));
     assert_int_equal(tare_db_run_finish(*state, id, NULL, NULL, NULL), TARE_ERR_CONFLICT);
-    assert_int_equal(tare_db_run_retry(*state, id, "again", 0, NULL), TARE_ERR_CONFLICT);
+    assert_int_equal(tare_db_run_retry(*state, id, &unplugged, 0, NULL), TARE_ERR_CONFLICT);
     assert_int_equal(run_of(*state, id).status, TARE_RUN_CANCELLED);
 }
 
@@ -39,7 +41,7 @@ static void a_retry_waits_and_holds_back_the_runs_behind_it(void **state)
     const int64_t id = queue_run(*state, "a", TARE_RUN_CALIBRATE);
     queue_run(*state, "a", TARE_RUN_CALIBRATE);
     claim_run(*state);
-    assert_ok(tare_db_run_retry(*state, id, "unplugged", 3600000, NULL));
+    assert_ok(tare_db_run_retry(*state, id, &unplugged, 3600000, NULL));
     assert_int_equal(claim_run(*state), 0);
     assert_between(due_after_ms(*state), 3000000, 3600000);
 }

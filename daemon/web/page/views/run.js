@@ -6,7 +6,7 @@ import { h } from '../dom.js';
 import { toneOf } from '../findings.js';
 import { sentence } from '../format.js';
 import { revisionLink, runLink, runsLink } from '../links.js';
-import { adviceFor, byCaller, describeCaller, describeJob, hookFault, isActive }
+import { byCaller, describeCaller, describeJob, hookFault, isActive, warningOf }
   from '../outcomes.js';
 import { ago, banner, card, code, columns, heading, link, linkButton, note } from '../widgets.js';
 import { choicesCard } from './choices.js';
@@ -33,18 +33,13 @@ async function saveOriginal(run) {
   URL.revokeObjectURL(href);
 }
 
-/**
- * Whether an import had more samples than are kept.
- * @param {Run} run
- */
-const isCut = ({ warnings = [] }) => warnings.some(text => text.includes('only the first'));
-
 /** @param {WholeRun} run */
 export function downloads(run) {
   const { id, kind, sampled } = run;
   const csv = apiUrl(['runs', id, 'samples'], { format: 'csv' });
+  const label = warningOf(run, 'samples_cut') ? 'Samples CSV, in part' : 'Samples CSV';
   return [
-    sampled && linkButton(csv, `Samples CSV${isCut(run) ? ', in part' : ''}`, `run-${id}.csv`),
+    sampled && linkButton(csv, label, `run-${id}.csv`),
     kind === 'import' && action('Original file', `of run ${id}`, () => saveOriginal(run)),
   ];
 }
@@ -80,7 +75,7 @@ function outcome(run) {
   if (run.status === 'rejected' && !run.results.length)
     return banner('bad', 'Rejected', sentence(run.error));
   return run.status === 'failed' && banner('bad', 'The run failed, and no profile was changed',
-    h('span', { class: 'error' }, sentence(run.error)), adviceFor(run));
+    h('span', { class: 'error' }, sentence(run.error)), sentence(run.hint));
 }
 
 /** @param {Run} run */
