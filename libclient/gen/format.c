@@ -1,20 +1,9 @@
 #include "format.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-void tare_identifier(char *to, const char *name, bool upper)
-{
-    for (; *name; name++) {
-        const unsigned char c = (unsigned char)*name;
-
-        *to++ = (char)(!isalnum(c) ? '_' : upper ? toupper(c) : tolower(c));
-    }
-    *to = '\0';
-}
 
 const char *tare_lead_caveats(const struct tare_bake *request, const struct tare_entry *entry)
 {

@@ -54,8 +54,6 @@ bool tare_generate(const char *name, const struct tare_bake *request, struct tar
 void tare_bake_describe(const struct tare_bake *request, const char *prefix, FILE *out);
 /** What to know before relying on an entry's leads; NULL if nothing. */
 const char *tare_lead_caveats(const struct tare_bake *request, const struct tare_entry *entry);
-/** A clock's name as a part of an identifier. `to` has room for TARE_NAME_SIZE. */
-void tare_identifier(char *to, const char *name, bool upper);
 
 /* C source that converts between ticks and time, with no division. */
 

@@ -1,5 +1,6 @@
 #include "names.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -18,6 +19,15 @@ unsigned tare_name_check(const char *what, const char *name, struct tare_error *
                      "\"%.80s\" is not a %s name: use 1 to %d letters, digits, '_', '-' or '.', "
                      "starting with a letter or digit",
                      name, what, TARE_NAME_SIZE - 1);
+}
+
+void tare_identifier(char *to, const char *name, bool upper)
+{
+    for (; *name; name++) {
+        const unsigned char c = (unsigned char)*name;
+        *to++ = (char)(!isalnum(c) ? '_' : upper ? toupper(c) : tolower(c));
+    }
+    *to = '\0';
 }
 
 int tare_name_index(const char *const *names, size_t count, const char *name)

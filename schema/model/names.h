@@ -21,6 +21,9 @@ int tare_name_index(const char *const *names, size_t count, const char *name);
 bool tare_name_parse(const char *const *names, size_t count, const char *name, unsigned *value);
 #define TARE_NAME_PARSE(names, name, value) tare_name_parse(names, TARE_COUNT(names), name, value)
 
+/** A clock's name as a part of an identifier. `to` has room for TARE_NAME_SIZE. */
+void tare_identifier(char *to, const char *name, bool upper);
+
 /** The clock that is meant where none is named. */
 #define TARE_DEFAULT_CLOCK "usec"
 

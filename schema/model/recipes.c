@@ -1,6 +1,5 @@
 #include "recipes.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,:=+/@%-"
@@ -336,9 +335,7 @@ static const struct tare_system systems[] = {
 static void write_call(struct tare_recipe *recipe)
 {
     char clock[TARE_NAME_SIZE];
-    TARE_TEXT_SET(clock, entry_of(recipe)->clock);
-    for (char *at = clock; *at; at++)
-        *at = isalnum((unsigned char)*at) ? (char)toupper((unsigned char)*at) : '_';
+    tare_identifier(clock, entry_of(recipe)->clock, true);
     snprintf(recipe->call, sizeof recipe->call,
              "%s#include \"%s\"\n\ntare_precise_init(TARE_%s_LEAD_SET, TARE_%s_LEAD_SLEEP);\n"
              "tare_precise_sleep(250);",
