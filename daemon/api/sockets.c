@@ -15,14 +15,14 @@ static enum tare_status listen_at(const struct sockaddr *address, socklen_t leng
 {
     const int on = 1;
     *fd = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (*fd < 0)
-        return tare_fail_errno(err, errno, "cannot listen on %s", name);
     /* Linux gives a socket's file this mode less the umask, so it is never open to others. */
-    if (fchmod(*fd, 0660) == 0 && setsockopt(*fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
+    if (*fd >= 0 && fchmod(*fd, 0660) == 0 &&
+        setsockopt(*fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
         bind(*fd, address, length) == 0 && listen(*fd, SOMAXCONN) == 0)
         return TARE_OK;
     tare_fail_errno(err, errno, "cannot listen on %s", name);
-    close(*fd);
+    if (*fd >= 0)
+        close(*fd);
     return TARE_ERR_SYSTEM;
 }
 

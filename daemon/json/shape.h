@@ -51,7 +51,7 @@ struct tare_field {
 #define TARE_LIST(type, count, items, shape)                                      \
     .write = tare_list_write, .read = tare_list_read, .item = &(shape),           \
     .count_offset = offsetof(type, count), .items_offset = offsetof(type, items), \
-    .item_size = TARE_SIZE_OF(type, items[0]), .capacity = TARE_COUNT(((type *)0)->items)
+    .item_size = sizeof *((type *)0)->items, .capacity = TARE_COUNT(((type *)0)->items)
 #define TARE_NAMES(kind, table, count)                                          \
     .write = tare_##kind##_write, .read = tare_##kind##_read, .names = (table), \
     .name_count = (count)

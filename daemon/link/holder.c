@@ -68,6 +68,7 @@ static bool has_open(long pid, const char *device)
     bool found = false;
     /* By name: stat() through another process's descriptor can hang on a dead mount. */
     for (struct dirent *entry; !found && (entry = readdir(descriptors));) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): dirfd() cannot fail. */
         ssize_t length = readlinkat(dirfd(descriptors), entry->d_name, target, sizeof(target));
         found = length == (ssize_t)strlen(device) && memcmp(target, device, length) == 0;
     }

@@ -23,6 +23,7 @@ void tare_image_file_read(const char *path, struct tare_image_label *label)
     size_t size = MIN(file.st_size, READ_MAX);
     pthread_mutex_lock(&reading);
     char *bytes = calloc(size + 1, 1);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the others are meant to wait. */
     ssize_t count = bytes ? read(fd, bytes, size) : 0;
     if (count > 0)
         tare_image_label_read(label, bytes, (size_t)count);

@@ -57,6 +57,7 @@ void tare_db_images_sweep(struct tare_db *db, const char *folder)
                                          " AND upload_bytes AND substr(flash, -length(?1)) = ?1",
                                          VALUES(TEXT(entry->d_name)));
         if (!needed && !db->failure.status && strncmp(entry->d_name, "image-", 6) == 0)
+            /* NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): dirfd() cannot fail. */
             unlinkat(dirfd(images), entry->d_name, 0);
     }
     closedir(images);

@@ -30,6 +30,8 @@ pid_t cli_daemon_process(const struct cli_call *call)
     if (strncmp(url, UNIX, strlen(UNIX)) == 0)
         TARE_TEXT_SET(address.sun_path, url + strlen(UNIX));
     const int file = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (file < 0)
+        return 0;
     if (connect(file, (struct sockaddr *)&address, sizeof address) == 0)
         getsockopt(file, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
     const int cause = errno;
