@@ -4,6 +4,11 @@
 #ifdef CONFIG_PM
 #include <zephyr/pm/policy.h>
 #endif
+#if defined CONFIG_CLOCK_CONTROL_NRF && \
+    DT_NODE_HAS_COMPAT(DT_CHOSEN(tare_counter), nordic_nrf_timer)
+#define TARE_ON_NRF_TIMER
+#include <zephyr/drivers/clock_control/nrf_clock_control.h>
+#endif
 
 #define TARE_CHANNEL 0
 /* A longer sleep starts on the kernel's ticks, so an aborted thread's timer is soon free again. */
@@ -40,6 +45,24 @@ int tare_zephyr_arm(uint32_t count)
     return counter_set_channel_alarm(TARE_ZEPHYR_COUNTER, TARE_CHANNEL, &alarm);
 }
 
+#ifdef TARE_ON_NRF_TIMER
+#define TARE_CRYSTAL_TIMEOUT_MS 100
+
+/* Without its crystal, an nRF's TIMER runs on an RC oscillator that may be fast by percents. */
+static void hold_crystal(void)
+{
+    static struct onoff_client client;
+    int result = -1;
+    sys_notify_init_spinwait(&client.notify);
+    (void)onoff_request(z_nrf_clock_control_get_onoff(CLOCK_CONTROL_NRF_SUBSYS_HF), &client);
+    for (int ms = TARE_CRYSTAL_TIMEOUT_MS; ms && sys_notify_fetch_result(&client.notify, &result);
+         ms--)
+        k_busy_wait(1000);
+    tare_zephyr_require(result >= 0, "tare: the high-frequency crystal did not start in %u ms\n",
+                        TARE_CRYSTAL_TIMEOUT_MS);
+}
+#endif
+
 void tare_zephyr_start_counter(void)
 {
     const struct device *counter = TARE_ZEPHYR_COUNTER;
@@ -55,6 +78,9 @@ void tare_zephyr_start_counter(void)
     /* In these states the counter may stop, and a wait would never end. */
     for (int state = PM_STATE_SUSPEND_TO_IDLE; state < PM_STATE_COUNT; state++)
         pm_policy_state_lock_get((enum pm_state)state, PM_ALL_SUBSTATES);
+#endif
+#ifdef TARE_ON_NRF_TIMER
+    hold_crystal();
 #endif
     (void)counter_start(counter);
     tare_zephyr_require(counter_is_counting_up(counter) && counter_get_num_of_channels(counter) &&

@@ -107,6 +107,15 @@ def test_a_counter_that_is_not_as_stated_stops_the_boot(zephyr, wrong, right):
     assert zephyr.output(QEMU, "build/zephyr") == f"tare: set CONFIG_TARE_COUNTER_{right}\n"
 
 
+def test_an_nrf_timer_runs_only_on_its_crystal(zephyr):
+    zephyr.configure(COUNTER + "\nCONFIG_CLOCK_CONTROL_NRF=y\nCONFIG_STANDIN_CRYSTAL_USEC=1000000")
+    zephyr.build()
+    assert zephyr.output(QEMU, "build/zephyr").startswith("tare: the high-frequency crystal did")
+    zephyr.configure("CONFIG_STANDIN_CRYSTAL_USEC=1500")
+    zephyr.build()
+    zephyr.assert_promises()
+
+
 @pytest.mark.parametrize("module", [ROOT, ROOT / "firmware/ports/zephyr"])
 def test_each_manifest_leads_to_the_module(module):
     paths = dict(re.findall(r"^  (\w+): (.*)", (module / "zephyr/module.yml").read_text(), re.M))

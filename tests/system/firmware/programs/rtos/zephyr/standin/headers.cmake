@@ -1,5 +1,6 @@
 # Writes Zephyr's headers into ${generated}, and sets the options of prj.conf as variables too.
-foreach(name kernel init drivers/counter drivers/uart shell/shell)
+foreach(name kernel init drivers/counter drivers/uart drivers/clock_control/nrf_clock_control
+        shell/shell)
   file(CONFIGURE OUTPUT ${generated}/zephyr/${name}.h CONTENT "#include \"standin.h\"\n")
 endforeach()
 set(defines "")

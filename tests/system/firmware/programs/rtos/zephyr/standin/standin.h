@@ -22,6 +22,7 @@
 #define USEC_PER_SEC 1000000
 #define NSEC_PER_SEC 1000000000
 #define DT_HAS_CHOSEN(name) 0
+#define DT_NODE_HAS_COMPAT(node, compatible) 1
 #define DT_PROP_OR(node, name, otherwise) (otherwise)
 #define DEVICE_DT_GET(node) ((const struct device *)NULL)
 #define device_is_ready(device) true
@@ -122,6 +123,16 @@ struct counter_alarm_cfg {
 int counter_set_channel_alarm(const struct device *device, uint8_t channel,
                               const struct counter_alarm_cfg *alarm);
 int counter_cancel_channel_alarm(const struct device *device, uint8_t channel);
+
+/* With CONFIG_CLOCK_CONTROL_NRF, a crystal that takes CONFIG_STANDIN_CRYSTAL_USEC to start. */
+struct onoff_client {
+    int64_t notify;
+};
+#define sys_notify_init_spinwait(ready_cycles) (*(ready_cycles) = NEVER)
+#define onoff_request(manager, client) \
+    ((client)->notify = standin_cycles() + k_us_to_cyc_floor32(CONFIG_STANDIN_CRYSTAL_USEC))
+#define sys_notify_fetch_result(ready_cycles, result) \
+    (standin_cycles() < *(ready_cycles) ? -1 : (*(result) = 0))
 
 #define UART ((volatile uint8_t *)0x10000000)
 #define uart_poll_out(device, byte) (UART[0] = (uint8_t)(byte))
