@@ -37,6 +37,7 @@ static void add_parts(zip_t *zip, const uint8_t *data, size_t size)
 static size_t pack(const uint8_t *data, size_t size, uint8_t *archive)
 {
     zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
+    REQUIRE(memory);
     zip_t *zip = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
     REQUIRE(zip);
     zip_source_keep(memory);
