@@ -9,7 +9,7 @@ from typing import Any
 HERE = Path(__file__).parent
 DOCUMENT = json.loads((HERE / "openapi.json").read_text())
 PAGE = HERE.parent / "docs" / "api.md"
-HEAD = "| Route | Needs | Gives or does |\n|---|---|---|\n"
+HEAD = "| Route | Needs | Gives or does | Takes |\n|---|---|---|---|\n"
 SOCKET_ONLY = "On the Unix socket alone."
 PAGING = {"limit", "cursor"}
 
@@ -32,31 +32,31 @@ def needs(operation: Json) -> str:
     return "trial" if "trial" in operation["security"][0]["token"] else "token"
 
 
-def keys_of(operation: Json) -> dict[str, list[str]]:
+def takes(operation: Json) -> str:
     parameters = [resolved(each) for each in operation.get("parameters", [])]
     content = operation.get("requestBody", {}).get("content", {})
     body = resolved(content.get("application/json", {}).get("schema", {}))
-    return {"Query": [each["name"] for each in parameters
-                      if each["in"] == "query" and each["name"] not in PAGING],
-            "Body": list(body.get("properties", []))}
+    places = {"Query": [each["name"] for each in parameters
+                        if each["in"] == "query" and each["name"] not in PAGING],
+              "Body": list(body.get("properties", []))}
+    return " ".join(f"{place}: {', '.join(f'`{key}`' for key in keys)}."
+                    for place, keys in places.items() if keys)
 
 
 def meaning(operation: Json) -> str:
     parts = [operation["summary"] + "."]
-    parts.append(operation.get("description", "").replace(SOCKET_ONLY, "").strip())
-    parts += [f"{place}: {', '.join(f'`{key}`' for key in keys)}."
-              for place, keys in keys_of(operation).items() if keys]
     statuses = [status for status in operation["responses"] if status != "default"]
     if statuses != ["200"]:
         parts.append(f"Status {' or '.join(statuses)}.")
     if "externalDocs" in operation:
         parts.append(f"[More]({operation['externalDocs']['url'].removeprefix('../docs/')})")
-    return " ".join(filter(None, parts))
+    return " ".join(parts)
 
 
 def table() -> str:
     return HEAD + "".join(
-        f"| `{method.upper()} {path}` | {needs(operation)} | {meaning(operation)} |\n"
+        f"| `{method.upper()} {path}` | {needs(operation)} | {meaning(operation)} "
+        f"| {takes(operation)} |\n"
         for path, item in DOCUMENT["paths"].items()
         for method, operation in item.items() if method != "parameters")
 
