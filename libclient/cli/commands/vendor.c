@@ -86,7 +86,8 @@ const struct cli_command cli_command_vendor = {
     .arguments = "PORT",
     .summary = "copy the precise waits into a project, as one flat folder",
     .details = "PORT is avr, nrf51, riscv, cmsis, stm32, freertos, pico or posix. The folder needs "
-               "only the compiler and the system's own headers. Needs no daemon.",
+               "only the compiler and the system's own headers. That of stm32 also needs the "
+               "linker option at the top of its rcc.c. Needs no daemon.",
     .options = CLI_OPTIONS({"output", "PATH", "the folder to write", .letter = 'o'}),
     .examples = CLI_EXAMPLES({"tare vendor freertos -o third_party/tare", NULL}),
     .offline = true,
