@@ -76,7 +76,7 @@ static TARE_NOINLINE struct tare_spin approach_end(uint32_t usec, tare_precise_c
 }
 
 /* These would be over before their deadline had been worked out. */
-#define TARE_SHORT_SLEEP_USEC TARE_MIN(8U * TARE_PRECISE_PASS_USEC, TARE_USEC(TARE_LONGEST_SPIN))
+#define TARE_SHORT_SLEEP_USEC TARE_MIN(11U * TARE_PRECISE_PASS_USEC, TARE_USEC(TARE_LONGEST_SPIN))
 
 TARE_TAIL_CALLED void sleep_from(uint32_t usec, tare_precise_count start)
 {
