@@ -3,4 +3,4 @@ from pathlib import Path
 
 FOLDER = Path("/usr/share/arduino/hardware/arduino/avr/bootloaders")
 BOOTLOADERS = {"atmega2560": FOLDER / "stk500v2/stk500boot_v2_mega2560.hex",
-               "atmega328p": FOLDER / "optiboot/optiboot_atmega328.hex"}
+               "atmega328p": Path(__file__).resolve().parents[2] / "build/firmware/optiboot.hex"}
