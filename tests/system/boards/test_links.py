@@ -36,9 +36,10 @@ def plug_usb(plug, sysfs):
 def start_ser2net(spawn, scratch):
     """ser2net looks for Avahi on the system bus, so it is given a bus that is not there."""
     def start(port, number, protocol):
-        return spawn("/usr/sbin/ser2net", "-n", "-u", "-c", "/dev/null", "-Y",
-                     f"connection: &board#  accepter: {protocol},ipv4,127.0.0.1,{number}#"
-                     f"  connector: serialdev,{port.device},2400n81,local",
+        settings = scratch / "ser2net.yaml"
+        settings.write_text(f"connection: &board\n  accepter: {protocol},ipv4,127.0.0.1,{number}\n"
+                            f"  connector: serialdev,{port.device},2400n81,local\n")
+        return spawn("/usr/sbin/ser2net", "-n", "-u", "-c", settings,
                      env={"DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={scratch}/no-bus"})
     return start
 

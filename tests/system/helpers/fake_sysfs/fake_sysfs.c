@@ -3,6 +3,7 @@
 #undef _FORTIFY_SOURCE
 #include <dirent.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <libserialport.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -56,6 +57,29 @@ ssize_t readlink(const char *path, char *target, size_t size)
 char *realpath(const char *path, char *resolved)
 {
     return REAL(realpath)(MOVED(path), resolved);
+}
+
+/* What realpath is called in a library that was built with _FORTIFY_SOURCE. */
+char *__realpath_chk(const char *path, char *resolved, size_t size);
+char *__realpath_chk(const char *path, char *resolved, size_t size)
+{
+    (void)size;
+    return realpath(path, resolved);
+}
+
+int open(const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    const mode_t mode = flags & (O_CREAT | O_TMPFILE) ? va_arg(arguments, mode_t) : 0;
+    va_end(arguments);
+    return REAL(open)(MOVED(path), flags, mode);
+}
+
+int __open_2(const char *path, int flags);
+int __open_2(const char *path, int flags)
+{
+    return open(path, flags);
 }
 
 int scandir(const char *path, struct dirent ***names, int (*keep)(const struct dirent *),
