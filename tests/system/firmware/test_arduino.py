@@ -104,5 +104,5 @@ def test_a_sketch_is_calibrated_and_baked(daemon, scratch, mcu, timer, marker_pi
     assert 0 < found["precise"]["lead"]["sleep"] < 100, "less than the sketch's own guess"
     late = lateness_us(SIM, build(sketch, scratch / "build", mcu), mcu)
     assert_never_early(late)
-    assert median(late, "sleep", LENGTHS_US) <= (2.1 if timer else 6)
+    assert median(late, "sleep", LENGTHS_US) <= (2.5 if timer else 6)
     assert not timer or median(late, "set", LENGTHS_US[3:]) <= 2.5

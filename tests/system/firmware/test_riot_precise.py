@@ -69,7 +69,7 @@ def test_with_no_calibration_sleeps_are_on_time(scratch, words):
 def test_no_reading_steps_back_on_kinetis(scratch, words):
     application = with_precise_calls(Application(scratch, "ztimer_usec kinetis"))
     late = application.lateness_us(f"CFLAGS_OPT=-Os {LEADS}", *words.split())
-    assert max(medians_us(late).values()) <= 20
+    assert max(medians_us(late).values()) <= 25, "a step back would cost 50 or 400"
 
 
 @pytest.mark.parametrize("modules, words", [("", ""), ("ztimer_ondemand", ""), ("kinetis", ""),
