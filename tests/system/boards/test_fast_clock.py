@@ -1,4 +1,5 @@
 """A board whose clock is fast passes by its own stopwatch, so the host's clock has to judge it."""
+import itertools
 import time
 
 import pytest
@@ -30,12 +31,21 @@ def assert_fast(run):
     assert "clock is fast" in reason and "F_CPU" in reason and "prescaler" in reason
 
 
-def test_a_sketch_that_speeds_up_timer0_is_rejected(daemon, scratch):
+def test_a_sketch_that_speeds_up_timer0_is_rejected(start_daemon, scratch):
     image = probe_sketch(scratch, "atmega2560", "TCCR0B = (TCCR0B & ~7) | 2")
-    hardware(daemon, f"{sim_link(image)} --realtime")
-    said = daemon.tare("calibrate", "unit", "--quick", "--clock", "usec", status=None)
-    assert said.returncode in (1, 4)  # 4 if its own stopwatch saw an early timer too.
-    assert "clock is fast" in said.stdout + said.stderr
+    labs = itertools.count()
+
+    def kept_up():
+        """A busy host holds the simulator back, and then its clock is not fast."""
+        daemon = start_daemon(state=f"lab{next(labs)}")
+        hardware(daemon, f"{sim_link(image)} --realtime")
+        said = daemon.tare("calibrate", "unit", "--quick", "--clock", "usec", status=None)
+        return "clock is fast" in said.stderr and (daemon, said.returncode)
+
+    daemon, status = wait_for(kept_up, "a run that the host kept up with", 240)
+    # In some runs the board's own stopwatch sees an early precise wait too.
+    precise = daemon.get("/v1/runs/1")["results"][0]["precise"]
+    assert status == (4 if precise["verification"]["early"] else 1)
     daemon.tare("gen", "atmega2560", "--format", "c", status=3)
 
 
