@@ -10,7 +10,9 @@
 
 static void add(zip_t *zip, const char *name, const void *bytes, size_t size)
 {
-    zip_int64_t index = zip_file_add(zip, name, zip_source_buffer(zip, bytes, size, 0), 0);
+    zip_source_t *source = zip_source_buffer(zip, bytes, size, 0);
+    REQUIRE(source);
+    zip_int64_t index = zip_file_add(zip, name, source, 0);
     REQUIRE(index >= 0);
     zip_set_file_compression(zip, (zip_uint64_t)index, size % 4 ? ZIP_CM_STORE : ZIP_CM_DEFLATE, 1);
     zip_file_set_mtime(zip, (zip_uint64_t)index, 1700000000, 0);
