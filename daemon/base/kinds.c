@@ -77,6 +77,8 @@ void tare_warn_as(struct tare_warnings *warnings, enum tare_kind kind, const cha
 {
     char text[TARE_NOTE_SIZE];
     TARE_FORMAT_ARGS(text, sizeof text, format);
+    if (kind && warnings->count == TARE_WARNINGS_MAX && !warnings->kinds[TARE_WARNINGS_MAX - 1])
+        warnings->count--;
     const size_t place = warnings->count;
     tare_warn(warnings, "%s", text);
     if (warnings->count > place)

@@ -51,7 +51,8 @@ extern const struct tare_kind_words tare_kinds[TARE_KINDS];
 /** TARE_KIND_OTHER if no kind has the name. */
 enum tare_kind tare_kind_named(const char *name);
 
-/** tare_fail() and tare_warn(), with a kind. */
+/** tare_fail() and tare_warn(), with a kind. In a full list, such a warning replaces a last one
+ *  that has none. */
 enum tare_status tare_fail_as(struct tare_error *err, enum tare_kind kind, enum tare_status status,
                               const char *format, ...) TARE_PRINTF(4);
 void tare_warn_as(struct tare_warnings *warnings, enum tare_kind kind, const char *format, ...)

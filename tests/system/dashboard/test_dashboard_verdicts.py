@@ -125,3 +125,10 @@ def test_a_csv_that_is_cut_says_so(page, empty_lab):
     page.open(f"{address(empty_lab)}#/run/1")
     assert "Samples CSV, in part" in page.text(".heading")
     assert "Only the first samples" in page.text(".warnings")
+
+
+def test_advice_goes_by_the_kind_of_error(page, empty_lab):
+    add_unit(empty_lab, "exec:echo the port is busy >&2; false", "unit")
+    empty_lab.run("unit")
+    page.open(f"{address(empty_lab)}#/run/1")
+    assert "Try the link's command by hand" in page.text(".banner.bad")
