@@ -131,6 +131,22 @@ static void report_overheads(struct tare_study *study, struct tare_profile *resu
     result->breakdown_ns.wake = difference(overhead_ns(study, TARE_SLEEP, TARE_LONE), set_ns);
 }
 
+/* Another interrupt may hold up any one callback. So this compares the least late of the first
+ * few with the least late of the last few. */
+static int64_t drift_ns(const struct tare_series *series)
+{
+    const size_t few = series->count < 6 ? series->count / 2 : 3, apart = series->count - few;
+    int64_t late_ns = 0, first_ns = INT64_MAX, last_ns = INT64_MAX;
+    for (size_t i = 0; i < series->count; i++) {
+        late_ns += series->samples[i].late_ns;
+        if (i < few && late_ns < first_ns)
+            first_ns = late_ns;
+        if (i >= apart && late_ns < last_ns)
+            last_ns = late_ns;
+    }
+    return (last_ns - first_ns) / (int64_t)apart;
+}
+
 static struct tare_periodic periodic_of(const struct tare_study *study,
                                         const struct tare_series *series)
 {
@@ -144,12 +160,12 @@ static struct tare_periodic periodic_of(const struct tare_study *study,
                                      .jitter_ns = NONE};
     if (tare_study_has_schedule(study, series->labels.metric))
         periodic.mode = TARE_REARM_ABSOLUTE;
-    if (series->count == 1) {
+    if (series->count < 2) {
         periodic.period_ns = tare_study_ns(study, tare_study_units(study, TARE_EMPTY_PERIOD_NS));
         periodic.periods = samples[0].request_ns / periodic.period_ns;
         return periodic;
     }
-    /* The first period holds the timer's start, so it has no say in drift or jitter. */
+    /* The first period holds the timer's start, so it has no say in jitter. */
     int64_t late_ns = 0, least_ns = INT64_MAX, most_ns = INT64_MIN;
     for (size_t i = 1; i < series->count; i++) {
         late_ns += samples[i].late_ns;
@@ -157,7 +173,7 @@ static struct tare_periodic periodic_of(const struct tare_study *study,
         most_ns = samples[i].late_ns > most_ns ? samples[i].late_ns : most_ns;
     }
     periodic.elapsed_ns += (periodic.periods - 1) * periodic.period_ns + late_ns;
-    periodic.drift_ns = late_ns / (periodic.periods - 1);
+    periodic.drift_ns = drift_ns(series);
     periodic.jitter_ns = most_ns - least_ns;
     return periodic;
 }

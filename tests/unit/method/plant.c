@@ -160,6 +160,11 @@ static bool run_batch(struct plant *plant, const struct tare_batch *batch, int32
             return false;
         values[i] = take_sample(plant, batch, &cursor);
     }
+    if (plan->op == TARE_OP_EVERY_ABSOLUTE && plan->count > 2) {
+        values[0] += plant->held_up[0];
+        values[1] -= plant->held_up[0];
+        values[plan->count - 1] += plant->held_up[1];
+    }
     return true;
 }
 

@@ -23,6 +23,7 @@ struct plant {
     int64_t watch_ns;             /* The stopwatch's tick, if it is not the clock's. */
     int64_t wait_ppm, period_ppm; /* Waits, and periods, are longer by this. */
     int64_t runs_away_from; /* A periodic timer does, from this constant for set on; 0 for never. */
+    int32_t held_up[2];     /* A schedule's first and last callbacks are late by so many counts. */
     int64_t counter_hz, counter_ppm; /* Of its precise waits, if it has them. */
     struct tare_adjusts baked;
     bool unadjustable;

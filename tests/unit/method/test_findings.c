@@ -39,6 +39,23 @@ static void become_an_rtos(int64_t watch_ns)
                            .overhead_ns = {30 * US - MS, 40 * US - MS}};
 }
 
+static void a_callback_that_is_held_up_is_no_drift(void **state)
+{
+    (void)state;
+    for (int end = 0; end < 2; end++) {
+        plant = (struct plant){.clock_hz = 1000000,
+                               .tick_ns = US,
+                               .read_ns = US,
+                               .overhead_ns = {30 * US, 40 * US},
+                               .period_ppm = 100};
+        plant.held_up[end] = 40;
+        expect(full, TARE_VERIFIED, "");
+        assert_int_equal(result->periodic[0].mode, TARE_REARM_ABSOLUTE);
+        assert_between(result->periodic[0].drift_ns, 2900, 3100); /* 100 ppm, and a reading. */
+        plant_free(&plant);
+    }
+}
+
 static void a_sound_board_is_verified_to_a_second_in_every_mode_with_no_alert(void **state)
 {
     (void)state;
@@ -325,6 +342,7 @@ int main(void)
         TEST(an_unadjustable_clock_gets_leads_and_no_adjust_even_by_the_pin),
         TEST(baked_constants_that_fire_early_are_an_alert_and_fail_a_verification),
         TEST(constants_that_do_not_reach_the_service_are_named),
+        TEST(a_callback_that_is_held_up_is_no_drift),
         TEST(a_stopwatch_that_stands_still_is_named),
         TEST(a_probe_without_precise_waits_gets_untried_leads),
         TEST(leads_cover_the_worst_condition_within_a_budget_and_are_tried),
