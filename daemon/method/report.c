@@ -136,13 +136,13 @@ static void report_overheads(struct tare_study *study, struct tare_profile *resu
 static int64_t drift_ns(const struct tare_series *series)
 {
     const size_t few = series->count < 6 ? series->count / 2 : 3, apart = series->count - few;
-    int64_t late_ns = 0, first_ns = INT64_MAX, last_ns = INT64_MAX;
+    int64_t late_ns = 0, first_ns = NONE, last_ns = NONE;
     for (size_t i = 0; i < series->count; i++) {
         late_ns += series->samples[i].late_ns;
-        if (i < few && late_ns < first_ns)
-            first_ns = late_ns;
-        if (i >= apart && late_ns < last_ns)
-            last_ns = late_ns;
+        if (i < few)
+            first_ns = tare_lesser(first_ns, late_ns);
+        if (i >= apart)
+            last_ns = tare_lesser(last_ns, late_ns);
     }
     return (last_ns - first_ns) / (int64_t)apart;
 }
